@@ -1,0 +1,35 @@
+"""The French and English catalogues: one TOML file a topic, with the same keys in both languages."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+Language = Literal["fr", "en"]
+LANGUAGES: tuple[Language, ...] = ("fr", "en")
+
+
+@cache
+def _topic(language: Language, topic: str) -> dict[str, Any]:
+    return tomllib.loads((Path(__file__).parent / language / f"{topic}.toml").read_text("utf-8"))
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    language: Language
+
+    def __call__(self, key: str, /, **fields: object) -> str:
+        """The text of `topic.name`. An entry with `one` and `other` forms is chosen by `count`."""
+        entry = self.entry(key)
+        if isinstance(entry, dict):
+            singular = fields["count"] in ((0, 1) if self.language == "fr" else (1,))
+            entry = entry["one" if singular else "other"]
+        return str(entry).format(**fields)
+
+    def entry(self, key: str) -> Any:
+        topic, *names = key.split(".")
+        entry: Any = _topic(self.language, topic)
+        for name in names:
+            entry = entry[name]
+        return entry

@@ -1,0 +1,1 @@
+"""French and English: dates, promises, names and masking. Pure functions, no model."""

@@ -1,0 +1,19 @@
+"""Comparing words the way people do: without case, accents or typographic variants."""
+
+import re
+import unicodedata
+
+_ACCENTS = re.compile("[\u0300-\u036f\ufe0e\ufe0f]")
+_VARIANTS = str.maketrans({"’": "'", "‘": "'", "ʼ": "'", "œ": "oe", "æ": "ae", "‐": "-"})
+_WORD = re.compile(r"[^\W_]+")
+
+
+def fold(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold())).translate(_VARIANTS)
+
+
+def words(text: str) -> list[str]:
+    """The folded words of a text, without punctuation or emoji."""
+    return _WORD.findall(fold(text))

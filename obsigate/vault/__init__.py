@@ -1,0 +1,1 @@
+"""Obsidian's formats, and the one function that changes a vault file."""
