@@ -1,0 +1,125 @@
+"""Hiding e-mail addresses and phone numbers, and nothing that merely looks like them.
+
+Every repetition below is bounded, so the cost is linear whatever the text.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+MARK = "•••"
+
+
+class Contact(NamedTuple):
+    kind: Literal["email", "phone"]
+    value: str
+    start: int  # the span includes a `mailto:` or `tel:` scheme, the value does not
+    end: int
+
+
+_LOCAL_PART = re.compile(r"(?i:mailto:)?([^\W_][\w.+%'\u0300-\u036f-]{0,63})\Z")
+_DOMAIN = re.compile(r"(?:@|%40)(?:[^\W_][\w-]{0,62}\.){1,8}([^\W\d_]{2,24})(?![^\W_])")
+_FILE_TYPES = {"png", "jpg", "jpeg", "gif", "svg", "webp", "pdf"}  # logo@2x.png
+
+_SPACE = r"[ \u00a0\u2009\u202f]"
+_GAP = rf"(?:{_SPACE}?[./\u2010-\u2013-]{_SPACE}?|{_SPACE}{{1,2}})"
+_DAY, _MONTH, _YEAR = r"(?:0[1-9]|[12]\d|3[01])", r"(?:0[1-9]|1[0-2])", r"(?:19|20)\d\d"
+_DATE = (
+    rf"(?:{_YEAR}[-./_]?{_MONTH}[-./_]?{_DAY}"
+    rf"|(?:{_DAY}[-./ ]{_MONTH}|{_MONTH}[-./]{_DAY})[-./ ]{_YEAR}(?!\d))"
+)
+# How France, Belgium, Switzerland and the United Kingdom group the digits of a number that starts with 0.
+_GROUPINGS = "22222 4222 3322 2233 2322 3222 433 334 344 533 434 244 333 234 28 27 37 36 38 46 47 56 55"
+_DIGITS_AFTER_COUNTRY = {"1": "10", "33": "9", "41": "9", "44": "10", "32": "8,9"}
+
+
+def _digits(count: str) -> str:
+    return rf"(?:\)?{_GAP}?\(?\d){{{count}}}"
+
+
+def _national(grouping: str) -> str:
+    first, *others = grouping
+    rest = _GAP.join(rf"\d{{{size}}}" for size in others)
+    return rf"\d{{{first}}}(?:\){_GAP}?|{_GAP}){rest}"
+
+
+_TRUNK = rf"(?:\)?{_GAP}?\(?0\)?)?"
+_KNOWN_COUNTRY = "|".join(code + _TRUNK + _digits(count) for code, count in _DIGITS_AFTER_COUNTRY.items())
+_INTERNATIONAL = rf"(?:\+{_SPACE}?|00{_SPACE}?)(?:{_KNOWN_COUNTRY}|[1-9]{_digits('9,14')})"
+_NATIONAL = rf"(?=0[1-9])(?:{'|'.join(map(_national, _GROUPINGS.split()))}|\d{{9,11}})"
+_NORTH_AMERICAN = (
+    rf"(?:1{_GAP}?\(?)?[2-9]\d\d(?:(?:\){_GAP}?|{_GAP})\d{{3}}{_GAP}\d{{4}}|\)?{_GAP}?[2-9]\d{{6}})"
+)
+_NUMBER_ENDS = rf"(?![^\W_x]|[.,]\d{{1,2}}(?!\d|{_GAP}\d)|{_SPACE}?(?:[€$£%]|(?:EUR|USD|CAD|CHF|euros)\b))"
+_PHONE = re.compile(
+    rf"(?:\((?=[+\d ]{{2,6}}\)))?(?:(?=\+)|(?<![^\W_])(?<![€$£])(?<!\d[.,-])(?<!ISBN ))"
+    rf"(?!{_DATE})(?:{_INTERNATIONAL}|{_NATIONAL}|{_NORTH_AMERICAN}){_NUMBER_ENDS}"
+)
+# After a word such as "tel", any spelling is a phone number.
+_LABEL = re.compile(
+    r"(?:(?P<scheme>tel:|sms:|callto:)|wa\.me/"
+    r"|\b(?:t[ée]l|t[ée]l[ée]phone|phone|mobile|portable|cell|gsm|fax|whatsapp)\b[\s.:*\"']{0,5})\Z",
+    re.IGNORECASE,
+)
+_ANY_NUMBER = re.compile(rf"(?!{_DATE})\(?\+?\d{_digits('6,14')}{_NUMBER_ENDS}")
+_NUMERIC_STRETCH = re.compile(r"[+(\d][\d+() ./\u00a0\u2009\u202f\u2010-\u2013-]{6,}")
+_JUST_A_DATE = re.compile(rf"\(?{_DATE}\D*")
+_CLOCK = r"(?:[-_ ]?(?:[01]\d|2[0-3])(?:[-.]?[0-5]\d){0,2})?"
+_DATE_OR_LONG_NUMBER = re.compile(
+    rf"(?P<date>{_DATE}{_CLOCK}(?!\d))|\+?\d(?:(?:{_GAP}(?!{_DATE}))?\d){{7,}}+"
+)
+
+
+def find_contacts(text: str) -> list[Contact]:
+    """The addresses and numbers of a text, in order."""
+    found: list[Contact] = []
+    for contact in sorted([*_emails(text), *_phones(text)], key=lambda each: (each.start, -each.end)):
+        if not found or contact.start >= found[-1].end:
+            found.append(contact)
+        elif contact.end > found[-1].end:
+            found.append(contact._replace(start=found[-1].end))
+    return found
+
+
+def mask(text: str) -> str:
+    # Hiding one number can reveal where its neighbour starts, hence the second look.
+    masked = _mask_once(text)
+    return text if masked == text else _mask_once(masked)
+
+
+def mask_strictly(text: str) -> str:
+    """For journals, where hiding too much costs nothing: any long number that is not a date goes too."""
+    return _DATE_OR_LONG_NUMBER.sub(lambda match: match["date"] or MARK, mask(text))
+
+
+def _mask_once(text: str) -> str:
+    kept, position = [], 0
+    for contact in find_contacts(text):
+        kept.append(text[position : contact.start])
+        position = contact.end
+    return MARK.join([*kept, text[position:]])
+
+
+def _emails(text: str) -> Iterator[Contact]:
+    if "@" not in text and "%40" not in text:
+        return
+    for domain in _DOMAIN.finditer(text):
+        at = domain.start()
+        local = _LOCAL_PART.search(text, max(0, at - 72), at)
+        if local and domain[1].lower() not in _FILE_TYPES:
+            yield Contact("email", local[1] + domain[0], local.start(), domain.end())
+
+
+def _phones(text: str) -> Iterator[Contact]:
+    for stretch in _NUMERIC_STRETCH.finditer(text):
+        if _JUST_A_DATE.fullmatch(stretch[0]):
+            continue
+        start, end = stretch.start(), stretch.end() + 8  # far enough to see a currency
+        label = _LABEL.search(text, max(0, start - 16), start)
+        numbers = [number for number in _PHONE.finditer(text, start, end) if number.start() < stretch.end()]
+        if label and not numbers and (number := _ANY_NUMBER.match(text, start, end)):
+            numbers = [number]
+        for number in numbers:
+            has_scheme = label and label["scheme"] and number.start() == start
+            first = label.start() if label and has_scheme else number.start()
+            yield Contact("phone", number[0], first, number.end())

@@ -1,0 +1,62 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from obsigate.language.masking import MARK, find_contacts, mask, mask_strictly
+
+CONTACTS = """marie.lefevre@example.com|o'neill+x@mail.example.co.uk|inès@exemple.fr|mailto:a@example.org
+06 12 34 56 78|06.12.34.56.78|06-12-34-56-78|0612345678|06\u00a012\u00a034\u00a056\u00a078|+33 6 12 34 56 78
++33 (0)6 12 34 56 78|(+33) 6 12 34 56 78|0033 6 12 34 56 78|+33612345678|tel:+33612345678|0470/12.34.56
+02 123 45 67|+32 470 12 34 56|079 123 45 67|+41 79 123 45 67|(514) 555-0199|514-555-0199|514.555.0199
+1-800-555-0199|+1 (514) 555-0199|5145550199|020 7946 0958|(020) 7946 0958|07700 900123|+44 20 7946 0958
++7 912 345-67-89|+49 30 12345678|01 02 20 26 14|tel:5550199"""
+INNOCENT = """2026-10-12|2026-10-12 14:30|01.02.2026 14:30|05/10/2026 - 09/10/2026|09.00-10.30|@Marie
+Recording 20261009143005.m4a|202610091430 Title|2026100914|1 250 000 €|+12 000 000 €|2345678901 €|v1.22.333
+192.168.100.200|logo@2x.png|react@18.2.0|[[@Marie Curie]]|(@2026-10-16 09:00)|3.1415926535|1760000000
+2026-10-12T09:00:00+02:00|978-2-07-036822-8|01 02 03|2026-01-05 10 12 14
+550e8400-e29b-41d4-a716-446655440000"""
+
+
+def cases(table):
+    return table.replace("\n", "|").split("|")
+
+
+@pytest.mark.parametrize("contact", cases(CONTACTS))
+@pytest.mark.parametrize(
+    "frame", ["{}", "Voir ({}), le 2026-10-12.", "**{}** 2026-10-12", "_{}_", "2026-10-12 {}."]
+)
+def test_contacts_are_masked(contact, frame):
+    assert mask(frame.format(contact)) == frame.format(MARK)
+
+
+@pytest.mark.parametrize("text", cases(INNOCENT))
+def test_lookalikes_stay(text):
+    assert mask(f"Vu {text} hier") == f"Vu {text} hier"
+
+
+def test_neighbouring_numbers_are_all_masked():
+    assert mask("06 12 34 56 78 / 01 23 45 67 89,0612345678") == f"{MARK} / {MARK},{MARK}"
+
+
+def test_a_label_makes_any_number_a_phone():
+    assert mask("Tél. : 555-0199") == f"Tél. : {MARK}"
+
+
+def test_contacts_are_listed_without_their_scheme():
+    found = find_contacts("[m](mailto:a@example.org) ou 06 12 34 56 78")
+    assert [(each.kind, each.value) for each in found] == [
+        ("email", "a@example.org"),
+        ("phone", "06 12 34 56 78"),
+    ]
+
+
+def test_strict_masking_spares_only_dates():
+    dates = "2026-10-12 14:30, 20261009143005, 12/10/2026"
+    assert mask_strictly(f"{dates}, 87654321, 12 34 56 78") == f"{dates}, {MARK}, {MARK}"
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.lists(st.sampled_from([*cases(CONTACTS), *cases(INNOCENT), " ", ", ", "-", "\n"]), max_size=5))
+def test_masking_twice_changes_nothing(parts):
+    once = mask("".join(parts))
+    assert mask(once) == once
