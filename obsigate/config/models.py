@@ -1,0 +1,60 @@
+"""The optional language model and transcription, and what they may cost."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, NonNegativeFloat, PositiveFloat
+
+from obsigate.config.section import Section
+
+OPENAI = "https://api.openai.com/v1"
+
+
+class Endpoint(Section):
+    """A server that speaks OpenAI's API."""
+
+    base_url: Annotated[str, Field(pattern=r"^https?://[^\s/]+\S*$")] = OPENAI
+    api_key_env: str | None = None
+    timeout_seconds: PositiveFloat = 120
+
+    @property
+    def key_variable(self) -> str | None:
+        """OpenAI's own key never goes to another server unless the user names it."""
+        return self.api_key_env or ("OPENAI_API_KEY" if self.base_url.rstrip("/") == OPENAI else None)
+
+
+class Llm(Endpoint):
+    model: Annotated[str, Field(min_length=1)]
+
+
+class Transcription(Endpoint):
+    provider: Literal["openai", "local"]
+    model: str | None = None
+    language: Annotated[str, Field(pattern=r"^[a-z]{2,3}$")] | None = None
+    max_mb: PositiveFloat = 500
+    max_minutes: PositiveFloat = 180
+    upload_mb: Annotated[float, Field(ge=0.1)] = 25
+    keep_audio: bool = False
+
+    @property
+    def model_name(self) -> str:
+        return self.model or ("small" if self.provider == "local" else "whisper-1")
+
+
+class Voice(Section):
+    folder: str | None = None
+
+
+class Price(Section):
+    """A model's rates: a million tokens of each kind, or a minute of audio."""
+
+    input: NonNegativeFloat | None = None
+    cached_input: NonNegativeFloat | None = None
+    audio_input: NonNegativeFloat | None = None
+    output: NonNegativeFloat | None = None
+    minute: NonNegativeFloat | None = None
+
+
+class Costs(Section):
+    currency: str = "USD"
+    monthly_cap: NonNegativeFloat | None = None
+    prices: dict[str, Price] = Field(default_factory=dict)

@@ -1,0 +1,101 @@
+"""The openai client for any compatible server, with its failures turned into problems."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, NonNegativeFloat, ValidationError
+
+from obsigate.config.models import Endpoint
+from obsigate.errors import Problem
+from obsigate.language.masking import MARK, mask
+from obsigate.providers.exchange import Temporary, Usage
+
+if TYPE_CHECKING:
+    from openai import APIStatusError, OpenAI
+
+
+def host(settings: Endpoint) -> str:
+    return urlsplit(settings.base_url).netloc.rpartition("@")[2]
+
+
+@contextmanager
+def connect(settings: Endpoint) -> Iterator["OpenAI"]:
+    key = _key(settings)
+    import httpx2
+    import openai
+
+    server = host(settings)
+    try:
+        # The client's own retries would send again what a slow server is already billing.
+        with openai.OpenAI(
+            base_url=settings.base_url, api_key=key, timeout=settings.timeout_seconds, max_retries=0
+        ) as client:
+            yield client
+    except (openai.APITimeoutError, httpx2.TimeoutException) as error:
+        raise Problem("model.timeout", host=server, seconds=f"{settings.timeout_seconds:g}") from error
+    except (openai.APIConnectionError, httpx2.TransportError, httpx2.InvalidURL) as error:
+        raise Temporary("model.unreachable", host=server) from error
+    except openai.APIStatusError as error:
+        raise _refusal(error, server, key) from error
+
+
+def _key(settings: Endpoint) -> str:
+    variable = settings.key_variable
+    if variable is None:
+        return "no-key"  # the client insists on one
+    key = os.environ.get(variable, "").strip()
+    if not key or not (key.isascii() and key.isprintable()):
+        raise Temporary("model.missing_key", variable=variable)
+    return key
+
+
+def _refusal(error: "APIStatusError", server: str, key: str) -> Problem:
+    status = error.status_code
+    if status in (401, 403):
+        return Temporary("model.unauthorized", host=server)
+    if status == 413:
+        return Temporary("model.too_large", host=server)
+    if status == 429:
+        return Temporary("model.rate_limited", host=server)
+    if status >= 500:
+        return Temporary("model.server_error", host=server, status=status)
+    said = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
+    detail = " ".join(mask(str(said or "").replace(key, MARK)).split())[:200]
+    return Temporary("model.refused", host=server, status=status, detail=detail)
+
+
+class _Details(BaseModel):
+    audio_tokens: NonNegativeFloat | None = None
+    cached_tokens: NonNegativeFloat | None = None
+
+
+class _Usage(BaseModel):
+    """Chat completions and transcriptions name the same things differently."""
+
+    prompt_tokens: NonNegativeFloat | None = None
+    completion_tokens: NonNegativeFloat | None = None
+    prompt_tokens_details: _Details | None = None
+    input_tokens: NonNegativeFloat | None = None
+    output_tokens: NonNegativeFloat | None = None
+    input_token_details: _Details | None = None
+    seconds: NonNegativeFloat | None = None
+
+
+def read_usage(reported: object) -> Usage:
+    try:
+        usage = _Usage.model_validate(reported)
+    except ValidationError:
+        return {}
+    details = usage.prompt_tokens_details or usage.input_token_details or _Details()
+    audio, cached = details.audio_tokens or 0, details.cached_tokens or 0
+    amounts = {
+        "input": (usage.prompt_tokens or usage.input_tokens or 0) - audio - cached,
+        "cached_input": cached,
+        "audio_input": audio,
+        "output": usage.completion_tokens or usage.output_tokens or 0,
+        "seconds": usage.seconds or 0,
+    }
+    return {modality: amount for modality, amount in amounts.items() if 0 < amount < float("inf")}

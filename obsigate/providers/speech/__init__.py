@@ -1,0 +1,21 @@
+"""Speech to text, through an OpenAI-compatible server or faster-whisper."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from obsigate.config.models import Transcription
+from obsigate.providers.exchange import Report
+from obsigate.providers.speech import local, remote
+from obsigate.providers.speech.audio import Audio, is_audio, probe
+from obsigate.providers.speech.phantoms import without_phantoms
+
+__all__ = ["Audio", "is_audio", "probe", "transcribe"]
+
+
+def transcribe(path: Path, settings: Transcription, report: Report, skip: int = 0) -> Iterator[str]:
+    """The text of each part of a recording in turn, empty where nobody speaks.
+
+    A caller that keeps the parts resumes after a failure by skipping them, and so pays for each once.
+    """
+    provider = local if settings.provider == "local" else remote
+    return map(without_phantoms, provider.transcribe(probe(path, settings), settings, report, skip))

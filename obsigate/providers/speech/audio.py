@@ -1,0 +1,137 @@
+"""Measuring, decoding and cutting audio, all in memory. Decoding needs PyAV, which is an extra."""
+
+from array import array
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib.util import find_spec
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from obsigate.config.models import Transcription
+from obsigate.errors import Problem
+
+if TYPE_CHECKING:
+    from av.container import InputContainer
+
+RATE = 16_000
+MB = 1_000_000
+EXTENSIONS = (".3gp", ".flac", ".m4a", ".mp3", ".mp4", ".oga", ".ogg", ".opus", ".wav", ".webm")
+
+# FFmpeg also knows playlists, which would make it open whatever they list.
+_CONTAINERS = "aac,amr,flac,matroska,mov,mp3,ogg,wav"
+_WEBM = b"\x1a\x45\xdf\xa3"
+_SILENCE = 100  # of 32,768: about -50 dB
+_PAUSE = RATE // 5
+
+
+@dataclass(frozen=True)
+class Audio:
+    path: Path
+    size: int
+    seconds: float | None  # unknown for WebM without PyAV
+
+
+def is_audio(name: str) -> bool:
+    return name.lower().endswith(EXTENSIONS)
+
+
+def can_decode() -> bool:
+    return find_spec("av") is not None
+
+
+def probe(path: Path, settings: Transcription) -> Audio:
+    """Measure a recording, and refuse it if it is empty, unreadable or over a cap."""
+    try:
+        size = path.stat().st_size
+        if size == 0:
+            raise Problem("speech.empty")
+        if size > settings.max_mb * MB:
+            raise Problem("speech.too_big", mb=f"{size / MB:.1f}", cap=f"{settings.max_mb:g}")
+        seconds = _measured(path, settings.max_minutes * 60) if can_decode() else _declared(path)
+    except OSError as error:
+        raise Problem("speech.unreadable", cause=error.strerror) from error
+    if seconds == 0:
+        raise Problem("speech.empty")
+    if seconds and seconds > settings.max_minutes * 60:
+        raise Problem("speech.too_long", cap=f"{settings.max_minutes:g}")
+    return Audio(path, size, seconds)
+
+
+def parts(path: Path, seconds: float) -> Iterator["array[int]"]:
+    """Mono 16-bit samples, at most `seconds` at a time, cut at the quietest moment near the end."""
+    limit = int(seconds * RATE)
+    pending = array("h")
+    for samples in _decode(path):
+        pending.frombytes(samples)
+        while len(pending) > limit:
+            cut = _quietest(pending, limit - min(limit // 3, 20 * RATE), limit)
+            yield pending[:cut]
+            del pending[:cut]
+    if pending:
+        yield pending
+
+
+def is_silent(samples: "array[int]") -> bool:
+    """Also true of a scrap too short to hold a word, which servers refuse."""
+    return len(samples) < _PAUSE or not any(abs(sample) > _SILENCE for sample in samples)
+
+
+def _quietest(samples: "array[int]", start: int, end: int) -> int:
+    starts = range(end - _PAUSE, start, -_PAUSE // 2)
+    return min(starts, key=lambda at: sum(map(abs, samples[at : at + _PAUSE]))) + _PAUSE // 2
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator["InputContainer"]:
+    import av
+
+    try:
+        with (
+            path.open("rb") as file,
+            av.open(file, "r", options={"format_whitelist": _CONTAINERS}) as container,
+        ):
+            if not container.streams.audio:
+                raise Problem("speech.corrupt")
+            yield container
+    except (av.FFmpegError, ValueError) as error:
+        raise Problem("speech.corrupt") from error
+
+
+def _decode(path: Path) -> Iterator[bytes]:
+    import av
+
+    resampler = av.AudioResampler(format="s16", layout="mono", rate=RATE, frame_size=RATE)
+    with _opened(path) as container:
+        for frame in chain(container.decode(audio=0), [None]):
+            for mono in resampler.resample(frame):
+                yield bytes(mono.planes[0])[: 2 * mono.samples]
+
+
+def _measured(path: Path, enough: float) -> float:
+    """From the packets' times, since a browser's WebM often declares no duration."""
+    first, seconds = None, 0.0
+    with _opened(path) as container:
+        for packet in container.demux(audio=0):
+            if packet.pts is not None and packet.time_base:
+                first = packet.pts if first is None else first
+                seconds = float((packet.pts - first + (packet.duration or 0)) * packet.time_base)
+            if seconds > enough:
+                break
+    return seconds
+
+
+def _declared(path: Path) -> float | None:
+    from tinytag import TinyTag, TinyTagException
+
+    with path.open("rb") as file:
+        if file.read(len(_WEBM)) == _WEBM:
+            return None
+    try:
+        declared = TinyTag.get(path, tags=False)
+    except TinyTagException as error:
+        raise Problem("speech.corrupt") from error
+    if not declared.samplerate:
+        raise Problem("speech.corrupt")
+    return declared.duration or None  # a fragmented MP4 declares none

@@ -1,0 +1,82 @@
+"""Transcription by any server that offers OpenAI's /audio/transcriptions."""
+
+import io
+import wave
+from array import array
+from collections.abc import Iterator
+from itertools import islice
+
+from pydantic import BaseModel, ValidationError
+
+from obsigate.config.models import Transcription
+from obsigate.errors import Problem
+from obsigate.providers.endpoint import connect, host, read_usage
+from obsigate.providers.exchange import Exchange, Report, Temporary
+from obsigate.providers.speech import audio
+from obsigate.providers.speech.audio import MB, RATE, Audio
+
+# Some models refuse 25 minutes of audio, and their answer stops well before that.
+_PART_SECONDS = 300
+_FORM_BYTES = 4_000
+_ACCEPTED = (".flac", ".m4a", ".mp3", ".mp4", ".ogg", ".wav", ".webm")
+
+
+class _Answer(BaseModel):
+    text: str | None = None
+    usage: object = None
+
+
+def transcribe(recording: Audio, settings: Transcription, report: Report, skip: int) -> Iterator[str]:
+    room = settings.upload_mb * MB - _FORM_BYTES
+    extension = recording.path.suffix.lower()
+    sendable = recording.size <= room and extension in _ACCEPTED
+    if not audio.can_decode():
+        if not sendable:
+            raise Temporary("speech.needs_decoder", cap=f"{settings.upload_mb:g}")
+        if not skip:
+            yield _send(recording.path.read_bytes(), extension, recording.seconds, settings, report)
+        return
+    whole = sendable and (recording.seconds or 0) <= _PART_SECONDS
+    seconds = 2 * _PART_SECONDS if whole else min(_PART_SECONDS, room / (2 * RATE))
+    for samples in islice(audio.parts(recording.path, seconds), skip, None):
+        if audio.is_silent(samples):
+            yield ""
+        elif whole:
+            yield _send(recording.path.read_bytes(), extension, len(samples) / RATE, settings, report)
+        else:
+            yield _send(_wav(samples), ".wav", len(samples) / RATE, settings, report)
+
+
+def _send(
+    content: bytes, extension: str, seconds: float | None, settings: Transcription, report: Report
+) -> str:
+    from openai import omit
+
+    with connect(settings) as client:
+        body = client.audio.transcriptions.with_raw_response.create(
+            file=(f"audio{extension}", content),  # the real name may say who was there
+            model=settings.model_name,
+            language=settings.language or omit,
+            response_format="json",
+        ).text
+    try:
+        answer = _Answer.model_validate_json(body)
+    except ValidationError:
+        answer = _Answer()
+    usage = ({"seconds": round(seconds, 2)} if seconds else {}) | read_usage(answer.usage)
+    report(
+        Exchange(
+            settings.model_name, f"audio{extension}, {len(content) // 1000} kB", answer.text or body, usage
+        )
+    )
+    if answer.text is None:
+        raise Problem("model.malformed", host=host(settings))
+    return answer.text
+
+
+def _wav(samples: "array[int]") -> bytes:
+    content = io.BytesIO()
+    with wave.open(content, "wb") as file:
+        file.setparams((1, 2, RATE, len(samples), "NONE", ""))
+        file.writeframes(samples.tobytes())
+    return content.getvalue()
