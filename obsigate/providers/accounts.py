@@ -1,0 +1,62 @@
+"""What mail and calendar servers have in common: secrets, time-outs and the ways they fail."""
+
+import os
+import ssl
+import subprocess
+from dataclasses import dataclass
+
+from obsigate.config.sources import Account
+from obsigate.errors import Problem
+
+TIMEOUT_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Address:
+    """Someone in a mail or an event. Either part may be empty."""
+
+    name: str
+    email: str
+
+
+def environment_secret(source: str, variable: str) -> str:
+    if secret := os.environ.get(variable, "").strip("\r\n"):
+        return secret
+    raise Problem("sources.secret_missing", source=source, variable=variable)
+
+
+def secret_of(account: Account) -> str:
+    """The password or token. A command runs anew each time, as tokens expire within the hour."""
+    if variable := account.password_env or account.token_env:
+        return environment_secret(account.name, variable)
+    command = account.password_command or account.token_command or ""
+    try:
+        output = subprocess.run(
+            command,
+            shell=True,
+            check=True,
+            capture_output=True,
+            stdin=subprocess.DEVNULL,
+            timeout=TIMEOUT_SECONDS,
+        ).stdout
+        # Password managers print the secret first, then their notes.
+        return output.decode().strip("\r\n").splitlines()[0]
+    except (subprocess.SubprocessError, OSError, UnicodeDecodeError, IndexError):
+        raise Problem("sources.secret_command_failed", source=account.name) from None
+
+
+def tls_context(account: Account) -> ssl.SSLContext:
+    try:
+        return ssl.create_default_context(cafile=account.ca_file)
+    except OSError:
+        raise Problem("sources.bad_ca_file", source=account.name, file=account.ca_file) from None
+
+
+def connection_problem(source: str, error: BaseException) -> Problem:
+    """Names the cause without the error's own text, which may hold a private address."""
+    cause: BaseException | None = error
+    while cause is not None:
+        if isinstance(cause, ssl.SSLCertVerificationError):
+            return Problem("sources.bad_certificate", source=source)
+        cause = cause.__cause__ or cause.__context__
+    return Problem("sources.unreachable", source=source)

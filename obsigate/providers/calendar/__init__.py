@@ -1,0 +1,1 @@
+"""Reading calendars, and keeping the one list of reminders."""

@@ -1,0 +1,1 @@
+"""Reading mail and saving drafts. Nothing here can send a message."""

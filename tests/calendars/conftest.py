@@ -1,0 +1,1 @@
+from tests.servers import dav_account, radicale  # noqa: F401

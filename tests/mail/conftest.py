@@ -1,0 +1,1 @@
+from tests.servers import dovecot, imap_account  # noqa: F401

@@ -1,0 +1,152 @@
+import socket
+import sys
+import threading
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from datetime import UTC, date, datetime
+
+import pytest
+
+from obsigate.config.sources import ImapSource
+from obsigate.providers import accounts
+from obsigate.providers.accounts import Address
+from obsigate.providers.mail import imap
+from obsigate.providers.mail.draft import Draft
+from tests.mail.letters import letter
+from tests.servers import DRAFTS, HOST, PASSWORD, SENT, free_port
+
+DRAFT = Draft(
+    "<d1@obsigate.invalid>",
+    datetime(2026, 10, 19, tzinfo=UTC),
+    Address("Bruno Tremblay", "bruno@example.org"),
+    Address("Lefèvre, Marie", "marie@example.com"),
+    "Re: Devis d’été",
+    "Où en est le devis ?",
+    ("<0@example.com>", "<1@example.com>"),
+)
+
+
+def fetch(account, cursor=None, **changes):
+    batch = imap.fetch(ImapSource(**account.settings | changes), cursor or {}, date(2020, 10, 1))
+    return [mail.id[1:].partition("@")[0] for mail in batch.mails], batch
+
+
+def printing(secret):
+    return f'"{sys.executable}" -c "print(\'{secret}\')"'
+
+
+def test_the_window_first_then_only_what_is_new_and_nothing_is_marked_read(imap_account):
+    imap_account.deliver(letter(id="old", day="2020-09-01"), letter(id="in"), letter(id="undated", day=None))
+    imap_account.deliver(letter(id="out"), folder=SENT)
+    imap_account.deliver(letter(id="draft"), folder=DRAFTS)
+    ids, first = fetch(imap_account)
+    assert (ids, first.problem) == (["in", "undated", "out"], None)
+    assert fetch(imap_account, first.cursor)[0] == []
+    imap_account.deliver(letter(id="new"))
+    assert fetch(imap_account, first.cursor)[0] == ["new"]
+    assert not any("\\Seen" in flags for _, flags in imap_account.messages("INBOX"))
+
+
+def test_a_renumbered_folder_is_read_again(imap_account):
+    with imap_account.client() as box:
+        box.folder.create("Clients")
+        box.append(letter(id="a"), "Clients")
+        _, first = fetch(imap_account, folders="clients")
+        box.folder.delete("Clients")
+        box.folder.create("Clients")
+        box.append(letter(id="b"), "Clients")
+    ids, second = fetch(imap_account, first.cursor, folders="clients")
+    assert ids == ["b"]
+    assert first.cursor["Clients"][0] != second.cursor["Clients"][0]
+
+
+def test_other_ways_to_connect(imap_account):
+    imap_account.deliver(letter())
+    for changes in (
+        {"security": "starttls", "port": imap_account.server.starttls_port},
+        {"password_env": None, "password_command": printing(PASSWORD)},
+        {"password_env": None, "token_command": printing(PASSWORD)},
+    ):
+        assert fetch(imap_account, **changes)[0] == ["1"], changes
+
+
+@pytest.mark.parametrize(
+    ("changes", "code"),
+    [
+        ({"password_env": None, "password_command": printing("wrong")}, "login_refused"),
+        ({"password_env": None, "token_command": printing("expired")}, "login_refused"),
+        ({"password_env": None, "password_command": "exit 1"}, "secret_command_failed"),
+        ({"password_env": "OBSIGATE_TEST_UNSET"}, "secret_missing"),
+        ({"ca_file": None}, "bad_certificate"),
+        ({"ca_file": __file__}, "bad_ca_file"),
+        ({"folders": ["Nowhere"]}, "no_folder"),
+    ],
+)
+def test_each_failure_is_named(imap_account, changes, code):
+    _, batch = fetch(imap_account, **changes)
+    assert (batch.problem.code, batch.cursor) == (code, {})
+    assert "mail" in batch.problem.message("fr")
+
+
+def test_starttls_checks_the_certificate_too(imap_account):
+    _, batch = fetch(imap_account, security="starttls", port=imap_account.server.starttls_port, ca_file=None)
+    assert batch.problem.code == "bad_certificate"
+
+
+def test_a_server_that_is_down_or_silent(imap_account, monkeypatch):
+    monkeypatch.setattr(accounts, "TIMEOUT_SECONDS", 0.1)
+    with socket.create_server((HOST, 0)) as silent:
+        for port in (free_port(), silent.getsockname()[1]):
+            assert fetch(imap_account, port=port)[1].problem.code == "unreachable"
+
+
+@contextmanager
+def dropping_after(limit, port):
+    """A relay to the server that cuts the line after so many bytes."""
+
+    def pump(source, target, budget):
+        with suppress(OSError):
+            while budget > 0 and (data := source.recv(4096)):
+                target.sendall(data)
+                budget -= len(data)
+            target.shutdown(socket.SHUT_RDWR)
+
+    def relay():
+        with listener.accept()[0] as client, socket.create_connection((HOST, port)) as server:
+            threading.Thread(target=pump, args=(client, server, 10**9), daemon=True).start()
+            pump(server, client, limit)
+
+    with socket.create_server((HOST, 0)) as listener:
+        threading.Thread(target=relay, daemon=True).start()
+        yield listener.getsockname()[1]
+
+
+def test_a_dropped_connection_neither_loses_nor_repeats_mail(imap_account):
+    imap_account.deliver(*(letter("mot " * 500, id=str(n)) for n in range(50)))
+    with dropping_after(90_000, imap_account.server.port) as port:
+        before, cut = fetch(imap_account, port=port)
+    after, resumed = fetch(imap_account, cut.cursor)
+    assert (cut.problem.code, resumed.problem) == ("interrupted", None)
+    assert before and before + after == [str(n) for n in range(50)]
+
+
+def test_a_draft_is_saved_once_in_its_thread(imap_account):
+    for _ in range(2):
+        imap.save_draft(ImapSource(**imap_account.settings), DRAFT)
+    [(saved, flags)] = imap_account.messages(DRAFTS)
+    assert "\\Draft" in flags
+    assert [(to.display_name, to.addr_spec) for to in saved["To"].addresses] == [
+        tuple(vars(DRAFT.to).values())
+    ]
+    assert (saved["Subject"], saved.get_content().strip()) == (DRAFT.subject, DRAFT.text)
+    assert (saved["In-Reply-To"], saved["References"]) == (DRAFT.thread[1], " ".join(DRAFT.thread))
+
+
+@pytest.mark.parametrize("break_", ["\r\n", "\n", "\u2028", "=?utf-8?q?=0D=0A?="])
+def test_a_line_break_cannot_add_a_header(imap_account, break_):
+    forged = f"x{break_}Bcc: spy@example.com"
+    draft = replace(DRAFT, subject=forged, to=Address(forged, "m@example.com"), sender=Address("", forged))
+    imap.save_draft(ImapSource(**imap_account.settings), draft)
+    [(saved, _)] = imap_account.messages(DRAFTS)
+    assert "Bcc" not in saved
+    assert [to.addr_spec for to in saved["To"].addresses] == ["m@example.com"]

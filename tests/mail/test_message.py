@@ -1,0 +1,121 @@
+import json
+import re
+from datetime import date
+from email import message_from_bytes, policy
+
+import pytest
+
+from obsigate.providers.accounts import Address
+from obsigate.providers.mail import body
+from obsigate.providers.mail.message import Batch, read_mail
+from tests.mail.letters import letter
+from tests.shared_data import DATA, needs_shared_data
+
+NEW, OLD = "Je vous envoie le plan lundi.", "Je vous enverrai le devis jeudi."
+
+
+@needs_shared_data
+def test_public_replies_give_their_authors_words():
+    cases = [json.loads(line) for line in (DATA / "mail/manifest.jsonl").read_text("utf-8").splitlines()]
+    assert cases
+    for case in cases:
+        raw = (DATA / "mail" / case["file"]).read_bytes()
+        if case["file"].endswith(".txt"):
+            raw = letter(raw.decode())
+        # Two of the expected replies keep a signature, which ObsiGate drops.
+        expected = re.split(r"\n\n(?:-- |Sent from)", case["expected_reply"])[0]
+        assert read_mail(raw).text.split() == expected.split(), case["file"]
+        if html := message_from_bytes(raw, policy=policy.default).get_body(("html",)):
+            assert read_mail(letter(html.get_content(), subtype="html")).text == "Hello", case["file"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{NEW}\n\nLe 6 oct. 2026 à 10:02, Bruno <b@example.org> a écrit\xa0:\n> {OLD}",
+        f"{NEW}\nLe 6 oct. 2026 à 10:02, Bruno <b@example.org> a\nécrit :\n\n{OLD}",
+        f"Le 06/10/2026 à 10:02, Bruno a écrit:\n> {OLD}\n\n{NEW}\n\n> {OLD}",
+        f"{NEW}\n\nDe : Bruno\nEnvoyé : mardi\nÀ : Marie\n\n{OLD}",
+        f"{NEW}\n\n*From:* Bruno\n*Sent:* Tuesday\n\n{OLD}",
+        f"{NEW}\n\n-------- Message transféré --------\n{OLD}",
+        f"{NEW}\n\nBegin forwarded message:\n\n{OLD}",
+        f"{NEW}\n\nBien cordialement,\nM. L.\n{OLD}",
+        f"{NEW}\n\nMarie\n{OLD}",
+        f"{NEW}\n-- \n{OLD}",
+        f"{NEW}\n\nEnvoyé de mon iPhone",
+        f"Cordialement,\nMarie\n\n> {OLD}\nP.S. : {NEW}",
+    ],
+)
+def test_history_and_signatures_are_dropped(text):
+    for variant in (text, text.replace("\n", "\r\n")):
+        assert read_mail(letter(variant)).text.removeprefix("P.S. : ") == NEW
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Le devis partira jeudi\nLe 6 oct. 2026, Bruno a écrit :\n> Alors ?",
+        "Date : 15 octobre\nObjet : formation\n\nLe devis partira jeudi",
+        "Merci,\n- Le devis partira jeudi",
+        "Bonjour\n-----\nLe devis partira jeudi",
+    ],
+)
+def test_own_words_that_look_like_history_are_kept(text):
+    assert "Le devis partira jeudi" in read_mail(letter(text)).text
+
+
+def test_html_gives_the_same_words():
+    html = (
+        "<html><head><title>x</title><style>p{}</style></head><body><div>Je vous <b>envoie</b> le"
+        f" <a href='https://example.com'>plan</a>&nbsp;lundi.</div><div class=gmail_signature>{OLD}</div>"
+        f"<div>Le 6 oct. 2026, Bruno a &eacute;crit&nbsp;:</div><blockquote><p>{OLD}</p></blockquote>"
+    )
+    assert read_mail(letter(html, subtype="html")).text == NEW
+
+
+def test_hard_wrapping_is_undone_but_lists_stay():
+    wrapped = "Je vous enverrai la version corrigée du contrat ainsi que celle de\nMarie jeudi.\n- un\n- deux"
+    assert body.unwrapped(wrapped) == wrapped.replace("de\nMarie", "de Marie")
+
+
+@pytest.mark.parametrize(
+    ("headers", "text", "kind"),
+    [
+        ({"List_Unsubscribe": "<https://example.com/u>"}, OLD, "bulk"),
+        ({"Precedence": "Bulk"}, OLD, "bulk"),
+        ({"From": "Banque <ne-pas-repondre@example.com>"}, OLD, "bulk"),
+        ({}, f"{OLD}\n\n--\nSe désabonner : https://example.com", "bulk"),
+        ({"Auto_Submitted": "auto-replied"}, OLD, "automatic_reply"),
+        ({"Subject": "Réponse automatique : devis"}, OLD, "automatic_reply"),
+        ({"Auto_Submitted": "no"}, OLD, "personal"),
+        ({}, "I'll unsubscribe you tomorrow.", "personal"),
+        ({}, f"{OLD}\n\n> Se désabonner", "personal"),
+    ],
+)
+def test_automated_mail_is_recognised(headers, text, kind):
+    assert read_mail(letter(text, **headers)).kind == kind
+
+
+def test_headers_and_charsets():
+    mail = read_mail(
+        "From: Aïcha <AICHA@Example.com>\r\nTo: undisclosed-recipients:;\r\n".encode()
+        + b"Subject: =?iso-8859-1?q?R=E9union=0ABcc:_x?=\r\nDate: Mon, 12 Oct 2026 23:30:00 -0700\r\n"
+        b"Message-ID: <a@b@c>\r\nReferences: <x@y>\r\n <z@y>\r\n"
+        b"Content-Type: text/plain; charset=windows-1252\r\n\r\nJe t\x92\xe9cris."
+    )
+    assert (mail.sender, mail.to) == (Address("Aïcha", "aicha@example.com"), ())
+    assert (mail.subject, mail.text, mail.day) == ("Réunion Bcc: x", "Je t’écris.", date(2026, 10, 12))
+    assert (mail.id, mail.references) == ("<a@b@c>", ("<x@y>", "<z@y>"))
+
+
+def test_copies_of_a_message_without_an_id_share_one():
+    raw = letter(id=None)
+    assert read_mail(raw).id == read_mail(b"Received: x\n" + raw).id != read_mail(letter(NEW, id=None)).id
+
+
+def test_a_malformed_message_costs_only_itself():
+    batch = Batch({})
+    batch.add(b"\x00\xff not a mail", "junk")
+    batch.add(b"From: a@example.com\nContent-Type: multipart/mixed; boundary=x\n\nno parts", "parts")
+    batch.add(letter(), "good")
+    assert (batch.malformed, len(batch.mails)) == (["junk", "parts"], 1)
