@@ -26,7 +26,8 @@ def test_public_replies_give_their_authors_words():
         expected = re.split(r"\n\n(?:-- |Sent from)", case["expected_reply"])[0]
         assert read_mail(raw).text.split() == expected.split(), case["file"]
         if html := message_from_bytes(raw, policy=policy.default).get_body(("html",)):
-            assert read_mail(letter(html.get_content(), subtype="html")).text == "Hello", case["file"]
+            own = "Allo! Follow up MIME!" if "outlook" in case["file"] else "Hello"  # its two parts differ
+            assert read_mail(letter(html.get_content(), subtype="html")).text == own, case["file"]
 
 
 @pytest.mark.parametrize(
