@@ -38,7 +38,7 @@ def _digits(count: str) -> str:
 
 
 def _national(grouping: str) -> str:
-    first, *others = grouping
+    first, *others = list(grouping)
     rest = _GAP.join(rf"\d{{{size}}}" for size in others)
     return rf"\d{{{first}}}(?:\){_GAP}?|{_GAP}){rest}"
 
@@ -82,9 +82,12 @@ def find_contacts(text: str) -> list[Contact]:
 
 
 def mask(text: str) -> str:
-    # Hiding one number can reveal where its neighbour starts, hence the second look.
-    masked = _mask_once(text)
-    return text if masked == text else _mask_once(masked)
+    # Hiding one number can reveal where its neighbour starts, hence a few more looks.
+    for _ in range(8):
+        text, before = _mask_once(text), text
+        if text == before:
+            break
+    return text
 
 
 def mask_strictly(text: str) -> str:

@@ -17,3 +17,13 @@ def fold(text: str) -> str:
 def words(text: str) -> list[str]:
     """The folded words of a text, without punctuation or emoji."""
     return _WORD.findall(fold(text))
+
+
+def lexicon(entries: str) -> frozenset[str]:
+    """A set of words, written as running text."""
+    return frozenset(entries.split())
+
+
+def listed(entries: str) -> list[str]:
+    """The same, when the order matters."""
+    return entries.split()

@@ -1,0 +1,208 @@
+"""Finding the dates of a text: the day itself, then the words around it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from datetime import time as Time
+from typing import Literal
+
+from obsigate.language.common_words import ENGLISH, Language, guess_language
+from obsigate.language.dates import days, symbols, times
+from obsigate.language.dates.grammar import RULES, UNIT, UNITS, Reading
+from obsigate.language.dates.patterns import Phrase, Text, compiled, spell
+
+# `deadline`: "by Friday". `plain`: "on Friday". `other`: "since Friday", "Friday's meeting".
+Role = Literal["deadline", "plain", "other"]
+
+
+@dataclass(frozen=True)
+class DateMention:
+    start: int  # offsets in the text, introducing words included
+    end: int
+    words: str
+    day: date | None  # None for vague words, an impossible date, or a time alone
+    time: Time | None = None
+    ambiguous: bool = False
+    past: bool = False
+    role: Role = "plain"
+
+
+@dataclass
+class _Span:
+    """A mention being built; positions count symbols."""
+
+    start: int
+    end: int
+    reading: Reading
+    phrases: list[Phrase]
+
+
+_INTRODUCTION = "(?:latest | by colon?)? (?:by|before|on|in|at)"
+_OFFSET = f"(?:number|one|the) {UNIT} (?:before|after|on) | one week | the (?:eve|morrow) of"
+_OFFSET += " | the? (?:week|weekend) of"
+_ANCHORS = (
+    "vague|days_away|tonight|weekday|short_weekday|weekdays|iso|numeric|dotted|dom|number|clock|holiday|easter"
+    f"|{UNIT}|weekend|hour|morning|evening|end|early|month|end_of_week|end_of_month|end_of_quarter|end_of_year"
+)
+
+
+def find_dates(text: str, today: date, language: Language | None = None) -> list[DateMention]:
+    """Every date of a text written on `today`, in order. `language` only settles day and month in "3/4"."""
+    found = symbols.read(text)
+    letters = spell(found)
+    if not compiled(_ANCHORS).search(letters):
+        return []
+    source = Text(found, letters, today, guess_language(text) or language)
+    mentions, floor = [], 0
+    for span in _with_lone_times(source, _joined(source, _days(source))):
+        if mention := _mention(text, source, span, floor):
+            mentions.append(mention)
+            floor = span.end
+    return mentions
+
+
+def _days(text: Text) -> Iterator[_Span]:
+    """The leftmost, then longest, phrases that a rule accepts, with their time of day."""
+    matches = [
+        (match, rule) for pattern, rule in RULES.items() for match in compiled(pattern).finditer(text.letters)
+    ]
+    floor = 0
+    for match, resolve in sorted(matches, key=lambda each: (each[0].start(), -each[0].end())):
+        if match.start() < floor:
+            continue
+        phrase = Phrase(text, match)
+        try:
+            reading = resolve(phrase)
+        except (ValueError, OverflowError):
+            reading = Reading(None)
+        if reading:
+            span = _Span(
+                phrase.start, phrase.end, reading, [phrase] if phrase.role("this", "tonight") else []
+            )
+            _apply_offset(text, span, floor)
+            _add_times(text, span, floor)
+            floor = span.end
+            yield span
+
+
+def _apply_offset(text: Text, span: _Span, floor: int) -> None:
+    """ "A week from Friday", « la veille du 15 », "the week of 19 October"."""
+    offset, day = text.ending(_OFFSET, span.start, floor), span.reading.day
+    if offset is None or day is None or not date(1900, 1, 1) < day < date(3000, 1, 1):
+        return
+    if "of" in offset and (unit := offset.role("week", "weekend")):
+        if not text.has(span.start, "dom", "month", "the", "numeric", "iso", "weekday", "holiday"):
+            return
+        day = days.period_end(day, unit, 0)
+    else:
+        count = sum(offset.values("number")) or 1
+        if "on" in offset and (offset.word("on") != "on" or "week" not in offset or "the" in offset):
+            return
+        day = days.shift(
+            day, min(count, 400) * (-1 if offset.role("before", "eve") else 1), offset.role(*UNITS) or "day"
+        )
+    vague = "the" in offset and offset.role("before", "after") and "day" not in offset
+    span.start, span.reading = offset.start, Reading(None if vague else day, span.reading.ambiguous)
+
+
+def _add_times(text: Text, span: _Span, floor: int) -> None:
+    if after := text.starting(times.AFTER_DAY, span.end):
+        span.end = after.end
+        span.phrases.append(after)
+    before = text.ending(times.BEFORE_DAY, span.start, floor)
+    # « Le train de 9 h demain », « le dîner de demain »: these words belong to what precedes.
+    if (
+        before
+        and not text.has(before.start, "of")
+        and not ("of" in before and before.word("evening") == "soiree")
+    ):
+        span.start = before.start
+        span.phrases.append(before)
+
+
+def _joined(text: Text, spans: Iterator[_Span]) -> list[_Span]:
+    """One mention for "Thursday or Friday", « du 3 au 5 mars » and "tomorrow, 13 October"."""
+    joined: list[_Span] = []
+    for span in spans:
+        if not (joined and _join(text, joined[-1], span)):
+            joined.append(span)
+    return joined
+
+
+def _join(text: Text, first: _Span, second: _Span) -> bool:
+    link = compiled("comma? (?:or (?:on|by)? | to | dash | and)? (?:by|on)?").fullmatch(
+        text.letters, first.end, second.start
+    )
+    if link is None:
+        return False
+    kind = Phrase(text, link).role("or", "to", "dash", "and")
+    one, other = first.reading.day, second.reading.day
+    opened = text.has(first.start - 1, "from")
+    if kind == "and" and not opened:
+        return False
+    if kind:
+        first.start -= opened and kind != "or"
+        first.reading = Reading(other if one and other and one <= other else None, ambiguous=kind == "or")
+    elif first.end == second.start and text.has(first.start, "close"):  # "EOD Friday"
+        first.reading = second.reading
+    elif one == other or (one is None and text.has(first.start, "vague")):
+        first.reading = second.reading._replace(needs_introduction=False)
+    elif first.end == second.start and text.has(second.start, "within", "number"):  # "Friday in two weeks"
+        first.reading = Reading(None, ambiguous=True)
+    else:
+        return False
+    first.end, first.phrases = second.end, [*second.phrases, *first.phrases][:4]
+    return True
+
+
+def _with_lone_times(text: Text, spans: list[_Span]) -> Iterator[_Span]:
+    position = 0
+    for span in [*spans, None]:
+        stop = span.start if span else len(text.letters)
+        for match in compiled(times.ALONE).finditer(text.letters, position, stop):
+            phrase = Phrase(text, match)
+            # A bare number after « à » or « sur » is anything but a time.
+            if phrase.role("clock", "hour", "morning", "evening") or phrase.word("at") == "at":
+                is_today = phrase.role("by", "before") and not spans
+                yield _Span(phrase.start, phrase.end, Reading(text.today if is_today else None), [phrase])
+        if span:
+            yield span
+            position = span.end
+
+
+def _mention(written: str, text: Text, span: _Span, floor: int) -> DateMention | None:
+    reading, core = span.reading, span.start
+    introduction = text.ending(_INTRODUCTION, span.start, floor)
+    if introduction and text.word(span.start - 1) == "sur":
+        introduction = None
+    alone = span.end - span.start == len(text.symbols)
+    if reading.needs_introduction and not (introduction or alone):
+        return None
+    if reading.is_period and introduction and "before" in introduction:
+        is_weekend = any(text.has(index, "weekend") for index in range(span.start, span.end))
+        reading = reading._replace(
+            day=reading.day and days.in_week(reading.day, days.FRIDAY) if is_weekend else None
+        )
+    span.start = introduction.start if introduction else span.start
+    if closing := text.starting("comma? latest", span.end):
+        span.end = closing.end
+    is_firm = bool(closing) or any(
+        text.has(index, "by", "before", "within")
+        for index in {span.start, core, core - 1}
+        if index >= span.start
+    )
+    role: Role = "other" if _belongs_elsewhere(text, span, core) else "deadline" if is_firm else "plain"
+    start, end = text.symbols[span.start].start, text.symbols[span.end - 1].end
+    past = reading.day is not None and reading.day < text.today
+    clock = times.time_of(span.phrases)
+    return DateMention(start, end, written[start:end], reading.day, clock, reading.ambiguous, past, role)
+
+
+def _belongs_elsewhere(text: Text, span: _Span, core: int) -> bool:
+    if text.has(span.end, "possessive") or (span.start == core and text.has(core - 1, "owner")):
+        return True
+    if span.start == core and text.has(core - 1, "of", "not_due"):
+        return True
+    following = text.word(span.end)
+    is_noun = following.isalpha() and following not in ENGLISH and not text.symbols[span.end].tags
+    return text.word(core) == "the" and is_noun and not text.has(core + 1, "end", "days_away")

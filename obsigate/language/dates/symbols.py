@@ -1,0 +1,135 @@
+"""From text to symbols: each word or phrase with the roles that it can play in a date, in either language."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from obsigate.language.dates import english, french
+from obsigate.language.text import fold
+
+Tags = dict[str, int]  # role -> value; a role that has no value holds 0
+
+
+class Symbol(NamedTuple):
+    text: str
+    start: int
+    end: int
+    tags: Tags
+
+
+_TOKEN = re.compile(
+    r"(?P<opaque>https?://\S+|`[^`\n]{1,300}`|\[\[(?!\d{4}-\d\d-\d\d\]\])[^\[\]\n]{1,200}\]\]|[#@][^\W\d][\w/-]*+)"
+    r"|(?P<iso>(?:\[\[)?\d{4}[-/]\d\d?[-/]\d\d?(?!\d|[_.-]\w)(?:\]\]|T(?=\d))?)"
+    r"|(?P<numeric>(?:\d\d?/\d\d?(?:/\d{4}|/\d\d)?|\d\d?[.-]\d\d?[.-]\d{4}|\d\d[.-]\d\d[.-]\d\d)(?![\w/]|[.-]\d))"
+    r"|(?P<clock>\d\d?(?:h\d\d|:\d\d(?::\d\d)?| h \d\d|\.\d\d(?= ?[ap]m))(?!\d))"
+    r"|(?P<dotted>\d\d\.\d\d(?![\w]|\.\d))"
+    r"|(?P<ordinal>\d\d?(?:st|nd|rd|th|er|ᵉʳ|[eè]me|e)\b)"
+    r"|(?P<word>2(?:main|m1|day|moro|morrow|nite)\b|b4\b|dem1\b|[ap]\.m\b|[qt][1-4]\b"
+    r"|(?<=\w)['’]s\b|(?:[dl]|jusqu|aujourd)['’]|(?:[^\W\d_][\u0300-\u036f]*+)++)"
+    r"|(?P<amount>\d++(?:[.,]\d++)++|\d{5,}+)|(?P<digits>\d++)"
+    r"|(?P<hyphen>(?<=[^\W\d])[-‐‑](?=[^\W\d]))|(?P<mark>[^\s*_]|\n)",
+    re.IGNORECASE,
+)
+_MARKS = {",": "comma", ".": "dot", "-": "dash", "–": "dash", "/": "dash", ":": "colon"}
+# The roles that a symbol may have besides those of the lexicons.
+SHAPES = [
+    *({kind: 0} for kind in ("iso", "numeric", "dotted", "clock", "quarter_number", *_MARKS.values())),
+    {"number": 0},
+    {"number": 0, "dom": 0},
+    {"year": 0},
+    {"ordinal": 0, "dom": 0},
+    {},
+]
+
+
+def read(text: str) -> list[Symbol]:
+    tokens = [token for token in _TOKEN.finditer(text) if token.lastgroup != "hyphen"]
+    spellings = [fold(token[0]) for token in tokens]
+    phrases, sizes = lexicon(), _phrase_sizes()
+    symbols, index = [], 0
+    while index < len(tokens):
+        size, tags = 1, None
+        for length in sizes.get(spellings[index], ()):
+            phrase = tuple(spellings[index : index + length])
+            if tags := phrases.get(phrase):
+                size = len(phrase)
+                break
+        start, end = tokens[index].start(), tokens[index + size - 1].end()
+        tags = tags or _shape(tokens[index].lastgroup or "", spellings[index])
+        symbols.append(Symbol(" ".join(spellings[index : index + size]), start, end, tags))
+        index += size
+    return symbols
+
+
+def _shape(kind: str, text: str) -> Tags:
+    if kind in ("iso", "numeric", "dotted"):
+        return {kind: 0}
+    if kind == "clock":
+        hours, minutes = numbers_in(text)[:2]
+        return {"clock": hours * 60 + minutes} if hours < 24 and minutes < 60 else {}
+    if kind == "ordinal":
+        return dict.fromkeys(("ordinal", "dom"), numbers_in(text)[0])
+    if kind == "digits":
+        return {"year": int(text)} if 1900 <= int(text) < 2100 else _number(int(text))
+    if text in _MARKS:
+        return {_MARKS[text]: 0}
+    return {"quarter_number": int(text[1])} if re.fullmatch("[qt][1-4]", text) else {}
+
+
+def numbers_in(text: str) -> list[int]:
+    return [int(digits) for digits in re.findall(r"\d+", text)]
+
+
+def _number(value: int) -> Tags:
+    """`dom` is a day of the month."""
+    return dict.fromkeys(("number", "dom") if 1 <= value <= 31 else ("number",), value)
+
+
+@cache
+def lexicon() -> dict[tuple[str, ...], Tags]:
+    phrases: dict[tuple[str, ...], Tags] = defaultdict(dict)
+    for spellings, tags in _entries():
+        for spelling in filter(None, spellings.split(", ")):
+            phrases[
+                tuple(token[0] for token in _TOKEN.finditer(spelling.replace("'s", " s").replace("-", " ")))
+            ] |= tags
+    # A possessive is one token, which only shows after a word.
+    return {tuple("'s" if word == "s" else word for word in phrase): tags for phrase, tags in phrases.items()}
+
+
+def _entries() -> Iterator[tuple[str, Tags]]:
+    for language in (french, english):
+        valued = {
+            "weekday": dict(enumerate(language.WEEKDAYS)),
+            "short_weekday": dict(enumerate(language.SHORT_WEEKDAYS)),
+            "month": dict(enumerate(language.MONTHS, 1)),
+            "days_away": language.DAYS_AWAY,
+            "holiday": language.HOLIDAYS,
+            "easter": language.DAYS_FROM_EASTER,
+            "clock": language.CLOCKS,
+            "minutes": language.MINUTES,
+            "weeks_later": language.WEEKS_LATER,
+        }
+        for tag, table in valued.items():
+            yield from ((spellings, {tag: value}) for value, spellings in table.items())
+        yield from ((spellings, _number(value)) for value, spellings in language.NUMBERS.items())
+        yield from ((words, {"ordinal": value, "dom": value}) for value, words in language.ORDINALS.items())
+        yield from ((spellings, {tag: 0}) for tag, spellings in language.WORDS.items())
+    yield from (
+        (f"{name}s", {"weekdays": day}) for day, name in enumerate(_first_spellings(english.WEEKDAYS))
+    )
+
+
+def _first_spellings(entries: list[str]) -> list[str]:
+    return [entry.partition(",")[0] for entry in entries]
+
+
+@cache
+def _phrase_sizes() -> dict[str, list[int]]:
+    """For each first word, the lengths of the phrases that it opens, longest first."""
+    sizes = defaultdict(set)
+    for phrase in lexicon():
+        sizes[phrase[0]].add(len(phrase))
+    return {word: sorted(lengths, reverse=True) for word, lengths in sizes.items()}

@@ -1,0 +1,87 @@
+from datetime import date
+
+import pytest
+
+from obsigate.language.names import guess_language, is_plan, mention_keys, name_key, parse_birthday
+from obsigate.language.sentences import split
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("@Jean-Luc 🚲", "jean luc"),
+        ("Dr. Inès Moreau", "INES MOREAU"),
+        ("Hannah O’Neill", "hannah oneill"),
+        ("Волкова", "Volkova"),
+        ("Søren", "Soren"),
+    ],
+)
+def test_spellings_of_a_name_share_a_key(one, other):
+    assert name_key(one) == name_key(other) != ""
+
+
+@pytest.mark.parametrize(
+    ("sentence", "keys"),
+    [
+        ("Lu une biographie de Marie Curie", {"marie curie"}),
+        ("Vu Marie et le frère d'Inès", {"marie", "ines"}),
+        (
+            "Avec [[People/Tom Becker|Tom]] et [P](Gens/Priya%20Raman.md), @karim.",
+            {"tom becker", "priya raman", "karim"},
+        ),
+        ("Met Tom's sister and @Rose Martin Friday", {"tom", "rose martin"}),
+        ("Will you see Mme Diallo?", {"diallo"}),
+        ("Le soir, rien de `Neuf` #Marie", set()),
+        ("Café avec Дарья", {name_key("Дарья")}),
+    ],
+)
+def test_mentions(sentence, keys):
+    assert mention_keys(sentence) == keys
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("Déjeuner avec Marie demain", True),
+        ("Appeler Marie", True),
+        ("I'll see Tom", True),
+        ("Lunch with Tom on Friday", True),
+        ("Déjeuner avec Marie", False),
+        ("Vu Marie, je la revois jeudi", False),
+        ("Call with Tom this morning", False),
+    ],
+)
+def test_plans(sentence, expected):
+    assert is_plan(sentence, date(2026, 10, 12)) is expected
+
+
+@pytest.mark.parametrize(
+    ("expected", "values"),
+    [
+        (
+            "1985-03-14",
+            [date(1985, 3, 14), "14/03/1985", "March 14th, 1985", "[[1985-03-14]]", "14 mars 1985"],
+        ),
+        ("--03-14", ["--03-14", "14 mars", "03-14", "14/3", "0000-03-14", "Mar 14"]),
+        ("--02-29", ["29 février"]),
+        (None, ["31 février", "mars 1985", "1985", None, "", True]),
+    ],
+)
+def test_birthdays(expected, values):
+    assert {parse_birthday(value) for value in values} == {expected}
+
+
+def test_language():
+    assert [guess_language(text) for text in ("je lui dois 5 €", "I owe him", "Marie")] == ["fr", "en", None]
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Vu M. Diallo, cf. la v3.11 de [[Notes. Suite]].", "je lui dois 2.5 h !", "Ok"],
+        ["Il dit « Non. Jamais. »", "Le 5 nov. au plus tard… ou pas."],
+        ["1. Call J. Smith by Oct. 5.", "Done?"],
+    ],
+)
+def test_sentences(sentences):
+    assert split(" ".join(sentences)) == split("\r\n\r\n".join(sentences)) == sentences
