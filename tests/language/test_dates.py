@@ -87,6 +87,7 @@ def test_lookalikes_are_not_dates(text):
         ("rendre le livre qu'il m'a prêté jeudi", None),
         ("return the drill I borrowed on Saturday", None),
         ("told Tom on Friday that I'd call", None),
+        ("Met Tom on Friday and promised a reply", None),
         ("promised Tom the deck Friday", "Friday"),
         ("j'attends depuis mardi", None),
         ("appeler mardi et écrire jeudi", None),

@@ -19,7 +19,8 @@ _NOT_A_VERB_TO_COME = r"(?: (?!(?:to|will|ll|would|d|de|que|qu|and|et|je|il|elle
 # "The notes from the meeting on Tuesday", « le livre qu'il m'a prêté lundi ».
 _DATES_AN_EVENT = rf"\b{_TOPIC} (?:the|la|le|l|our|my|his|her|notre|mon|ma|son|sa|\w+ s)(?: \w+)? {_EVENT}$"
 _PAST_VERB = rf"\b(?:(?:qu|que|dont)(?: \w+){{1,3}} {french.PAST}|{english.PAST})"
-_DATES_THE_PAST = rf"{_PAST_VERB}{_NOT_A_VERB_TO_COME}{{0,2}}$"
+_PAST_OPENER = _either(french.PAST_OPENERS, english.PAST_OPENERS)
+_DATES_THE_PAST = rf"(?:{_PAST_VERB}|^{_PAST_OPENER}(?: with| a| avec)?){_NOT_A_VERB_TO_COME}{{0,2}}$"
 # "Told Marie on Monday that…": the day of the telling.
 _SAYING = rf"\b{_either(french.SAYING, english.SAYING)}{_NOT_A_VERB_TO_COME}{{0,3}}$"
 _WHAT_WAS_SAID = r"(?:that|to|i|he|she|they|we|que|qu|de|d|a)\b"
@@ -43,7 +44,7 @@ def _may_be_due(mention: DateMention, text: str, today: date) -> bool:
     if mention.day and (mention.day - today).days == 1 and not re.search(r"di\b|day\b|\d", mention.words):
         return True  # "tomorrow" is never in the past
     if re.search(_SAYING, before):
-        return not re.match(_WHAT_WAS_SAID, after)
+        return not (re.match(_WHAT_WAS_SAID, after) or words(mention.words)[-1] in ("morning", "matin"))
     return not re.search(_DATES_THE_PAST, before)
 
 

@@ -126,4 +126,5 @@ PAST = (
     r"(?:i|he|she|we|they|you|that|which) (?:\w{2,}[^e ]ed|lent|took|gave|sent|saw|met|left|made"
     r"|bought|wrote|spoke|had|got|paid|found|broke)"
 )
+PAST_OPENERS = "met saw called spoke talked lent borrowed chased emailed had got gave sent"
 SAYING = "promised told said agreed confirmed asked offered"

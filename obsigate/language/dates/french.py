@@ -25,7 +25,7 @@ DAYS_AWAY = {
     -2: "avant hier",
     -1: "hier",
     0: "aujourd'hui, aujourdhui, aujourd hui, auj, ajd, ajrd, aujd, ojd, dans la journee, dans la matinee, "
-    "dans la soiree, fin de journee, fin de la journee, ce jour, tout a l'heure",
+    "dans la soiree, fin de journee, fin de la journee, ce jour, tout a l'heure, a soir",
     1: "demain, dmain, 2main, 2m1, dem1",
     2: "apres demain, apres dmain, aprem demain",
 }
@@ -112,4 +112,5 @@ EVENTS = """
 """
 TOPIC_WORDS = "de du pour sur concernant avant apres"
 PAST = r"(?:ai|a|as|avons|avez|ont|avait|avais)(?: \w+)? (?:\w{2,}es?|vu|recu|eu|pris|fait)"
+PAST_OPENERS = "vu revu recu croise appele rencontre parle prete emprunte relance dejeune"
 SAYING = "promis promise dit assure confirme annonce convenu demande"
