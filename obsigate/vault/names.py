@@ -1,0 +1,42 @@
+"""File names: comparing them as Obsidian does, making safe ones, and knowing a sync service's copies."""
+
+import re
+import unicodedata
+
+_MAX_BYTES = 180  # leaves room, under the usual 255, for a suffix and a sync service's conflict mark
+_REFUSED = re.compile(r'[\\/:*?<>"|#^\[\]\x00-\x1f\x7f\ud800-\udfff]|%{2,}')
+_RESERVED = re.compile(r"\A(CON|PRN|AUX|NUL|COM[1-9]|LPT[1-9])(?= *(?:\.|\Z))", re.IGNORECASE)
+_CONFLICT = re.compile(
+    r"\.sync-conflict-\d{8}-\d{6}|\([^()/]*(?:conflicted copy|copie en conflit|case conflict)[^/]*\)",
+    re.IGNORECASE,
+)
+
+
+def is_note(path: str) -> bool:
+    return path[-3:].lower() == ".md"
+
+
+def file_name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def stem(path: str) -> str:
+    """A note's name: no folder, no `.md`."""
+    return file_name(path[:-3] if is_note(path) else path)
+
+
+def caseless(path: str) -> str:
+    """The form in which Obsidian compares paths. Accents still count."""
+    return unicodedata.normalize("NFC", path).lower().replace("\xa0", " ").replace("\u202f", " ")
+
+
+def safe_name(title: str) -> str:
+    """A file name, without extension, that every system accepts and that links can name."""
+    name = " ".join(_REFUSED.sub(" ", unicodedata.normalize("NFC", title)).split()).lstrip(". ")
+    name = name.encode()[:_MAX_BYTES].decode(errors="ignore").rstrip(". ")
+    return _RESERVED.sub(r"\1_", name) or "_"
+
+
+def is_conflict_copy(path: str) -> bool:
+    """Obsidian Sync, Syncthing, Dropbox and Nextcloud. iCloud's `Note 2.md` looks like any other name."""
+    return "confli" in path.lower() and _CONFLICT.search(path) is not None

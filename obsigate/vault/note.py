@@ -1,0 +1,174 @@
+"""One note, read as Obsidian reads it. Each part is worked out when it is first asked for."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from obsigate.errors import Problem
+from obsigate.vault.inline import TAG, Field, Link, find_fields, find_links, find_tags, is_tag, visible
+from obsigate.vault.names import stem
+from obsigate.vault.properties import load_properties, split_frontmatter, texts
+from obsigate.vault.settings import ObsidianSettings
+from obsigate.vault.structure import MAX_NESTING, Block, Structure, TooDeep, parse_structure
+from obsigate.vault.tasks import CHECKBOX, Task, parse_task
+
+_MARKER = re.compile(r"^[ \t]*+<!--[ \t]*+obsigate:(begin|end)[ \t]++([^\s>]+?)(?=\s|-->|\Z).*", re.MULTILINE)
+_DRAWING = re.compile(r"^#{1,2} Excalidraw Data[ \t]*$", re.MULTILINE)
+_TABLE_ROW = re.compile(r"^[ \t]*+\|.*", re.MULTILINE)
+
+
+class Heading(NamedTuple):
+    level: int
+    text: str
+    line: int
+
+
+class Passage(NamedTuple):
+    """A paragraph or list item. Its text keeps its line breaks."""
+
+    line: int
+    text: str
+
+
+class Note:
+    def __init__(self, path: str, text: str, settings: ObsidianSettings, *, own_blocks: bool = False) -> None:
+        self.path = path
+        self.name = stem(path)
+        self.settings = settings
+        self.problems: list[Problem] = []  # grows as the parts are read
+        text = text.removeprefix("\ufeff").replace("\0", "\ufffd")
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        self.frontmatter, body = split_frontmatter(text)
+        if "Excalidraw Data" in body and (drawing := _DRAWING.search(body)):
+            body = body[: drawing.start()]
+        managed = list(self._managed(body)) if "obsigate:begin" in body else []
+        self.blocks = list(dict.fromkeys(name for name, _, _ in managed))
+        self.outside: list[str] = []  # the stretches of text around the managed blocks
+        pieces, kept = [], 0
+        for _, start, end in managed:
+            self.outside.append(body[kept:start])
+            pieces += [body[kept:start], "\n" * body.count("\n", start, end)]
+            kept = end
+        self.outside.append(body[kept:])
+        self.body = body if own_blocks else "".join(pieces) + body[kept:]  # on the file's own line numbers
+
+    @cached_property
+    def properties(self) -> dict[str, Any]:
+        try:
+            return load_properties(self.frontmatter, self.path)
+        except Problem as problem:
+            self.problems.append(problem)
+            return {}
+
+    @cached_property
+    def property_tags(self) -> list[str]:
+        values = (value for key, value in self.properties.items() if key.lower() == "tags")
+        names = (text.strip().removeprefix("#") for value in values for text in texts(value))
+        return [name for name in names if is_tag(name)]
+
+    @cached_property
+    def tags(self) -> list[str]:
+        """Without `#`, each once: the properties' first, then the body's."""
+        indexed = self._indexed() if TAG.search(self.body) else ()
+        return list(
+            dict.fromkeys([*self.property_tags, *(tag for _, text in indexed for tag in find_tags(text))])
+        )
+
+    @cached_property
+    def headings(self) -> list[Heading]:
+        return [Heading(block.heading, block.text, block.line) for block in self._structure if block.heading]
+
+    @cached_property
+    def property_links(self) -> list[Link]:
+        return [
+            link._replace(line=self.property_line(key))
+            for key, value in self.properties.items()
+            for text in texts(value)
+            for link in find_links(text, 1, key)
+        ]
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return [
+            *self.property_links,
+            *(link for line, text in self._indexed() for link in find_links(text, line)),
+        ]
+
+    @cached_property
+    def tasks(self) -> list[Task]:
+        """Every checkbox; `tracked` says which ones the Tasks plugin counts."""
+        if not CHECKBOX.search(self.body):
+            return []
+        lines = self.body.split("\n")
+        items = (block for block in self._structure if block.item and not block.heading)
+        tasks = (parse_task(item.text, item.line, lines[item.line - 1], self.settings) for item in items)
+        return [task for task in tasks if task]
+
+    @cached_property
+    def fields(self) -> list[Field]:
+        """Dataview's inline fields."""
+        blocks = self._structure if "::" in self.body else []
+        return [
+            field for block in blocks for field in find_fields(visible(_after_checkbox(block)), block.line)
+        ]
+
+    @cached_property
+    def prose(self) -> list[Passage]:
+        """What the user says in their own voice: no title, quotation, code, comment, table or checkbox."""
+        passages = []
+        for block in self._structure:
+            if not (block.heading or block.quoted or (block.item and CHECKBOX.match(block.text))):
+                text = visible(_TABLE_ROW.sub("", block.text) if "|" in block.text else block.text)
+                if words := text.lstrip():
+                    line = block.line + text.count("\n", 0, len(text) - len(words))
+                    passages.append(Passage(line, words.rstrip()))
+        return passages
+
+    def property_line(self, key: str) -> int:
+        return self._property_lines.get(key, 1)
+
+    @cached_property
+    def _property_lines(self) -> dict[str, int]:
+        lines = reversed(list(enumerate(self.frontmatter.split("\n"), 2)))
+        return {text.partition(":")[0].rstrip().strip("\"'"): line for line, text in lines}
+
+    @cached_property
+    def _structure(self) -> list[Block]:
+        return self._parse(self.body).blocks
+
+    def _parse(self, body: str) -> Structure:
+        try:
+            return parse_structure(body)
+        except TooDeep:
+            self.problems.append(Problem("vault.too_deep", path=self.path, limit=MAX_NESTING))
+            return Structure([], [])
+
+    def _indexed(self) -> Iterator[tuple[int, str]]:
+        """Obsidian finds tags and links in `%%` comments that stay on one line."""
+        return ((block.line, visible(block.text, keep_percent_comments=True)) for block in self._structure)
+
+    def _managed(self, body: str) -> Iterator[tuple[str, int, int]]:
+        """The name and span of each managed block."""
+        fences = self._parse(body).fences if "```" in body or "~~~" in body else []
+        fenced = {line for fence in fences for line in fence}
+        name, start, line, counted = None, 0, 1, 0
+        for marker in _MARKER.finditer(body):
+            line, counted = line + body.count("\n", counted, marker.start()), marker.start()
+            if line in fenced:
+                continue
+            if marker[1] == "begin":
+                if name:
+                    yield name, start, marker.start()
+                name, start = marker[2], marker.start()
+            elif name and marker[2] == name:
+                yield name, start, marker.end()
+                name = None
+        if name:
+            yield name, start, len(body)
+
+
+def _after_checkbox(block: Block) -> str:
+    checkbox = block.item and CHECKBOX.match(block.text)
+    return block.text[checkbox.end() :] if checkbox else block.text

@@ -1,0 +1,113 @@
+"""A vault's folder: finding and reading its files."""
+
+import errno
+import json
+import os
+import stat
+import unicodedata
+from pathlib import Path, PurePath
+from typing import Any
+
+from obsigate.errors import BadUsage, NotFound, Problem
+from obsigate.vault.note import Note
+from obsigate.vault.settings import ObsidianSettings, read_settings
+
+MAX_NOTE_BYTES = 10_000_000
+_DATALESS = 0x40000000  # macOS
+_RECALL_ON_ACCESS = 0x400000  # Windows
+
+
+class Vault:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.settings_problems: list[Problem] = []
+        self._settings: ObsidianSettings | None = None
+        self._last_read: dict[str, Any] = {}
+
+    @property
+    def settings(self) -> ObsidianSettings:
+        return self._settings or self.reload_settings()
+
+    def reload_settings(self) -> ObsidianSettings:
+        folder = self._settings_folder()
+        self.settings_problems = []
+        self._settings = read_settings(lambda name: self._load(f"{folder}/{name}"))
+        return self._settings
+
+    def file(self, path: str) -> Path:
+        """Where a path is, or would be, on disk, whichever Unicode form its accents have there."""
+        relative = PurePath(path)
+        if relative.anchor or ".." in relative.parts or "\0" in path:
+            raise BadUsage("vault.outside", path=path)
+        file = self.root / relative
+        if path.isascii() or os.path.lexists(file):
+            return file
+        file = self.root
+        for name in relative.parts:
+            file = _child(file, name)
+        return file
+
+    def note(self, path: str, *, own_blocks: bool = False) -> Note:
+        text = decode(read_bytes(self.file(path), path), path)
+        return Note(path, text, self.settings, own_blocks=own_blocks)
+
+    def _settings_folder(self) -> str:
+        if os.path.isdir(self.root / ".obsidian"):  # noqa: PTH112 - unlike Path.is_dir, it never raises
+            return ".obsidian"
+        return min((file.parent.name for file in self.root.glob(".*/app.json")), default=".obsidian")
+
+    def _load(self, path: str) -> Any:
+        """A file caught while Obsidian saves it keeps the content that it last had."""
+        try:
+            self._last_read[path] = json.loads((self.root / path).read_bytes())
+        except (FileNotFoundError, NotADirectoryError):
+            self._last_read.pop(path, None)
+        except (OSError, ValueError, RecursionError):
+            self.settings_problems.append(Problem("vault.bad_settings", path=path))
+        return self._last_read.get(path)
+
+
+def read_bytes(file: Path | str, path: str, status: os.stat_result | None = None) -> bytes:
+    """A note's bytes. It never waits for a cloud download."""
+    try:
+        status = status or os.stat(file)  # noqa: PTH116 - a Path for each note slows a first index
+        if not stat.S_ISREG(status.st_mode):
+            raise NotFound("vault.no_such_note", path=path)
+        if (
+            getattr(status, "st_flags", 0) & _DATALESS
+            or getattr(status, "st_file_attributes", 0) & _RECALL_ON_ACCESS
+        ):
+            raise Problem("vault.evicted", path=path)
+        if status.st_size > MAX_NOTE_BYTES:
+            raise Problem("vault.too_large", path=path, limit=MAX_NOTE_BYTES // 1_000_000)
+        with open(file, "rb", buffering=0) as stream:  # noqa: PTH123
+            return stream.readall()
+    except FileNotFoundError:
+        raise NotFound("vault.no_such_note", path=path) from None
+    except OSError as error:
+        raise unreadable(path, error) from None
+
+
+def decode(data: bytes, path: str) -> str:
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        raise Problem("vault.not_utf8", path=path, line=data.count(b"\n", 0, error.start) + 1) from None
+
+
+def unreadable(path: str, error: OSError) -> Problem:
+    if error.errno == errno.ELOOP:
+        return Problem("vault.symlink_loop", path=path)
+    return Problem("vault.unreadable", path=path, cause=error.strerror)
+
+
+def _child(folder: Path, name: str) -> Path:
+    if name.isascii() or os.path.lexists(folder / name):
+        return folder / name
+    composed = unicodedata.normalize("NFC", name)
+    try:
+        with os.scandir(folder) as entries:
+            same = (entry.name for entry in entries if unicodedata.normalize("NFC", entry.name) == composed)
+            return folder / next(same, name)
+    except OSError:
+        return folder / name
