@@ -1,0 +1,65 @@
+"""How people, meetings, projects, to-do notes and daily notes are told from other notes."""
+
+from obsigate.config.section import Section
+
+Words = tuple[str, ...]
+
+
+class Person(Section):
+    folders: Words = ("People", "Personnes", "Gens", "Contacts")
+    types: Words = ("person", "people", "personne", "personnes")
+    prefix: str = "@"
+
+
+class Meeting(Section):
+    folders: Words = ("Meetings", "Meeting", "Meeting notes", "Réunions", "Réunion")
+    types: Words = ("meeting", "meetings", "réunion", "réunions")
+    attendees: Words = ("participants", "attendees", "people")
+
+
+class Project(Section):
+    folders: Words = ("Projects", "Project", "Projets", "Projet")
+    types: Words = ("project", "projects", "projet", "projets")
+    status: Words = ("status", "statut", "état")
+    inactive: Words = (
+        *(
+            "finished",
+            "done",
+            "complete",
+            "completed",
+            "closed",
+            "cancelled",
+            "canceled",
+            "abandoned",
+            "dropped",
+        ),
+        *(
+            "archive",
+            "archives",
+            "archived",
+            "paused",
+            "on hold",
+            "inactive",
+            "someday",
+            "published",
+            "shipped",
+        ),
+        *("terminé", "terminée", "terminés", "fini", "fait", "achevé", "clos", "clôturé", "livré", "annulé"),
+        *("abandonné", "archivée", "archivés", "pause", "suspendu", "inactif"),
+    )
+
+
+class Daily(Section):
+    folder: str | None = None  # None: as set in Obsidian
+    format: str | None = None
+
+
+class Recognition(Section):
+    person: Person = Person.model_construct()
+    meeting: Meeting = Meeting.model_construct()
+    project: Project = Project.model_construct()
+    daily: Daily = Daily.model_construct()
+    todo: Words = ("todo", "todos", "to do", "à faire")
+    type_properties: Words = ("type", "categories", "category", "catégorie")
+    template_folders: Words = ("Templates", "Template", "Modèles")
+    exclude: Words = ()  # written like Obsidian's excluded files

@@ -1,0 +1,127 @@
+"""The index's life: opening it, refreshing it, mending it, and saying what changed."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from obsigate.config.recognition import Recognition
+from obsigate.errors import Problem
+from obsigate.index.database import connect, is_damage, new_identity, start_afresh, transaction
+from obsigate.index.recogniser import Recogniser
+from obsigate.index.records import Changes
+from obsigate.index.refresh import Progress, Refresh, scopes_of
+from obsigate.index.tables import Row, fingerprint
+from obsigate.vault.names import file_name
+from obsigate.vault.vault import Vault
+
+T = TypeVar("T")
+
+
+class Cache:
+    def __init__(self, file: Path, vault: Vault, recognition: Recognition, own_folder: str = "") -> None:
+        """`own_folder` holds ObsiGate's pages: never excluded, and never a person, meeting or project."""
+        self.file = file
+        self.vault = vault
+        self._recognition = recognition
+        self._own_folder = own_folder
+        self._recogniser: tuple[str, Recogniser] | None = None
+        try:
+            self._db = connect(file)
+        except (OSError, sqlite3.DatabaseError) as error:
+            raise Problem("vault.index_failed", index=file, cause=error) from error
+
+    def close(self) -> None:
+        self._db.close()
+
+    def refresh(self, paths: Iterable[str] | None = None, progress: Progress | None = None) -> None:
+        """Look at the whole vault, or at some files and folders, present or gone."""
+        scopes = [""] if paths is None else scopes_of(paths)
+        self._mending(lambda: self._refresh(scopes, progress))
+
+    @property
+    def cursor(self) -> str:
+        """Moves when, and only when, something changed."""
+        return "{}:{}".format(*self._rows("SELECT identity, generation FROM state")[0])
+
+    def changes(self, since: str | None) -> Changes:
+        generation = self._generation(since)
+        query = "SELECT path, digest, born FROM files WHERE generation > ? AND digest IS NOT NULL"
+        if generation is None:
+            return Changes(
+                True, self._column("SELECT path FROM files WHERE digest NOT NULL ORDER BY path"), [], {}
+            )
+        changed = sorted(self._rows(query, generation))
+        removed = sorted(
+            self._rows("SELECT path, digest, born FROM tombstones WHERE generation > ?", generation)
+        )
+        old = {path: digest for path, digest, born in removed if born <= generation}
+        new = {path: digest for path, digest, born in changed if born > generation}
+        return Changes(False, [row[0] for row in changed], [row[0] for row in removed], _renames(old, new))
+
+    def mention_keys_changed(self, since: str | None) -> set[str]:
+        """The names that a changed note mentions, or used to, in its sentences or its tasks."""
+        query = "SELECT key FROM touched_keys WHERE generation > ?"
+        return set(self._column(query, self._generation(since) or 0))
+
+    def problems(self) -> list[Problem]:
+        rows = self._rows("SELECT path, key, fields FROM problems ORDER BY path, key")
+        standing = (Problem(key, path=path, **json.loads(fields)) for path, key, fields in rows)
+        return [*self.vault.settings_problems, *standing]
+
+    def _generation(self, cursor: str | None) -> int | None:
+        identity, _, generation = (cursor or "").partition(":")
+        ours, _, latest = self.cursor.partition(":")
+        return int(generation) if identity == ours and int(generation) <= int(latest) else None
+
+    def _refresh(self, scopes: list[str], progress: Progress | None) -> None:
+        if not self.vault.root.is_dir():
+            raise Problem("vault.root_missing", root=self.vault.root)
+        settings = self.vault.reload_settings()
+        signature = fingerprint(ascii((settings, self._recognition, self._own_folder)).encode())
+        if not self._recogniser or self._recogniser[0] != signature:
+            self._recogniser = signature, Recogniser(self._recognition, settings, self._own_folder)
+        with transaction(self._db):
+            reset = "UPDATE state SET settings = :settings, identity = :identity WHERE settings != :settings"
+            if self._db.execute(reset, {"settings": signature, "identity": new_identity()}).rowcount:
+                self._db.execute("UPDATE files SET stamp = NULL, content = NULL")
+                scopes = [""]
+            if not Refresh(self._db, self.vault, self._recogniser[1]).run(scopes, progress):
+                raise Problem("vault.all_notes_missing", root=self.vault.root, index=self.file)
+
+    def _rows(self, query: str, *parameters: object) -> list[Row]:
+        return self._mending(lambda: self._db.execute(query, parameters).fetchall())
+
+    def _column(self, query: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in self._rows(query, *parameters)]
+
+    def _mending(self, action: Callable[[], T]) -> T:
+        """Damage can show at any read. The index is then rebuilt, and the action done again."""
+        try:
+            try:
+                return action()
+            except sqlite3.DatabaseError as error:
+                if not is_damage(error):
+                    raise
+            self._db = start_afresh(self._db, self.file)
+            self._refresh([""], None)
+            return action()
+        except sqlite3.OperationalError as error:
+            raise Problem("vault.index_failed", index=self.file, cause=error) from error
+
+
+def _renames(old: dict[str, str], new: dict[str, str]) -> dict[str, str]:
+    """Pair paths by content, with the name to tell twins apart. When in doubt, there is no rename."""
+    renamed = {}
+    for name in (file_name, lambda path: ""):
+        groups: dict[Sequence[str], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+        for side, paths in enumerate((old, new)):
+            for path, digest in paths.items():
+                groups[digest, name(path)][side].append(path)
+        for before, after in groups.values():
+            if len(before) == len(after) == 1:
+                renamed[before[0]] = after[0]
+                del old[before[0]], new[after[0]]
+    return renamed

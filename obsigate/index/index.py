@@ -1,0 +1,188 @@
+"""The questions that the index answers."""
+
+import json
+import re
+from collections.abc import Iterable
+from datetime import date, datetime
+
+from obsigate.index.cache import Cache
+from obsigate.index.database import under
+from obsigate.index.records import Hit, IndexedNote, IndexedTask, Kind, Mention
+from obsigate.index.tables import Row
+from obsigate.language.text import fold
+from obsigate.vault.links import format_link, resolve_link
+from obsigate.vault.names import caseless, stem
+
+_NOTES = """SELECT path, kind, todo, day, properties, tags, modified, digest, project_folder
+    FROM notes JOIN files ON id = file"""
+_TASKS = "SELECT tasks.*, path, day FROM tasks JOIN files ON id = tasks.file JOIN notes ON notes.file = id"
+_WITH_KEY = "(tasks.file, line) IN (SELECT file, line FROM task_keys WHERE kind = '{}' AND {})"
+_LISTED = "(SELECT value FROM json_each(?))"
+_WORD = re.compile(r"[^\W_][\w\u0300-\u036f]*")
+_MAX_SEARCH_WORDS = 32
+
+
+class Index(Cache):
+    def note(self, path: str) -> IndexedNote | None:
+        return next(map(_note, self._rows(f"{_NOTES} WHERE path = ?", path)), None)
+
+    def notes(
+        self, kind: Kind | None = None, since: date | None = None, until: date | None = None
+    ) -> list[IndexedNote]:
+        """By day, then path. Both bounds are included, and leave out the notes with no day."""
+        where, values = _where({"kind = ?": kind, "day >= ?": since, "day <= ?": until})
+        return [_note(row) for row in self._rows(f"{_NOTES} WHERE {where} ORDER BY day, path", *values)]
+
+    def todo_notes(self) -> list[IndexedNote]:
+        return [_note(row) for row in self._rows(f"{_NOTES} WHERE todo ORDER BY +path")]
+
+    def tasks(
+        self,
+        *,
+        path: str | None = None,
+        folder: str | None = None,
+        open: bool | None = None,
+        due_since: date | None = None,
+        due_until: date | None = None,
+        reminder: bool = False,
+        tag: str | None = None,
+        keys: Iterable[str] | None = None,
+        linked: str | None = None,
+        block_id: str | None = None,
+        all_checkboxes: bool = False,
+    ) -> list[IndexedTask]:
+        """The tasks that pass every filter given, by path and line. A tag includes those nested under it."""
+        tag = tag and fold(tag.removeprefix("#"))
+        # Left alone, SQLite would rather walk every open task than use a narrower filter.
+        narrow = any(given is not None for given in (path, folder, tag, keys, linked, block_id)) or reminder
+        where, values = _where(
+            {
+                "path = ?": path,
+                "path > ? AND path < ?": None if folder is None else under(folder.strip("/")),
+                "+open = ?" if narrow else "open = ?": open,
+                "due >= ?": due_since,
+                "due <= ?": due_until,
+                "reminder > ?": "" if reminder else None,
+                _WITH_KEY.format("tag", "key >= ? AND key < ? AND (key = ? OR key > ?)"): tag
+                and (tag, tag + "0", tag, tag + "/"),
+                _WITH_KEY.format("name", f"key IN {_LISTED}"): None
+                if keys is None
+                else json.dumps(list(keys)),
+                f"tasks.rowid IN {_LISTED}": linked and json.dumps(self._linking(linked)),
+                "block_id = ?": block_id,
+                "tracked = ?": None if all_checkboxes else True,
+            }
+        )
+        return [_task(row) for row in self._rows(f"{_TASKS} WHERE {where} ORDER BY +path, line", *values)]
+
+    def project_tasks(self, path: str) -> list[IndexedTask]:
+        """The tasks in a project's note or folder, and those that link to it."""
+        note = self.note(path)
+        folder = note and note.project_folder
+        members = self._column(f"{_NOTES} WHERE project_folder = ?", folder) or [path]
+        found = self.tasks(folder=folder) if folder else self.tasks(path=path)
+        found += [task for member in members for task in self.tasks(linked=member)]
+        return sorted(set(found), key=lambda task: (task.path, task.line))
+
+    def mentions(self, keys: Iterable[str], until: date, limit: int) -> list[Mention]:
+        """The sentences of dated notes that hold one of these names, newest first."""
+        query = """SELECT path, day, line, sentence FROM mentions JOIN files ON id = file
+            WHERE key = ? AND day <= ? ORDER BY day DESC, path, line, sentence LIMIT ?"""
+        rows = sorted({row for key in keys for row in self._rows(query, key, until.isoformat(), limit)})
+        found = [Mention(path, date.fromisoformat(day), line, sentence) for path, day, line, sentence in rows]
+        return sorted(found, key=lambda mention: mention.day, reverse=True)[:limit]
+
+    def holding(self, block_name: str) -> list[str]:
+        query = "SELECT path FROM blocks JOIN files ON id = file WHERE blocks.name = ? ORDER BY path"
+        return self._column(query, block_name)
+
+    def named(self, file_name: str) -> list[str]:
+        """Every file with that name, extension included, even an excluded one: links still reach it."""
+        return self._column("SELECT path FROM files WHERE name = ? ORDER BY path", caseless(file_name))
+
+    def resolve(self, target: str, source: str) -> str | None:
+        return resolve_link(target, source, self.named)
+
+    def link(self, path: str, source: str, text: str | None = None) -> str:
+        return format_link(path, source, text, self.vault.settings, self.named)
+
+    def search(self, words: str | Iterable[str], limit: int, *, any_word: bool = False) -> list[Hit]:
+        """The notes that hold every word, or any, best first. Nothing in `words` is query syntax."""
+        terms = _WORD.findall(words if isinstance(words, str) else " ".join(words))[:_MAX_SEARCH_WORDS]
+        query = """SELECT path, snippet(words, 1, '', '', '…', 24) FROM words JOIN files ON id = words.rowid
+            WHERE words MATCH ? AND rank MATCH 'bm25(5, 1)' ORDER BY rank LIMIT ?"""
+        match = (" OR " if any_word else " ").join(f'"{term}"' for term in terms)
+        rows = self._rows(query, match, limit) if terms else []
+        return [Hit(path, " ".join(excerpt.split())) for path, excerpt in rows]
+
+    def counts(self) -> dict[str, int]:
+        """How many `notes`, and how many of each kind."""
+        kinds = self._rows("SELECT kind, count(*) FROM notes WHERE kind IS NOT NULL GROUP BY kind")
+        (notes,) = self._column("SELECT count(*) FROM notes")
+        return {"notes": notes, "person": 0, "daily": 0, "meeting": 0, "project": 0, **dict(kinds)}
+
+    def files(self, suffixes: Iterable[str], folder: str = "") -> list[str]:
+        """The files under a folder that end in one of the suffixes, such as `.m4a`."""
+        query = """SELECT path FROM files WHERE digest IS NOT NULL AND path > ? AND path < ?
+            AND EXISTS (SELECT 1 FROM json_each(?) WHERE substr(name, -length(value)) = value)
+            ORDER BY path"""
+        return self._column(
+            query, *under(folder.strip("/")), json.dumps([suffix.lower() for suffix in suffixes])
+        )
+
+    def _linking(self, path: str) -> list[int]:
+        """Links are resolved when asked for, as any new file may change where they lead."""
+        query = """SELECT tasks.rowid, target, path FROM task_keys JOIN tasks USING (file, line)
+            JOIN files ON id = file WHERE kind = 'link' AND key = ?"""
+        rows = self._rows(query, caseless(stem(path)))
+        return [task for task, target, source in rows if self.resolve(target, source) == path]
+
+
+def _where(conditions: dict[str, object]) -> tuple[str, list[object]]:
+    """The conditions that have a value, and those values."""
+    given = {
+        test: value if isinstance(value, tuple) else (value,)
+        for test, value in conditions.items()
+        if value is not None
+    }
+    values = [
+        value.isoformat() if isinstance(value, date) else value for each in given.values() for value in each
+    ]
+    return " AND ".join(given) or "1", values
+
+
+def _day(text: str | None) -> date | None:
+    return date.fromisoformat(text) if text else None
+
+
+def _note(row: Row) -> IndexedNote:
+    path, kind, todo, day, properties, tags, *rest = row
+    return IndexedNote(
+        path, stem(path), kind, bool(todo), _day(day), json.loads(properties), tags.split(), *rest
+    )
+
+
+def _task(row: Row) -> IndexedTask:
+    _, line, status, text, description, raw, is_open, done, tracked, *rest = row
+    due, scheduled, start, created, completed, reminder, recurring, tags, block_id, path, day = rest
+    return IndexedTask(
+        line=line,
+        status=status,
+        text=text,
+        description=description,
+        raw=raw,
+        open=bool(is_open),
+        done=bool(done),
+        tracked=bool(tracked),
+        due=_day(due),
+        scheduled=_day(scheduled),
+        start=_day(start),
+        created=_day(created),
+        completed=_day(completed),
+        reminder=datetime.fromisoformat(reminder) if reminder else None,
+        recurring=bool(recurring),
+        tags=tuple(tags.split()),
+        block_id=block_id,
+        path=path,
+        day=_day(day),
+    )

@@ -1,0 +1,50 @@
+"""What the index answers with."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, Literal, NamedTuple
+
+from obsigate.vault.tasks import Task
+
+Kind = Literal["person", "daily", "meeting", "project"]
+
+
+@dataclass(frozen=True, slots=True)
+class IndexedNote:
+    path: str
+    name: str
+    kind: Kind | None  # a finished or paused project has none
+    todo: bool
+    day: date | None
+    properties: dict[str, Any]
+    tags: list[str]
+    modified: float
+    digest: str  # of the text outside managed blocks
+    project_folder: str | None  # the project's sub-folder that holds the note
+
+
+@dataclass(frozen=True, slots=True)
+class IndexedTask(Task):
+    path: str
+    day: date | None  # its note's
+
+
+class Mention(NamedTuple):
+    path: str
+    day: date
+    line: int
+    sentence: str
+
+
+class Hit(NamedTuple):
+    path: str
+    excerpt: str
+
+
+class Changes(NamedTuple):
+    """A renamed file is also in `removed` under its old path, and in `changed` under its new one."""
+
+    everything: bool
+    changed: list[str]
+    removed: list[str]
+    renamed: dict[str, str]
