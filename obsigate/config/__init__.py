@@ -1,1 +1,5 @@
-"""Settings, one file a section."""
+"""Settings, one file a section, and where a vault's settings and state are found."""
+
+from obsigate.config.settings import Settings
+
+__all__ = ["Settings"]

@@ -1,0 +1,5 @@
+"""Managed blocks, as pure functions: find one in a note, read the user's gestures, lay out its next text."""
+
+from obsigate.blocks.model import LATER, NO, OPEN, YES, Answer, Block, Gesture, Item
+
+__all__ = ["LATER", "NO", "OPEN", "YES", "Answer", "Block", "Gesture", "Item"]

@@ -1,0 +1,152 @@
+"""The next text of a block: our lines afresh, and every line of the user's where it was."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from obsigate.blocks.lines import Line, as_shown, fingerprints, prose_fingerprint, read_line, without_links
+from obsigate.blocks.markers import DiskBlock
+from obsigate.blocks.model import LATER, NO, OPEN, YES, Block, Item, Revision, with_options
+from obsigate.vault.escape import guarded
+
+INDENT = "    "
+_TOP = ""
+
+_guarded = lru_cache(maxsize=16384)(guarded)
+
+
+@dataclass(frozen=True)
+class Layout:
+    lines: list[str]
+    revision: Revision
+
+    def reads_like(self, disk: DiskBlock) -> bool:
+        """True when only the form differs, which is not worth a fight with Linter."""
+        return _meaning([read_line(line) for line in self.lines]) == _meaning(disk.lines)
+
+
+@dataclass(frozen=True)
+class Past:
+    """What tells our lines on disk from the user's."""
+
+    base: Revision  # the revision that the marker names; empty when that is unknown
+    others: Sequence[Revision] = ()  # those that may explain a line which the base does not
+    absorbed: Collection[str] = ()  # fingerprints of the edits that the store has taken in
+
+
+def lay_out(block: Block, items: Sequence[Item], disk: DiskBlock, past: Past) -> Layout:
+    """Show `items`, a choice among the block's own."""
+    marks = {line.id: line.mark for line in disk.lines if line.mark not in (OPEN, YES, NO, LATER, None)}
+    units = list(_units(block, [_in_progress(item, marks.get(item.id)) for item in items]))
+    revision = _revision(items, units, disk)
+    everything = revision if len(items) == len(block.items) else _revision_of(block, disk)
+    theirs = _users_lines(disk, {anchor for anchor, _ in units}, past, everything)
+
+    lines = list(theirs[_TOP])
+    for anchor, ours in units:
+        if anchor:
+            lines += ours + theirs[anchor]
+        elif not lines or lines[-1].strip():
+            lines.append("")
+    return Layout(lines, revision)
+
+
+def _in_progress(item: Item, mark: str | None) -> Item:
+    """A status of the user's own, such as [/], may be the first click on the way to a tick."""
+    return replace(item, mark=mark) if mark and item.mark == OPEN else item
+
+
+def _units(block: Block, items: Sequence[Item]) -> Iterator[tuple[str | None, list[str]]]:
+    """Our lines, in groups that a user's line may follow. An empty line has no anchor."""
+    occurrences: Counter[str] = Counter()
+
+    def prose(lines: Sequence[str]) -> Iterator[tuple[str | None, list[str]]]:
+        for line in map(_guarded, [*lines, ""]):
+            fingerprint = prose_fingerprint(read_line(line))
+            occurrences[fingerprint] += 1
+            yield (f"{fingerprint}:{occurrences[fingerprint]}" if line.strip() else None), [line]
+
+    yield from prose(["", *block.intro])
+    for item in items:
+        children = [INDENT + _guarded(child) for child in item.children]
+        yield item.id, [_head(item), *children, *(INDENT + _head(option) for option in item.options)]
+    yield from prose(["", *block.outro])
+
+
+def _head(item: Item) -> str:
+    checkbox = "" if item.mark is None else f"[{item.mark}] "
+    return f"- {checkbox}{_guarded(item.text)} ^og-{item.id}"
+
+
+def _revision(items: Sequence[Item], units: list[tuple[str | None, list[str]]], disk: DiskBlock) -> Revision:
+    lines = [read_line(line) for anchor, ours in units if anchor for line in ours]
+    heads = {line.id: line for line in lines}
+    shown = {item.id: as_shown(item, heads[item.id]) for item in with_options(items)}
+    elsewhere = [id for id in disk.ids_elsewhere if id in shown]
+    return Revision(shown, [prose_fingerprint(line) for line in lines if not line.id], elsewhere)
+
+
+def _revision_of(block: Block, disk: DiskBlock) -> Revision:
+    return _revision(block.items, list(_units(block, block.items)), disk)
+
+
+def _users_lines(
+    disk: DiskBlock, anchors: Collection[str | None], past: Past, wanted: Revision
+) -> dict[str, list[str]]:
+    """The user's lines, under the last line of ours above them that is still to be shown."""
+    our_prose = _our_prose(disk.lines, past, wanted)
+    our_texts: dict[str, set[str]] = defaultdict(set)
+    for revision in (past.base, *past.others, wanted):
+        for id, shown in revision.items.items():
+            our_texts[id] |= {shown.text, shown.text_without_links}
+
+    runs: list[tuple[str, list[str]]] = [(_TOP, [])]
+    occurrences: Counter[str] = Counter()
+    for number, line in enumerate(disk.lines):
+        if line.id in our_texts:
+            anchor, texts = line.id, fingerprints(line.text)
+            typed = line.text and texts[0] not in past.absorbed and our_texts[line.id].isdisjoint(texts)
+            run = [f"{INDENT}- {line.text}"] if typed else []
+        elif number in our_prose:
+            occurrences[our_prose[number]] += 1
+            anchor, run = f"{our_prose[number]}:{occurrences[our_prose[number]]}", []
+        else:
+            runs[-1][1].append(line.raw)
+            continue
+        runs.append((anchor if anchor in anchors else runs[-1][0], run))
+
+    theirs: dict[str, list[str]] = defaultdict(list)
+    for anchor, run in runs:
+        if any(line.strip() for line in run):
+            theirs[anchor] += run
+    return theirs
+
+
+def _our_prose(lines: Sequence[Line], past: Past, wanted: Revision) -> dict[int, str]:
+    """The fingerprint of each line without an id that is ours, by line number."""
+    written = Counter(past.base.lines)
+    available = written.copy()
+    for revision in (*past.others, wanted):
+        available |= Counter(revision.lines)
+    ours, unmatched = {}, {}
+    for number, line in enumerate(lines):
+        if line.id is None and line.raw.strip():
+            fingerprint = prose_fingerprint(line)
+            if available[fingerprint] > 0:
+                available[fingerprint] -= 1
+                written[fingerprint] -= 1
+                ours[number] = fingerprint
+            else:
+                unmatched[number] = fingerprint
+    # A line that differs from a missing one by its link targets alone has followed a rename.
+    missing = Counter(without_links(fingerprint) for fingerprint in written.elements())
+    for number, fingerprint in unmatched.items():
+        if missing[without_links(fingerprint)] > 0:
+            missing[without_links(fingerprint)] -= 1
+            ours[number] = fingerprint
+    return ours
+
+
+def _meaning(lines: Sequence[Line]) -> list[tuple[str | None, str]]:
+    return [(line.id, prose_fingerprint(line)) for line in lines if line.raw.strip()]

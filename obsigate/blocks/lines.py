@@ -1,0 +1,67 @@
+"""One line of a block: its id, checkbox and words, whatever plugins have done to its form."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from hashlib import blake2s
+from unicodedata import normalize
+
+from obsigate.blocks.model import Item, Shown
+from obsigate.vault.escape import as_typed
+
+ID = re.compile(r"(?<!#)\^og-([a-z0-9]+)", re.IGNORECASE)  # after '#' it is a link to an item
+
+_BULLET = re.compile(r"\s*(?:(?:[-*+]|\d{1,9}[.)])\s+(?:\[(.)\](?:\s|$))?)?")
+_DAY = r"\d{4}-\d\d-\d\d"
+_ADDED_BY_A_TICK = re.compile(rf"[✅❌➕]\ufe0f? *{_DAY}|[\[(](?:completion|cancelled|created):: *{_DAY}[\])],?")
+_MOVED_BY_TASKS = re.compile(rf"📅{_DAY}|(?<!\S)#[^\s#]+")
+_DUE = re.compile(rf"(?:[📅📆🗓]\ufe0f? *|[\[(]due:: *)({_DAY})[\])]?")
+_LINK_TARGET = re.compile(r"\[\[[^\[\]|]*|\[[^\[\]]*\]\((?:[^()\s]|\([^()\s]*\))*\)")
+_RESTYLED = re.compile(r"[\s*_\"“”„«»]+")
+_TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "…": "..."})
+_FINGERPRINT_LENGTH = 12
+
+
+@dataclass(frozen=True)
+class Line:
+    raw: str
+    id: str | None
+    mark: str | None
+    text: str
+
+
+@lru_cache(maxsize=16384)
+def read_line(raw: str) -> Line:
+    bullet = _BULLET.match(raw)
+    assert bullet
+    found = ID.search(raw)
+    text = _ADDED_BY_A_TICK.sub("", ID.sub("", raw[bullet.end() :]))
+    mark = "x" if bullet[1] == "X" else bullet[1]
+    return Line(raw, found[1].lower() if found else None, mark, " ".join(filter(None, as_typed(text).split(" "))))
+
+
+@lru_cache(maxsize=16384)
+def fingerprints(text: str) -> tuple[str, str]:
+    """Of the words, then of the words without link targets. Neither changes under Tasks or Linter."""
+    return _fingerprint(text), _fingerprint(_LINK_TARGET.sub("[[", text))
+
+
+def prose_fingerprint(line: Line) -> str:
+    """Both fingerprints in one string. Linter may change the case of headings."""
+    text = line.text.casefold() if line.text.startswith("#") else line.text
+    return "".join(fingerprints(f"{line.mark or ''}{text}"))
+
+
+def without_links(prose: str) -> str:
+    return prose[_FINGERPRINT_LENGTH:]
+
+
+def as_shown(item: Item, line: Line) -> Shown:
+    return Shown(item.subject, item.mark, item.version, *fingerprints(line.text), item.mirror)
+
+
+def _fingerprint(text: str) -> str:
+    text = _DUE.sub(r"📅\1", normalize("NFC", text).translate(_TYPOGRAPHY))
+    movable = sorted(_MOVED_BY_TASKS.findall(text))
+    words = _RESTYLED.sub("", _MOVED_BY_TASKS.sub("", text)) + "".join(movable)
+    return blake2s(words.encode(), digest_size=_FINGERPRINT_LENGTH // 2).hexdigest()

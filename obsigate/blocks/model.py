@@ -1,0 +1,73 @@
+"""What a feature wants a block to show, what is remembered of it, and what the user did to it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+OPEN, YES, NO, LATER = " ", "x", "-", ">"
+
+Answer = Literal["yes", "no", "later", "undo"]
+
+
+@dataclass(frozen=True)
+class Item:
+    id: str
+    subject: str  # the name of the Subject that answers its gestures
+    text: str
+    mark: str | None = OPEN  # None is a line without a checkbox
+    version: int = 0  # must grow whenever the thing changes in the store
+    children: Sequence[str] = ()  # lines to indent under it, with their own bullet
+    options: Sequence["Item"] = ()
+    mirror: bool = False  # away from its home block: a tick counts, a deletion or an edit does not
+    pinned: bool = False  # shown, and spared by a tidy, although it is settled
+
+    @property
+    def live(self) -> bool:
+        return self.mark == OPEN or self.pinned
+
+
+@dataclass(frozen=True)
+class Block:
+    """Items are given in their tidy order, and never moved to match it. The outro is rewritten freely."""
+
+    intro: Sequence[str] = ()
+    items: Sequence[Item] = ()
+    outro: Sequence[str] = ()
+
+
+class Shown(NamedTuple):
+    """An item as it stood on a page. Text is kept as fingerprints, so revisions hold nothing personal."""
+
+    subject: str
+    mark: str | None
+    version: int
+    text: str
+    text_without_links: str
+    mirror: bool
+
+
+@dataclass
+class Revision:
+    items: dict[str, Shown] = field(default_factory=dict)
+    lines: list[str] = field(default_factory=list)  # the fingerprints of our lines that have no id
+    elsewhere: list[str] = field(default_factory=list)  # ids that the note also held outside the block
+
+
+@dataclass(frozen=True)
+class Gesture:
+    """All that the user did to one item, to be applied in this order."""
+
+    id: str
+    subject: str
+    version: int
+    undo: bool = False
+    text: str | None = None
+    answer: Answer | None = None
+    deleted: bool = False
+    only_links_changed: bool = False
+
+
+def with_options(items: Iterable[Item]) -> Iterator[Item]:
+    for item in items:
+        yield item
+        yield from item.options

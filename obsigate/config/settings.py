@@ -1,0 +1,50 @@
+from typing import Annotated, Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, Field
+
+from obsigate.config.recognition import Recognition
+from obsigate.config.section import Section, UserPath
+from obsigate.i18n import Language
+
+
+def _known_zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError("not a time zone such as Europe/Paris") from None
+    return name
+
+
+def _inside_vault(folder: str) -> str:
+    parts = [part for part in folder.replace("\\", "/").split("/") if part]
+    if folder.startswith(("/", "~")) or ":" in folder or any(part.startswith(".") for part in parts):
+        raise ValueError("must be a visible folder inside the vault")
+    return "/".join(parts)
+
+
+VaultFolder = Annotated[str, AfterValidator(_inside_vault)]
+
+
+class Me(Section):
+    name: str | None = None
+    aliases: tuple[str, ...] = ()
+    emails: tuple[str, ...] = ()
+
+
+class Detection(Section):
+    lookback_days: int = Field(14, ge=0, le=36500)
+
+
+class Settings(Section):
+    vault: UserPath
+    language: Language = "fr"
+    timezone: Annotated[str, AfterValidator(_known_zone)] | None = None
+    me: Me = Me()
+    folder: VaultFolder = "Assistant"
+    quiet_seconds: float = Field(3, ge=0, le=600)
+    tidy: Literal["safe", "daily"] = "safe"
+    poll_seconds: float | None = Field(None, ge=1)
+    detection: Detection = Detection()
+    recognition: Recognition = Recognition()
+    sources: tuple[str, ...] = ()

@@ -1,0 +1,81 @@
+"""From the global options to settings and a state folder."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_config_path
+from pydantic import ValidationError
+
+from obsigate.clock import Clock
+from obsigate.config.options import Options
+from obsigate.config.settings import Settings
+from obsigate.config.state import state_of
+from obsigate.errors import BadUsage
+
+FILE_NAME = "config.yaml"
+
+
+@dataclass(frozen=True)
+class Setup:
+    settings: Settings
+    state: Path
+    config: Path  # which need not exist
+    now: datetime | None = None
+
+    def clock(self, *, running: bool = False) -> Clock:
+        return Clock(self.settings.timezone, self.now, running=running)
+
+
+def usual_config() -> Path:
+    return user_config_path("obsigate", appauthor=False) / FILE_NAME
+
+
+def load_setup(options: Options) -> Setup:
+    """The settings are those of `--config`, else those kept in the vault's state folder, else the usual file."""
+    if options.config and not options.config.exists():
+        raise BadUsage("settings.no_file", path=str(options.config))
+    config = options.config or usual_config()
+    if options.state_dir and not options.config and (options.state_dir / FILE_NAME).exists():
+        config = options.state_dir / FILE_NAME
+    values = _read(config)
+    vault = options.vault or _vault_in(values, config)
+    vault = vault.expanduser().resolve()
+    state = options.state_dir.expanduser().resolve() if options.state_dir else state_of(vault)
+    if state.is_relative_to(vault):
+        raise BadUsage("settings.state_in_vault", path=str(state))
+    if not options.config and config != (own := state / FILE_NAME) and own.exists():
+        config, values = own, _read(own)
+    return Setup(_validated({**values, "vault": vault}, config), state, config, options.now)
+
+
+def _vault_in(values: dict[str, Any], config: Path) -> Path:
+    if not isinstance(values.get("vault"), str):
+        raise BadUsage("settings.no_vault", path=str(config))
+    return config.parent / Path(values["vault"]).expanduser()
+
+
+def _read(config: Path) -> dict[str, Any]:
+    if not config.exists():
+        return {}
+    from ruamel.yaml import YAML, YAMLError
+
+    try:
+        values = YAML(typ="safe").load(config)
+    except (YAMLError, OSError, ValueError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        # Without the offending line, which may hold an address.
+        cause = getattr(error, "problem", None) or str(error).partition("\n")[0]
+        raise BadUsage("settings.unreadable", path=str(config), line=mark.line + 1 if mark else 1, cause=cause) from None
+    if not isinstance(values, dict | None):
+        raise BadUsage("settings.not_a_mapping", path=str(config))
+    return {key: value for key, value in (values or {}).items() if value is not None}
+
+
+def _validated(values: dict[str, Any], config: Path) -> Settings:
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as error:
+        faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
+        raise BadUsage("settings.invalid", path=str(config), faults="; ".join(faults)) from None

@@ -1,0 +1,152 @@
+"""The entrance for commands and the daemon: one lock, one pass, and the slow work that it asks for."""
+
+import sqlite3
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Self
+
+from filelock import FileLock, Timeout
+
+from obsigate.clock import Clock
+from obsigate.config.setup import Setup
+from obsigate.engine import features, jobs
+from obsigate.engine.jobs import ClaimedJob
+from obsigate.engine.passes import Pass, Progress
+from obsigate.errors import Problem
+from obsigate.store.store import store_problem
+from obsigate.workspace import Feature, Workspace
+from obsigate.workspace.warnings import Alert
+from obsigate.workspace.workspace import Occasion
+
+LOCK_SECONDS = 300
+WAITS_FOR_QUIET = 5
+
+
+@dataclass
+class Outcome:
+    written: list[str] = field(default_factory=list)
+    notices: list[Alert] = field(default_factory=list)
+    jobs: list[ClaimedJob] = field(default_factory=list)
+    retry_in: float | None = None
+
+
+class Engine:
+    """For one thread. One that is not `patient` leaves slow work and busy files to a later pass."""
+
+    def __init__(
+        self,
+        setup: Setup,
+        *,
+        patient: bool = True,
+        clock: Clock | None = None,
+        load_features: Callable[[], Sequence[Feature]] = features.load,
+    ) -> None:
+        self.setup = setup
+        setup.state.mkdir(0o700, parents=True, exist_ok=True)
+        self.ws = Workspace(setup.settings, setup.state, clock or setup.clock(), load_features)
+        self._patient = patient
+        self._lock = FileLock(setup.state / "pass.lock", timeout=LOCK_SECONDS, mode=0o600)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.ws.close()
+
+    def read(self) -> Workspace:
+        """The state as the last pass left it. Takes no lock, and must change nothing."""
+        self.ws.begin("command")
+        return self.ws
+
+    def current(self) -> Workspace:
+        """The state after a pass, for a report that must reflect the vault as it is now."""
+        self._follow_up(self.run_pass("command"))
+        return self.read()
+
+    @contextmanager
+    def change(self) -> Iterator[Workspace]:
+        """One transaction, after pending gestures and before the pages are brought up to date."""
+        with self.locked():
+            self.ws.begin("command")
+            this_pass = Pass(self.ws)
+            this_pass.scan()
+            this_pass.read_gestures()
+            with self.ws.store.transaction():
+                yield self.ws
+            outcome = self._finish(this_pass)
+        self._follow_up(outcome)
+
+    def sync(self, *, tidy: bool = False, dry_run: bool = False, progress: Progress | None = None) -> Outcome:
+        if not dry_run:
+            return self._follow_up(self.run_pass("sync", tidy=tidy, progress=progress))
+        with self.locked(), self.ws.store.transaction(commit=False):
+            self.ws.begin("sync")
+            this_pass = Pass(self.ws, tidy=tidy, dry_run=True)
+            this_pass.scan(progress=progress)
+            this_pass.read_gestures()
+            this_pass.settle()
+            return Outcome(this_pass.files.written, [*self.ws.warnings.standing(), *self.ws.warnings.noticed])
+
+    def run_pass(
+        self,
+        occasion: Occasion,
+        hints: Iterable[str] | None = None,
+        *,
+        finished: Sequence[ClaimedJob] = (),
+        skip_jobs: Iterable[str] = (),
+        tidy: bool = False,
+        progress: Progress | None = None,
+    ) -> Outcome:
+        """Scans the `hints`, or the whole vault without any."""
+        try:
+            with self.locked():
+                self.ws.begin(occasion)
+                this_pass = Pass(self.ws, tidy=tidy)
+                this_pass.scan(hints, progress)
+                polls = occasion == "sync" and self.ws.settings.sources
+                if not finished and not polls and this_pass.has_nothing_new():
+                    return Outcome()
+                this_pass.read_gestures()
+                for claimed in finished:
+                    with self.ws.store.transaction():
+                        jobs.hand_back(self.ws, claimed)
+                    claimed.lock.release()
+                return self._finish(this_pass, skip_jobs)
+        finally:
+            for claimed in finished:
+                claimed.lock.release()
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        try:
+            with self._lock:
+                yield
+        except Timeout:
+            raise Problem("state.busy", path=str(self.setup.state)) from None
+        except sqlite3.OperationalError as error:
+            raise store_problem(self.ws.store.file, error) from error
+
+    def _finish(self, this_pass: Pass, skip_jobs: Iterable[str] = ()) -> Outcome:
+        this_pass.settle()
+        claimed = jobs.claim(self.ws, set(skip_jobs)) if self._patient else []
+        if self.ws.occasion == "daemon" or not self.ws.jobs or (self._patient and not claimed):
+            this_pass.conclude()
+        files = this_pass.files
+        return Outcome(files.written, list(self.ws.warnings.noticed), claimed, files.retry_in)
+
+    def _follow_up(self, first: Outcome) -> Outcome:
+        """With no daemon to come back later, do the slow work and wait for busy files here."""
+        total, last, waits = Outcome(first.written, first.notices), first, 0
+        ran: set[str] = set()
+        while self._patient and (last.jobs or (last.retry_in is not None and waits < WAITS_FOR_QUIET)):
+            finished = [claimed.run() for claimed in last.jobs]
+            ran |= {claimed.job.key for claimed in finished}
+            if not finished:
+                waits += 1
+                time.sleep((last.retry_in or 0) + 0.02)
+            last = self.run_pass("command", finished=finished, skip_jobs=ran)
+            total.written += last.written
+            total.notices += last.notices
+        return total

@@ -1,0 +1,122 @@
+"""Reading and writing vault files for a pass, and the previous bytes that every write keeps."""
+
+import logging
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from hashlib import blake2s
+from typing import ClassVar
+
+from obsigate.errors import Problem
+from obsigate.store import new_id
+from obsigate.vault import writer
+from obsigate.workspace import Workspace
+
+KEEP_BYTES = timedelta(days=30)
+KEEP_OWN_VERSIONS = 5  # of those that hold nothing typed since the version before them
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class SavedBytes:
+    TABLE: ClassVar[str] = "saved_bytes"
+    id: str
+    path: str
+    at: datetime
+    ours: bool
+    sealed: bytes
+
+
+@dataclass
+class LastWrite:
+    TABLE: ClassVar[str] = "last_writes"
+    path: str
+    stamp: str
+
+
+def digest(text: str | None) -> str:
+    return "" if text is None else blake2s(text.encode(), digest_size=12).hexdigest()
+
+
+class Files:
+    def __init__(self, ws: Workspace, *, dry_run: bool = False) -> None:
+        self._ws = ws
+        self._pretended: dict[str, str | None] | None = {} if dry_run else None
+        self.written: list[str] = []
+        self.retry_in: float | None = None  # seconds until a file that was busy may be quiet
+
+    def read(self, path: str) -> str | None:
+        """The exact text, with its BOM and line ends; None if there is no such file."""
+        if self._pretended and path in self._pretended:
+            return self._pretended[path]
+        try:
+            content = self._ws.vault.read(path) if self._ws.vault.file(path).exists() else None
+            return None if content is None else content.decode()
+        except UnicodeDecodeError:
+            raise Problem("pages.not_utf8", path=path) from None
+        except OSError as error:
+            raise Problem("pages.unreadable", path=path, cause=error.strerror) from error
+
+    def is_quiet(self, path: str) -> bool:
+        try:
+            writer.wait_for_quiet(self._ws.vault.file(path), self._quiet_seconds(path))
+        except writer.NotYet as busy:
+            self.retry(busy.seconds)
+            return False
+        except FileNotFoundError:
+            pass
+        return True
+
+    def write(self, path: str, old: str | None, new: str | None) -> bool:
+        """False if the file is busy or no longer `old`: the next pass will try again."""
+        if self._pretended is not None:
+            self._pretended[path] = new
+        elif not self._write(path, old, new):
+            return False
+        self.written.append(path)
+        return True
+
+    def retry(self, seconds: float) -> None:
+        self.retry_in = seconds if self.retry_in is None else min(self.retry_in, seconds)
+
+    def _write(self, path: str, old: str | None, new: str | None) -> bool:
+        file, ours = self._ws.vault.file(path), self._is_ours(path)
+        if not self._ws.vault.root.is_dir():
+            return False
+        expected, content = (None if text is None else text.encode() for text in (old, new))
+        try:
+            writer.write(
+                file,
+                expected,
+                content,
+                quiet=self._quiet_seconds(path),
+                keep=lambda replaced: self._keep(path, replaced, ours and replaced == expected),
+            )
+        except writer.NotYet as busy:
+            self.retry(busy.seconds)
+            return False
+        except OSError as error:
+            raise Problem("pages.unwritable", path=path, cause=error.strerror) from error
+        stamp = writer.stamp(file)
+        if content is not None and file.read_bytes() == content:
+            self._ws.store[LastWrite].put(LastWrite(path, stamp))
+        log.info("Wrote %s", path)
+        return True
+
+    def _is_ours(self, path: str) -> bool:
+        last = self._ws.store[LastWrite].get(path)
+        return last is not None and last.stamp == writer.stamp(self._ws.vault.file(path))
+
+    def _quiet_seconds(self, path: str) -> float:
+        """Our own write is no sign that someone is typing."""
+        return 0 if self._pretended is not None or self._is_ours(path) else self._ws.settings.quiet_seconds
+
+    def _keep(self, path: str, content: bytes, ours: bool) -> None:
+        store = self._ws.store
+        with store.transaction():
+            store[SavedBytes].put(SavedBytes(new_id(), path, self._ws.now, ours, store.cipher.seal(content)))
+            store[SavedBytes].delete_where(
+                "id IN (SELECT id FROM saved_bytes WHERE path = ? AND ours ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
+                path,
+                KEEP_OWN_VERSIONS,
+            )

@@ -1,0 +1,127 @@
+"""One pass: scan, gestures, steps, write. It runs under the lock, and costs what changed."""
+
+import sqlite3
+from collections.abc import Callable, Iterable
+from datetime import date, timedelta
+
+from obsigate import __version__
+from obsigate.engine.files import Files, digest
+from obsigate.engine.gestures import apply_gestures
+from obsigate.engine.housekeeping import keep_house
+from obsigate.engine.note_edits import write_edits
+from obsigate.engine.pages import current_pages, is_kept_elsewhere
+from obsigate.engine.publish import publish
+from obsigate.errors import Problem
+from obsigate.workspace import Step, Workspace
+from obsigate.workspace.warnings import Alert, as_problem
+
+Progress = Callable[[int, int], None]
+
+ROUNDS = 4  # A write can be news for another page: a new task, a new prep note to link to.
+RETRY_FAILURES = timedelta(minutes=1)
+
+
+class Pass:
+    def __init__(self, ws: Workspace, *, tidy: bool = False, dry_run: bool = False) -> None:
+        self.ws = ws
+        self.files = Files(ws, dry_run=dry_run)
+        self._tidy = tidy
+        self._dry_run = dry_run
+        self._pages: dict[str, str] = {}
+
+    def scan(self, hints: Iterable[str] | None = None, progress: Progress | None = None) -> None:
+        self.ws.index.refresh(hints, progress)
+
+    def has_nothing_new(self) -> bool:
+        ws, last = self.ws, self.ws.store.recall("settled")
+        if not last or last["blocked"] or self._tidy or last["stamp"] != self._stamp():
+            return False
+        if not last["from"] <= ws.now.timestamp() < last["until"]:
+            return False
+        try:
+            return all(digest(self.files.read(path)) == known for path, known in last["pages"].items())
+        except Problem:
+            return False
+
+    def read_gestures(self) -> None:
+        ws = self.ws
+        last_day = ws.store.recall("last_day")
+        ws.last_day = date.fromisoformat(last_day) if last_day else None
+        ws.new_day = ws.last_day != ws.today
+        if ws.new_day and not self._dry_run:
+            keep_house(ws)
+        with ws.store.transaction():
+            ws.store.remember("settled", None)
+            self._run_steps(early=True)
+            for page in current_pages(ws):
+                apply_gestures(ws, self.files, page)
+
+    def settle(self) -> None:
+        ws = self.ws
+        for round in range(ROUNDS):
+            with ws.store.transaction():
+                if round:
+                    self._run_steps(early=True)
+                self._run_steps(early=False)
+            before = (ws.index.cursor, ws.warnings.standing())
+            written = len(self.files.written)
+            self._write()
+            ws.new_day, ws.last_day, self._tidy = False, ws.today, False
+            ws.occasion = "daemon" if ws.occasion == "daemon" else "command"  # Timers have had their turn.
+            if len(self.files.written) > written and not self._dry_run:
+                ws.index.refresh(self.files.written[written:])
+            if before == (ws.index.cursor, ws.warnings.standing()):
+                break
+
+    def conclude(self) -> None:
+        """Record that nothing is left to do until something changes or a timer is due."""
+        ws = self.ws
+        if self.files.retry_in is None:
+            # Mending a page or freeing a disk may leave no trace in the index, so the next pass looks again.
+            blocked = ws.store[Alert].count("about LIKE 'page:%' OR about = 'note edits'") > 0
+            if blocked:
+                ws.wake_at(ws.now + RETRY_FAILURES)
+            period = {"from": ws.now.timestamp(), "until": ws.next_pass.timestamp(), "blocked": blocked}
+            ws.store.remember("settled", {"stamp": self._stamp(), "pages": self._pages, **period})
+
+    def _stamp(self) -> list[str]:
+        return [__version__, self.ws.index.cursor, digest(self.ws.settings.model_dump_json())]
+
+    def _run_steps(self, *, early: bool) -> None:
+        ws, bookmark = self.ws, "cursor:early" if early else "cursor"
+        ws.changes = ws.index.changes(ws.store.recall(bookmark))
+        if early:
+            for old, new in ws.changes.renamed.items():
+                ws.store.execute("UPDATE note_edits SET path = ? WHERE path = ?", new, old)
+        failed = False
+        for step in ws.parts(Step):
+            if step.early == early and (ws.new_day or not step.daily):
+                finished = False
+                with ws.warnings.guard(f"step:{step.name}"):
+                    step.run(ws)
+                    finished = True
+                failed |= not finished
+        if not failed:  # Otherwise the same changes are offered again.
+            ws.store.remember(bookmark, ws.index.cursor)
+        if not early:
+            ws.store.remember("last_day", ws.today.isoformat())
+
+    def _write(self) -> None:
+        ws = self.ws
+        if is_kept_elsewhere(ws, self.files):
+            return
+        self._pages = {}
+        pages = current_pages(ws)
+        for page in pages:
+            problems = []
+            try:
+                path, content = publish(ws, self.files, page, tidy=self._tidy)
+                self._pages[path] = content
+            except sqlite3.OperationalError:
+                raise
+            except Exception as error:
+                problems.append(as_problem(error))
+            ws.warnings.report(f"page:{page.block}", *problems)
+        ws.warnings.keep_only("page:", [page.block for page in pages])
+        ws.warnings.keep_only("copies:", [page.block for page in pages])
+        write_edits(ws, self.files)

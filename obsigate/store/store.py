@@ -1,0 +1,89 @@
+import json
+import secrets
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from obsigate.errors import Problem
+from obsigate.store.cipher import Cipher
+from obsigate.store.migrations import migrate
+from obsigate.store.table import R, Table, to_sql
+
+FILE_NAME = "assistant.sqlite3"
+
+
+def new_id(length: int = 8) -> str:
+    return "".join(secrets.choice("abcdefghijkmnpqrstuvwxyz23456789") for _ in range(length))
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.file = folder / FILE_NAME
+        self._tables: dict[type, Table[Any]] = {}
+        if not self.file.exists():
+            self.file.touch(0o600)
+        self.connection = sqlite3.connect(self.file, timeout=60, isolation_level=None)
+        try:
+            migrate(self.connection, self.file)
+            self.connection.executescript(
+                "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON"
+            )
+        except sqlite3.DatabaseError as error:
+            self.close()
+            raise store_problem(self.file, error) from error
+        except Problem:
+            self.close()
+            raise
+
+    def __getitem__(self, row_type: type[R]) -> Table[R]:
+        if row_type not in self._tables:
+            self._tables[row_type] = Table(self.connection, row_type)
+        return self._tables[row_type]
+
+    def execute(self, sql: str, *values: object) -> sqlite3.Cursor:
+        return self.connection.execute(sql, [to_sql(value) for value in values])
+
+    @contextmanager
+    def transaction(self, *, commit: bool = True) -> Iterator[None]:
+        """All or nothing. Transactions nest: only the outermost one reaches the disk."""
+        self.execute("SAVEPOINT step")
+        try:
+            yield
+            if not commit:
+                self.execute("ROLLBACK TO step")
+            self.execute("RELEASE step")
+        except BaseException:
+            if self.connection.in_transaction:  # A full disk has already rolled everything back.
+                self.execute("ROLLBACK TO step")
+                self.execute("RELEASE step")
+            raise
+
+    def recall(self, name: str, default: Any = None) -> Any:
+        """A small JSON value kept by name: a cursor, a timer, a flag."""
+        row = self.execute("SELECT value FROM bookmarks WHERE name = ?", name).fetchone()
+        return json.loads(row[0]) if row else default
+
+    def remember(self, name: str, value: object) -> None:
+        if self.recall(name) != value:
+            self.execute("REPLACE INTO bookmarks VALUES (?, ?)", name, json.dumps(value, ensure_ascii=False))
+
+    @property
+    def installation(self) -> str:
+        """The `by` of the markers that this store writes."""
+        return str(self.recall("installation"))
+
+    @cached_property
+    def cipher(self) -> Cipher:
+        return Cipher(self.folder)
+
+    def close(self) -> None:
+        self.connection.close()
+
+
+def store_problem(file: Path, error: sqlite3.DatabaseError) -> Problem:
+    corrupt = error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
+    return Problem("state.corrupt_store" if corrupt else "state.store_unavailable", path=str(file), cause=error)

@@ -1,0 +1,96 @@
+"""A table, read and written as the dataclass that describes its rows."""
+
+import json
+import sqlite3
+from collections.abc import Callable
+from dataclasses import Field, fields
+from datetime import UTC, date, datetime, time
+from functools import cache
+from types import UnionType
+from typing import Any, ClassVar, Generic, Protocol, TypeVar, get_args, get_origin
+
+
+class Row(Protocol):
+    """A dataclass whose fields are the table's columns. The first is its primary key."""
+
+    TABLE: ClassVar[str]
+    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
+
+
+R = TypeVar("R", bound=Row)
+
+_READERS: dict[object, Callable[[Any], Any]] = {
+    bool: bool,
+    date: date.fromisoformat,
+    datetime: datetime.fromisoformat,
+    time: time.fromisoformat,
+    dict: json.loads,
+    list: json.loads,
+}
+
+
+def to_sql(value: object) -> object:
+    if isinstance(value, datetime):  # In UTC, so that text order is time order.
+        return value.astimezone(UTC).isoformat(timespec="seconds")
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, dict | list):
+        return json.dumps(value, ensure_ascii=False)
+    return value
+
+
+@cache
+def _columns(row_type: Any) -> dict[str, Callable[[Any], Any] | None]:
+    readers = {}
+    for field in fields(row_type):
+        declared = get_args(field.type)[0] if isinstance(field.type, UnionType) else field.type
+        readers[field.name] = _READERS.get(get_origin(declared) or declared)
+    return readers
+
+
+class Table(Generic[R]):
+    """`condition` is SQL written in the source, and may end with ORDER BY or LIMIT. Values go in `values`."""
+
+    def __init__(self, connection: sqlite3.Connection, row_type: type[R]) -> None:
+        self._connection = connection
+        self._row_type = row_type
+        self._name = row_type.TABLE
+        self._columns = _columns(row_type)
+        self._key = next(iter(self._columns))
+        self._names = ", ".join(f'"{name}"' for name in self._columns)
+
+    def get(self, key: object) -> R | None:
+        return self.first(f'"{self._key}" = ?', key)
+
+    def first(self, condition: str, *values: object) -> R | None:
+        return next(iter(self.where(f"{condition} LIMIT 1", *values)), None)
+
+    def where(self, condition: str = "1", *values: object) -> list[R]:
+        rows = self._run(f"SELECT {self._names} FROM {self._name} WHERE {condition}", *values)
+        return [self._read(row) for row in rows]
+
+    def count(self, condition: str = "1", *values: object) -> int:
+        return int(self._run(f"SELECT count(*) FROM {self._name} WHERE {condition}", *values).fetchone()[0])
+
+    def put(self, row: R) -> R:
+        updates = ", ".join(f'"{name}" = excluded."{name}"' for name in self._columns)
+        self._run(
+            f"INSERT INTO {self._name} ({self._names}) VALUES ({', '.join('?' * len(self._columns))})"
+            f' ON CONFLICT ("{self._key}") DO UPDATE SET {updates}',
+            *(getattr(row, name) for name in self._columns),
+        )
+        return row
+
+    def delete(self, key: object) -> None:
+        self.delete_where(f'"{self._key}" = ?', key)
+
+    def delete_where(self, condition: str, *values: object) -> int:
+        return self._run(f"DELETE FROM {self._name} WHERE {condition}", *values).rowcount
+
+    def _run(self, sql: str, *values: object) -> sqlite3.Cursor:
+        return self._connection.execute(sql, [to_sql(value) for value in values])
+
+    def _read(self, row: tuple[Any, ...]) -> R:
+        readers = self._columns.values()
+        pairs = zip(readers, row, strict=True)
+        return self._row_type(*(read(value) if read and value is not None else value for read, value in pairs))

@@ -1,0 +1,34 @@
+"""Keeping inserted text as text: it must never run, load or forge anything in a note."""
+
+import re
+
+from obsigate.language.masking import mask
+
+# Invisible, and enough to break up any syntax: the text reads the same and does nothing.
+JOINER = "\u2060"
+
+_LINE_BREAKS = re.compile(r"[\x00-\x08\n-\x1f\x7f\x85\u2028\u2029]+")
+_NEVER_OURS = r"(?<=<)(?=[%!?/A-Za-z])|(?<=%)(?=[%>])|(?<=--)(?=>)|(?<=\^)(?=(?i:og-))"
+_ACTIVE_IN_ANY_LINE = re.compile(r"(?<=<)(?=[%!])|(?<=%)(?=%)|(?<=\^)(?=(?i:og-))")
+_ACTIVE_IN_TEXT = re.compile(
+    _NEVER_OURS
+    + r"|(?<=!)(?=\[)"  # embeds
+    + r"|(?<=:)(?=:)"  # Dataview fields
+    + r"|(?<=\])(?=\(<?(?!https?:)[A-Za-z][\w+.-]{0,30}:)"  # links that open an application
+    + f"|(?<=[`📅📆🗓⏳⌛🛫🔁🏁⏰])(?!{JOINER})"  # inline queries and Tasks fields
+    + r"|^(?=\[.\](?: |$)|[>+*-] |#+ |~~~|\d+[.)] )"  # a checkbox or a block of its own
+)
+
+
+def inert(text: str) -> str:
+    """Text from a note, mail, transcript or model, as one harmless line without contact details."""
+    return _ACTIVE_IN_TEXT.sub(JOINER, mask(_LINE_BREAKS.sub(" ", text).strip()))
+
+
+def guarded(line: str) -> str:
+    """The last defence for a whole line of ours, whose own links, fields and embeds must still work."""
+    return _ACTIVE_IN_ANY_LINE.sub(JOINER, mask(_LINE_BREAKS.sub(" ", line)))
+
+
+def as_typed(text: str) -> str:
+    return text.replace(JOINER, "")

@@ -1,0 +1,108 @@
+from collections.abc import Callable, Sequence
+from datetime import date, datetime, time, timedelta
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from obsigate.clock import Clock
+from obsigate.config import Settings
+from obsigate.i18n import Catalogue
+from obsigate.index import Changes, Index
+from obsigate.store import Store
+from obsigate.vault.vault import Vault
+from obsigate.workspace.locations import locate
+from obsigate.workspace.parts import Feature, Job
+from obsigate.workspace.warnings import Warnings
+
+T = TypeVar("T")
+Occasion = Literal["sync", "daemon", "command"]
+
+
+class Workspace:
+    """One vault with its state, at the moment of one pass."""
+
+    changes: Changes  # what the index has seen since the steps last ran
+
+    def __init__(
+        self, settings: Settings, state: Path, clock: Clock, features: Callable[[], Sequence[Feature]]
+    ) -> None:
+        self.settings = settings
+        self.state = state
+        self.clock = clock
+        self.t = Catalogue(settings.language)
+        self.store = Store(state)
+        self.warnings = Warnings(self)
+        self._features = cache(features)
+        self._parts: dict[type, list[Any]] = {}
+        self._cache: dict[str, tuple[object, Any]] = {}
+        self.begin("command")
+
+    def begin(self, occasion: Occasion) -> None:
+        self.occasion = occasion
+        self.now = self.clock.now()
+        self.today = self.now.date()
+        self.new_day = False
+        self.last_day: date | None = None  # of the pass before this one
+        self.jobs: list[Job[Any]] = []
+        self.next_pass = self.at(self.today + timedelta(days=1))
+        self.warnings.noticed.clear()
+
+    @cached_property
+    def vault(self) -> Vault:
+        return Vault(self.settings.vault)
+
+    @cached_property
+    def index(self) -> Index:
+        return Index(self.state / "index.sqlite3", self.vault, self.settings.recognition)
+
+    def parts(self, part_type: type[T]) -> list[T]:
+        if part_type not in self._parts:
+            every = (part for feature in self._features() for part in feature.parts)
+            self._parts[part_type] = [part for part in every if isinstance(part, part_type)]
+        return self._parts[part_type]
+
+    def cached(self, name: str, stamp: object, build: Callable[[], T]) -> T:
+        """Kept between the daemon's passes, for as long as `stamp` is the same."""
+        if name not in self._cache or self._cache[name][0] != stamp:
+            self._cache[name] = (stamp, build())
+        value: T = self._cache[name][1]
+        return value
+
+    def at(self, day: date, moment: time = time.min) -> datetime:
+        return datetime.combine(day, moment, self.clock.zone)
+
+    def day_of(self, moment: datetime) -> date:
+        return moment.astimezone(self.clock.zone).date()
+
+    def wake_at(self, moment: datetime) -> None:
+        """Have a pass run then, even if nothing changes. Each pass must ask again."""
+        if self.now.timestamp() < moment.timestamp() < self.next_pass.timestamp():
+            self.next_pass = moment
+
+    def is_due(self, timer: str, every: timedelta) -> bool:
+        """True in each `sync`, and at that interval in the daemon. What sleep made it miss comes once."""
+        last, now = self.store.recall(f"timer:{timer}", 0), self.now.timestamp()
+        elapsed = not last <= now < last + every.total_seconds()
+        due = self.occasion == "sync" or (self.occasion == "daemon" and elapsed)
+        if due:
+            self.store.remember(f"timer:{timer}", last := now)
+        self.wake_at(datetime.fromtimestamp(max(last + every.total_seconds(), now + 1), self.clock.zone))
+        return due
+
+    def start(self, job: Job[Any]) -> None:
+        self.jobs.append(job)
+
+    def page_path(self, block: str, name: str | None = None) -> str:
+        return locate(self, block, name)
+
+    def link(self, path: str, source: str, text: str | None = None) -> str:
+        """A link to the note at `path`, to be written in the note at `source`."""
+        return self.index.link(path, source, text)
+
+    def page_link(self, block: str, source: str) -> str:
+        return self.link(self.page_path(block), source)
+
+    def close(self) -> None:
+        self.store.close()
+        if "index" in vars(self):
+            self.index.close()
