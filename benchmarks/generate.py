@@ -1,7 +1,7 @@
 """Lay out a seeded vault shaped like a real one: python benchmarks/generate.py FOLDER NOTES [DAY]
 
 A public vault of 6,571 notes gives the shape: 2.2 kB and six links a note, four in ten about people,
-one in 400 with invalid YAML, hardly any checkbox or code. Daily notes, meetings, projects and tasks are added.
+one in 400 with invalid YAML, hardly any checkbox or code. Dailies, meetings, projects and tasks are added.
 """
 
 import itertools

@@ -1,8 +1,16 @@
 """How people, meetings, projects, to-do notes and daily notes are told from other notes."""
 
+import re
+
 from obsigate.config.section import Section
 
 Words = tuple[str, ...]
+
+_INACTIVE = """finished, done, complete, completed, closed, cancelled, canceled, abandoned, dropped,
+    archive, archives, archived, paused, on hold, standby, stand by, inactive, someday, published, shipped,
+    terminé, terminée, terminés, fini, finie, fait, achevé, achevée, clos, clôturé, clôturée,
+    livré, livrée, annulé, annulée, abandonné, abandonnée, archivée, archivés, pause, en sommeil,
+    suspendu, suspendue, inactif"""
 
 
 class Person(Section):
@@ -21,32 +29,7 @@ class Project(Section):
     folders: Words = ("Projects", "Project", "Projets", "Projet")
     types: Words = ("project", "projects", "projet", "projets")
     status: Words = ("status", "statut", "état")
-    inactive: Words = (
-        *(
-            "finished",
-            "done",
-            "complete",
-            "completed",
-            "closed",
-            "cancelled",
-            "canceled",
-            "abandoned",
-            "dropped",
-        ),
-        *(
-            "archive",
-            "archives",
-            "archived",
-            "paused",
-            "on hold",
-            "inactive",
-            "someday",
-            "published",
-            "shipped",
-        ),
-        *("terminé", "terminée", "terminés", "fini", "fait", "achevé", "clos", "clôturé", "livré", "annulé"),
-        *("abandonné", "archivée", "archivés", "pause", "suspendu", "inactif"),
-    )
+    inactive: Words = tuple(re.split(r",\s+", _INACTIVE))
 
 
 class Daily(Section):

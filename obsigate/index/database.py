@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 # Raise it when the tables, or what is read from a note, change: the index is then rebuilt.
-VERSION = 1
+VERSION = 2
 
 _SCHEMA = """
 CREATE TABLE state (identity TEXT NOT NULL, generation INTEGER NOT NULL, settings TEXT NOT NULL);
@@ -25,7 +25,7 @@ CREATE INDEX tombstones_generation ON tombstones (generation);
 
 CREATE TABLE notes (
     file INTEGER PRIMARY KEY, kind TEXT, todo INTEGER, day TEXT, properties TEXT, tags TEXT,
-    project_folder TEXT, project_rank INTEGER, inactive INTEGER
+    project_folder TEXT, project_rank INTEGER, inactive INTEGER, fields TEXT
 );
 CREATE INDEX notes_kind ON notes (kind, day) WHERE kind IS NOT NULL;
 CREATE INDEX notes_day ON notes (day) WHERE day IS NOT NULL;
@@ -49,7 +49,7 @@ CREATE TABLE task_keys (
 ) WITHOUT ROWID;
 CREATE INDEX task_keys_key ON task_keys (kind, key);
 
-CREATE TABLE mentions (file INTEGER, key TEXT, line INTEGER, day TEXT, sentence TEXT);
+CREATE TABLE mentions (file INTEGER, key TEXT, line INTEGER, day TEXT, sentence TEXT, happened INTEGER);
 CREATE INDEX mentions_file ON mentions (file);
 CREATE INDEX mentions_key ON mentions (key, day);
 

@@ -1,12 +1,14 @@
 """The rows that a note gives, already masked."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from datetime import date
 from typing import Any
 
 from obsigate.index.privacy import private_text, private_value
-from obsigate.index.recogniser import Recogniser, plain
+from obsigate.index.recogniser import Recogniser
+from obsigate.index.signs import plain
 from obsigate.index.tables import Extract, Row, fingerprint
 from obsigate.language import sentences
 from obsigate.language.names import mention_keys
@@ -20,6 +22,7 @@ from obsigate.vault.tasks import Task
 Mask = Callable[[str], str]
 
 _MAX_SENTENCE = 500  # characters kept with each name
+_QUOTATION = re.compile(r'«[^«»]*+»|“[^“”]*+”|(?<!\w)"[^"]*+"')
 _to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
@@ -32,12 +35,14 @@ def extract(note: Note, recogniser: Recogniser) -> Extract | None:
     # Most notes hold nothing to hide, and then neither do their parts.
     mask: Mask = str if text == outside else private_text
     properties = private_value(note.properties)
-    kind, todo, day, *project = recogniser.recognise(note)
-    tags = [private_text(tag) for tag in note.tags]
+    kind, day, *project = recogniser.recognise(note)
+    # First, as it parses the whole note: what follows then has nothing left to parse.
     mentions = _mentions(note, properties, day, recogniser, mask) if day else []
+    todo = recogniser.is_todo(note)
+    tags = private_value(note.tags)
     task_keys = list({row for task in note.tasks for row in _task_keys(task, mask)})
     rows: dict[str, list[Row]] = {
-        "notes": [(kind, todo, _iso(day), _to_json(properties), " ".join(tags), *project)],
+        "notes": [(kind, todo, _iso(day), _to_json(properties), " ".join(tags), *project, _fields(note))],
         "words": [(private_text(note.name), "\n".join([*texts(properties), text]))],
         "blocks": [(name,) for name in note.blocks],
         "tasks": [_task(task, mask) for task in note.tasks],
@@ -73,21 +78,37 @@ def _task_keys(task: Task, mask: Mask) -> Iterator[Row]:
         yield task.line, "link", caseless(stem(target)), target
 
 
+def _fields(note: Note) -> str | None:
+    if not note.fields:
+        return None
+    on_tasks = {task.line for task in note.tasks}
+    return _to_json(private_value({key: value for key, value, line in note.fields if line not in on_tasks}))
+
+
 def _mentions(
     note: Note, properties: dict[str, Any], day: date, recogniser: Recogniser, mask: Mask
 ) -> list[Row]:
-    passages = [*note.prose, *((task.line, visible(task.description)) for task in note.tasks if task.done)]
-    found = [
-        (line, sentence, mention_keys(sentence))
-        for first, passage in passages
+    passages = [(line, text, day, False) for line, text in note.narrative]
+    passages += [
+        (task.line, visible(task.description), task.completed or day, True)
+        for task in note.tasks
+        if task.done
+    ]
+    rows: list[Row] = [
+        (key, line, when.isoformat(), sentence[:_MAX_SENTENCE], happened)
+        for first, passage, when, happened in passages
         for line, text in enumerate(mask(passage).split("\n"), first)
         for sentence in sentences.split(text)
+        for key in mention_keys(_QUOTATION.sub("…", sentence))
     ]
-    for key, value in properties.items():
+    title = private_text(note.name)
+    rows += [(key, 1, day.isoformat(), title, False) for key in mention_keys(title)]
+    for name, value in properties.items():
+        attended = plain(name) in recogniser.attendee_keys
         for text in texts(value):
             keys = {key for link in find_links(text, 1) for key in mention_keys(f"[[{link.target}]]")}
-            if plain(key) in recogniser.attendee_keys:
+            if attended:
                 keys |= mention_keys(text) or mention_keys(text.title())
-            found.append((note.property_line(key), text, keys))
-    written = day.isoformat()
-    return [(key, line, written, sentence[:_MAX_SENTENCE]) for line, sentence, keys in found for key in keys]
+            line = note.property_line(name)
+            rows += [(key, line, day.isoformat(), text[:_MAX_SENTENCE], attended) for key in keys]
+    return rows

@@ -13,7 +13,7 @@ from obsigate.language.text import fold
 from obsigate.vault.links import format_link, resolve_link
 from obsigate.vault.names import caseless, stem
 
-_NOTES = """SELECT path, kind, todo, day, properties, tags, modified, digest, project_folder
+_NOTES = """SELECT path, kind, todo, day, properties, tags, modified, digest, project_folder, fields
     FROM notes JOIN files ON id = file"""
 _TASKS = "SELECT tasks.*, path, day FROM tasks JOIN files ON id = tasks.file JOIN notes ON notes.file = id"
 _WITH_KEY = "(tasks.file, line) IN (SELECT file, line FROM task_keys WHERE kind = '{}' AND {})"
@@ -86,10 +86,13 @@ class Index(Cache):
 
     def mentions(self, keys: Iterable[str], until: date, limit: int) -> list[Mention]:
         """The sentences of dated notes that hold one of these names, newest first."""
-        query = """SELECT path, day, line, sentence FROM mentions JOIN files ON id = file
+        query = """SELECT path, day, line, sentence, happened FROM mentions JOIN files ON id = file
             WHERE key = ? AND day <= ? ORDER BY day DESC, path, line, sentence LIMIT ?"""
         rows = sorted({row for key in keys for row in self._rows(query, key, until.isoformat(), limit)})
-        found = [Mention(path, date.fromisoformat(day), line, sentence) for path, day, line, sentence in rows]
+        found = [
+            Mention(path, date.fromisoformat(day), line, sentence, bool(happened))
+            for path, day, line, sentence, happened in rows
+        ]
         return sorted(found, key=lambda mention: mention.day, reverse=True)[:limit]
 
     def holding(self, block_name: str) -> list[str]:
@@ -156,9 +159,19 @@ def _day(text: str | None) -> date | None:
 
 
 def _note(row: Row) -> IndexedNote:
-    path, kind, todo, day, properties, tags, *rest = row
+    path, kind, todo, day, properties, tags, modified, digest, project_folder, fields = row
     return IndexedNote(
-        path, stem(path), kind, bool(todo), _day(day), json.loads(properties), tags.split(), *rest
+        path=path,
+        name=stem(path),
+        kind=kind,
+        todo=bool(todo),
+        day=_day(day),
+        properties=json.loads(properties),
+        tags=tags.split(),
+        modified=modified,
+        digest=digest,
+        project_folder=project_folder,
+        fields=json.loads(fields) if fields else {},
     )
 
 

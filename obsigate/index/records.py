@@ -1,6 +1,6 @@
 """What the index answers with."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, Literal, NamedTuple
 
@@ -21,6 +21,7 @@ class IndexedNote:
     modified: float
     digest: str  # of the text outside managed blocks
     project_folder: str | None  # the project's sub-folder that holds the note
+    fields: dict[str, str] = field(default_factory=dict)  # Dataview's, outside tasks; a key's last value
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +35,7 @@ class Mention(NamedTuple):
     day: date
     line: int
     sentence: str
+    happened: bool = False  # a ticked task or a list of attendees: never a plan, whatever its words
 
 
 class Hit(NamedTuple):

@@ -37,6 +37,7 @@ class Refresh:
         gone: list[str] = []
         for scope in scopes:
             self._compare(scope, stale, gone)
+        stale = list(dict.fromkeys(stale))  # Linux lets two names differ by their Unicode form alone.
         for done, path in enumerate(stale):
             if progress and done % _PROGRESS_STEP == 0:
                 progress(done, len(stale))
@@ -65,7 +66,7 @@ class Refresh:
                 raise Problem("vault.root_missing", root=self.vault.root)
             else:
                 unknown.add(found.path)
-                if not self.recogniser.skips(found.path):
+                if not (self.recogniser.skips(found.path) or self.recogniser.skips(found.path + "/")):
                     self.problems.append(found)
         gone += [path for path in known if not _within(path, unknown)]
 
@@ -92,11 +93,17 @@ class Refresh:
 
     def _read(self, path: str, data: bytes, stamp: int | None, modified: float) -> None:
         content = fingerprint(data)
-        if not self.tables.restamp(path, content, stamp, modified):
-            from obsigate.index.extract import extract  # the language tools are slow to import
+        if (known := self.tables.known(path)) and known.content == content:
+            self.tables.restamp(known, stamp, modified)
+            return
+        from obsigate.index.extract import extract  # the language tools are slow to import
 
-            found = extract(Note(path, decode(data, path), self.vault.settings), self.recogniser)
-            self.tables.put(path, stamp, modified, found.digest if found else None, content, found)
+        text = decode(data, path)
+        try:
+            found = extract(Note(path, text, self.vault.settings), self.recogniser)
+        except Exception as error:  # One bad note never stops a pass.
+            raise Problem("vault.not_understood", path=path, cause=type(error).__name__) from error
+        self.tables.put(path, stamp, modified, found.digest if found else None, content, found)
 
     def _may_change_unseen(self, status: os.stat_result) -> bool:
         """A second save within one tick of the file system's clock leaves the same stamp."""

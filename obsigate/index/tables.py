@@ -11,7 +11,7 @@ from obsigate.vault.names import caseless, file_name
 
 Row = tuple[Any, ...]
 
-_BATCH = 500  # notes
+_BATCH = 500  # files
 
 
 class Extract(NamedTuple):
@@ -22,6 +22,16 @@ class Extract(NamedTuple):
     keys: set[str]  # of the names in its mentions and tasks
     project_folder: str | None
     problems: list[Problem]
+
+
+class Known(NamedTuple):
+    """A file as the index has it."""
+
+    id: int
+    content: str | None = None
+    digest: str | None = None
+    born: int | None = None
+    generation: int | None = None
 
 
 def fingerprint(data: bytes) -> str:
@@ -38,18 +48,23 @@ class Tables:
         self.keys: set[str] = set()
         self.project_folders: set[str | None] = set()
         self.pending: dict[str, list[Row]] = defaultdict(list)
+        self.last_id: int = db.execute("SELECT coalesce(max(id), 0) FROM files").fetchone()[0]
+        self.was_empty = not self.last_id
 
-    def restamp(self, path: str, content: str, stamp: int | None, modified: float) -> bool:
-        """True if the file is known with these very bytes."""
-        query = "UPDATE files SET stamp = ?, modified = ? WHERE path = ? AND content = ?"
-        return self.db.execute(query, (stamp, modified, path, content)).rowcount > 0
+    def known(self, path: str) -> Known | None:
+        query = "SELECT id, content, digest, born, generation FROM files WHERE path = ?"
+        row = None if self.was_empty else self.db.execute(query, (path,)).fetchone()
+        return Known(*row) if row else None
+
+    def restamp(self, known: Known, stamp: int | None, modified: float) -> None:
+        self.db.execute("UPDATE files SET stamp = ?, modified = ? WHERE id = ?", (stamp, modified, known.id))
 
     def keep(self, path: str) -> None:
         """An unreadable note stays as it was, and is tried again at the next refresh."""
-        self.db.execute(
-            "INSERT INTO files (path, name) VALUES (?, ?) ON CONFLICT DO UPDATE SET stamp = NULL WHERE stamp",
-            (path, caseless(file_name(path))),
-        )
+        if known := self.known(path):
+            self.db.execute("UPDATE files SET stamp = NULL WHERE id = ? AND stamp", (known.id,))
+        else:
+            self.put(path, None, 0, None)
 
     def put(
         self,
@@ -61,22 +76,24 @@ class Tables:
         extract: Extract | None = None,
     ) -> None:
         """Record a file. Without a digest it can be linked to, and nothing more."""
-        known = self.db.execute("SELECT id, digest, born, generation FROM files WHERE path = ?", (path,))
-        file, previous, born, generation = known.fetchone() or (None, None, None, None)
+        if not (known := self.known(path)):
+            self.last_id += 1
+        file, _, previous, born, generation = known or Known(self.last_id)
         changed = digest != previous
-        if file is not None:
+        if known:
             self._forget(file, path, changed)
         if changed:
             self.changed, generation = True, self.generation
             if not previous:
                 born = generation
-                self.db.execute("DELETE FROM tombstones WHERE path = ?", (path,))
             elif not digest:
                 self._bury(path, previous, born)
         row = (file, path, caseless(file_name(path)), stamp, modified, content, digest, born, generation)
-        file = self.db.execute("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
+        self.pending["files"].append(row)
         if extract:
             self._add(file, path, extract, changed)
+        if len(self.pending["files"]) >= _BATCH:
+            self._flush()
 
     def remove(self, path: str) -> None:
         file, digest, born = self.db.execute(
@@ -95,6 +112,11 @@ class Tables:
             "REPLACE INTO touched_keys VALUES (?, ?)", ((key, self.generation) for key in self.keys)
         )
         if self.changed:
+            self.db.execute(
+                """DELETE FROM tombstones
+                WHERE path IN (SELECT path FROM files WHERE generation = ? AND digest IS NOT NULL)""",
+                (self.generation,),
+            )
             self.db.execute("UPDATE state SET generation = ?", (self.generation,))
 
     def any_note_survives(self) -> bool:
@@ -105,7 +127,7 @@ class Tables:
             UNION ALL SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM tombstones WHERE generation = :now) LIMIT 1"""
         return self.db.execute(query, {"now": self.generation}).fetchone() is not None
 
-    def _add(self, file: int | None, path: str, extract: Extract, changed: bool) -> None:
+    def _add(self, file: int, path: str, extract: Extract, changed: bool) -> None:
         for table, rows in extract.rows.items():
             if rows:
                 self.pending[table] += [(file, *row) for row in rows]
@@ -115,8 +137,6 @@ class Tables:
         if changed:
             self.keys |= extract.keys
         self.project_folders.add(extract.project_folder)
-        if len(self.pending["notes"]) >= _BATCH:
-            self._flush()
 
     def _flush(self) -> None:
         for table, rows in self.pending.items():
@@ -138,7 +158,7 @@ class Tables:
         self.db.execute("DELETE FROM words WHERE rowid = ?", (file,))
         self.db.execute("DELETE FROM problems WHERE path = ? AND parsed", (path,))
 
-    def _bury(self, path: str, digest: str, born: int) -> None:
+    def _bury(self, path: str, digest: str, born: int | None) -> None:
         self.changed = True
         self.db.execute("REPLACE INTO tombstones VALUES (?, ?, ?, ?)", (path, digest, born, self.generation))
 

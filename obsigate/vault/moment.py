@@ -58,7 +58,7 @@ def parse_day(name: str, moment_format: str) -> date | None:
     }
     try:
         return _day(numbers)
-    except (KeyError, ValueError):
+    except (KeyError, ValueError, OverflowError):
         return None
 
 

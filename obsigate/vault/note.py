@@ -1,7 +1,7 @@
 """One note, read as Obsidian reads it. Each part is worked out when it is first asked for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -10,11 +10,13 @@ from obsigate.vault.inline import TAG, Field, Link, find_fields, find_links, fin
 from obsigate.vault.names import stem
 from obsigate.vault.properties import load_properties, split_frontmatter, texts
 from obsigate.vault.settings import ObsidianSettings
-from obsigate.vault.structure import MAX_NESTING, Block, Structure, TooDeep, parse_structure
+from obsigate.vault.structure import MAX_NESTING, Block, Structure, TooDeep, excerpt, parse_structure
 from obsigate.vault.tasks import CHECKBOX, Task, parse_task
 
 _MARKER = re.compile(r"^[ \t]*+<!--[ \t]*+obsigate:(begin|end)[ \t]++([^\s>]+?)(?=\s|-->|\Z).*", re.MULTILINE)
 _DRAWING = re.compile(r"^#{1,2} Excalidraw Data[ \t]*$", re.MULTILINE)
+_FIELD_SIGN = re.compile("::")
+_TITLE_SIGN = re.compile(r"#[ \t]|^[ \t>]*+[-=]++[ \t]*+$|#$", re.MULTILINE)
 _TABLE_ROW = re.compile(r"^[ \t]*+\|.*", re.MULTILINE)
 
 
@@ -71,14 +73,15 @@ class Note:
     @cached_property
     def tags(self) -> list[str]:
         """Without `#`, each once: the properties' first, then the body's."""
-        indexed = self._indexed() if TAG.search(self.body) else ()
+        indexed = _indexed(self._blocks_with(TAG))
         return list(
             dict.fromkeys([*self.property_tags, *(tag for _, text in indexed for tag in find_tags(text))])
         )
 
     @cached_property
     def headings(self) -> list[Heading]:
-        return [Heading(block.heading, block.text, block.line) for block in self._structure if block.heading]
+        blocks = self._blocks_with(_TITLE_SIGN)
+        return [Heading(block.heading, block.text, block.line) for block in blocks if block.heading]
 
     @cached_property
     def property_links(self) -> list[Link]:
@@ -93,23 +96,21 @@ class Note:
     def links(self) -> list[Link]:
         return [
             *self.property_links,
-            *(link for line, text in self._indexed() for link in find_links(text, line)),
+            *(link for line, text in _indexed(self._structure) for link in find_links(text, line)),
         ]
 
     @cached_property
     def tasks(self) -> list[Task]:
         """Every checkbox; `tracked` says which ones the Tasks plugin counts."""
-        if not CHECKBOX.search(self.body):
-            return []
-        lines = self.body.split("\n")
-        items = (block for block in self._structure if block.item and not block.heading)
+        items = [block for block in self._blocks_with(CHECKBOX) if block.item and not block.heading]
+        lines = self.body.split("\n") if items else []
         tasks = (parse_task(item.text, item.line, lines[item.line - 1], self.settings) for item in items)
         return [task for task in tasks if task]
 
     @cached_property
     def fields(self) -> list[Field]:
         """Dataview's inline fields."""
-        blocks = self._structure if "::" in self.body else []
+        blocks = self._blocks_with(_FIELD_SIGN)
         return [
             field for block in blocks for field in find_fields(visible(_after_checkbox(block)), block.line)
         ]
@@ -117,14 +118,16 @@ class Note:
     @cached_property
     def prose(self) -> list[Passage]:
         """What the user says in their own voice: no title, quotation, code, comment, table or checkbox."""
-        passages = []
-        for block in self._structure:
-            if not (block.heading or block.quoted or (block.item and CHECKBOX.match(block.text))):
-                text = visible(_TABLE_ROW.sub("", block.text) if "|" in block.text else block.text)
-                if words := text.lstrip():
-                    line = block.line + text.count("\n", 0, len(text) - len(words))
-                    passages.append(Passage(line, words.rstrip()))
-        return passages
+        return _passages(
+            (block.line, _TABLE_ROW.sub("", block.text) if "|" in block.text else block.text)
+            for block in self._own_words()
+            if not block.heading
+        )
+
+    @cached_property
+    def narrative(self) -> list[Passage]:
+        """The prose, with titles and tables."""
+        return _passages((block.line, block.text) for block in self._own_words())
 
     def property_line(self, key: str) -> int:
         return self._property_lines.get(key, 1)
@@ -142,12 +145,20 @@ class Note:
         try:
             return parse_structure(body)
         except TooDeep:
-            self.problems.append(Problem("vault.too_deep", path=self.path, limit=MAX_NESTING))
+            if all(problem.code != "too_deep" for problem in self.problems):
+                self.problems.append(Problem("vault.too_deep", path=self.path, limit=MAX_NESTING))
             return Structure([], [])
 
-    def _indexed(self) -> Iterator[tuple[int, str]]:
-        """Obsidian finds tags and links in `%%` comments that stay on one line."""
-        return ((block.line, visible(block.text, keep_percent_comments=True)) for block in self._structure)
+    def _blocks_with(self, sign: re.Pattern[str]) -> list[Block]:
+        """At least the blocks that show the sign."""
+        if not sign.search(self.body):
+            return []
+        return self._structure if "_structure" in vars(self) else self._parse(excerpt(self.body, sign)).blocks
+
+    def _own_words(self) -> Iterator[Block]:
+        for block in self._structure:
+            if not (block.quoted or (block.item and CHECKBOX.match(block.text))):
+                yield block
 
     def _managed(self, body: str) -> Iterator[tuple[str, int, int]]:
         """The name and span of each managed block."""
@@ -167,6 +178,20 @@ class Note:
                 name = None
         if name:
             yield name, start, len(body)
+
+
+def _indexed(blocks: list[Block]) -> Iterator[tuple[int, str]]:
+    """Obsidian finds tags and links in `%%` comments that stay on one line."""
+    return ((block.line, visible(block.text, keep_percent_comments=True)) for block in blocks)
+
+
+def _passages(blocks: Iterable[tuple[int, str]]) -> list[Passage]:
+    passages = []
+    for line, source in blocks:
+        text = visible(source)
+        if words := text.lstrip():
+            passages.append(Passage(line + text.count("\n", 0, len(text) - len(words)), words.rstrip()))
+    return passages
 
 
 def _after_checkbox(block: Block) -> str:

@@ -1,5 +1,6 @@
 """A note's structure, from markdown-it's block rules: the only place where Markdown structure is decided."""
 
+import re
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,6 +10,8 @@ if TYPE_CHECKING:
 
 MAX_NESTING = 50
 _LEVELS = 2 * MAX_NESTING + 2  # a list and its item are one level each
+_FRESH_START = re.compile(r"(?<=\n\n)(?=[^ \t\n])")
+_SPANS_EMPTY_LINES = re.compile(r"```|~~~|%%|<(?:[!?]|(?i:script|pre|style|textarea))")
 
 
 class TooDeep(Exception):
@@ -51,6 +54,19 @@ def parse_structure(body: str) -> Structure:
         if token.level >= _LEVELS - 1:
             raise TooDeep
     return Structure(blocks, fences)
+
+
+def excerpt(body: str, wanted: re.Pattern[str]) -> str:
+    """The body with empty lines in place of the stretches that hold nothing wanted, to parse less.
+
+    An unindented line after an empty one owes nothing to what precedes it, unless code, a comment or
+    HTML is open: so nothing is cut after the first sign of those.
+    """
+    spanning = _SPANS_EMPTY_LINES.search(body)
+    end = spanning.start() if spanning else len(body)
+    stretches = _FRESH_START.split(body[:end])
+    stretches[-1] += body[end:]
+    return "".join(text if wanted.search(text) else "\n" * text.count("\n") for text in stretches)
 
 
 @cache

@@ -10,7 +10,7 @@ from obsigate.vault.settings import ObsidianSettings
 CHECKBOX = re.compile(r"\[([^\n])\](?:[ \t]+|(?=\n)|\Z)")
 
 _BLOCK_ID = re.compile(r"(?<!\S)\^([A-Za-z0-9-]+)\Z")
-_WHEN = r"(\d{4}-\d\d-\d\d)(?:[ T](\d\d?)[:h](\d\d))?"
+_WHEN = r"(?:\[\[)?(\d{4}-\d\d-\d\d)(?:\]\])?(?:[ T](\d\d?)[:h](\d\d))?"
 _REMINDER = re.compile(rf"⏰\ufe0f? *{_WHEN}|\(@{_WHEN}\)")
 _DATE_SIGNS = {
     **dict.fromkeys("📅📆🗓", "due"),

@@ -1,0 +1,48 @@
+import json
+
+import pytest
+
+from obsigate.config.recognition import Recognition
+from obsigate.index import Index
+from obsigate.vault.vault import Vault
+
+
+class Indexed:
+    """A vault on disk and its index."""
+
+    def __init__(self, folder):
+        self.root = folder / "vault"
+        self.root.mkdir()
+        self.file = folder / "state" / "index.sqlite3"
+        self.open()
+
+    def open(self, **recognition):
+        self.index = Index(self.file, Vault(self.root), Recognition(**recognition), "Assistant")
+
+    def reopen(self, **recognition):
+        self.index.close()
+        self.open(**recognition)
+        self.index.refresh()
+        return self.index
+
+    def write(self, files):
+        for path, content in files.items():
+            file = self.root / path
+            file.parent.mkdir(parents=True, exist_ok=True)
+            text = json.dumps(content) if path.endswith(".json") else content
+            file.write_bytes(text if isinstance(text, bytes) else text.encode())
+
+    def __call__(self, files):
+        self.write(files)
+        self.index.refresh()
+        return self.index
+
+    def problems(self):
+        return [(problem.path, problem.code) for problem in self.index.problems()]
+
+
+@pytest.fixture
+def indexed(tmp_path):
+    vault = Indexed(tmp_path)
+    yield vault
+    vault.index.close()

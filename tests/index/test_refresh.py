@@ -1,0 +1,191 @@
+import os
+import random
+import shutil
+import sqlite3
+import time
+from contextlib import closing
+from datetime import date
+
+import pytest
+
+from obsigate.errors import Problem
+from obsigate.index import extract, refresh
+from obsigate.vault import vault
+
+NOTES = {"People/Marie.md": "Amie", "Journal/2026-10-12.md": "Vu Marie.\n\n- [ ] Peindre", "b.md": "Bé"}
+
+
+def test_only_what_changed_is_read_again(indexed, monkeypatch):
+    indexed.write(NOTES)
+    time.sleep(0.1)  # A file saved this very instant is always read twice.
+    index = indexed({})
+    cursor, read = index.cursor, []
+    monkeypatch.setattr(refresh, "read_bytes", lambda *args: read.append(args[1]) or vault.read_bytes(*args))
+    index.refresh()
+    assert (read, index.cursor) == ([], cursor)
+    indexed({"Journal/2026-10-12.md": "Vu Karim."})
+    assert read == ["Journal/2026-10-12.md"]
+    assert index.changes(cursor) == (False, read, [], {})
+    assert index.mention_keys_changed(cursor) >= {"marie", "karim"}
+    assert index.tasks() == index.search("peindre", 5) == []
+
+
+def test_saving_the_same_bytes_is_no_change_but_keeping_size_and_time_hides_none(indexed):
+    index = indexed(NOTES)
+    cursor, before = index.cursor, (indexed.root / "People/Marie.md").stat()
+    assert indexed(NOTES).cursor == cursor
+    indexed.write({"People/Marie.md": "Ami!"})
+    os.utime(indexed.root / "People/Marie.md", ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert indexed({}).changes(cursor).changed == ["People/Marie.md"]
+
+
+def test_renames_are_paired_unless_in_doubt(indexed):
+    index = indexed({**NOTES, "x/1.md": "", "x/2.md": "", "t1.md": "twin", "t2.md": "twin"})
+    cursor = index.cursor
+    for old, new in (("b.md", "c.md"), ("x", "y"), ("t1.md", "u1.md"), ("t2.md", "u2.md")):
+        (indexed.root / old).rename(indexed.root / new)
+        index.refresh([old, new])
+    assert index.changes(cursor).renamed == {"b.md": "c.md", "x/1.md": "y/1.md", "x/2.md": "y/2.md"}
+
+
+def test_a_note_that_comes_back_is_not_removed(indexed):
+    cursor = indexed(NOTES).cursor
+    (indexed.root / "b.md").unlink()
+    assert indexed({}).changes(cursor).removed == ["b.md"]
+    assert indexed(NOTES).changes(cursor)[1:3] == (["b.md"], [])
+
+
+def test_hinted_refreshes_end_like_a_fresh_index(indexed):
+    def content(index):
+        return index.notes(), index.tasks(), index.mentions(["marie"], date.max, 99), index.search("mur", 99)
+
+    chance = random.Random(1)
+    folders = ["People", "Projets/Été", "Projets/B", "Réunions", "Templates"]
+    texts = ["", "Vu Marie.", "- [ ] mur #todo", "status:: done", "---\na: [\n---\nmur", "#person"]
+    index = indexed(NOTES)
+    for _ in range(150):
+        folder = chance.choice(folders)
+        path = f"{folder}/{chance.choice(['a', 'B', '2026-10-12'])}.md"
+        if (roll := chance.random()) < 0.7:
+            indexed.write({path: chance.choice(texts)})
+        elif roll < 0.9:
+            (indexed.root / path).unlink(missing_ok=True)
+        else:
+            shutil.rmtree(indexed.root / (path := folder), ignore_errors=True)
+        index.refresh([path])
+    incremental, problems = content(index), indexed.problems()
+    index.close()
+    indexed.file.unlink()
+    fresh = content(indexed.reopen())
+    assert fresh[:3] == incremental[:3]
+    assert (sorted(fresh[3]), indexed.problems()) == (sorted(incremental[3]), problems)
+
+
+def test_changing_obsidians_settings_reads_everything_again(indexed):
+    cursor = indexed(NOTES).cursor
+    indexed.write({".obsidian/app.json": {"userIgnoreFilters": ["People/"]}})
+    indexed.index.refresh([".obsidian/app.json"])
+    assert indexed.index.changes(cursor)[:2] == (True, ["Journal/2026-10-12.md", "b.md"])
+
+
+@pytest.mark.parametrize(
+    ("content", "code"), [(b"caf\xe9", "not_utf8"), (b"x" * 10_000_001, "too_large")], ids=["latin-1", "huge"]
+)
+def test_a_note_that_cannot_be_read_stays_as_it_was(indexed, content, code):
+    cursor = indexed(NOTES).cursor
+    index = indexed({"People/Marie.md": content, "new.md": content, "good.md": "ok"})
+    assert indexed.problems() == [("People/Marie.md", code), ("new.md", code)]
+    assert index.changes(cursor) == (False, ["good.md"], [], {})
+    assert index.note("People/Marie.md").kind == "person"
+    indexed({"People/Marie.md": "Amie", "new.md": "ok"})
+    assert indexed.problems() == []
+
+
+def test_an_unreadable_folder_is_not_an_absent_one(indexed, monkeypatch):
+    cursor, scandir = indexed(NOTES).cursor, os.scandir
+
+    def refusing(folder):
+        if str(folder).endswith("People"):
+            raise PermissionError(13, "Permission denied")
+        return scandir(folder)
+
+    monkeypatch.setattr(os, "scandir", refusing)
+    assert indexed({}).cursor == cursor
+    assert indexed.problems() == [("People", "unreadable")]
+
+
+def test_a_note_evicted_to_the_cloud_is_not_deleted(indexed):
+    cursor = indexed(NOTES).cursor
+    (indexed.root / "b.md").rename(indexed.root / ".b.md.icloud")
+    for hints in (None, ["b.md"], [".b.md.icloud"]):
+        indexed.index.refresh(hints)
+        assert (indexed.index.cursor, indexed.problems()) == (cursor, [("b.md", "evicted")])
+
+
+def test_invalid_yaml_is_reported_and_the_text_still_read(indexed):
+    index = indexed({"a.md": "---\nok: 1\ncreated: {{date}}\n---\n- [ ] Peindre"})
+    assert "a.md, line 3" in str(index.problems()[0])
+    assert [task.line for task in index.tasks()] == [5]
+
+
+def test_a_note_that_breaks_the_reader_stops_nothing(indexed, monkeypatch):
+    real = extract.extract
+    monkeypatch.setattr(
+        extract, "extract", lambda note, *rest: 1 / 0 if note.name == "b" else real(note, *rest)
+    )
+    assert indexed(NOTES).counts()["notes"] == 2
+    assert indexed.problems() == [("b.md", "not_understood")]
+
+
+def test_symbolic_links_are_followed_once_and_loops_reported(indexed, tmp_path):
+    indexed.write({**NOTES, "../outside/c.md": ""})
+    for name, target in (
+        ("People/up", ".."),
+        ("self", "self"),
+        ("shared", tmp_path / "outside"),
+        ("twin", "People"),
+    ):
+        (indexed.root / name).symlink_to(target)
+    assert {note.path for note in indexed({}).notes()} == {*NOTES, "shared/c.md"}
+    assert indexed.problems() == [("People/up", "symlink_loop"), ("self", "symlink_loop")]
+
+
+def test_a_conflict_copy_is_reported_and_not_read(indexed):
+    copy = "b.sync-conflict-20261009-143000-ABCDEFG.md"
+    assert indexed({copy: "- [ ] Peindre"}).tasks() == []
+    assert indexed.problems() == [(copy, "conflict_copy")]
+
+
+def test_a_vault_that_vanishes_changes_nothing(indexed):
+    cursor = indexed(NOTES).cursor
+    shutil.rmtree(indexed.root)
+    with pytest.raises(Problem, match="is missing"):
+        indexed({})
+    indexed.root.mkdir()
+    with pytest.raises(Problem, match="None of the notes"):
+        indexed({})
+    assert indexed(NOTES).cursor == cursor
+
+
+def of_another_version(file):
+    with closing(sqlite3.connect(file)) as db:
+        db.execute("PRAGMA user_version = 999")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda file: file.write_bytes(b"not a database" * 99),
+        lambda file: file.write_bytes(file.read_bytes()[:9000]),
+        lambda file: file.write_bytes(file.read_bytes()[:12288].ljust(file.stat().st_size, b"\x55")),
+        of_another_version,
+    ],
+    ids=["junk", "cut", "overwritten", "version"],
+)
+def test_a_damaged_index_is_rebuilt(indexed, damage):
+    cursor = indexed(NOTES).cursor
+    indexed.index.close()
+    damage(indexed.file)
+    index = indexed.reopen()
+    assert [task.text for task in index.tasks()] == ["Peindre"]
+    assert index.changes(cursor).everything
