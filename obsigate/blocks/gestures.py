@@ -9,6 +9,7 @@ from obsigate.blocks.model import LATER, NO, OPEN, YES, Answer, Gesture, Revisio
 
 # When copies of a line disagree, the first of these wins.
 _ANSWERS: dict[str | None, Answer | None] = {YES: "yes", NO: "no", LATER: "later", OPEN: None}
+_SETTLED = (YES, NO, None)  # Deleting such a line is only tidying.
 
 
 def read_gestures(disk: DiskBlock, base: Revision, just_deleted: Mapping[str, Shown]) -> list[Gesture]:
@@ -24,7 +25,7 @@ def read_gestures(disk: DiskBlock, base: Revision, just_deleted: Mapping[str, Sh
     for id, shown in base.items.items():
         if id in copies:
             gestures.append(_changed(id, shown, copies[id]))
-        elif shown.mark == OPEN and not (shown.mirror or id in moved_out or shown.text in without_id):
+        elif not (shown.mark in _SETTLED or shown.mirror or id in moved_out or shown.text in without_id):
             gestures.append(Gesture(id, shown.subject, shown.version, answer="no", deleted=True))
     for id, shown in just_deleted.items():
         if id in copies and id not in base.items:

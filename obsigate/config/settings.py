@@ -3,8 +3,10 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, Field
 
+from obsigate.config.models import Costs, Llm, Transcription, Voice
 from obsigate.config.recognition import Recognition
 from obsigate.config.section import Section, UserPath
+from obsigate.config.sources import FollowUps, Sources
 from obsigate.i18n import Language
 
 
@@ -40,11 +42,16 @@ class Settings(Section):
     vault: UserPath
     language: Language = "fr"
     timezone: Annotated[str, AfterValidator(_known_zone)] | None = None
-    me: Me = Me()
+    me: Me = Me.model_construct()
     folder: VaultFolder = "Assistant"
     quiet_seconds: float = Field(3, ge=0, le=600)
     tidy: Literal["safe", "daily"] = "safe"
     poll_seconds: float | None = Field(None, ge=1)
-    detection: Detection = Detection()
-    recognition: Recognition = Recognition()
-    sources: tuple[str, ...] = ()
+    detection: Detection = Detection.model_construct()
+    recognition: Recognition = Recognition.model_construct()
+    llm: Llm | None = None
+    transcription: Transcription | None = None
+    voice: Voice = Voice.model_construct()
+    costs: Costs = Costs.model_construct()
+    sources: Sources = ()
+    followups: FollowUps = FollowUps.model_construct()

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from obsigate.workspace import Feature
 
 NAMES = (
+    "cards",
     "people",
     "tasks",
     "commitments",
@@ -17,10 +18,11 @@ NAMES = (
     "meetings",
     "assist",
     "followups",
+    "consolidation",
     "signals",
+    "evidence",
     "trust",
     "insights",
-    "cards",
     "context",
     "today",
     "privacy",

@@ -3,12 +3,12 @@
 import logging
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from hashlib import blake2s
 from typing import ClassVar
 
 from obsigate.errors import Problem
 from obsigate.store import new_id
 from obsigate.vault import writer
+from obsigate.vault.vault import read_bytes
 from obsigate.workspace import Workspace
 
 KEEP_BYTES = timedelta(days=30)
@@ -34,10 +34,6 @@ class LastWrite:
     stamp: str
 
 
-def digest(text: str | None) -> str:
-    return "" if text is None else blake2s(text.encode(), digest_size=12).hexdigest()
-
-
 class Files:
     def __init__(self, ws: Workspace, *, dry_run: bool = False) -> None:
         self._ws = ws
@@ -50,8 +46,8 @@ class Files:
         if self._pretended and path in self._pretended:
             return self._pretended[path]
         try:
-            content = self._ws.vault.read(path) if self._ws.vault.file(path).exists() else None
-            return None if content is None else content.decode()
+            file = self._ws.vault.file(path)
+            return read_bytes(file, path).decode() if file.exists() else None
         except UnicodeDecodeError:
             raise Problem("pages.not_utf8", path=path) from None
         except OSError as error:

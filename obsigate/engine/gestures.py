@@ -11,7 +11,8 @@ from obsigate.blocks.gestures import read_gestures
 from obsigate.blocks.lines import fingerprints
 from obsigate.blocks.model import Revision, Shown
 from obsigate.engine import revisions
-from obsigate.engine.files import Files, digest
+from obsigate.engine.files import Files
+from obsigate.store import digest
 from obsigate.engine.pages import OpenPage, open_page, record_of
 from obsigate.errors import Problem
 from obsigate.language.masking import mask

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from obsigate.engine.files import digest
+from obsigate.store import digest
 from obsigate.errors import Problem
 from obsigate.workspace import Job, Workspace
 from obsigate.workspace.warnings import as_problem

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from datetime import date, timedelta
 
 from obsigate import __version__
-from obsigate.engine.files import Files, digest
+from obsigate.engine.files import Files
+from obsigate.store import digest
 from obsigate.engine.gestures import apply_gestures
 from obsigate.engine.housekeeping import keep_house
 from obsigate.engine.note_edits import write_edits

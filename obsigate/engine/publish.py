@@ -7,7 +7,8 @@ from obsigate.blocks.layout import Layout, Past, lay_out
 from obsigate.blocks.model import Revision
 from obsigate.blocks.order import Clearing, arrange
 from obsigate.engine import revisions
-from obsigate.engine.files import Files, digest
+from obsigate.engine.files import Files
+from obsigate.store import digest
 from obsigate.engine.gestures import TIDY
 from obsigate.engine.pages import OpenPage, open_page, record_of
 from obsigate.errors import Problem

@@ -2,6 +2,7 @@
 
 import tomllib
 from dataclasses import dataclass
+from datetime import date
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
@@ -26,6 +27,12 @@ class Catalogue:
             singular = fields["count"] in ((0, 1) if self.language == "fr" else (1,))
             entry = entry["one" if singular else "other"]
         return str(entry).format(**fields)
+
+    def day(self, day: date, *, weekday: bool = False) -> str:
+        """A day in words, without its year."""
+        number = self("calendar.first") if day.day == 1 else day.day
+        spelled = self("calendar.day", day=number, month=self.entry("calendar.months")[day.month - 1])
+        return f"{self.entry('calendar.weekdays')[day.weekday()]} {spelled}" if weekday else spelled
 
     def entry(self, key: str) -> Any:
         topic, *names = key.split(".")

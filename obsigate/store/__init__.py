@@ -1,5 +1,5 @@
 """Durable state: decisions and their history, kept outside the vault."""
 
-from obsigate.store.store import Store, new_id
+from obsigate.store.store import Store, digest, new_id
 
-__all__ = ["Store", "new_id"]
+__all__ = ["Store", "digest", "new_id"]

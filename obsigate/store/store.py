@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from hashlib import blake2s
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,11 @@ FILE_NAME = "assistant.sqlite3"
 
 def new_id(length: int = 8) -> str:
     return "".join(secrets.choice("abcdefghijkmnpqrstuvwxyz23456789") for _ in range(length))
+
+
+def digest(text: str | None) -> str:
+    """Stands for a text that must be known again, but not kept."""
+    return "" if text is None else blake2s(text.encode(errors="replace"), digest_size=12).hexdigest()
 
 
 class Store:

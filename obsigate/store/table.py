@@ -91,6 +91,5 @@ class Table(Generic[R]):
         return self._connection.execute(sql, [to_sql(value) for value in values])
 
     def _read(self, row: tuple[Any, ...]) -> R:
-        readers = self._columns.values()
-        pairs = zip(readers, row, strict=True)
-        return self._row_type(*(read(value) if read and value is not None else value for read, value in pairs))
+        cells = zip(self._columns.items(), row, strict=True)
+        return self._row_type(**{name: read(v) if read and v is not None else v for (name, read), v in cells})

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from obsigate.workspace.workspace import Workspace
 
 _LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
+_OWN_ID = re.compile(r"( \^og-[a-z0-9]+)$")
 _LINES = re.compile(r"[^\n]*\n|[^\n]+")
 
 
@@ -25,7 +26,7 @@ class NoteEdit:
 
 def append(ws: "Workspace", path: str, *lines: str) -> None:
     """Add lines at the end of a note, unless it holds them already."""
-    _record(ws, path, "append", "\n".join(map(guarded, lines)))
+    _record(ws, path, "append", _text(lines))
 
 
 def replace_line(ws: "Workspace", path: str, old: str, new: str) -> None:
@@ -35,7 +36,7 @@ def replace_line(ws: "Workspace", path: str, old: str, new: str) -> None:
 
 def remove(ws: "Workspace", path: str, *lines: str) -> None:
     """Take back what `append` added, unless the user has changed it."""
-    _record(ws, path, "replace", "\n".join(map(guarded, lines)), None)
+    _record(ws, path, "replace", _text(lines), None)
 
 
 def create(ws: "Workspace", path: str, text: str) -> None:
@@ -86,6 +87,12 @@ def _addition(body: str, bare: list[str], added: list[str], newline: str) -> str
     joins_a_list = bare and _LIST_ITEM.match(bare[-1]) and _LIST_ITEM.match(added[0])
     text = newline.join(added if not bare or joins_a_list else ["", *added])
     return text + newline if not body or body.endswith("\n") else newline + text
+
+
+def _text(lines: tuple[str, ...]) -> str:
+    """A line may end in an id of ours. Inserted text is `inert`, so it cannot have forged one."""
+    parts = (_OWN_ID.split(line) for line in lines)
+    return "\n".join(guarded(words) + "".join(id) for words, *id in parts)
 
 
 def _record(ws: "Workspace", path: str, action: str, text: str, new: str | None = None) -> None:

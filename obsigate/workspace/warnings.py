@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from hashlib import blake2s
 from typing import TYPE_CHECKING, ClassVar
 
 from obsigate.errors import Problem
 from obsigate.language.masking import mask
+from obsigate.store import digest
 
 if TYPE_CHECKING:
     from obsigate.workspace.workspace import Workspace
@@ -81,8 +81,7 @@ class Warnings:
 
     def _alert(self, about: str, problem: Problem) -> Alert:
         message = mask(problem.message(self._ws.settings.language))
-        key = blake2s(f"{about}\n{message}".encode(errors="replace"), digest_size=12).hexdigest()
-        return Alert(key, about, problem.path, message)
+        return Alert(digest(f"{about}\n{message}"), about, problem.path, message)
 
 
 def as_problem(error: Exception, path: str | None = None) -> Problem:

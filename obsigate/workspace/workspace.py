@@ -53,7 +53,7 @@ class Workspace:
 
     @cached_property
     def index(self) -> Index:
-        return Index(self.state / "index.sqlite3", self.vault, self.settings.recognition)
+        return Index(self.state / "index.sqlite3", self.vault, self.settings.recognition, self.settings.folder)
 
     def parts(self, part_type: type[T]) -> list[T]:
         if part_type not in self._parts:
@@ -86,6 +86,7 @@ class Workspace:
         due = self.occasion == "sync" or (self.occasion == "daemon" and elapsed)
         if due:
             self.store.remember(f"timer:{timer}", last := now)
+        # A command leaves an elapsed timer to the daemon, whose next heartbeat then finds it due.
         self.wake_at(datetime.fromtimestamp(max(last + every.total_seconds(), now + 1), self.clock.zone))
         return due
 

@@ -14,6 +14,7 @@ CREATE TABLE cards (
     detector TEXT,
     data TEXT NOT NULL,
     key TEXT NOT NULL,
+    gist TEXT NOT NULL,
     status TEXT NOT NULL,
     reason TEXT,
     result_id TEXT,
@@ -27,6 +28,8 @@ CREATE INDEX cards_by_key ON cards (key);
 CREATE INDEX cards_by_status ON cards (status, kind);
 CREATE INDEX cards_by_origin ON cards (origin_ref);
 CREATE INDEX cards_by_day ON cards (origin_day);
+CREATE INDEX cards_by_person ON cards (person_id);
+CREATE INDEX cards_by_detector ON cards (detector, status);
 
 CREATE TABLE card_options (
     id TEXT PRIMARY KEY,

@@ -1,0 +1,108 @@
+"""Adding cards to the queue, without ever asking the same thing twice."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from obsigate.cards import gist
+from obsigate.cards.card import GONE, Card, Option
+from obsigate.cards.decisions import expire, save
+from obsigate.cards.kinds import announce
+from obsigate.store import new_id
+from obsigate.workspace import Workspace
+
+TWINS_WITHIN = timedelta(days=30)
+# From the surest sign that a card and a draft are one question, to the least sure.
+_SIGNS = (gist.is_unchanged, gist.is_read_anew, gist.is_reworded, gist.is_still_being_typed)
+
+
+def propose(ws: Workspace, new: Card) -> Card:
+    """Returns the stored card: `new`, or the one that already asked this, whatever its answer was."""
+    _know(new)
+    known = ws.store[Card].first("key = ?", new.key) if new.key else _twin(ws, new)
+    if known:
+        return _update(ws, known, new) if known.is_gone else known
+    new.created_at = ws.now
+    options = new.data.pop("options", [])
+    ws.store[Card].put(new)
+    _set_options(ws, new, options)
+    announce(ws, new, "proposed")
+    return new
+
+
+def reconcile(ws: Workspace, detector: str, found: Mapping[str, Sequence[Card]]) -> bool:
+    """Make a detector's cards match all that it now finds in each source. True if some card expired.
+
+    A card follows its sentence when that is reworded, expires when it goes, and returns with it.
+    """
+    unmatched, expired = [], False
+    for ref, drafts in found.items():
+        known = ws.store[Card].where("origin_ref = ? AND +detector = ? ORDER BY rowid", ref, detector)
+        drafts = [_know(replace(each, detector=detector, data=dict(each.data))) for each in drafts]
+        for sign in _SIGNS:
+            for new in list(drafts) if known else []:
+                if card := next((card for card in known if sign(card, new)), None):
+                    known = [other for other in known if other is not card]
+                    drafts = [other for other in drafts if other is not new]
+                    _update(ws, card, new)
+        unmatched += drafts
+        for card in known:
+            if card.status == "pending":
+                expire(ws, card, GONE)
+                expired = True
+    for new in unmatched:
+        propose(ws, new)
+    return expired
+
+
+def _know(new: Card) -> Card:
+    if not new.key and not new.gist:
+        new.gist = gist.gist_of(new)
+    return new
+
+
+def _twin(ws: Workspace, new: Card) -> Card | None:
+    day = new.origin_day or ws.today
+    recent = ws.store[Card].where(
+        """key = '' AND (origin_ref = ? AND json_extract(gist, '$.quote') = ?
+            OR json_extract(gist, '$.who') = ? AND json_extract(gist, '$.kind') = ?
+            AND (origin_day BETWEEN ? AND ? OR origin_day IS NULL AND (created_at > ? OR status = 'rejected'))
+        ) ORDER BY status = 'expired', rowid DESC""",
+        *(new.origin_ref, new.gist["quote"], new.gist["who"], new.gist["kind"]),
+        *(day - TWINS_WITHIN, day + TWINS_WITHIN, ws.now - TWINS_WITHIN),
+    )
+    return next((card for card in recent if gist.is_twin(card, new)), None)
+
+
+def _update(ws: Workspace, card: Card, new: Card) -> Card:
+    """A decided card only follows its source, and the user's own version of a card is never overwritten."""
+    before = replace(card)
+    card.origin_ref, card.origin_line, card.gist = new.origin_ref, new.origin_line, new.gist
+    if card.status == "pending" or card.is_gone:
+        card.origin_type, card.origin_quote, card.origin_day = new.origin_type, new.origin_quote, new.origin_day
+        card.detector, card.status, card.reason, card.decided_at = new.detector, "pending", None, None
+        if not card.edited:
+            _set_options(ws, card, new.data.pop("options", []))
+            card.kind, card.text, card.direction, card.due = new.kind, new.text, new.direction, new.due
+            card.person, card.person_id, card.data = new.person, new.person_id, new.data
+    if _asks(card) != _asks(before):
+        save(ws, card)
+    elif card != before:  # A tick made before the source moved still counts.
+        ws.store[Card].put(card)
+    if before.is_gone:
+        announce(ws, card, "revived")
+    return card
+
+
+def _asks(card: Card) -> tuple[object, ...]:
+    return card.kind, card.text, card.direction, card.person_id or card.person, card.due, card.status
+
+
+def _set_options(ws: Workspace, card: Card, wanted: Sequence[Sequence[str]]) -> None:
+    table = ws.store[Option]
+    known = {option.value: option for option in table.where("card_id = ?", card.id)}
+    for label, value in wanted:
+        if known.pop(value, None) is None:
+            table.put(Option(new_id(), card.id, label, value))
+    for option in known.values():
+        table.delete(option.id)

@@ -1,0 +1,55 @@
+"""The approvals page, and the passing of time in it."""
+
+import json
+from dataclasses import replace
+from datetime import timedelta
+
+from obsigate.blocks import Block
+from obsigate.cards.card import Card
+from obsigate.cards.decisions import expire, save
+from obsigate.cards.items import item
+from obsigate.cards.kinds import CardKind
+from obsigate.workspace import View, Workspace
+
+OPEN_AT_ONCE = 20
+EXPIRY = timedelta(days=30)
+
+_QUEUED = "kind NOT IN (SELECT value FROM json_each(?))"
+_WAITING = f"status = 'pending' AND later_until IS NULL AND {_QUEUED}"
+SOONEST_FIRST = "ORDER BY due IS NULL, due, rowid"
+
+
+def waiting(ws: Workspace) -> int:
+    return ws.store[Card].count(_WAITING, _unqueued(ws))
+
+
+def render(ws: Workspace, view: View) -> Block:
+    cards, shown = ws.store[Card], json.dumps(list(view.shown))
+    room = OPEN_AT_ONCE - cards.count(f"{_WAITING} AND id IN (SELECT value FROM json_each(?))", "[]", shown)
+    chosen = cards.where(
+        f"""id IN (SELECT value FROM json_each(?) UNION ALL SELECT * FROM (
+            SELECT id FROM cards WHERE {_WAITING} AND id NOT IN (SELECT value FROM json_each(?))
+            {SOONEST_FIRST} LIMIT ?)) {SOONEST_FIRST}""",
+        *(shown, _unqueued(ws), shown, max(room, 0)),
+    )
+    total, visible = waiting(ws), sum(card.is_open for card in chosen)
+    outro = [ws.t("cards.more", count=total - visible)] if total > visible else []
+    items = [item(ws, card, view.path) for card in chosen]
+    return Block([ws.t("cards.hint")], items, outro if total else [ws.t("cards.none")])
+
+
+def age(ws: Workspace) -> None:
+    for card in ws.store[Card].where("status = 'pending' AND later_until <= ?", ws.today):
+        save(ws, replace(card, later_until=None, created_at=ws.now))
+    too_old = ws.at(ws.today - EXPIRY + timedelta(days=1))
+    for card in ws.store[Card].where(f"{_WAITING} AND created_at < ?", _unqueued(ws), too_old):
+        expire(ws, card, "aged")
+
+
+def follow_notes(ws: Workspace) -> None:
+    for old, new in ws.changes.renamed.items():
+        ws.store.execute("UPDATE cards SET origin_ref = ? WHERE origin_ref = ?", new, old)
+
+
+def _unqueued(ws: Workspace) -> str:
+    return json.dumps([kind.name for kind in ws.parts(CardKind) if not kind.queued])

@@ -1,0 +1,48 @@
+"""What gestures do to a commitment."""
+
+from dataclasses import replace
+
+from obsigate.blocks import Answer, Gesture, Item
+from obsigate.cards.decisions import LATER
+from obsigate.commitments import page, wording
+from obsigate.commitments.commitment import Commitment, close, find, reopen, save
+from obsigate.commitments.kinds import ask_before_dropping
+from obsigate.workspace import Subject, Workspace
+
+MOST_DROPS_AT_ONCE = 5
+
+
+def _item(ws: Workspace, id: str, path: str) -> Item | None:
+    commitment = ws.store[Commitment].get(id)
+    return page.item(ws, commitment, path) if commitment else None
+
+
+def _answer(ws: Workspace, id: str, answer: Answer) -> None:
+    commitment = find(ws, id)
+    if answer == "undo":
+        reopen(ws, commitment)
+    elif answer == "later":
+        save(ws, replace(reopen(ws, commitment), later_until=ws.today + LATER))
+    else:
+        close(ws, commitment, "done" if answer == "yes" else "dropped")
+
+
+def _edit(ws: Workspace, id: str, line: str) -> bool:
+    commitment = find(ws, id)
+    edited, global_filter = replace(commitment), ws.vault.settings.global_filter
+    if not wording.read(ws, edited, " ".join(word for word in line.split(" ") if word != global_filter)):
+        return False
+    if edited != commitment:
+        save(ws, replace(edited, changed=True))
+    return True
+
+
+def _screen(ws: Workspace, gestures: list[Gesture]) -> list[Gesture]:
+    drops = [gesture.id for gesture in gestures if gesture.answer == "no"]
+    if len(drops) <= MOST_DROPS_AT_ONCE:
+        return gestures
+    ask_before_dropping(ws, drops)
+    return [gesture for gesture in gestures if gesture.answer != "no"]
+
+
+SUBJECT = Subject("commitment", _item, _answer, _edit, _screen)

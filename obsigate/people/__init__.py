@@ -1,0 +1,20 @@
+"""Who the people in the notes are."""
+
+from obsigate.people.directory import everyone, get, is_known, is_me, link, matches, my_names, named, revision
+from obsigate.people.kinds import attach
+from obsigate.people.person import Activity, Person
+
+__all__ = [
+    "Activity",
+    "Person",
+    "attach",
+    "everyone",
+    "get",
+    "is_known",
+    "is_me",
+    "link",
+    "matches",
+    "my_names",
+    "named",
+    "revision",
+]

@@ -1,0 +1,124 @@
+"""From a name to a person, preferring nobody to a wrong guess."""
+
+import re
+
+from obsigate.errors import BadUsage, NotFound
+from obsigate.language.names import name_key
+from obsigate.people.person import Person
+from obsigate.people.profile import display_name
+from obsigate.store import new_id
+from obsigate.vault.escape import inert
+from obsigate.vault.inline import find_links
+from obsigate.vault.names import stem
+from obsigate.workspace import Workspace
+
+GIVEN, SHORTENED, SURNAME = range(3)  # A surname counts only when nobody else answers to it.
+_ME = ("me", "moi", "you", "myself", "moi meme", "vous")
+_REMARK = re.compile(r"\s*\([^()]*\)")
+
+
+def get(ws: Workspace, id: str | None) -> Person | None:
+    person = ws.store[Person].get(id) if id else None
+    return get(ws, person.merged_into) if person and person.merged_into else person
+
+
+def everyone(ws: Workspace) -> list[Person]:
+    return ws.store[Person].where("merged_into IS NULL ORDER BY name COLLATE NOCASE")
+
+
+def matches(ws: Workspace, written: str, source: str = "") -> list[Person]:
+    """Everyone whom a name, or a link in the note at `source`, may mean."""
+    for found in find_links(written, 1)[:1] if "[" in written else []:
+        path = ws.index.resolve(found.target, source)
+        if owner := ws.store[Person].first("path = ?", path):
+            return [get(ws, owner.id) or owner]
+    query = "SELECT rank, person_id FROM person_names WHERE key = ?"
+    rows = ws.store.execute(query, name_key(as_name(written))).fetchall()
+    ids = [id for rank, id in rows if rank != SURNAME] or [id for _, id in rows]
+    people = {person.id: person for id in ids if (person := get(ws, id))}
+    return sorted(people.values(), key=lambda person: (person.name, person.path or ""))
+
+
+def named(ws: Workspace, written: str) -> Person:
+    """For commands, which take an id or a name, and must get exactly one person."""
+    found = [person] if (person := get(ws, written)) else matches(ws, written)
+    exact = [person for person in found if name_key(person.name) == name_key(written)]
+    if len(exact or found) == 1:
+        return (exact or found)[0]
+    if not found:
+        raise NotFound("people.unknown_person", name=written)
+    raise BadUsage("people.several", name=written, names=", ".join(f"{p.name} ({p.id})" for p in found))
+
+
+def is_known(ws: Workspace, written: str) -> bool:
+    key = name_key(as_name(written))
+    return ws.store.execute("SELECT 1 FROM person_names WHERE key = ?", key).fetchone() is not None
+
+
+def as_name(written: str) -> str:
+    """A name without the link or `@` around it."""
+    links = find_links(written, 1) if "[" in written else []
+    name = stem(links[0].target.partition("#")[0]) if links else written
+    return display_name(name.strip())
+
+
+def my_names(ws: Workspace) -> tuple[str, ...]:
+    me = ws.settings.me
+    return (*([me.name, *me.name.split()[:1]] if me.name else []), *me.aliases)
+
+
+def is_me(ws: Workspace, written: str) -> bool:
+    return name_key(as_name(written)) in (*_ME, *map(name_key, my_names(ws)))
+
+
+def link(ws: Workspace, person_id: str | None, name: str | None, source: str) -> str:
+    """A link to their note if they have one, else their name."""
+    person = get(ws, person_id)
+    if person and person.path:
+        return ws.link(person.path, source, person.name)
+    return inert(person.name if person else name or "")
+
+
+def revision(ws: Workspace) -> str:
+    """Changes whenever a name may resolve differently, or a profile has changed."""
+    return str(ws.store.recall("people"))
+
+
+def save(ws: Workspace, *people: Person) -> None:
+    """Store people with the names that they answer to."""
+    for person in people:
+        ws.store[Person].put(person)
+        touch_names(ws, person.id)
+        ws.store.execute("DELETE FROM person_names WHERE person_id = ?", person.id)
+        rows = [(key, person.id, rank) for key, rank in _keys(person).items() if key]
+        ws.store.connection.executemany("INSERT INTO person_names VALUES (?, ?, ?)", rows)
+        touch_names(ws, person.id)
+    if people:
+        ws.store.remember("people", new_id())
+
+
+def delete(ws: Workspace, person: Person) -> None:
+    touch_names(ws, person.id)
+    ws.store[Person].delete(person.id)
+    ws.store.remember("people", new_id())
+
+
+def touch_names(ws: Workspace, person_id: str) -> None:
+    """Have the activity of everyone who shares a name with this person worked out again."""
+    ws.store.execute(
+        "INSERT OR IGNORE INTO touched_names SELECT key FROM person_names WHERE person_id = ?", person_id
+    )
+
+
+def _keys(person: Person) -> dict[str, int]:
+    name = _REMARK.sub("", person.name)
+    surname, comma, first = name.partition(",")
+    parts = (f"{first} {surname}" if comma else name).split()
+    while len(parts) > 1 and name_key(" ".join(parts)) == name_key(" ".join(parts[1:])):  # a title
+        del parts[0]
+    keys = {}
+    if len(parts) > 1:
+        first, rest = name_key(parts[0]), name_key(" ".join(parts[1:]))
+        keys = {rest: SURNAME, name_key(parts[-1]): SURNAME}
+        keys |= dict.fromkeys([first, f"{first} {rest[:1]}", f"{rest} {first}"], SHORTENED)
+    return keys | {name_key(each): GIVEN for each in (person.name, name, " ".join(parts), *person.aliases)}

@@ -1,0 +1,11 @@
+from obsigate.people import activity, kinds, notes, page, upkeep
+from obsigate.workspace import Feature, Page, Step
+
+FEATURE = Feature(
+    kinds.CHOICE,
+    kinds.PERSON,
+    Step("people follow notes", notes.follow, early=True),
+    Step("people in cards", upkeep.follow_in_cards),
+    Step("people's activity", activity.refresh),
+    Page("people", page.render),
+)
