@@ -35,14 +35,25 @@ def extract(note: Note, recogniser: Recogniser) -> Extract | None:
     # Most notes hold nothing to hide, and then neither do their parts.
     mask: Mask = str if text == outside else private_text
     properties = private_value(note.properties)
-    kind, day, *project = recogniser.recognise(note)
+    kind, day, project_folder, *standing = recogniser.recognise(note)
     # First, as it parses the whole note: what follows then has nothing left to parse.
     mentions = _mentions(note, properties, day, recogniser, mask) if day else []
     todo = recogniser.is_todo(note)
     tags = private_value(note.tags)
     task_keys = list({row for task in note.tasks for row in _task_keys(task, mask)})
     rows: dict[str, list[Row]] = {
-        "notes": [(kind, todo, _iso(day), _to_json(properties), " ".join(tags), *project, _fields(note))],
+        "notes": [
+            (
+                kind,
+                todo,
+                _iso(day),
+                _to_json(properties),
+                " ".join(tags),
+                project_folder,
+                *standing,
+                _fields(note),
+            )
+        ],
         "words": [(private_text(note.name), "\n".join([*texts(properties), text]))],
         "blocks": [(name,) for name in note.blocks],
         "tasks": [_task(task, mask) for task in note.tasks],
@@ -51,7 +62,7 @@ def extract(note: Note, recogniser: Recogniser) -> Extract | None:
     }
     keys = {key for key, *_ in mentions} | {key for _, sort, key, _ in task_keys if sort == "name"}
     digest = fingerprint("\0".join([note.frontmatter, *note.outside, *note.blocks]).encode())
-    return Extract(digest, rows, keys, project[0], note.problems)
+    return Extract(digest, rows, keys, project_folder, note.problems)
 
 
 def _iso(day: date | None) -> str | None:

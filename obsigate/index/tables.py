@@ -11,7 +11,8 @@ from obsigate.vault.names import caseless, file_name
 
 Row = tuple[Any, ...]
 
-_BATCH = 500  # files
+_BATCH_FILES = 2000
+_BATCH_CHARACTERS = 5_000_000
 
 
 class Extract(NamedTuple):
@@ -48,6 +49,7 @@ class Tables:
         self.keys: set[str] = set()
         self.project_folders: set[str | None] = set()
         self.pending: dict[str, list[Row]] = defaultdict(list)
+        self.characters = 0
         self.last_id: int = db.execute("SELECT coalesce(max(id), 0) FROM files").fetchone()[0]
         self.was_empty = not self.last_id
 
@@ -92,7 +94,7 @@ class Tables:
         self.pending["files"].append(row)
         if extract:
             self._add(file, path, extract, changed)
-        if len(self.pending["files"]) >= _BATCH:
+        if len(self.pending["files"]) >= _BATCH_FILES or self.characters >= _BATCH_CHARACTERS:
             self._flush()
 
     def remove(self, path: str) -> None:
@@ -131,6 +133,7 @@ class Tables:
         for table, rows in extract.rows.items():
             if rows:
                 self.pending[table] += [(file, *row) for row in rows]
+        self.characters += sum(len(text) for _, text in extract.rows["words"])
         for problem in extract.problems:
             row = (path, problem.key, json.dumps(problem.fields))
             self.db.execute("REPLACE INTO problems VALUES (?, ?, ?, 1)", row)
@@ -143,6 +146,7 @@ class Tables:
             target = "words (rowid, name, text)" if table == "words" else table
             self.db.executemany(f"REPLACE INTO {target} VALUES ({', '.join('?' * len(rows[0]))})", rows)
         self.pending.clear()
+        self.characters = 0
 
     def _forget(self, file: int, path: str, changed: bool) -> None:
         note = self.db.execute("SELECT project_folder FROM notes WHERE file = ?", (file,)).fetchone()

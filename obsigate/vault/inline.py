@@ -24,7 +24,7 @@ _KEY = r"(?P<key>[^\[\]():\n]{1,100}+)::"
 BRACKETED_FIELD = re.compile(
     rf"(?:(?P<square>\[)|\(){_KEY}(?P<value>(?:[^\[\]()\n]|\[\[[^\[\]\n]*+\]\]|\([^()\n]*+\))*+)(?(square)\]|\))"
 )
-_LINE_FIELD = re.compile(_KEY + "(?P<value>.*)")
+_LINE_FIELD = re.compile(rf"\A{_KEY}(?P<value>.*)")
 CODE = "(…)"
 
 
@@ -99,6 +99,6 @@ def find_links(text: str, first_line: int, key: str | None = None) -> Iterator[L
 def find_fields(text: str, first_line: int) -> Iterator[Field]:
     for line, content in enumerate(text.split("\n"), first_line):
         if "::" in content:
-            for field in list(BRACKETED_FIELD.finditer(content)) or [_LINE_FIELD.match(content)]:
-                if field and (key := field["key"].strip(" \t*_")):
+            for field in list(BRACKETED_FIELD.finditer(content)) or _LINE_FIELD.finditer(content):
+                if key := field["key"].strip(" \t*_"):
                     yield Field(key, field["value"].removeprefix("**").strip(), line)

@@ -87,7 +87,7 @@ def _plain(text: str) -> Any:
 @cache
 def _yaml() -> tuple[Any, type, type[Exception]]:
     import yaml
-    from frontmatter import YAMLHandler
+    from frontmatter.default_handlers import YAMLHandler
 
     class Loader(yaml.CBaseLoader):
         """Builds plain values from libyaml's events: its own composer has no limit on depth or aliases."""

@@ -84,7 +84,7 @@ def parse_task(item: str, line: int, raw: str, settings: ObsidianSettings) -> Ta
 
 def task_fields(settings: ObsidianSettings, due: date | None) -> str:
     """The global filter and the due date, to put after a space at the end of a task's words."""
-    dated = due and (f" [due:: {due}]" if settings.dataview_tasks else f"📅 {due}")
+    dated = (f" [due:: {due}]" if settings.dataview_tasks else f"📅 {due}") if due else ""
     return " ".join(filter(None, (settings.global_filter, dated)))
 
 
@@ -98,7 +98,7 @@ def format_task(
 ) -> str:
     """An open task's line. The text must be escaped already."""
     # Tasks reads its fields from the end of the line and does not know reminders, so these come first.
-    alarm = reminder and f"⏰ {reminder:%Y-%m-%d %H:%M}"
+    alarm = f"⏰ {reminder:%Y-%m-%d %H:%M}" if reminder else ""
     fields = task_fields(settings, due)
     if settings.global_filter in text.split():
         fields = fields.removeprefix(settings.global_filter).removeprefix(" ")

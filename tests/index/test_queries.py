@@ -82,7 +82,8 @@ def test_search_ignores_accents_and_takes_no_syntax(indexed):
 
 def test_own_blocks_are_never_source(indexed):
     def note(line):
-        return f"Avant.\n\n<!-- obsigate:begin cards v=1 -->\n\n{line}\n\n<!-- obsigate:end cards -->\n\n- [ ] Après"
+        block = f"<!-- obsigate:begin cards v=1 -->\n\n{line}\n\n<!-- obsigate:end cards -->"
+        return f"Avant.\n\n{block}\n\n- [ ] Après"
 
     index = indexed({"2026-10-12.md": note("- [x] Vu Marie #todo zèbre")})
     assert [(task.line, task.text) for task in index.tasks()] == [(9, "Après")]

@@ -1,0 +1,116 @@
+"""What a running daemon spends: on an edit, a tick, a burst of changes, and on nothing."""
+
+import sqlite3
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import psutil
+
+PATIENCE = 600  # seconds
+CALM = 0.4  # seconds without processor time, after which a pass is taken to be over
+
+
+class Daemon:
+    def __init__(self, process: psutil.Process, vault: Path, state: Path) -> None:
+        self.process = process
+        self.vault = vault
+        self.state = state
+        self.marks = 0
+        self.notes = sorted(vault.glob("[JMNP]*/**/*.md"))
+        self.today = max(vault.glob("Journal/*.md"))
+
+    def cpu(self) -> float:
+        return sum(self.process.cpu_times()[:2])
+
+    def megabytes(self) -> float:
+        return self.process.memory_info().rss / 1e6
+
+    def edit(self) -> float:
+        """The processor time spent on one more sentence in today's note."""
+        before = self.cpu()
+        word = self._append([self.today])
+        self._wait(lambda: self._holding(word) == 1)
+        return self.cpu() - before
+
+    def tick(self) -> float | None:
+        """The same for approving a card, if one is open."""
+        page = self.vault / "Assistant" / "Approbations.md"
+        lines = page.read_bytes().splitlines(keepends=True) if page.exists() else []
+        cards = [line for line in lines if line.startswith(b"- [ ] ") and b"[[" in line and b"^og-" in line]
+        if not cards:
+            return None
+        ticked = b"".join(lines).replace(cards[0], b"- [x] " + cards[0][6:])
+        before = self.cpu()
+        page.write_bytes(ticked)
+        self._wait(lambda: page.read_bytes() != ticked)
+        return self.cpu() - before
+
+    def burst(self, count: int) -> tuple[int, int]:
+        """How many of the files changed at once are missed, and in how many batches the others are read."""
+        files = self.notes[:count]
+        generation = self._ask("SELECT generation FROM state")
+        word = self._append(files)
+        self._wait(lambda: self._holding(word) == len(files), or_calm_for=15)
+        return len(files) - self._holding(word), self._ask("SELECT generation FROM state") - generation
+
+    def idle(self, seconds: float) -> float:
+        """Per cent of a core."""
+        before = self.cpu()
+        time.sleep(seconds)
+        return 100 * (self.cpu() - before) / seconds
+
+    def growth(self, edits: int) -> float:
+        """Megabytes gained over that many saves, made fifty at a time."""
+        before = self.megabytes()
+        for start in range(0, edits, 50):
+            files = [self.notes[number * 7 % len(self.notes)] for number in range(start, start + 50)]
+            word = self._append(files)
+            self._wait(lambda word=word, files=files: self._holding(word) == len(set(files)), calm=0)
+        return self.megabytes() - before
+
+    def _append(self, files: list[Path]) -> str:
+        self.marks += 1
+        word = f"repere{self.marks}"
+        for file in files:
+            file.write_bytes(file.read_bytes() + f"\nUne phrase de plus, {word}.\n".encode())
+        return word
+
+    def _holding(self, word: str) -> int:
+        return self._ask("SELECT count(*) FROM words WHERE words MATCH ?", word)
+
+    def _ask(self, query: str, *values: str) -> int:
+        with closing(sqlite3.connect(self.state / "index.sqlite3", timeout=PATIENCE)) as db:
+            return db.execute(query, values).fetchone()[0]
+
+    def _wait(self, done: Callable[[], bool], calm: float = CALM, or_calm_for: float = PATIENCE) -> None:
+        started = moved = time.monotonic()
+        spent = self.cpu()
+        while (still := time.monotonic() - moved) < or_calm_for and not (still >= calm and done()):
+            if self.process.status() == psutil.STATUS_ZOMBIE or time.monotonic() > started + PATIENCE:
+                raise RuntimeError("The daemon stopped, or did not answer.")
+            time.sleep(0.05)
+            if (now := self.cpu()) > spent + 0.015:
+                spent, moved = now, time.monotonic()
+        while calm and self.cpu() > spent + 0.015:  # The pass began during the last look.
+            spent = self.cpu()
+            time.sleep(calm)
+
+
+@contextmanager
+def running(command: list[str], vault: Path, state: Path) -> Iterator[Daemon]:
+    with subprocess.Popen([*command, "run"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as child:
+        try:
+            daemon = Daemon(psutil.Process(child.pid), vault, state)
+            daemon.edit()  # The first edits pay for starting and for imports.
+            daemon.edit()
+            yield daemon
+        finally:
+            child.terminate()
+
+
+def percentile_95(values: list[float]) -> float:
+    return statistics.quantiles(values, n=20, method="inclusive")[-1]
