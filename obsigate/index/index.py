@@ -95,6 +95,11 @@ class Index(Cache):
         ]
         return sorted(found, key=lambda mention: mention.day, reverse=True)[:limit]
 
+    def mention_keys_dated(self, since: date, until: date) -> set[str]:
+        """The names in the notes dated within these days, both included."""
+        query = "SELECT key FROM notes CROSS JOIN mentions USING (file) WHERE notes.day BETWEEN ? AND ?"
+        return set(self._column(query, since.isoformat(), until.isoformat()))
+
     def holding(self, block_name: str) -> list[str]:
         query = "SELECT path FROM blocks JOIN files ON id = file WHERE blocks.name = ? ORDER BY path"
         return self._column(query, block_name)

@@ -42,6 +42,14 @@ def test_mentions_come_newest_first_with_their_source(indexed):
     ]
 
 
+def test_names_are_found_by_the_day_of_their_note(indexed):
+    index = indexed(
+        {f"2026-10-{day}.md": f"Vu {name}." for day, name in enumerate(["Léa", "Zoé", "Noé"], 11)}
+    )
+    assert index.mention_keys_dated(DAY, DAY) == {"zoe"}
+    assert index.mention_keys_dated(DAY, LATER) == {"zoe", "noe"}
+
+
 def test_the_three_forms_of_a_habit_are_kept(indexed):
     text = "---\nsport: no\nlecture:\n---\n**Yoga**:: oui\n\n- [x] Eau [due:: 2026-10-12]"
     index = indexed(
