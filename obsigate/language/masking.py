@@ -4,6 +4,7 @@ Every repetition below is bounded, so the cost is linear whatever the text.
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -17,11 +18,19 @@ class Contact(NamedTuple):
     end: int
 
 
-_LOCAL_PART = re.compile(r"(?i:mailto:)?([^\W_][\w.+%'\u0300-\u036f-]{0,63})\Z")
+_LOCAL_PART = re.compile(r"(?i:mailto:)?([^\W_][\w.+%'’\\\u0300-\u036f-]{0,63})\Z")
 _DOMAIN = re.compile(r"(?:@|%40)(?:[^\W_][\w-]{0,62}\.){1,8}([^\W\d_]{2,24})(?![^\W_])")
+# Written against harvesters, or dictated: "marie [at] example [dot] com", « marie arobase exemple point fr ».
+_DOT = r"(?: ?[\[({](?:dot|point)[\])}] ?| (?:dot|point) )"
+_SPELT_DOMAIN = re.compile(
+    rf"(?: ?[\[({{](?:at|arobase|@)[\])}}] ?| arobase | at (?!the |a )(?=[\w-]{{1,40}} dot (?:com|org|net|edu|gov|co|io|ca|fr)\b))"
+    rf"(?:[^\W_][\w-]{{0,62}}(?:\.|{_DOT})){{1,4}}([^\W\d_]{{2,24}})(?![^\W_])",
+    re.IGNORECASE,
+)
+_SPELT_LOCAL_PART = re.compile(rf"([^\W_][\w.+-]{{0,40}}(?:{_DOT}[\w-]{{1,30}}){{0,2}})\Z", re.IGNORECASE)
 _FILE_TYPES = {"png", "jpg", "jpeg", "gif", "svg", "webp", "pdf"}  # logo@2x.png
 
-_SPACE = r"[ \u00a0\u2009\u202f]"
+_SPACE = r"[ \u00a0\u2009\u202f\u200b]"
 _GAP = rf"(?:{_SPACE}?[./\u2010-\u2013-]{_SPACE}?|{_SPACE}{{1,2}})"
 _DAY, _MONTH, _YEAR = r"(?:0[1-9]|[12]\d|3[01])", r"(?:0[1-9]|1[0-2])", r"(?:19|20)\d\d"
 _DATE = (
@@ -29,7 +38,9 @@ _DATE = (
     rf"|(?:{_DAY}[-./ ]{_MONTH}|{_MONTH}[-./]{_DAY})[-./ ]{_YEAR}(?!\d))"
 )
 # How France, Belgium, Switzerland and the United Kingdom group the digits of a number that starts with 0.
-_GROUPINGS = "22222 4222 3322 2233 2322 3222 433 334 344 533 434 244 333 234 28 27 37 36 38 46 47 56 55"
+_GROUPINGS = (
+    "22222 4222 3322 2233 2322 3222 433 334 344 533 434 244 333 234 1333 13222 28 27 37 36 38 46 47 56 55"
+)
 _DIGITS_AFTER_COUNTRY = {"1": "10", "33": "9", "41": "9", "44": "10", "32": "8,9"}
 
 
@@ -45,24 +56,38 @@ def _national(grouping: str) -> str:
 
 _TRUNK = rf"(?:\)?{_GAP}?\(?0\)?)?"
 _KNOWN_COUNTRY = "|".join(code + _TRUNK + _digits(count) for code, count in _DIGITS_AFTER_COUNTRY.items())
-_INTERNATIONAL = rf"(?:\+{_SPACE}?|00{_SPACE}?)(?:{_KNOWN_COUNTRY}|[1-9]{_digits('9,14')})"
-_NATIONAL = rf"(?=0[1-9])(?:{'|'.join(map(_national, _GROUPINGS.split()))}|\d{{9,11}})"
+_INTERNATIONAL = (
+    rf"(?:(?:\+|00){_SPACE}?|011{_GAP})(?:{_KNOWN_COUNTRY}|[1-9]{_digits('9,14')})"
+    rf"|\+(?![0-9]{{1,3}}(?:[ .]\d?00)+(?!\d))[2-9]{_digits('8')}"  # a small country, but not a round sum
+    rf"|33{_GAP}?[1-7](?:{_GAP}?\d\d){{4}}"
+)
+_NATIONAL = rf"(?=0[1-9]|0 8)(?:{'|'.join(map(_national, _GROUPINGS.split()))}|\d{{9,11}})"
 _NORTH_AMERICAN = (
     rf"(?:1{_GAP}?\(?)?[2-9]\d\d(?:(?:\){_GAP}?|{_GAP})\d{{3}}{_GAP}\d{{4}}|\)?{_GAP}?[2-9]\d{{6}})"
+)
+# With no leading 0: Russia, Brazil, China, India, Spain, Senegal.
+_ELSEWHERE = (
+    rf"(?:[78]{_GAP}?)?\(?[3-9]\d\d\)?{_GAP}\d{{3}}{_GAP}\d\d{_GAP}\d\d|[78]9\d{{9}}|\(\d\d\) ?\d{{4,5}}-\d{{4}}"
+    rf"|1[3-9]\d{_GAP}\d{{4}}{_GAP}\d{{4}}|[6-9]\d{{4}}[ -]\d{{5}}|[6-9](?:\d\d \d\d|\d \d{{3}}) \d\d \d\d"
 )
 _NUMBER_ENDS = rf"(?![^\W_x]|[.,]\d{{1,2}}(?!\d|{_GAP}\d)|{_SPACE}?(?:[€$£%]|(?:EUR|USD|CAD|CHF|euros)\b))"
 _PHONE = re.compile(
     rf"(?:\((?=[+\d ]{{2,6}}\)))?(?:(?=\+)|(?<![^\W_])(?<![€$£])(?<!\d[.,-])(?<!ISBN ))"
-    rf"(?!{_DATE})(?:{_INTERNATIONAL}|{_NATIONAL}|{_NORTH_AMERICAN}){_NUMBER_ENDS}"
+    rf"(?!{_DATE})(?:{_INTERNATIONAL}|{_NATIONAL}|{_NORTH_AMERICAN}|{_ELSEWHERE}){_NUMBER_ENDS}"
 )
 # After a word such as "tel", any spelling is a phone number.
 _LABEL = re.compile(
     r"(?:(?P<scheme>tel:|sms:|callto:)|wa\.me/"
-    r"|\b(?:t[ée]l|t[ée]l[ée]phone|phone|mobile|portable|cell|gsm|fax|whatsapp)\b[\s.:*\"']{0,5})\Z",
+    r"|\b(?:t[ée]l|t[ée]l[ée]phone|phone|mobile|portable|cell|gsm|fax|whatsapp|signal|natel|fixe"
+    r"|cellulaire|landline|(?:son|mon|ton|leur|nouveau) num[ée]ro|(?:his|her|my|your|their|new|phone) number"
+    r"|(?:r?appel\w{1,4}|joi\w{3,6}|contact\w{0,3})(?:[ -][\w-]{1,20}){0,2} au"
+    r"|(?:call|ring|reach|text)(?: [\w-]{1,20}){1,2} (?:on|at))"
+    r"\b(?: is| est)?[\s.:*\"']{0,5})\Z",
     re.IGNORECASE,
 )
 _ANY_NUMBER = re.compile(rf"(?!{_DATE})\(?\+?\d{_digits('6,14')}{_NUMBER_ENDS}")
-_NUMERIC_STRETCH = re.compile(r"[+(\d][\d+() ./\u00a0\u2009\u202f\u2010-\u2013-]{6,}")
+_NUMERIC_STRETCH = re.compile(r"[+(\d][\d+() ./\u00a0\u2009\u202f\u200b\u2010-\u2013-]{6,}")
+_OTHER_DIGIT = re.compile(r"[^\D0-9]")
 _JUST_A_DATE = re.compile(rf"\(?{_DATE}\D*")
 _CLOCK = r"(?:[-_ ]?(?:[01]\d|2[0-3])(?:[-.]?[0-5]\d){0,2})?"
 _DATE_OR_LONG_NUMBER = re.compile(
@@ -104,21 +129,26 @@ def _mask_once(text: str) -> str:
 
 
 def _emails(text: str) -> Iterator[Contact]:
+    for domain in _SPELT_DOMAIN.finditer(text):
+        if local := _SPELT_LOCAL_PART.search(text, max(0, domain.start() - 72), domain.start()):
+            yield Contact("email", local[1] + domain[0], local.start(), domain.end())
     if "@" not in text and "%40" not in text:
         return
     for domain in _DOMAIN.finditer(text):
         at = domain.start()
         local = _LOCAL_PART.search(text, max(0, at - 72), at)
         if local and domain[1].lower() not in _FILE_TYPES:
-            yield Contact("email", local[1] + domain[0], local.start(), domain.end())
+            yield Contact("email", local[1].replace("\\", "") + domain[0], local.start(), domain.end())
 
 
 def _phones(text: str) -> Iterator[Contact]:
+    if not text.isascii():
+        text = _OTHER_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0])), text)
     for stretch in _NUMERIC_STRETCH.finditer(text):
         if _JUST_A_DATE.fullmatch(stretch[0]):
             continue
         start, end = stretch.start(), stretch.end() + 8  # far enough to see a currency
-        label = _LABEL.search(text, max(0, start - 16), start)
+        label = _LABEL.search(text, max(0, start - 60), start)
         numbers = [number for number in _PHONE.finditer(text, start, end) if number.start() < stretch.end()]
         if label and not numbers and (number := _ANY_NUMBER.match(text, start, end)):
             numbers = [number]

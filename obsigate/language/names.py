@@ -41,8 +41,13 @@ _LINK = re.compile(
 )
 _NOT_PROSE = re.compile(r"`[^`\n]{1,300}`|https?://\S+|(?<!\w)#[\w/-]+")
 _AT_NAME = re.compile(r"(?<![\w.])@([^\W\d_][\w.-]{0,60})")
-_CAPITAL = r"[^\W\d_a-zß-ÿœа-яёα-ω]"
-_NAME_WORD = rf"{_CAPITAL}[^\W_]*+(?:(?:-|['’](?={_CAPITAL}))[^\W_]++){{0,3}}"
+# In a script without case, any word may be a name.
+_LOWER_CASE = "".join(
+    letter for letter in map(chr, [*range(0x590), *range(0x1E00, 0x2000)]) if letter.islower()
+)
+_CAPITAL = rf"[^\W\d_{_LOWER_CASE}]"
+_VOWEL_SIGN = r"[\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e]"
+_NAME_WORD = rf"{_CAPITAL}(?:[^\W_]|{_VOWEL_SIGN})*+(?:(?:-|['’](?={_CAPITAL}))[^\W_]++){{0,3}}"
 _PARTICLE = r"(?:van|von|der|den|ben|bin|el|al|di|da|dos|del|de la|de|du|le) "
 _RUN = re.compile(rf"(?<![^\W_]){_NAME_WORD}(?:[ \u00a0](?:{_PARTICLE}){{0,2}}{_NAME_WORD}){{0,7}}")
 _POSSESSIVE = re.compile(r" (?:de la|de|du|le) ")

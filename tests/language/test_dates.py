@@ -1,4 +1,4 @@
-from datetime import date, time
+from datetime import date, time, timedelta
 
 import pytest
 from hypothesis import given, settings
@@ -21,12 +21,13 @@ PHRASES = {
     "2026-10-18": "ce week-end|over the weekend",
     "2026-10-19": "lundi prochain|in a week|dans 5 jours ouvrés|a week from today|in a week's time",
     "2026-10-23": "la semaine prochaine|vendredi en huit|a week on Friday|the twenty-third"
-    "|la semaine du 19 octobre"
+    "|la semaine du 19 octobre|semaine 43"
     "|Friday next week|end of next week|fin de semaine prochaine",
     "2026-10-31": "fin octobre|d'ici la fin du mois|by month-end|ce mois-ci|by Halloween",
     "2026-11-01": "le 1er novembre|le premier|pour la Toussaint|on the 1st",
     "2026-11-05": "le 5|le 5 nov.|le 5/11|le 5 du mois prochain|du 3 au 5 novembre",
     "2026-11-30": "en novembre|next month|le dernier lundi de novembre",
+    "2026-11-27": "by Black Friday",
     "2026-12-23": "deux jours avant Noël",
     "2026-12-31": "by the end of Q4|d'ici la fin de l'année|New Year's Eve",
     "2027-03-28": "à Pâques",
@@ -50,6 +51,8 @@ def test_phrases(phrase, day):
         "bientôt",
         "early next week",
         "mi-novembre",
+        "by Thanksgiving",
+        "on 11/1",
         "le vendredi",
     ],
 )
@@ -111,11 +114,22 @@ def test_deadline_is_told_from_other_dates(clause, quoted):
         ("jeudi midi", time(12)),
         ("vendredi 14h", time(14)),
         ("at 7:30 am", time(7, 30)),
+        ("at half past three tomorrow", time(15, 30)),
+        ("tomorrow at eight thirty", time(8, 30)),
+        ("3pm", time(15)),
+        ("demain en fin d'après-midi", None),
         ("demain matin", None),
     ],
 )
 def test_times(phrase, expected):
     assert [(each.words, each.time) for each in find_dates(phrase, MONDAY)] == [(phrase, expected)]
+
+
+@pytest.mark.parametrize(
+    ("phrase", "minutes"), [("dans 20 minutes", 20), ("in half an hour", 30), ("dans une heure et demie", 90)]
+)
+def test_delays(phrase, minutes):
+    assert find_deadline(phrase, MONDAY).delay == timedelta(minutes=minutes)
 
 
 def test_two_readings_are_flagged():

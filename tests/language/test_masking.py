@@ -9,11 +9,15 @@ CONTACTS = """marie.lefevre@example.com|o'neill+x@mail.example.co.uk|inès@exemp
 +33 (0)6 12 34 56 78|(+33) 6 12 34 56 78|0033 6 12 34 56 78|+33612345678|tel:+33612345678|0470/12.34.56
 02 123 45 67|+32 470 12 34 56|079 123 45 67|+41 79 123 45 67|(514) 555-0199|514-555-0199|514.555.0199
 1-800-555-0199|+1 (514) 555-0199|5145550199|020 7946 0958|(020) 7946 0958|07700 900123|+44 20 7946 0958
-+7 912 345-67-89|+49 30 12345678|01 02 20 26 14|tel:5550199"""
++7 912 345-67-89|+49 30 12345678|01 02 20 26 14|tel:5550199
+8 (912) 345-67-89|89123456789|612 34 56 78|(11) 91234-5678|98765 43210|138 0013 8000|+352 621 123
+011 33 6 12 34 56 78|33612345678|0 805 12 34 56|０６１２３４５６７８|marie\\_l@example.com
+marie [at] example [dot] com|marie at example dot com|marie point roy arobase exemple point fr"""
 INNOCENT = """2026-10-12|2026-10-12 14:30|01.02.2026 14:30|05/10/2026 - 09/10/2026|09.00-10.30|@Marie
 Recording 20261009143005.m4a|202610091430 Title|2026100914|1 250 000 €|+12 000 000 €|2345678901 €|v1.22.333
 192.168.100.200|logo@2x.png|react@18.2.0|[[@Marie Curie]]|(@2026-10-16 09:00)|3.1415926535|1760000000
 2026-10-12T09:00:00+02:00|978-2-07-036822-8|01 02 03|2026-01-05 10 12 14
++120 000 000|612 345 678 habitants|look at the dot com era
 550e8400-e29b-41d4-a716-446655440000"""
 
 
@@ -40,6 +44,13 @@ def test_neighbouring_numbers_are_all_masked():
 
 def test_a_label_makes_any_number_a_phone():
     assert mask("Tél. : 555-0199") == f"Tél. : {MARK}"
+
+
+def test_a_verb_of_calling_does_too():
+    assert (
+        mask("appelle-la au 555-0199, or call him on 555 0199")
+        == f"appelle-la au {MARK}, or call him on {MARK}"
+    )
 
 
 def test_contacts_are_listed_without_their_scheme():

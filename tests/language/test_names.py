@@ -32,6 +32,7 @@ def test_spellings_of_a_name_share_a_key(one, other):
         ("Met Tom's sister and @Rose Martin Friday", {"tom", "rose martin"}),
         ("Will you see Mme Diallo?", {"diallo"}),
         ("Le soir, rien de `Neuf` #Marie", set()),
+        ("Met प्रिया and Łukasz, łza", {"priya", "lukasz"}),
         ("Café avec Дарья", {name_key("Дарья")}),
     ],
 )

@@ -48,15 +48,19 @@ HOLIDAYS = {
     214: "valentine's day, valentines day, valentine's",
     317: "st patrick's day, saint patrick's day",
     701: "canada day",
+    704: "independence day",
     1031: "halloween",
     1224: "christmas eve, xmas eve",
     1225: "christmas, xmas, christmas day, xmas day",
     1226: "boxing day",
     1231: "new year's eve, new years eve, nye",
 }
+# By the day of the year from which to look for their weekday.
+FLOATING = {(901, 0): "labor day", (1123, 4): "black friday", (1127, 0): "cyber monday"}
 DAYS_FROM_EASTER = {-2: "good friday", 0: "easter, easter sunday", 1: "easter monday"}
 CLOCKS = {12 * 60: "noon, midday, 12 noon", 0: "midnight"}
 MINUTES: dict[int, str] = {}
+MINUTES_FIRST = {30: "half past", 15: "quarter past, a quarter past", -15: "quarter to, a quarter to"}
 WEEKS_LATER = {1: "after next"}
 
 WORDS = {
@@ -82,8 +86,10 @@ WORDS = {
     "a_year": "year, years",
     "hour": "hour, hours, hrs, o'clock, oclock",
     "minute": "minute, minutes, mins",
+    "half_hour": "half an hour, a half hour",
     "morning": "morning, am, a.m, first thing",
     "evening": "evening, afternoon, night, pm, p.m, arvo, eve",
+    "meridiem": "am, a.m, pm, p.m",
     "tonight": "tonight, tonite, 2nite",
     "filler": "early, late, later, lunch, lunchtime, sharp, sometime, some time",
     "close": "eod, cob, eob, end of day, end of the day, end of play, close of business, close of play",
@@ -112,7 +118,7 @@ WORDS = {
     "vague": "soon, asap, shortly, at some point, eventually, one of these days, in a few days, in a bit, "
     "in a couple of days, in a few weeks, in a couple of weeks, in the next few days, in the coming days, "
     "in the coming weeks, as soon as possible, in due course, when i can, in a day or two, in a week or two, "
-    "in a week or so",
+    "in a week or so, thanksgiving",  # Canada and the United States keep it six weeks apart
 }
 
 # What tells that a date belongs to something else than the deadline.

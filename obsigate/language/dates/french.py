@@ -42,6 +42,7 @@ HOLIDAYS = {
     1225: "noel",
     1231: "saint sylvestre, st sylvestre, reveillon du nouvel an, reveillon du jour de l'an",
 }
+FLOATING = {(1008, 0): "action de grace, action de graces", (1123, 4): "vendredi fou"}
 DAYS_FROM_EASTER = {
     -2: "vendredi saint",
     0: "paques, dimanche de paques",
@@ -52,6 +53,7 @@ DAYS_FROM_EASTER = {
 }
 CLOCKS = {12 * 60: "midi, temps de midi", 0: "minuit"}
 MINUTES = {15: "et quart", 30: "et demie, et demi", -15: "moins le quart, moins quart"}
+MINUTES_FIRST: dict[int, str] = {}
 WEEKS_LATER = {1: "en huit, en 8", 2: "en quinze, en 15"}
 
 WORDS = {
@@ -77,9 +79,11 @@ WORDS = {
     "quarter": "trimestre",
     "a_year": "an, ans, annee, annees",
     "hour": "heure, heures, h",
-    "minute": "minute, minutes, min",
+    "minute": "minute, minutes, min, mn",
+    "half_hour": "une demi heure, la demi heure",
     "morning": "matin, matinee, mat, premiere heure",
-    "evening": "soir, soiree, apres midi, aprem, aprem midi, aprm, nuit",
+    "evening": "soir, soiree, apres midi, aprem, aprem midi, aprm, nuit, fin d'apres midi, "
+    "debut d'apres midi, milieu d'apres midi, fin d'aprem",
     "filler": "tot, tres tot, tard, plutot, pile",
     "within": "dans, sous, d'ici, d'ici a, dici, d ici, sous un delai de, dans un delai de, dans les",
     "in": "en, courant, dans le courant de, dans le courant du, au cours de, dans",

@@ -18,6 +18,7 @@ class Reading(NamedTuple):
     ambiguous: bool = False
     needs_introduction: bool = False  # a date only after a word such as "by", or on its own
     is_period: bool = False
+    delay: timedelta | None = None
 
 
 Rule = Callable[[Phrase], Reading | None]
@@ -139,7 +140,7 @@ def _numeric(phrase: Phrase) -> Reading | None:
     options = [day for day in options or [_dated(phrase, first, second, year)] if _agrees(phrase, day)]
     if len(options) < 2:
         return Reading(options[0] if options else None, needs_introduction=not clear)
-    if phrase.text.language == "en":  # either side of the Atlantic: only one reading may be plausible
+    if phrase.text.language != "fr":  # either side of the Atlantic: only one reading may be plausible
         options = [day for day in options if 0 <= (day - phrase.today).days <= 120]
         return Reading(options[0] if len(options) == 1 else None, True, not clear)
     return Reading(options[0], True, not clear)
@@ -230,6 +231,8 @@ def _counts_something(phrase: Phrase) -> bool:
         return not (following in ("un", "une") or text.has(phrase.end, "one"))
     if not following.isalpha() or following in FRENCH or following in ENGLISH:
         return False
+    if following in ("rue", "avenue", "boulevard", "place", "chemin", "bis", "fois", "floor", "time"):
+        return True
     announced = "le" in phrase and (phrase.start == 0 or text.has(phrase.start - 1, "before", "within"))
     return not (
         announced or text.symbols[phrase.end].tags or following in ("so", "as", "because", "car", "comme")
@@ -272,11 +275,14 @@ def _in_so_long(phrase: Phrase) -> Reading | None:
     return Reading(days.shift(phrase.today, count, unit), ambiguous=idiom)
 
 
-@rule("within (?:number|one|the) (?:hour|minute)")
+@rule("within (?:(?:number|one|the) (?:hour (?:minutes | number minute?)? | minute) | half_hour)")
 def _in_hours(phrase: Phrase) -> Reading | None:
-    count = sum(phrase.values("number")) or 1
-    if "minute" in phrase or count <= 4:
-        return Reading(phrase.today)
+    count, *more = phrase.values("number") or [1]
+    if "hour" not in phrase:
+        return Reading(phrase.today, delay=timedelta(minutes=30 if "half_hour" in phrase else count))
+    if count <= 4:
+        minutes = sum([*more, *phrase.values("minutes")])
+        return Reading(phrase.today, delay=timedelta(hours=count, minutes=minutes))
     if count % 24 == 0:
         return Reading(phrase.today + timedelta(hours=count))
     return None if phrase.text.has(phrase.start, "by") else Reading(None)  # « d'ici 17 h » is a time
@@ -319,6 +325,15 @@ def _period(phrase: Phrase) -> Reading:
     )
 
 
+@rule("the? week number (?!hour|minute|day|month|of)")
+def _numbered_week(phrase: Phrase) -> Reading | None:
+    year, week, _ = phrase.today.isocalendar()
+    if not 0 <= (phrase["number"] - week) % 52 <= 12:  # "week 3" is more often that of a course
+        return None
+    friday = date.fromisocalendar(year + (phrase["number"] < week), phrase["number"], 5)
+    return Reading(friday, needs_introduction=True, is_period=True)
+
+
 @rule("the? (?:end_of_week|end_of_month|end_of_quarter|end_of_year)")
 def _abbreviated_end(phrase: Phrase) -> Reading:
     units = {
@@ -344,12 +359,13 @@ def _numbered_period(phrase: Phrase) -> Reading:
     return Reading(days.month_end(_dated(phrase, month, 28, phrase.values("year"))))
 
 
-@rule("(?:the? day of)? the? (?:holiday|easter) year?")
+@rule("(?:the? day of)? the? (?:floating|holiday|easter) year?")
 def _holiday(phrase: Phrase) -> Reading:
     def of(year: int) -> date:
         if "easter" in phrase:
             return days.easter(year) + timedelta(phrase["easter"])
-        return date(year, *divmod(phrase["holiday"], 100))
+        day = date(year, *divmod(phrase.tag("holiday"), 100))
+        return days.next_weekday(day - timedelta(1), phrase["floating"]) if "floating" in phrase else day
 
     day = of(phrase.today.year)
     day = of(phrase["year"]) if "year" in phrase else day if day >= phrase.today else of(day.year + 1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from datetime import time as Time
 from typing import Literal
 
@@ -13,6 +13,8 @@ from obsigate.language.dates.patterns import Phrase, Text, compiled, spell
 
 # `deadline`: "by Friday". `plain`: "on Friday". `other`: "since Friday", "Friday's meeting".
 Role = Literal["deadline", "plain", "other"]
+
+MAX_LENGTH = 20_000  # of a text searched at once; give a longer one sentence by sentence
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class DateMention:
     ambiguous: bool = False
     past: bool = False
     role: Role = "plain"
+    delay: timedelta | None = None  # "in 20 minutes": from the moment of writing, which only the caller knows
 
 
 @dataclass
@@ -42,13 +45,13 @@ _OFFSET = f"(?:number|one|the) {UNIT} (?:before|after|on) | one week | the (?:ev
 _OFFSET += " | the? (?:week|weekend) of"
 _ANCHORS = (
     "vague|days_away|tonight|weekday|short_weekday|weekdays|iso|numeric|dotted|dom|number|clock|holiday|easter"
-    f"|{UNIT}|weekend|hour|morning|evening|end|early|month|end_of_week|end_of_month|end_of_quarter|end_of_year"
+    f"|{UNIT}|weekend|hour|half_hour|morning|evening|end|early|month|end_of_week|end_of_month|end_of_quarter|end_of_year"
 )
 
 
 def find_dates(text: str, today: date, language: Language | None = None) -> list[DateMention]:
     """Every date of a text written on `today`, in order. `language` only settles day and month in "3/4"."""
-    found = symbols.read(text)
+    found = symbols.read(text) if len(text) <= MAX_LENGTH else []
     letters = spell(found)
     if not compiled(_ANCHORS).search(letters):
         return []
@@ -162,7 +165,7 @@ def _with_lone_times(text: Text, spans: list[_Span]) -> Iterator[_Span]:
         for match in compiled(times.ALONE).finditer(text.letters, position, stop):
             phrase = Phrase(text, match)
             # A bare number after « à » or « sur » is anything but a time.
-            if phrase.role("clock", "hour", "morning", "evening") or phrase.word("at") == "at":
+            if phrase.role("clock", "hour", "morning", "evening", "meridiem") or phrase.word("at") == "at":
                 is_today = phrase.role("by", "before") and not spans
                 yield _Span(phrase.start, phrase.end, Reading(text.today if is_today else None), [phrase])
         if span:
@@ -195,7 +198,8 @@ def _mention(written: str, text: Text, span: _Span, floor: int) -> DateMention |
     start, end = text.symbols[span.start].start, text.symbols[span.end - 1].end
     past = reading.day is not None and reading.day < text.today
     clock = times.time_of(span.phrases)
-    return DateMention(start, end, written[start:end], reading.day, clock, reading.ambiguous, past, role)
+    words = written[start:end]
+    return DateMention(start, end, words, reading.day, clock, reading.ambiguous, past, role, reading.delay)
 
 
 def _belongs_elsewhere(text: Text, span: _Span, core: int) -> bool:

@@ -77,6 +77,10 @@ class Phrase:
     def __getitem__(self, role: str) -> int:
         return self.values(role)[0]
 
+    def tag(self, role: str) -> int:
+        """The value of a role that a symbol has besides the one it was matched by."""
+        return next(symbol.tags[role] for _, symbol in self._roles if role in symbol.tags)
+
     def values(self, *roles: str) -> list[int]:
         return [symbol.tags[role] for role, symbol in self._roles if role in roles]
 

@@ -110,10 +110,13 @@ def _entries() -> Iterator[tuple[str, Tags]]:
             "easter": language.DAYS_FROM_EASTER,
             "clock": language.CLOCKS,
             "minutes": language.MINUTES,
+            "minutes_first": language.MINUTES_FIRST,
             "weeks_later": language.WEEKS_LATER,
         }
         for tag, table in valued.items():
             yield from ((spellings, {tag: value}) for value, spellings in table.items())
+        for (first, weekday), spellings in language.FLOATING.items():
+            yield spellings, {"holiday": first, "floating": weekday}
         yield from ((spellings, _number(value)) for value, spellings in language.NUMBERS.items())
         yield from ((words, {"ordinal": value, "dom": value}) for value, words in language.ORDINALS.items())
         yield from ((spellings, {tag: 0}) for tag, spellings in language.WORDS.items())
