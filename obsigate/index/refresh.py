@@ -13,7 +13,7 @@ from obsigate.index.recogniser import Recogniser
 from obsigate.index.tables import Tables, fingerprint
 from obsigate.vault.names import caseless, is_conflict_copy, is_note
 from obsigate.vault.note import Note
-from obsigate.vault.scan import Found, printable, scan
+from obsigate.vault.scan import printable, scan
 from obsigate.vault.vault import Vault, decode, read_bytes
 
 Progress = Callable[[int, int], None]
@@ -59,9 +59,10 @@ class Refresh:
         )
         known, unknown = dict(rows), set()
         for found in scan(self.vault, scope):
-            if isinstance(found, Found):
-                if known.pop(found.path, None) != _stamp(found.status):
-                    stale.append(found.path)
+            if isinstance(found, tuple):
+                path, status = found
+                if known.pop(path, None) != _stamp(status):
+                    stale.append(path)
             elif not found.path:
                 raise Problem("vault.root_missing", root=self.vault.root)
             else:

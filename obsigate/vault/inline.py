@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-_TAG_NAME = r"[^\s!-,.:-@\[-^`{-~\u2000-\u200c\u200e-\u206f\u2e00-\u2e7f]+"
+_TAG_NAME = r"[^\s\x00-,.:-@\[-^`{-\x7f\u2000-\u200c\u200e-\u206f\u2e00-\u2e7f]+"
 TAG = re.compile(rf"#(?<![^\s*~]#)(?![0-9]++(?!{_TAG_NAME}))({_TAG_NAME})")
 _WIKILINK = r"\[\[(?P<wiki>(?:[^\[\]\n]|\[(?!\[)|\](?!\])){1,1000}+)\]\]"
 _MARKDOWN_LINK = (

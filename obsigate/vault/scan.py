@@ -4,8 +4,8 @@ import os
 import stat
 import unicodedata
 from collections.abc import Iterator
+from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple
 
 from obsigate.errors import Problem
 from obsigate.vault.vault import Vault, unreadable
@@ -13,10 +13,7 @@ from obsigate.vault.vault import Vault, unreadable
 MAX_FOLDER_DEPTH = 100
 
 
-class Found(NamedTuple):
-    path: str  # with composed accents
-    file: str  # as it is on disk
-    status: os.stat_result
+Found = tuple[str, os.stat_result]  # the path has composed accents
 
 
 def scan(vault: Vault, path: str = "") -> Iterator[Found | Problem]:
@@ -48,7 +45,7 @@ def scan(vault: Vault, path: str = "") -> Iterator[Found | Problem]:
         if stat.S_ISDIR(status.st_mode):
             yield from _walk(str(file), path, walked)
         elif stat.S_ISREG(status.st_mode):
-            yield Found(path, str(file), status)
+            yield path, status
 
 
 def _walk(folder: str, path: str, walked: list[Path]) -> Iterator[Found | Problem]:
@@ -57,13 +54,14 @@ def _walk(folder: str, path: str, walked: list[Path]) -> Iterator[Found | Proble
         return
     try:
         with os.scandir(folder) as listing:
-            entries = {entry.name: entry for entry in listing}
+            entries = sorted(listing, key=attrgetter("name"), reverse=True)
     except OSError as error:
         yield unreadable(path, error)
         return
     prefix = path and path + "/"
-    for name in sorted(entries):
-        entry = entries.pop(name)  # an entry keeps its status: let it go
+    while entries:
+        entry = entries.pop()  # an entry keeps its status: let it go
+        name = entry.name
         if name[0] == ".":
             if name.endswith(".icloud"):
                 yield Problem("vault.evicted", path=prefix + printable(name[1:].removesuffix(".icloud")))
@@ -78,7 +76,7 @@ def _walk(folder: str, path: str, walked: list[Path]) -> Iterator[Found | Proble
         if "\ufffd" in child and "\ufffd" not in entry.path:
             yield Problem("vault.bad_name", path=child)
         elif stat.S_ISREG(status.st_mode):
-            yield Found(child, entry.path, status)
+            yield child, status
         elif stat.S_ISDIR(status.st_mode):
             if not entry.is_symlink() or _follow(Path(entry.path), walked):
                 yield from _walk(entry.path, child, walked)
