@@ -1,0 +1,1 @@
+"""Meetings, from the prep note to the minutes and their actions."""
