@@ -1,1 +1,11 @@
-"""The actions, decisions and summary of a meeting, found offline in French and English."""
+"""The actions, decisions and summary of a meeting, found offline in French and English.
+
+`reading` cuts turns into marked sentences. `cues`, `typed` and `replies` say what each clause does, by the
+patterns in `grammar`, and `ledger` follows each action to its last word.
+"""
+
+from obsigate.language.minutes.extract import Action, Decision, Excerpt, Minutes, extract
+from obsigate.language.minutes.people import Roster
+from obsigate.language.minutes.turn import Turn
+
+__all__ = ["Action", "Decision", "Excerpt", "Minutes", "Roster", "Turn", "extract"]

@@ -57,6 +57,7 @@ class Roster:
         self._lookup = lookup
         self._present: dict[str, set[str]] = {}
         self._found: dict[str, str | None] = {}
+        self._lower_case: set[str] = set()
         self._add(ME, me)
         for name, aliases in (attendees or {}).items():
             if self._present.get(name_key(name)) != {ME}:
@@ -92,6 +93,13 @@ class Roster:
     def _known(self, name: str) -> str | None:
         matches = () if name_key(name) in _NOT_NAMES else self._lookup(name)
         return None if not matches else matches[0] if len(matches) == 1 else name
+
+    def note_words(self, texts: Iterable[str]) -> None:
+        self._lower_case = {word for text in texts for word in re.findall(r"\w+", text) if word.islower()}
+
+    def may_open_a_sentence(self, word: str) -> bool:
+        """Whether a first word, which has a capital anyway, may be a name."""
+        return word.lower() not in self._lower_case
 
     def with_initials(self, initials: str) -> str | None:
         people = {

@@ -1,0 +1,64 @@
+"""What a clause does in a meeting: promise, ask, agree, withdraw…"""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from obsigate.language.dates import DateMention, find_deadline
+from obsigate.language.minutes.sentence import Sentence
+
+Kind = Literal["commit", "request", "need", "yes", "no", "drop", "date", "not_then"]
+
+
+@dataclass
+class Act:
+    kind: Kind
+    sentence: Sentence
+    start: int = 0
+    end: int = 0
+    text: str = ""
+    objects: frozenset[str] = frozenset()
+    """Empty when the clause only points back: "I'll do it"."""
+    verb: frozenset[str] = frozenset()
+    """Empty for a verb that says nothing of the action."""
+    owner: str | None = None
+    due: DateMention | None = None
+    firm: bool = True
+    """Whether it stands even if nobody answers."""
+    points_back: bool = False
+    """Whether a pronoun stands for its object."""
+    only_if_known: bool = False
+    """Whether it can only be about an action that came up earlier."""
+
+    @property
+    def topic(self) -> frozenset[str]:
+        return self.objects | self.verb
+
+
+def deadline(sentence: Sentence, start: int, end: int) -> DateMention | None:
+    """The deadline of a clause, with offsets in the sentence. A date in a subordinate clause is not one."""
+    inside = [each for each in sentence.dates if start <= each.start < end]
+    if not inside:
+        return None
+    grammar, marked = sentence.grammar, sentence.marked
+    if subordinate := grammar["{subordinate}"].search(marked, start, end):
+        set_apart = (each for each in inside if marked[: each.start].endswith((", ", "(")))
+        kept = [each for each in inside if each.start < subordinate.start() or each.role == "deadline"]
+        inside = kept or list(set_apart)
+    found = find_deadline(sentence.text[start:end], sentence.day, grammar.language)
+    due = next((each for each in inside if found and found.day and each.day == found.day), None)
+    if due is None or due.role == "deadline":
+        return due
+    # In "move the review to Friday", Friday is the review's.
+    introduced = marked[start : due.start] + re.sub(r"(?<= ).*", "", due.words.lower().replace("à", "a"))
+    return None if grammar[r"\b{moving}\b{moved_to}(the |le )?$"].search(introduced) else due
+
+
+def wording(sentence: Sentence, start: int, end: int, due: DateMention | None) -> str:
+    """The words of an action, without its deadline or the politeness around it."""
+    text = sentence.text[start:end]
+    if due and start <= due.start < end:
+        text = f"{sentence.text[start : due.start].rstrip(' ,')} {sentence.text[due.end : end].lstrip()}"
+    text = re.sub(r"(?i)\([\s,;]*\)|,? \b(?:s.il (?:te|vous) pla[iî]t|stp|svp|please)\b", "", text)
+    text = re.sub(r"(?i)(?:\b(?:due|deadline|échéance|for|alors|then|instead)|📅)\W*$", "", text)
+    return " ".join(text.split()).replace(" ,", ",").replace(" )", ")").strip(" ,.;:!?-–—→>")

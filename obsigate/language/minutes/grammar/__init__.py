@@ -1,0 +1,63 @@
+"""The patterns and words of each language, read from the files beside this one."""
+
+import re
+import tomllib
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from obsigate.language.common_words import ENGLISH, FRENCH, Language
+from obsigate.language.text import fold
+
+_REFERENCE = re.compile(r"\{([a-z_]+)\}")
+_PLAIN_GROUP = re.compile(r"(?<!\\)\((?!\?)(?![^\[\]]*(?<!\\)\])")
+_NAMED_GROUP = re.compile(r"\(\?P<([a-z]+)>")
+
+
+class Grammar:
+    def __init__(self, language: Language) -> None:
+        self.language = language
+        self._data = _read(language)
+        self._sources: dict[str, str] = _read("common")["patterns"] | self._data["patterns"]
+        self._compiled: dict[str, re.Pattern[str]] = {}
+
+    def __getitem__(self, source: str) -> re.Pattern[str]:
+        """A pattern in the notation of the grammar files, such as `^{lead}{yes}$`."""
+        if source not in self._compiled:
+            numbers = iter(range(1000))
+            text = _NAMED_GROUP.sub(lambda group: f"(?P<{group[1]}_{next(numbers)}>", self._expand(source))
+            self._compiled[source] = re.compile(text)
+        return self._compiled[source]
+
+    def _expand(self, source: str) -> str:
+        alternatives = "|".join(source.strip("\n").split("\n"))
+        plain = _PLAIN_GROUP.sub("(?:", alternatives)
+        return _REFERENCE.sub(lambda name: f"(?:{self._expand(self._sources[name[1]])})", plain)
+
+    @cache  # noqa: B019 - there are two grammars, which live as long as the process
+    def words(self, *classes: str) -> dict[str, str]:
+        """The words of these classes: folded, and as they are spelt."""
+        return {fold(word): word for name in classes for word in self._data["words"][name].split()}
+
+    @cache  # noqa: B019
+    def endings(self, tense: str) -> list[list[str]]:
+        return [fold(pair).split(":") for pair in self._data["endings"][tense].split()]
+
+    @cached_property
+    def stop_words(self) -> frozenset[str]:
+        return (FRENCH if self.language == "fr" else ENGLISH).union(self.words("stop"))
+
+
+def group(match: re.Match[str], name: str) -> tuple[int, int] | None:
+    """The span of a named group, in whichever alternative matched."""
+    found = (key for key, text in match.groupdict().items() if text is not None and key.startswith(name))
+    return next((match.span(key) for key in found), None)
+
+
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads((Path(__file__).parent / f"{name}.toml").read_text("utf-8"))
+
+
+@cache
+def grammar_of(language: Language) -> Grammar:
+    return Grammar(language)

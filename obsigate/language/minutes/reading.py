@@ -1,0 +1,151 @@
+"""From turns to sentences: who speaks, in which language, and under which title."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from obsigate.language import sentences
+from obsigate.language.common_words import ENGLISH, FRENCH, Language, guess_language
+from obsigate.language.gate import ME
+from obsigate.language.minutes.grammar import Grammar, grammar_of
+from obsigate.language.minutes.people import Roster, is_anonymous, looks_like_a_name
+from obsigate.language.minutes.sentence import Section, Sentence, flatten
+from obsigate.language.minutes.turn import Turn
+from obsigate.language.text import words
+
+_TITLES: tuple[Section, ...] = ("actions", "decisions", "attendees", "aside", "spoken")
+_LISTED = ("item", "open", "closed")
+_LONGEST_SENTENCE = 600
+
+
+@dataclass(frozen=True)
+class _Title:
+    section: Section
+    rank: int  # a title ends those of the same or a higher rank
+    owner: str | None = None
+
+
+def read_sentences(turns: Sequence[Turn], roster: Roster, day: date, language: Language) -> list[Sentence]:
+    grammar = grammar_of(guess_language(" ".join(turn.text for turn in turns[:200])) or language)
+    placed = list(_under_titles(turns, grammar, roster))
+    for turn, title in placed:
+        for name in _people_listed(turn, title, grammar):
+            roster.admit(name)
+    roster.note_words(turn.text for turn in turns)
+    said = [turn for turn, title in placed if title.section != "attendees"]
+    spoken = _is_speech([turn for turn in said if turn.form == "text"], grammar)
+    spoken_list = _is_speech([turn for turn in said if turn.form == "item"], grammar)
+    found: list[Sentence] = []
+    for index, (turn, title) in enumerate(placed):
+        typed = title.section != "spoken" and not {"text": spoken, "item": spoken_list}.get(turn.form)
+        typed = typed or title.section in ("actions", "decisions")
+        for quote, line, opens in _pieces(turn):
+            sentence = Sentence(quote, line, index, _grammar_for(quote, grammar), roster, day, opens=opens)
+            sentence.form, sentence.typed = turn.form, typed
+            sentence.section, sentence.section_owner = title.section, title.owner
+            _name_the_speaker(sentence, turn)
+            sentence.number, sentence.previous = len(found), found[-1] if found else None
+            found.append(sentence)
+    return found
+
+
+def _name_the_speaker(sentence: Sentence, turn: Turn) -> None:
+    if turn.speaker:
+        sentence.voice = sentence.roster.person(turn.speaker) or turn.speaker
+        sentence.speaker = None if is_anonymous(turn.speaker) else sentence.voice
+    elif sentence.typed and (
+        turn.form in _LISTED or sentence.grammar["{written_promise}"].search(flatten(sentence.quote))
+    ):
+        sentence.speaker = ME  # what could only have been typed is in the voice of whoever took the notes
+
+
+def _is_speech(turns: Sequence[Turn], grammar: Grammar) -> bool:
+    pieces = [piece for turn in turns[:200] for piece in sentences.split(flatten(turn.text[:2000]))]
+    signs = sum(bool(grammar["{speech}"].search(piece)) for piece in pieces)
+    return signs >= min(2, len(pieces) / 3) and signs * 12 >= len(pieces) > 0
+
+
+def _grammar_for(text: str, usual: Grammar) -> Grammar:
+    found = words(text)
+    french, english = (sum(word in small for word in found) for small in (FRENCH, ENGLISH))
+    own, other = (french, english) if usual.language == "fr" else (english, french)
+    return grammar_of("en" if usual.language == "fr" else "fr") if other >= 2 * own + 2 else usual
+
+
+def _pieces(turn: Turn) -> Iterator[tuple[str, int, bool]]:
+    """Each sentence, its line, and whether it opens an entry."""
+    text, position = turn.text.replace("\n", " "), 0
+    for number, whole in enumerate([text] if turn.form == "row" else sentences.split(text)):
+        parts = [whole] if turn.form == "row" else re.split(r";\s(?![^()]*\))", whole)
+        for rank, part in enumerate(piece for part in parts for piece in _bounded(part)):
+            position = text.find(part, position)
+            if quote := " ".join(part.split()):
+                yield quote, turn.line + turn.text.count("\n", 0, position), number == 0 or rank > 0
+
+
+def _bounded(text: str) -> Iterator[str]:
+    """Speech without punctuation is cut before a word that often starts a sentence."""
+    start = 0
+    while len(text) - start > _LONGEST_SENTENCE:
+        window = text[start : start + _LONGEST_SENTENCE]
+        stops = [
+            stop.start() for stop in re.finditer(r" (?:okay|ok|so|alors|bon|donc|ensuite|also) ", window)
+        ]
+        cut = (stops[-1] if stops else 0) or max(window.rfind(" "), 0) or _LONGEST_SENTENCE
+        yield window[:cut]
+        start += cut
+    yield text[start:]
+
+
+def _under_titles(turns: Sequence[Turn], grammar: Grammar, roster: Roster) -> Iterator[tuple[Turn, _Title]]:
+    titles = [_Title("other", 0)]
+    for index, turn in enumerate(turns):
+        before, after = turns[max(index - 1, 0)], turns[min(index + 1, len(turns) - 1)]
+        rank = turn.depth if turn.form == "heading" else 10 + turn.depth if turn.form in _LISTED else 8
+        section = None if turn.speaker else _section_named(turn.text, grammar)
+        name = turn.text.strip(" :@")
+        owner = roster.person(name) if len(name) < 40 and not turn.speaker else None
+        introduces = after.form in _LISTED and (after.depth > turn.depth if turn.form in _LISTED else True)
+        is_short = len(turn.text) < 60 and not turn.speaker and turn.text[-1] not in ".!?"
+        is_title = turn.form == "heading" or (
+            bool(section or owner) and introduces
+            if turn.form in _LISTED
+            else turn.form == "text" and is_short and bool(section or introduces)
+        )
+        leaves_list = turn.form == "text" and (before.form in _LISTED or turn.line > before.line + 1)
+        has_content = index > 0 and not _section_named(before.text, grammar)
+        if is_title or turn.form in _LISTED or (leaves_list and has_content):
+            kept = [title for title in titles if title.rank < rank]
+            # A line that names a person stays under the plain title above it.
+            titles = [title for title in titles if title.rank <= rank] if owner and rank == 8 else kept
+            titles = titles or [_Title("other", 0)]
+        if is_title:
+            inherited = titles[-1].section if owner or titles[-1].rank > 1 else "other"
+            titles.append(_Title(section or inherited, rank + bool(owner and rank == 8), owner))
+            yield Turn(turn.text, turn.line, form="heading"), titles[-1]
+        else:
+            yield turn, _line_title(turn, titles[-1], grammar)
+
+
+def _line_title(turn: Turn, title: _Title, grammar: Grammar) -> _Title:
+    label, colon, _ = turn.text.partition(":")
+    section = _section_named(label, grammar) if colon and not turn.speaker else None
+    if section:
+        return _Title(section, title.rank)
+    is_prose = turn.form == "text" and (turn.speaker or len(turn.text) > 80)
+    return _Title("other", title.rank) if is_prose and title.section in ("attendees", "aside") else title
+
+
+def _section_named(text: str, grammar: Grammar) -> Section | None:
+    title = re.sub(r"^[\W\d]+|\(.*\)|\W+$", "", flatten(text)).strip() if len(text) < 60 else ""
+    return next((name for name in _TITLES if grammar[f"{{{name}}}"].fullmatch(title)), None)
+
+
+def _people_listed(turn: Turn, title: _Title, grammar: Grammar) -> list[str]:
+    if turn.speaker:
+        return [turn.speaker]
+    if title.section != "attendees" or turn.form == "heading":
+        return []
+    names = re.split(r"[,;&]| et | and ", re.sub(r"\([^()]*\)", "", turn.text.rpartition(":")[2]))
+    return [name.strip(" .@") for name in names if looks_like_a_name(name.strip(" .@"))]

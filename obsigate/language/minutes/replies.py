@@ -1,0 +1,76 @@
+"""What is said of an action already on the table: yes, no, forget it, another day."""
+
+import re
+from collections.abc import Iterator
+
+from obsigate.language.minutes.acts import Act
+from obsigate.language.minutes.grammar import group
+from obsigate.language.minutes.parties import party
+from obsigate.language.minutes.sentence import Sentence
+
+_BREAK = re.compile(r"[,;:.!?…()]| [-–—] | (?=(?:mais|but) )")
+
+
+def replies(sentence: Sentence, stated: list[Act]) -> Iterator[Act]:
+    """Read from the clauses that state no action."""
+    start = 0
+    for stop in [*_BREAK.finditer(sentence.marked), None]:
+        end = stop.start() if stop else len(sentence.marked)
+        end = min([end, *(act.start for act in stated if start <= act.start < end)])
+        is_free = not any(act.start <= start < act.end for act in stated)
+        if is_free and sentence.marked[start:end].strip() and (act := _reply(sentence, start, end)):
+            yield act
+        start = stop.end() if stop else start
+
+
+def _reply(sentence: Sentence, start: int, end: int) -> Act | None:
+    grammar, clause = sentence.grammar, sentence.marked[start:end].strip()
+    dates = [each for each in sentence.dates if start <= each.start < end and each.day and not each.past]
+    act = Act("date", sentence, start, end, due=dates[-1] if dates else None)
+    if dates and not grammar["{elsewhere}"].search(clause.replace("not until", "")):
+        if len(dates) == 1 and grammar[r"(\W*({date_frame}|{fillers}|{yes}|D+|P+)(?![a-z]))++\W*"].fullmatch(
+            clause
+        ):
+            return (
+                act
+                if not grammar[r"D+ (non|no)$"].search(clause)
+                else Act("not_then", sentence, start, end, due=act.due)
+            )
+        if grammar["{not_then}"].search(clause):
+            return Act("not_then", sentence, start, end, due=dates[0])
+        if grammar["{postponed}"].search(sentence.marked) and not sentence.is_question:
+            act.objects = _topic_without(sentence, "{postponed}|{date_frame}", 0, end)
+            act.only_if_known = True
+            return act
+    if sentence.is_question and end >= len(sentence.marked) - 2:
+        return None
+    if grammar[r"\b{drop}\b"].search(clause) and not grammar["{condition}"].search(sentence.marked):
+        act.kind, act.objects = "drop", _topic_without(sentence, "{drop}", start, end)
+        act.only_if_known = bool(re.search("deja|already", clause))
+        return act
+    if grammar[r"{lead}{no}{lead}"].fullmatch(clause) and not grammar[r"{lead}{yes}"].fullmatch(clause):
+        return Act("no", sentence, start, end)
+    if unable := grammar[r"\b{unable}"].search(sentence.marked, start, end):
+        role, owner = party(sentence, group(unable, "who"), unable.start())
+        if role in ("i", "named"):
+            return Act(
+                "no",
+                sentence,
+                start,
+                end,
+                objects=sentence.topic(unable.end(), end),
+                owner=owner,
+                only_if_known=True,
+            )
+    return Act("yes", sentence, start, end) if is_assent(sentence, clause) else None
+
+
+def is_assent(sentence: Sentence, clause: str) -> bool:
+    return bool(sentence.grammar[r"{lead}{yes}(\W+({yes}|{fillers}|P+)){0,4}\W*"].fullmatch(clause))
+
+
+def _topic_without(sentence: Sentence, pattern: str, start: int, end: int) -> frozenset[str]:
+    topic = sentence.topic(start, end)
+    for cue in sentence.grammar[rf"\b({pattern})\b"].finditer(sentence.marked[start:end]):
+        topic -= sentence.topic(start + cue.start(), start + cue.end())
+    return topic

@@ -1,0 +1,161 @@
+"""A sentence of a meeting, with its people and dates marked so that patterns can speak of them."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+from typing import Literal
+
+from obsigate.language.dates import DateMention, find_dates
+from obsigate.language.minutes.grammar import Grammar
+from obsigate.language.minutes.people import Roster, looks_like_a_name
+from obsigate.language.minutes.turn import Form
+from obsigate.language.text import fold
+
+Section = Literal["actions", "decisions", "attendees", "aside", "spoken", "other"]
+
+_WORD = re.compile(r"[^\W\d_]+(?:(?:-|['’](?=[A-Z]))[^\W\d_]+)*")
+_QUOTED = re.compile(r"«[^«»]*»|“[^“”]*”|\"[^\"]*\"")
+_CONTENT = re.compile(r"[a-z0-9]+")
+_ENDING = re.compile(r"(?<=\w{3})(?:ations?|ements?|ings?|ees?|ed|er|ir|es|ez|s|e|x)$")
+_LONGEST_NAME = 4
+
+
+class _OneForOne(dict[int, str]):
+    """Folds a text without moving any of its characters."""
+
+    def __missing__(self, code: int) -> str:
+        self[code] = (fold(chr(code)) or " ")[-1]
+        return self[code]
+
+
+_FOLDED = _OneForOne()
+
+
+def flatten(text: str) -> str:
+    return text.translate(_FOLDED)
+
+
+def stem(word: str) -> str:
+    return _ENDING.sub("", word)[:6]
+
+
+@dataclass(eq=False)
+class Sentence:
+    quote: str
+    line: int
+    turn: int
+    grammar: Grammar
+    roster: Roster
+    day: date
+    voice: str | None = None
+    """Tells speakers apart, even those who have no name."""
+    speaker: str | None = None
+    """Whom « je » stands for."""
+    form: Form = "text"
+    section: Section = "other"
+    section_owner: str | None = None
+    typed: bool = False
+    opens: bool = True
+    """Whether it is the first of its line, or follows a semicolon."""
+
+    number: int = 0
+    previous: "Sentence | None" = field(default=None, repr=False)
+
+    @cached_property
+    def text(self) -> str:
+        """The quote without its hesitations and stammering."""
+        text = self.grammar[r"(?i),? ?\b{hesitation}\b,?"].sub("", self.quote).strip()
+        return re.sub(r"(?i)\b(?!nous|vous|will)([^\W\d]{1,4}),? (?=\1\b)", "", text)
+
+    @cached_property
+    def dates(self) -> list[DateMention]:
+        return find_dates(self.text, self.day, self.grammar.language)
+
+    @cached_property
+    def marked(self) -> str:
+        """As long as `text`: folded, with P over people, N over other names, D over dates, Q over quotations."""
+        letters = list(flatten(self.text))
+        marks = [(start, end, "P" if known else "N") for start, (end, _, known) in self._names.items()]
+        marks += [(each.start, each.end, "D") for each in self.dates]
+        marks += [(*quoted.span(), "Q") for quoted in _QUOTED.finditer(self.text) if quoted.start()]
+        for start, end, mark in marks:
+            letters[start:end] = mark * (end - start)
+        return "".join(letters)
+
+    @property
+    def is_question(self) -> bool:
+        return self.text.endswith("?")
+
+    def person_in(self, start: int, end: int) -> str | None:
+        return next((name for at, (_, name, _) in self._names.items() if start <= at < end), None)
+
+    def topic(self, start: int = 0, end: int | None = None) -> frozenset[str]:
+        """The stems of the words that say what this stretch is about."""
+        strangers = (
+            self.text[at:to]
+            for at, (to, _, known) in self._names.items()
+            if not known and start <= at < (end or to)
+        )
+        quoted = _QUOTED.findall(self.text[start:end])
+        found = _CONTENT.findall(" ".join([self.marked[start:end], *map(flatten, [*strangers, *quoted])]))
+        return frozenset(
+            stem(word) for word in found if len(word) > 1 and word not in self.grammar.stop_words
+        )
+
+    @cached_property
+    def _names(self) -> dict[int, tuple[int, str, bool]]:
+        """For the start of each name: its end, who it is, and whether they are known."""
+        names: dict[int, tuple[int, str, bool]] = {}
+        found, floor = list(_WORD.finditer(self.text)), 0
+        for index, word in enumerate(found):
+            if word.start() >= floor and (name := self._name_at(found[index : index + _LONGEST_NAME])):
+                names[word.start()], floor = name, name[0]
+        return names
+
+    def _name_at(self, run: list[re.Match[str]]) -> tuple[int, str, bool] | None:
+        first, start = run[0][0], run[0].start()
+        capital = not first[0].islower()
+        if not (capital or self.roster.present(first)) or fold(first) in ("me", "moi"):
+            return None
+        for last in reversed(run):
+            written = self.text[start : last.end()]
+            if not re.fullmatch(r"(?:[\w'’ -]|(?<=\b\w)\.|(?<=\b[DM]r)\.)+", written):
+                continue
+            person = self.roster.present(written) or (self.roster.person(written) if capital else None)
+            if person and not self._is_common_word(start, last.end()):
+                surname = re.match(r" [A-ZÀ-Ý][a-zà-ÿ]+", self.text[last.end() :])
+                if not (capital and last is run[0] and surname and looks_like_a_name(surname[0])):
+                    return last.end(), person, True
+        if first.isupper() and len(first) < 4:
+            person = self.roster.with_initials(first) if self.typed and first not in ("AI", "AP") else None
+            return (run[0].end(), person, True) if person else None
+        return self._stranger(run) if capital else None
+
+    def _stranger(self, run: list[re.Match[str]]) -> tuple[int, str, bool] | None:
+        start, end = run[0].start(), run[0].end()
+        if not looks_like_a_name(run[0][0]) or self._is_common_word(start, end):
+            return None
+        is_first = not re.search(r"\w|@", self.text[:start].rpartition(":")[2])
+        if is_first and not (
+            self.roster.may_open_a_sentence(run[0][0])
+            and self.grammar["{after_a_name}"].match(flatten(self.text[end : end + 50]))
+            and not self.grammar["{fillers}|{adverb}|{yes}|{someone}"].fullmatch(fold(run[0][0]))
+            and fold(run[0][0]) not in self.grammar.words("errands", "work", "stop")
+        ):
+            return None
+        for word in run[1:3]:
+            if self.text[end : word.start()] == " " and looks_like_a_name(word[0]):
+                end = word.end()
+        return end, self.text[start:end], False
+
+    def _is_common_word(self, start: int, end: int) -> bool:
+        """ "Will you…", "mark the date", « une pierre »."""
+        word = self.text[start:end]
+        is_verb = word.islower() or (start == 0 and word in ("Will", "May", "Mark", "Bill", "Grant", "Chase"))
+        if is_verb and self.grammar[" {after_a_verb}"].match(flatten(self.text[end : end + 9])):
+            return True
+        before = flatten(self.text[max(0, start - 30) : start])
+        if word == "will":
+            return not re.match(r" (?:will|is|can|to|has)\b|\s?[:,→-]", self.text[end:])
+        return word.islower() and bool(self.grammar[r"\b{before_a_noun} $"].search(before))
