@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
+from obsigate import __version__
 from obsigate.config.recognition import Recognition
 from obsigate.errors import Problem
 from obsigate.index.database import connect, is_damage, new_identity, start_afresh, transaction
@@ -80,7 +81,8 @@ class Cache:
         if not self.vault.root.is_dir():
             raise Problem("vault.root_missing", root=self.vault.root)
         settings = self.vault.reload_settings()
-        signature = fingerprint(ascii((settings, self._recognition, self._own_folder)).encode())
+        # A new release may read or mask differently.
+        signature = fingerprint(ascii((__version__, settings, self._recognition, self._own_folder)).encode())
         if not self._recogniser or self._recogniser[0] != signature:
             self._recogniser = signature, Recogniser(self._recognition, settings, self._own_folder)
         with transaction(self._db):

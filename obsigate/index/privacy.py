@@ -25,16 +25,20 @@ def private_text(text: str) -> str:
     return mask(_INLINE_FIELD.sub(_private_field, text) if "::" in text else text)
 
 
-def private_value(value: Any) -> Any:
+def private_value(value: Any, *, keep_keys: bool = False) -> Any:
     """Properties without their contact details, at any depth."""
     if isinstance(value, str):
         return _mask_value(value)
     if isinstance(value, list):
-        return [private_value(item) for item in value]
+        return [private_value(item, keep_keys=keep_keys) for item in value]
     if isinstance(value, dict):
-        return {
-            _mask_value(key): private_value(item) for key, item in value.items() if not _is_contact(key, item)
-        }
+        kept = {}
+        for key, item in value.items():
+            if not _is_contact(key, item):
+                kept[_mask_value(key)] = private_value(item, keep_keys=keep_keys)
+            elif keep_keys:
+                kept[_mask_value(key)] = item and MARK
+        return kept
     return value if value is None or _mask_value(str(value)) == str(value) else MARK
 
 
