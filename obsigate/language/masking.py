@@ -23,7 +23,8 @@ _DOMAIN = re.compile(r"(?:@|%40)(?:[^\W_][\w-]{0,62}\.){1,8}([^\W\d_]{2,24})(?![
 # Written against harvesters, or dictated: "marie [at] example [dot] com", « marie arobase exemple point fr ».
 _DOT = r"(?: ?[\[({](?:dot|point)[\])}] ?| (?:dot|point) )"
 _SPELT_DOMAIN = re.compile(
-    rf"(?: ?[\[({{](?:at|arobase|@)[\])}}] ?| arobase | at (?!the |a )(?=[\w-]{{1,40}} dot (?:com|org|net|edu|gov|co|io|ca|fr)\b))"
+    rf"(?: ?[\[({{](?:at|arobase|@)[\])}}] ?| arobase "
+    r"| at (?!the |a )(?=[\w-]{1,40} dot (?:com|org|net|edu|gov|co|io|ca|fr)(?![^\W_])))"
     rf"(?:[^\W_][\w-]{{0,62}}(?:\.|{_DOT})){{1,4}}([^\W\d_]{{2,24}})(?![^\W_])",
     re.IGNORECASE,
 )
@@ -67,7 +68,8 @@ _NORTH_AMERICAN = (
 )
 # With no leading 0: Russia, Brazil, China, India, Spain, Senegal.
 _ELSEWHERE = (
-    rf"(?:[78]{_GAP}?)?\(?[3-9]\d\d\)?{_GAP}\d{{3}}{_GAP}\d\d{_GAP}\d\d|[78]9\d{{9}}|\(\d\d\) ?\d{{4,5}}-\d{{4}}"
+    rf"(?:[78]{_GAP}?)?\(?[3-9]\d\d\)?{_GAP}\d{{3}}{_GAP}\d\d{_GAP}\d\d|[78]9\d{{9}}"
+    r"|\(\d\d\) ?\d{4,5}-\d{4}"
     rf"|1[3-9]\d{_GAP}\d{{4}}{_GAP}\d{{4}}|[6-9]\d{{4}}[ -]\d{{5}}|[6-9](?:\d\d \d\d|\d \d{{3}}) \d\d \d\d"
 )
 _NUMBER_ENDS = rf"(?![^\W_x]|[.,]\d{{1,2}}(?!\d|{_GAP}\d)|{_SPACE}?(?:[€$£%]|(?:EUR|USD|CAD|CHF|euros)\b))"

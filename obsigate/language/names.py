@@ -26,8 +26,8 @@ _OPENERS = (
     met saw call called ask asked tell told text texted email emailed mail mailed phone phoned ping pinged
     see meet sent send gave give got had took went spoke wrote paid lent owe thank visit invite remind need
     lunch dinner breakfast coffee drinks meeting chat sync note notes idea todo morning evening tonight
-    lu vu vue revu recu voir revoir appel appeler rappeler relancer inviter remercier contacter demander ecrire
-    ecrit dit promis prevenu prevenir aide parle dejeuner diner souper cafe reunion rdv point visio
+    lu vu vue revu recu voir revoir appel appeler rappeler relancer inviter remercier contacter demander
+    ecrire ecrit dit promis prevenu prevenir aide parle dejeuner diner souper cafe reunion rdv point visio
     visite puis ensuite enfin alors aussi bref selon comme depuis pendant pourquoi comment peut tout tous rien
     bon bonne belle petit petite grosse journee soiree matin soir midi idee salut cher chere oui non
     """)

@@ -92,6 +92,8 @@ def test_lookalikes_are_not_dates(text):
         ("told Tom on Friday that I'd call", None),
         ("Met Tom on Friday and promised a reply", None),
         ("promised Tom the deck Friday", "Friday"),
+        ("il faut que j'aille à la mairie samedi", "samedi"),
+        ("vérifier que le four est éteint", None),
         ("j'attends depuis mardi", None),
         ("appeler mardi et écrire jeudi", None),
         ("payer la facture du 3 octobre d’ici vendredi midi", "d’ici vendredi midi"),

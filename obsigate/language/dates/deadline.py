@@ -38,6 +38,7 @@ def _may_be_due(mention: DateMention, text: str, today: date) -> bool:
     if mention.past or mention.role != "plain":
         return mention.role == "deadline" and not mention.past
     clause = re.split(r"[,;:(]", text[max(0, mention.start - 80) : mention.start])[-1]
+    clause = re.sub(r"\b[àÀ]\b", "au", clause)  # folded, it would read as the verb « a »
     before, after = " ".join(words(clause)), " ".join(words(text[mention.end : mention.end + 20]))
     if re.search(_DATES_AN_EVENT, before):
         return False

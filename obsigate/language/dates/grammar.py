@@ -212,7 +212,7 @@ def _day_of_month(phrase: Phrase) -> Reading | None:
     if named and _agrees(phrase, day):
         return Reading(day)
     if (
-        word in ("un", "une", "one")
+        word in ("un", "une", "one", "four")  # « le four »
         or word.endswith("eme")
         or _counts_something(phrase)
         or "short_weekday" in phrase

@@ -5,7 +5,8 @@ from datetime import time
 from obsigate.language.dates.patterns import Phrase
 
 _PART = "(?:morning|evening)"
-_CLOCK = f"(?:minutes_first number | clock | number hour (?:minutes | number (?!month))? | number number? (?={_PART}))"
+_HOURS = "number hour (?:minutes | number (?!month))?"
+_CLOCK = f"(?:minutes_first number | clock | {_HOURS} | number number? (?={_PART}))"
 _SAID_CLOCK = f"(?:{_CLOCK} minutes? (?:(?:of|in the)? {_PART})?)"
 _BARE_HOUR = "at number number? (?=$|comma|dot|on|to|days_away|tonight|this|next|weekday|and|in|latest)"
 _PART_OF_DAY = f"(?:(?:in|at)? the? (?:(?:early|end) of? the? (?:{_PART}|day) | {_PART}) | (?:at|by)? close)"

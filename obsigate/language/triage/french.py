@@ -1,0 +1,140 @@
+"""The French of inbox lines. Patterns and words are folded."""
+
+from obsigate.language.text import lexicon
+
+HESITATIONS = "e+u+h*|heu+|hu+m+"
+OPENERS = (
+    "bah|ben(?=,| il| faut| je)|bref|alors|donc|bon(?= (?:alors|ben|bah|euh|donc|il|faut|je|j'|\\w+(?:er|ir|re) ))|bon(?=,)|ah|oh|oui|ouais"
+    "|et(?! si)|puis|pis|aussi|ensuite|sinon|au fait|du coup|en fait|voila|tiens|surtout|juste|vraiment"
+    "|absolument|vite|bien(?= \\w+(?:er|ir|re))|enfin|d'abord|stp|svp|s'il (?:te|vous) plait|attends(?=,)"
+    "|(?:derniere|autre) chose|encore un truc|avant que j'oublie|dis (?:siri|obsigate)|fait que|faque"
+    "|note[rz]? qu(?:e|')(?=il faut| je dois)"
+)
+CONNECTORS = "et|puis|pis|donc|alors|du coup|mais|aussi|sinon"
+RESTARTS = (
+    "(?:il )?(?:va )?(?:faut|faudra|faudrait|falloir) qu?e?|je dois|n'oublie pas|ne pas oublier|penser? a"
+    "|(?:demande|dis|rappelle) a"
+)
+PLEDGES = "promis|promise|promesse|engagee?"
+CONTACTING = "appeler|rappeler|relancer|contacter|voir|parler|demander|telephoner|ecrire|dire|prevenir"
+CLOSERS = "merci(?: beaucoup)?|stp|svp|s'il (?:te|vous) plait|voila|c'est tout"
+POLITE = (
+    "(?:est-ce que |est ce que )?(?:tu (?:peux|pourrais)|vous (?:pouvez|pourriez))"
+    "|(?:peux|pourrais) tu|(?:pouvez|pourriez) vous|merci d(?:e|')|priere d(?:e|')|veuillez"
+)
+_DE = "d(?:e|')"
+LABELS = "a faire|a ne pas oublier|(?:nouvelle )?tache(?=\\s?:)|(?:courses|achats?|a acheter)(?=\\s?:)"
+SOFT_LABELS = (
+    "note (?:a|pour) moi(?: meme)?|note perso|pense bete|memo|urgent|important|prio(?:rite|ritaire)?"
+)
+CREATE = "(?:cree|creer|creez|ajoute|ajouter|ajoutez|mets|mettre|note|noter|fais|programme)(?: moi)?"
+NEW_TASK = f"{CREATE} (?:une (?:nouvelle )?tache|(?:a|dans|sur) (?:ma|la|mes) (?:liste|todo|taches))(?: (?:pour|{_DE}))?"
+REMIND_ME = (
+    "rapp?ell?e[sz]? moi|me rappeler(?= d(?:e|')| que| qu')|(?:fais|faites|fait) moi penser|me faire penser"
+    f"|(?:{CREATE} un )?rappel(?! de | du | des )|{CREATE} (?:un rappel|une alarme)"
+)
+REMIND_LINK = f"{_DE}|a|pour|que|qu'"
+MUST = (
+    "(?:il )?(?:va )?(?:me )?(?:faut|faudra|faudrait|falloir)(?: (?:absolument|vraiment|aussi|bien|encore|pas(?= (?:que j')?oubli)))*"
+    "(?: que (?:je|j')| qu'on)?"
+    f"|(?:je|on) (?:dois|doit|devrai|devrais|devra|vais devoir)|dois|j'ai besoin {_DE}|besoin {_DE}"
+    "|(?:il )?(?:me )?reste a|j'ai a|je (?:vais|compte)"
+)
+DO_NOT_FORGET = (
+    f"(?:ne pas |pas |n')?oubli(?:er|e|ez)(?<!^oublier)(?<!^oublie)(?: surtout)?(?: pas)?(?: {_DE})?"
+    f"|(?:penser|pense|pensez|songer) (?:bien )?a|se (?:souvenir|rappeler) {_DE}"
+)
+HEDGES = (
+    "peut etre|un jour|un de ces (?:jours|quatre)|eventuellement|pourquoi pas|qui sait|a l'occasion"
+    "|mdr|lol|haha|quel(?:le)? (?:plaisir|bonheur|joie|luxe|idee|reve|galere)|(?:de|la|sa|ma) vie|du recul"
+    "|plus souvent|moins souvent|parfois|toujours|jamais|ou pas|davantage|autrement|sans but|soi meme|le monde"
+)
+MUSINGS = "et si|idees?|pensee|reflexion|citation|reve|je me demande|a mediter"
+WISDOM = "lecon|conseil|devise|mantra|regle|secret|bonheur|vie|envie|objectif|resolution|theme|titre|sujet|dit|disait"
+
+# Verbs that name a wish or a state of mind rather than something to get done.
+VAGUE = lexicon("""
+    etre avoir vivre rever aimer vieillir grandir mourir devenir exister savoir pouvoir vouloir croire
+    imaginer oser profiter ralentir respirer douter esperer sourire rire pleurer lacher savourer flaner
+    contempler mediter reflechir penser songer creuser explorer comprendre apprendre voyager souffrir
+    murir sentir ressentir arriver marcher errer vagabonder savoir accepter rester apprecier pardonner s'ennuyer oublier perdre
+""")
+# Words that only look like infinitives.
+NOT_VERBS = lexicon("""
+    hier hiver mer fer ver ter enfer cancer amer cher fier leger etranger danger boulanger berger verger
+    potager passager messager horloger usager menager loyer foyer super hyper laser poster flyer scanner
+    burger manager designer leader cluster container conteneur plancher rocher clocher boucher oreiller
+    conseiller baiser roger walter peter oliver jennifer esther alexander uber docker twitter tinder
+    avenir plaisir souvenir desir loisir soupir cuir tir elixir saphir menhir fakir emir samir amir nadir
+    vladimir casimir kefir cendre gendre tendre alexandre cassandre foudre poudre moindre cylindre maitre
+    affaire delire tirelire pourboire ordre desordre scaphandre coriandre calandre salamandre meandre
+""")
+MEALS = lexicon("dejeuner diner souper gouter")
+INFINITIVE = (
+    r"\w+(?:[^i]er|[^aeou]ir|[eao]ndre|indre|[eo]rdre|oudre|uire|aitre|clure)"
+    r"|\w*(?:mettre|battre|faire|traire|crire|suivre|rompre|vaincre|voir|asseoir)(?<!devoir)(?<!servoir)"
+    r"|(?:re|inter|pre|e)?(?:dire|lire|boire)"
+    r"|\w+(?:fier|plier|copier|blier|gocier|pedier|silier|socier|tudier|mercier|cencier|medier|cilier"
+    r"|graphier|vier(?<=convier)|precier|ficier|legier|nitier)|(?:re)?(?:trier|scier|lier|plier|copier)"
+)
+# Imperatives and subjunctives that do not end like their infinitive.
+IRREGULAR = {
+    "faire": "fais faites fasse", "aller": "va aille", "prendre": "prends prenez prenne",
+    "mettre": "mets mettez mette", "envoyer": "envoie", "renvoyer": "renvoie", "payer": "paie",
+    "nettoyer": "nettoie", "essayer": "essaie", "appeler": "appelle", "rappeler": "rappelle",
+    "acheter": "achète", "racheter": "rachète", "jeter": "jette", "renouveler": "renouvelle",
+    "écrire": "écris écrive", "inscrire": "inscris inscrive", "lire": "lis lise", "relire": "relis relise",
+    "dire": "dis dise", "finir": "finis finisse", "choisir": "choisis choisisse", "sortir": "sors sorte",
+    "remplir": "remplis remplisse", "répondre": "réponds réponde", "rendre": "rends rende",
+    "vendre": "vends vende", "prévenir": "préviens prévienne", "venir": "viens vienne", "voir": "voie",
+    "revoir": "revois revoie", "prévoir": "prévois prévoie", "ouvrir": "ouvre", "refaire": "refais refasse",
+    "remettre": "remets remette", "transmettre": "transmets transmette", "soumettre": "soumets soumette",
+    "reprendre": "reprends reprenne", "traduire": "traduis traduise", "récupérer": "récupère",
+    "amener": "amène", "emmener": "emmène", "ramener": "ramène", "enlever": "enlève", "relever": "relève",
+    "régler": "règle", "compléter": "complète", "gérer": "gère", "transférer": "transfère",
+    "tondre": "tonds tonde", "descendre": "descends descende", "définir": "définis définisse",
+    "établir": "établis établisse", "fournir": "fournis fournisse", "suivre": "suive", "offrir": "offre",
+    "avertir": "avertis avertisse", "obtenir": "obtiens obtienne",
+}  # fmt: skip
+# Regular verbs common enough, as orders, to be told from nouns in -e.
+ORDERS = lexicon("""
+    ajoute annule apporte arrose bloque change cherche commande confirme contacte corrige declare demande
+    depose imprime invite lave passe planifie poste prepare programme range rapporte relance rembourse
+    remercie repare reserve resilie sauvegarde signe telecharge telephone termine trie trouve valide verifie
+    vide decide tranche organise redige
+""")
+DETERMINERS = lexicon("""
+    le la les l' un une des du mon ma mes ton ta tes son sa ses notre nos votre vos leur leurs ce cet cette
+    ces tous tout toutes
+""")
+PRONOUNS = "me|m'|se|s'|lui|leur|les|le|la|l'|en|y|tout|nous"
+# A conjugated verb after the opening words makes them the subject of a remark.
+FINITE = (
+    "c'est|c'etait|ce (?:serait|sera|n'est)|ca|cela|est|sont|etait|etaient|serait|sera|n'est|n'a|m'a|a ete|ont"
+    "|avait|peut|semble|reste|devient|rend|fait|me (?:fait|rend|donne|manque|fatigue|plait|semble|calme|detend)"
+    "|m'\\w+(?:e|ait)|permet|vaut|signifie|veut|prend|coute|ne \\w+(?<!pas)(?<!plus)(?<!rien) (?:pas|plus|jamais|rien)"
+    "|(?:demande|aide|change|donne) (?:du|de la|a|tout|beaucoup|vraiment)"
+)
+SUBORDINATORS = "que|qu'|qui|si|s'ils?|quand|ou|dont|car|parce|comment|pourquoi|combien|quel(?:le)?s?|sinon"
+TO_BE_DONE = "a|reste a"
+APPOINTMENTS = "rdv|rendez vous|echeance|date limite"
+
+ASK = (
+    "(?:(?:re)?demand|rappell?|rapel|propos|suggere?)(?:e[rsz]?) a|(?:dis|dire|dites|dit) a"
+    "|(?:voir|vois) avec(?= .{1,40} pour qu)|relancer?(?= .{1,40} pour qu)"
+    "|charge[rz]?|prie[rz]?|(?:fais|faire|faites) penser a|mandate[rz]?"
+)
+ASK_LINK = f"{_DE}|pour qu'(?:il|elle)|qu'(?:il|elle) (?:doit|devra)|qu'il faut|qu'(?:il|elle)|s'il peut|si elle peut|a"
+LET = "laisse[rz]?"
+JOB = "(?:donne|confie)[rz]? a"
+JOB_LINK = f"(?:la (?:tache|mission|charge|responsabilite)|le soin) {_DE}"
+ASSIGN = "(?:delegue|confie|assigne|attribue|refile)[rz]?"
+FOR = f"(?:{CREATE} )?(?:une? )?(?:nouvelle )?(?:tache|rappel|todo|action|mission|decision|a faire) (?:pour|a|par)"
+WANT = "(?:il )?(?:faut|faudra|faudrait|va falloir)(?: \\w+ment)? qu(?:e|')|j'(?:ai besoin|aimerais) qu(?:e|')|je (?:veux|voudrais) qu(?:e|')|qu(?:e|')"
+OBLIGED = "doit|devra|devrait"
+TOWARDS_ME = "me|m'|nous"
+DECIDING = "decid\\w+|tranch\\w+|chois\\w+|arbitr\\w+"
+NOBODY = lexicon("""
+    moi toi lui elle eux nous vous on je j' tu il ils elles quelqu'un chacun personne tous tout maman papa
+    mamie papi papy ca cela qui quoi nouveau propos midi
+""")

@@ -1,0 +1,164 @@
+"""From a line, typed or spoken, to its intents."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+from typing import Literal
+
+from obsigate.language import sentences
+from obsigate.language.common_words import Language
+from obsigate.language.dates import DateMention, find_dates, find_deadline
+from obsigate.language.promises import Cast, Direction, find_promises
+from obsigate.language.triage import english, french, tasks, verbs
+from obsigate.language.triage.clause import Clause
+from obsigate.language.triage.delegation import find_handover, find_obligation
+from obsigate.language.triage.intent import Intent
+
+LONGEST_TEXT = 50_000
+LONGEST_SENTENCE = 1000
+
+_DECORATION = re.compile(
+    r"^(?:\d{1,2}[.)] |\d\d?[:h]\d\d (?:[-–:] )?|#(?!to-?do\b)[\w/-]+ |[^\w\[@«“\"'>`])+|\*\*|==|[📅📆🗓⏰]\ufe0f? ?"
+    r"| \^[\w-]+$"
+)
+_TODO_TAG = re.compile(r"(?<!\S)#(?:to-?do|task|t[aâ]che|[aà]-?faire)\b", re.IGNORECASE)
+_HESITATION = re.compile(rf"(?:, )?\b(?:{french.HESITATIONS}|{english.HESITATIONS})\b[,.…]*", re.IGNORECASE)
+_CLOSERS = re.compile(rf"(?:(?:, | )(?:{french.CLOSERS}|{english.CLOSERS}))*[ .!…]*$")
+_NOT_THE_USERS_WORDS = re.compile(r"[>`]|[«“\"].*[»”\"](?:\W+[^«“\"]{0,40})?$")
+# Where speech runs on into a new request.
+_RESTART = re.compile(
+    rf"(?:[,;]| (?:{french.CONNECTORS}|{english.CONNECTORS})) (?=(?:{french.RESTARTS}|{english.RESTARTS})\b)"
+    r"|(?<!\byou)(?<!\bplease) (?=remind me to|rappelle[ -]moi|fais[ -]moi penser)|; "
+)
+_LABEL_END = re.compile(r" ?(?::|[-–—]+>?|→|,) ")
+_MUSINGS = f"{french.MUSINGS}|{english.MUSINGS}"
+_DOUBT = "si|s'il|if|unless|whether|pretend|reve|dream(?:t|ed)"
+
+
+def triage(text: str, today: date, cast: Cast, language: Language | None = None) -> list[Intent]:
+    """What a line written on `today` asks for, in order; nothing for a plain thought."""
+    intents: list[Intent] = []
+    for sentence in sentences.split(text) if len(text) <= LONGEST_TEXT else []:
+        if len(sentence) <= LONGEST_SENTENCE:
+            intents += _Sentence(sentence, today, cast, language).intents()
+            cast = replace(cast, before=sentence)
+    return list(dict.fromkeys(intents))
+
+
+class _Sentence:
+    def __init__(self, quote: str, today: date, cast: Cast, language: Language | None) -> None:
+        self.quote, self.today, self.cast, self.language = quote, today, cast, language
+        text, tags = _TODO_TAG.subn("", Clause.of(quote).text)
+        text = _HESITATION.sub("", _DECORATION.sub("", text.strip()))
+        self.whole = Clause.of(f"todo {text}" if tags else text)
+
+    def intents(self) -> list[Intent]:
+        if _NOT_THE_USERS_WORDS.match(self.whole.text) or self.whole.past(tasks.OPENERS).opens(_MUSINGS):
+            return []
+        found: list[Intent] = []
+        for before, piece in self._pieces():
+            found += self._read(piece, before)
+        return found or self._question() or self._after_label()
+
+    def _pieces(self) -> Iterator[tuple[str, Clause]]:
+        start = 0
+        for cut in _RESTART.finditer(self.whole.plain):
+            piece = self.whole.part(start, cut.start())
+            if tasks.unwrap(self._undated(piece)[0]).action and not piece.holds(_DOUBT):
+                yield self.whole.text[:start], piece
+                start = cut.end()
+        yield self.whole.text[:start], self.whole.part(start)
+
+    def _read(self, piece: Clause, before: str = "") -> list[Intent]:
+        closers = _CLOSERS.search(piece.plain.rstrip(" ?"))
+        clause, deadline = self._undated(piece.part(0, closers.start() if closers else None))
+        request = tasks.unwrap(clause)
+        if piece.text.endswith("?") and not (request.is_declared or clause.holds(tasks.POLITE)):
+            return []
+        is_mine = request.is_reminder or (request.is_needed and request.action.opens("text|email|message"))
+        is_open = not is_mine and not tasks.is_hedged(request.action.part(0, 12))
+        if is_open and (handover := find_handover(request.action, self.cast.known)):
+            return [self._intent("delegation", handover.action, deadline, person=handover.person)]
+        if self._may_be_promise(request) and (promises := self._promises(piece, before)):
+            return promises
+        if is_open and (handover := find_obligation(request.action, self.cast.known)):
+            return [self._intent("delegation", handover.action, deadline, person=handover.person)]
+        if not request.is_declared and self._is_about_somebody(request.action):
+            return []
+        action = tasks.find_task(request, deadline, self.today)
+        return [self._intent("task", action, deadline, is_reminder=request.is_reminder)] if action else []
+
+    def _may_be_promise(self, request: tasks.Request) -> bool:
+        """A bare "send Ann the quote", or "I must call Ann", binds the user to nobody."""
+        if self.whole.holds(f"{french.PLEDGES}|{english.PLEDGES}"):
+            return True
+        if request.is_needed:
+            return not request.action.opens(f"{french.CONTACTING}|{english.CONTACTING}") or self.whole.holds(
+                "i'll|i will|je vais"
+            )
+        is_order = verbs.opens_with_action(request.action) and not self._is_about_somebody(request.action)
+        return not (request.is_declared or is_order)
+
+    def _undated(self, clause: Clause) -> tuple[Clause, DateMention | None]:
+        """In "remind me tomorrow to pay by Friday", the day that counts is the reminder's."""
+        mentions = find_dates(clause.text, self.today, self.language)
+        if not mentions:
+            return clause, None
+        first, opening = mentions[0], tasks.unwrap(clause.part(0, mentions[0].start))
+        is_up_front = not opening.action and first.role != "other" and not first.past and first.day
+        deadline = first if is_up_front else find_deadline(clause.text, self.today, self.language)
+        if deadline is None:
+            return clause, None
+        # "At five" may follow far behind its day.
+        if clock := next((each.time for each in mentions if each.time and not each.day), None):
+            deadline = replace(deadline, time=deadline.time or clock)
+        is_booked = clause.holds("book|reserve[rz]?") and deadline.words.lower().startswith(("for ", "pour "))
+        stays = is_booked or not (deadline.day or not opening.action)
+        return clause if stays else clause.without(deadline.start, deadline.end), deadline
+
+    def _promises(self, piece: Clause, before: str) -> list[Intent]:
+        cast = replace(self.cast, before=f"{self.cast.before}\n{before}")
+        return [
+            Intent("commitment", each.action, self.quote, each.person, each.direction, each.deadline)
+            for each in find_promises(piece.text, self.today, cast)
+        ]
+
+    def _is_about_somebody(self, clause: Clause) -> bool:
+        """ "Mark loves jazz", unlike "mark the essays"."""
+        return self.cast.known(clause.word(0)) and clause.word(1) not in english.DETERMINERS
+
+    def _question(self) -> list[Intent]:
+        clause = self.whole.past(tasks.OPENERS)
+        is_doubt = verbs.opens_with_action(clause) or tasks.is_hedged(clause.part(0, 14))
+        if clause.text.endswith("?") and len(clause.words) > 1 and not is_doubt:
+            return [Intent("question", clause.text, self.quote)]
+        return []
+
+    def _after_label(self) -> list[Intent]:
+        """« Voiture : prendre rendez-vous », "tap is leaking, call the plumber"."""
+        cut = _LABEL_END.search(self.whole.text)
+        if cut is None or self.whole.text.endswith("?") or tasks.is_hedged(self.whole):
+            return []
+        label, rest = self.whole.part(0, cut.start()), self.whole.part(cut.end())
+        if label.holds(f"{_DOUBT}|{_MUSINGS}|{french.WISDOM}|{english.WISDOM}") or len(label.words) > 10:
+            return []
+        is_definite = rest.holds("le|la|les|l'|au|the|my|en|it|them")
+        found = [each for each in self._read(rest) if "," not in cut[0] or is_definite or each.deadline]
+        # Without what comes before, « en racheter » or "fix it" would mean nothing.
+        return [
+            replace(each, action=self.whole.text[: cut.end()] + each.action) if each.kind == "task" else each
+            for each in found
+        ]
+
+    def _intent(
+        self,
+        kind: Literal["task", "delegation"],
+        action: Clause,
+        deadline: DateMention | None,
+        person: str | None = None,
+        is_reminder: bool = False,
+    ) -> Intent:
+        direction: Direction | None = "on_me_doit" if person else None
+        words = action.text.rstrip(" .!?…")
+        return Intent(kind, words, self.quote, person, direction, deadline, is_reminder)

@@ -1,0 +1,212 @@
+"""Whether a clause opens with something to do: a French infinitive or order, an English bare verb."""
+
+import re
+from difflib import get_close_matches
+
+from obsigate.language.common_words import ENGLISH, FRENCH, guess_language
+from obsigate.language.text import fold, lexicon
+from obsigate.language.triage import english, french
+from obsigate.language.triage.clause import Clause
+
+_INFINITIVES = {fold(form): verb for verb, forms in french.IRREGULAR.items() for form in forms.split()}
+_ENGLISH_VERBS = english.VERBS | english.NOUNS_TOO
+_ENGLISH_SPELLING = re.compile(r"w|k|th|sh|ee[^r]|oo|ea[^u]|ght|ing\b|[^aeiou]y\b|ness\b|[^i]ed\b")
+_ENGLISH_IN_ER = lexicon("""
+    never ever over under after later better dinner summer paper letter number computer printer proper
+    former inner outer bigger longer older corner river silver power butter beer career chapter customer user
+    teacher sister daughter soccer september october november december matter offer order answer filter
+""")
+_NOT_AN_ORDER = re.compile(r"\w+(?:ed|ing|ly|[^s]s|est|ful|ous|tion|ness|ment|'\w*)|\d.*|.{1,2}|\W.*")
+_IRREGULAR_PAST = lexicon("""
+    ate began bought brought built caught chose did done drank drew drove fell felt flew forgot found gave got
+    had heard held kept knew left lent lost made met paid ran rang said sat saw seen sent slept sold spent spoke
+    stood taught thought threw told took went woke won wore wrote
+""")
+_NEVER_A_VERB = lexicon("""
+    nice good great funny weird strange odd quite such only even still just almost half both all over under
+    near behind beyond inside outside around across along through without within into onto between among like
+    hate miss how why where here there now once today tonight yesterday whatever either neither than during
+    while since until against toward above below down off out what rather maybe love
+""")
+
+
+def opens_with_action(clause: Clause) -> bool:
+    """For a line with no other sign of being a task, so the verb has to be beyond doubt."""
+    return (_is_french_action(clause) or _is_english_action(clause)) and not is_remark(clause)
+
+
+def may_be_verb(clause: Clause) -> bool:
+    """After "to" or « de », where a verb is expected."""
+    first = clause.word(0)
+    if (
+        first in _ENGLISH_VERBS
+        or first in english.VAGUE
+        or is_infinitive(clause)
+        or clause.opens("have|not|ne")
+    ):
+        return True
+    is_small = first in ENGLISH or first in FRENCH or first in english.DETERMINERS
+    is_english = guess_language(clause.text) != "fr" and clause.text[:1].islower() and len(clause.words) > 1
+    return is_english and not is_small and not _NOT_AN_ORDER.fullmatch(first)
+
+
+def is_infinitive(clause: Clause) -> bool:
+    verb = clause.past(french.PRONOUNS).word(0).removeprefix("re-").removeprefix("pre-")
+    return bool(re.fullmatch(french.INFINITIVE, verb)) and verb not in french.NOT_VERBS
+
+
+def is_vague(clause: Clause) -> bool:
+    verb = clause.past(french.PRONOUNS).word(0)
+    return verb in french.VAGUE or verb in english.VAGUE
+
+
+def is_remark(clause: Clause) -> bool:
+    """« Vieillir, c'est changer », "book clubs are about wine": the opening words are a subject."""
+    finite, subordinators = (
+        (french.FINITE, french.SUBORDINATORS)
+        if is_infinitive(clause) and clause.word(0) not in _ENGLISH_VERBS
+        else (english.FINITE, english.SUBORDINATORS)
+    )
+    main = Clause(
+        re.split(r"[(;:–—]| - ", re.sub(r"\[\[.{1,300}?\]\]|[«“\"].{1,200}?[»”\"]", "X", clause.text))[0]
+    )
+    for before, _ in main.cuts(finite):
+        if not before or before.holds(subordinators) or _expects_a_noun(before):
+            continue
+        # « Appeler le garage, c'est urgent » gives a reason; « Partir, c'est mourir » has no object.
+        is_reason = main.text[len(before.text) :].startswith(",") and _has_definite_object(before)
+        return not is_reason and not _has_english_object(before)
+    return False
+
+
+def _expects_a_noun(before: Clause) -> bool:
+    last = before.words[-1]
+    return last in french.DETERMINERS or last in ("the", "a", "to", "de", "d'", "en", "pour", "avec", "faire")
+
+
+def _has_definite_object(clause: Clause) -> bool:
+    named = any(word[0].isupper() for word in clause.text.split()[1:])
+    return named or clause.holds("le|la|les|l'|mon|ma|mes|au") or clause.word(0) in _ENGLISH_VERBS
+
+
+def _has_english_object(clause: Clause) -> bool:
+    """In "check the oven is off", the second verb belongs to what is checked."""
+    return clause.opens("check|confirm|verify|ensure|make sure|tell|let") and clause.word(1) != "ins"
+
+
+def as_infinitive(clause: Clause) -> Clause:
+    """« mette à jour » gives « mettre à jour ». For a clause known to open with a conjugated verb."""
+    verb = clause.past(french.PRONOUNS) or clause
+    written = verb.text.split(" ")[0]
+    folded = fold(written)
+    if is_infinitive(clause) or not (folded in _INFINITIVES or re.fullmatch(r"\w{2,}ez?", folded)):
+        return clause
+    regular = (
+        re.sub("(?<=..[^aeio])isse$", "ir", written) if folded not in ("glisse", "esquisse") else written
+    )
+    infinitive = _INFINITIVES.get(folded) or re.sub("ez?$", "er", regular)
+    return Clause(clause.text[: -len(verb.text)] + infinitive + verb.text[len(written) :])
+
+
+def is_french_order(clause: Clause) -> bool:
+    """« Appelle le garage », but not « commande du client »."""
+    verb, following = clause.word(0), clause.word(1)
+    is_known = verb in _INFINITIVES or verb.removesuffix("z") in french.ORDERS
+    if not is_known or re.match(r"\w+ée?\b", clause.text) or guess_language(clause.text) == "en":
+        return False
+    if verb in ("va", "aille"):
+        return is_infinitive(clause.part(len(verb)))
+    if verb in ("achete", "rachete", "prends", "appelle", "rappelle", "envoie", "ecris", "reponds", "ajoute"):
+        return bool(following)
+    return following in french.DETERMINERS - {"du", "des"} and verb not in ("sorte", "voie", "regle", "offre")
+
+
+def _is_french_action(clause: Clause) -> bool:
+    first = clause.word(0)
+    if is_french_order(clause):
+        return True
+    if not is_infinitive(clause) or first in ("le", "la", "les", "l'", "leur", "en", "tout"):
+        return first in ("le", "la", "les", "l'", "leur", "en", "tout") and _is_pronoun_and_verb(clause)
+    language = guess_language(clause.text)
+    looks_english = first in _ENGLISH_IN_ER or _ENGLISH_SPELLING.search(clause.plain[: len(first)])
+    if language == "en" or (language is None and looks_english):
+        return False
+    return first not in french.MEALS
+
+
+def _is_pronoun_and_verb(clause: Clause) -> bool:
+    """« Les relancer », but not « le boulanger » or « le dîner »."""
+    verb = clause.word(1)
+    return verb in map(fold, french.IRREGULAR) or verb.removesuffix("r") in french.ORDERS
+
+
+def _is_english_action(clause: Clause) -> bool:
+    first, second = clause.word(0), clause.word(1)
+    if not second or guess_language(clause.text) == "fr":
+        return False
+    if first in ("do", "have"):
+        is_chore = first == "do" and not re.fullmatch(
+            r"i|you|we|they|people|not|it|\w+s(?<!taxes)(?<!dishes)", second
+        )
+        return is_chore or clause.opens("have (?:the|my|our)(?: \\w+){1,3} \\w+ed|have a look")
+    if clause.opens(english.NOT_ORDERS):
+        return False
+    if second == "and" and first in _ENGLISH_VERBS:
+        return clause.word(2) in _ENGLISH_VERBS and clause.word(3) in english.DETERMINERS
+    if _is_english_verb(first):
+        return second not in ("of", "from", "no")
+    has_object = second in english.DETERMINERS
+    if first in english.NOUNS_TOO:
+        return has_object or second in english.PARTICLES or _is_bare_object(clause)
+    if first in ENGLISH or first in _IRREGULAR_PAST | _NEVER_A_VERB or _NOT_AN_ORDER.fullmatch(first):
+        return False
+    # Whatever stands between nothing and "the" is a verb, but for a name or a label.
+    is_glued = clause.plain.startswith(f"{first} {second}")
+    takes_object = second in ("the", "my", "our") or (second in ("up", "out", "off") and bool(clause.word(2)))
+    return is_glued and (takes_object or _is_misspelt_verb(first))
+
+
+def _is_english_verb(word: str) -> bool:
+    derived = re.fullmatch(english.DERIVED, word)
+    if word in english.VERBS or not derived or word in english.NOUNS_TOO:
+        return word in english.VERBS
+    is_noun = word in (
+        "exercise",
+        "surprise",
+        "promise",
+        "sunrise",
+        "noise",
+        "paradise",
+        "otherwise",
+        "spotify",
+    )
+    return derived["base"] in _ENGLISH_VERBS if derived["base"] else not is_noun
+
+
+def _is_bare_object(clause: Clause) -> bool:
+    """ "Order coffee filters" and "talk to Tom", but not "order of things" or "walk in the rain"."""
+    first, second = clause.words[:2]
+    if not clause.plain.startswith(f"{first} "):
+        return False
+    if second in ("to", "for", "with", "on", "in", "about"):
+        return clause.opens(
+            "(?:talk|drive|return|switch|upgrade) to|(?:search|shop|pack|file|study|vote|plan|rsvp|budget) for"
+            "|(?:check|sync) (?:with|on|in|for)|(?:work|comment|start) on|(?:hand|plug|log|sign|turn|mail) in"
+            "|(?:call|email|text|phone|ring) about|rsvp"
+        )
+    is_link = second in ("of", "from", "at", "as", "and", "or", "by", "vs", "versus", "without", "today")
+    is_topic = (
+        clause.holds("ideas?|recommendations?|thoughts|vibes|culture|theory|balance")
+        and len(clause.words) < 6
+    )
+    is_told = second.endswith("ed") and clause.word(2) in ("", *ENGLISH, "again", "early", "late", "a")
+    return not (is_link or is_topic or is_told or second.endswith("ly") and not clause.word(2))
+
+
+def _is_misspelt_verb(word: str) -> bool:
+    """A letter dropped or two swapped, as in "chek": a changed letter makes another word too often."""
+    for verb in get_close_matches(word, _ENGLISH_VERBS, 3, 0.8) if len(word) > 3 else []:
+        dropped = any(verb[:at] + verb[at + 1 :] == word for at in range(2, len(verb) - 1))
+        if dropped or (sorted(verb) == sorted(word) and verb[0] == word[0]):
+            return True
+    return False
