@@ -9,7 +9,7 @@ from platformdirs import user_config_path
 from pydantic import ValidationError
 
 from obsigate.clock import Clock
-from obsigate.config.options import Options
+from obsigate.options import Options
 from obsigate.config.settings import Settings
 from obsigate.config.state import state_of
 from obsigate.errors import BadUsage

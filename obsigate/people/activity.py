@@ -31,7 +31,7 @@ def interactions(ws: Workspace, person: Person, count: int, until: date | None =
         found += [mention for mention in linked if _links_to(ws, mention.sentence, mention.path, person)]
         notes = {}
         for mention in sorted(found, key=lambda mention: mention.day, reverse=True):
-            if mention.path not in notes and not is_plan(mention.sentence, mention.day):
+            if mention.path not in notes and (mention.happened or not is_plan(mention.sentence, mention.day)):
                 notes[mention.path] = mention
                 if len(notes) == count:
                     return list(notes.values())

@@ -1,0 +1,3 @@
+from obsigate.cli import main
+
+main()

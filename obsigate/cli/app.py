@@ -1,0 +1,82 @@
+"""The list of commands, the options that they share, and how a failure is told."""
+
+import sqlite3
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from obsigate import __version__
+from obsigate.cli import cards, commitments, people, vault
+from obsigate.cli.console import Console, group
+from obsigate.options import Options
+from obsigate.errors import BadUsage, Problem
+
+app = group("Keeps track of the people, promises and meetings in an Obsidian vault.")
+app.add_typer(vault.commands)
+app.add_typer(cards.commands, name="cards")
+app.add_typer(commitments.commands, name="commitments")
+app.add_typer(people.commands, name="people")
+app.add_typer(vault.tasks, name="tasks")
+
+_WITH_VALUE = ("--vault", "--config", "--state-dir", "--now")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"obsigate {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _share_options(
+    context: typer.Context,
+    vault: Annotated[Path | None, typer.Option(envvar="OBSIGATE_VAULT", help="The vault's folder.")] = None,
+    config: Annotated[Path | None, typer.Option(envvar="OBSIGATE_CONFIG", help="The settings file.")] = None,
+    state_dir: Annotated[Path | None, typer.Option(envvar="OBSIGATE_STATE_DIR", help="Where state is kept.")] = None,
+    now: Annotated[
+        datetime | None,
+        typer.Option(envvar="OBSIGATE_NOW", parser=datetime.fromisoformat, metavar="TIME", help="Act at this ISO time."),
+    ] = None,
+    json: Annotated[bool, typer.Option("--json", help="Print JSON only.")] = False,
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    context.obj.options = Options(vault, config, state_dir, now, json)
+
+
+def run(arguments: list[str]) -> int:
+    """Returns the exit status: 0, 1 for a failure, 2 for wrong usage or settings."""
+    shared, own = _split(arguments)
+    console = Console(Options(json="--json" in shared))
+    try:
+        return int(app([*shared, *own] or ["--help"], "obsigate", standalone_mode=False, obj=console) or 0)
+    except typer.Abort:
+        return 1
+    except typer.TyperException as error:
+        return console.fail(BadUsage("commands.usage", cause=error.format_message()))
+    except Problem as problem:
+        return console.fail(problem)
+    except OSError as error:
+        return console.fail(Problem("state.system", path=error.filename or "ObsiGate", cause=error.strerror))
+    except sqlite3.DatabaseError as error:
+        from obsigate.store.store import FILE_NAME, store_problem
+
+        return console.fail(store_problem(console.setup.state / FILE_NAME, error))
+    finally:
+        console.close()
+
+
+def _split(arguments: list[str]) -> tuple[list[str], list[str]]:
+    """Shared options may stand anywhere on the line."""
+    shared, own, rest = list[str](), list[str](), iter(arguments)
+    for argument in rest:
+        if argument == "--":
+            own += [argument, *rest]
+        elif argument in _WITH_VALUE and (value := next(rest, None)) is not None:
+            shared += [argument, value]
+        elif argument == "--json" or argument.partition("=")[0] in _WITH_VALUE:
+            shared.append(argument)
+        else:
+            own.append(argument)
+    return shared, own

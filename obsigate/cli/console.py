@@ -1,0 +1,97 @@
+"""What a command is handed: its settings, an engine, and a way to report as text or as JSON."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable
+from dataclasses import asdict
+from datetime import date, time
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from obsigate.options import Options
+from obsigate.errors import BadUsage, Problem
+from obsigate.i18n import Catalogue
+
+if TYPE_CHECKING:
+    from obsigate.config.setup import Setup
+    from obsigate.engine.engine import Engine
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_WORTH_TELLING = 1000  # notes
+
+
+def group(help: str | None = None) -> typer.Typer:
+    return typer.Typer(help=help, rich_markup_mode=None, add_completion=False, pretty_exceptions_enable=False)
+
+
+def console_of(context: typer.Context) -> "Console":
+    console: Console = context.obj
+    return console
+
+
+class Console:
+    def __init__(self, options: Options) -> None:
+        self.options = options
+
+    @cached_property
+    def setup(self) -> "Setup":
+        from obsigate.config.setup import load_setup
+
+        return load_setup(self.options)
+
+    @cached_property
+    def engine(self) -> "Engine":
+        from obsigate.engine.engine import Engine
+
+        return Engine(self.setup)
+
+    @property
+    def t(self) -> Catalogue:
+        """English until the settings are known."""
+        return Catalogue(self.setup.settings.language if "setup" in vars(self) else "en")
+
+    def show(self, data: object, text: str | Iterable[str]) -> None:
+        """Print `data` with --json, else `text`."""
+        if self.options.json:
+            print(json.dumps(data, default=_as_json, ensure_ascii=False, indent=2))
+        else:
+            print(_CONTROL.sub(" ", text if isinstance(text, str) else "\n".join(text)))
+
+    def table(self, data: Any, *columns: str) -> None:
+        """Print a view, or a list of views, as aligned columns."""
+        rows = [[_cell(getattr(row, name)) for name in columns] for row in (data if isinstance(data, list) else [data])]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = ("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True) if width) for row in rows)
+        self.show(data, [line.rstrip() for line in lines] or [self.t("commands.nothing")])
+
+    def fail(self, problem: Problem) -> int:
+        from obsigate.language.masking import mask
+
+        message = mask(problem.message(self.t.language))
+        if self.options.json:
+            self.show({"error": {"code": problem.code, "message": message}}, "")
+        else:
+            print(_CONTROL.sub(" ", message), file=sys.stderr)
+        return 2 if isinstance(problem, BadUsage) else 1
+
+    def progress(self, done: int, total: int) -> None:
+        """Tell on standard error how far a long indexing is."""
+        on_terminal = sys.stderr.isatty()
+        if total >= _WORTH_TELLING and (on_terminal or done == total or done % _WORTH_TELLING == 0):
+            end = "\r" if on_terminal and done < total else "\n"
+            print(self.t("commands.indexing", done=done, total=total), end=end, file=sys.stderr, flush=True)
+
+    def close(self) -> None:
+        if "engine" in vars(self):
+            self.engine.ws.close()
+
+
+def _cell(value: object) -> str:
+    return ", ".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)
+
+
+def _as_json(value: Any) -> object:
+    return value.isoformat() if isinstance(value, date | time) else asdict(value)

@@ -1,0 +1,34 @@
+"""The daemon's log, on standard error and in the state folder, with contact details masked."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+from obsigate.language.masking import mask
+
+FILE_NAME = "obsigate.log"
+
+
+class _Masking(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return mask(super().format(record))
+
+
+@contextmanager
+def logging_to(state: Path) -> Iterator[None]:
+    (state / FILE_NAME).touch(0o600)
+    file = RotatingFileHandler(state / FILE_NAME, maxBytes=1_000_000, backupCount=1, encoding="utf-8")
+    handlers: list[logging.Handler] = [logging.StreamHandler(), file]
+    log = logging.getLogger("obsigate")
+    log.setLevel(logging.INFO)
+    for handler in handlers:
+        handler.setFormatter(_Masking("%(asctime)s %(levelname)-7s %(message)s", "%Y-%m-%d %H:%M:%S"))
+        log.addHandler(handler)
+    try:
+        yield
+    finally:
+        for handler in handlers:
+            log.removeHandler(handler)
+            handler.close()

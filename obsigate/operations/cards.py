@@ -1,0 +1,78 @@
+from dataclasses import dataclass
+from datetime import date
+from typing import Self
+
+from obsigate import cards
+from obsigate.cards import Card
+from obsigate.cards.card import Option
+from obsigate.cards.queue import SOONEST_FIRST
+from obsigate.engine.engine import Engine
+from obsigate.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class OriginView:
+    type: str
+    ref: str | None
+    line: int | None
+    quote: str | None
+
+
+@dataclass(frozen=True)
+class OptionView:
+    id: str
+    label: str
+
+
+@dataclass(frozen=True)
+class CardView:
+    id: str
+    kind: str
+    status: str
+    text: str
+    direction: str | None
+    person: str | None
+    due: date | None
+    result_id: str | None
+    origin: OriginView
+    options: list[OptionView]
+
+    @classmethod
+    def of(cls, ws: Workspace, card: Card) -> Self:
+        origin = OriginView(card.origin_type, card.origin_ref, card.origin_line, card.origin_quote)
+        options = [OptionView(o.id, o.label) for o in ws.store[Option].where("card_id = ? ORDER BY rowid", card.id)]
+        result_id = card.result_id if card.status == "approved" else None
+        return cls(
+            card.id, card.kind, card.status, card.text, card.direction, card.person, card.due, result_id, origin, options
+        )
+
+
+def list_cards(engine: Engine, *, everything: bool = False) -> list[CardView]:
+    """Every pending card, shown or not, due soonest first. Insights have their own list."""
+    ws = engine.read()
+    found = ws.store[Card].where(f"kind != 'insight' AND (? OR status = 'pending') {SOONEST_FIRST}", everything)
+    return [CardView.of(ws, card) for card in found]
+
+
+def approve(engine: Engine, id: str) -> CardView:
+    """`id` is a card's, or that of one of its options."""
+    with engine.change() as ws:
+        card = cards.approve(ws, *cards.find(ws, id))
+    return _now(engine, card)
+
+
+def reject(engine: Engine, id: str) -> CardView:
+    with engine.change() as ws:
+        card = cards.reject(ws, cards.find(ws, id)[0])
+    return _now(engine, card)
+
+
+def undo(engine: Engine, id: str) -> CardView:
+    with engine.change() as ws:
+        card = cards.undo(ws, cards.find(ws, id)[0])
+    return _now(engine, card)
+
+
+def _now(engine: Engine, card: Card) -> CardView:
+    """After the pass that followed the decision."""
+    return CardView.of(engine.ws, engine.ws.store[Card].get(card.id) or card)

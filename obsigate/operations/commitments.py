@@ -1,0 +1,98 @@
+from dataclasses import dataclass, fields, replace
+from datetime import date
+from typing import Literal, Self
+
+from obsigate import cards, commitments, people
+from obsigate.cards import Card, Origin
+from obsigate.commitments import Commitment
+from obsigate.commitments.commitment import Ending, save
+from obsigate.engine.engine import Engine
+from obsigate.errors import BadUsage
+from obsigate.operations import arguments
+from obsigate.operations.cards import CardView
+from obsigate.people.directory import as_name
+from obsigate.workspace import Workspace
+
+Direction = Literal["je_dois", "on_me_doit"]
+
+
+@dataclass(frozen=True)
+class CommitmentView:
+    id: str
+    direction: str
+    person: str
+    text: str
+    due: date | None
+    status: str
+    source: str
+    source_ref: str | None
+    reason: str | None
+    asked_by: str | None
+
+    @classmethod
+    def of(cls, commitment: Commitment) -> Self:
+        return cls(**{field.name: getattr(commitment, field.name) for field in fields(cls)})
+
+
+def list_commitments(engine: Engine, *, everything: bool = False, person: str | None = None) -> list[CommitmentView]:
+    """Open ones first, and of those the overdue first."""
+    ws = engine.read()
+    found = ws.store[Commitment].where(
+        "status = 'open' OR ? AND status != 'withdrawn' ORDER BY status != 'open', due IS NULL, due, rowid", everything
+    )
+    if person:
+        id, name = _person(ws, person)
+        found = [each for each in found if (each.person_id == id if id else each.person.casefold() == name.casefold())]
+    return [CommitmentView.of(each) for each in found]
+
+
+def add(engine: Engine, text: str, person: str, direction: Direction, due: str | date | None = None) -> CommitmentView:
+    """For a command that the user typed, which is its own approval."""
+    with engine.change() as ws:
+        id, name = _person(ws, person)
+        card = replace(_draft(ws, Origin("command"), text, name, direction, due), person_id=id)
+        return CommitmentView.of(commitments.find(ws, cards.record(ws, card).result_id or ""))
+
+
+def propose(
+    engine: Engine, origin: str, text: str, person: str, direction: Direction, due: str | date | None = None
+) -> CardView:
+    """For a program, which can only make a card. `origin` says which face it came through."""
+    with engine.change() as ws:
+        drafts = people.attach(ws, _draft(ws, Origin(origin, day=ws.today), text, person, direction, due))
+        if not drafts:
+            raise BadUsage("people.is_frozen", name=person)
+        first, *_ = [cards.propose(ws, draft) for draft in drafts]
+        return CardView.of(ws, first)
+
+
+def close(engine: Engine, id: str, ending: Ending = "done", reason: str | None = None) -> CommitmentView:
+    with engine.change() as ws:
+        reason = arguments.text(reason) if reason else None
+        return CommitmentView.of(commitments.close(ws, commitments.find(ws, id), ending, reason))
+
+
+def reopen(engine: Engine, id: str) -> CommitmentView:
+    with engine.change() as ws:
+        return CommitmentView.of(commitments.reopen(ws, commitments.find(ws, id)))
+
+
+def move(engine: Engine, id: str, due: str | date | None) -> CommitmentView:
+    with engine.change() as ws:
+        commitment, day = commitments.find(ws, id), arguments.day(ws, due)
+        if day != commitment.due:
+            commitment = save(ws, replace(commitment, due=day, changed=True))
+        return CommitmentView.of(commitment)
+
+
+def _person(ws: Workspace, written: str) -> tuple[str | None, str]:
+    """An unknown name is kept as written."""
+    if people.get(ws, written) or people.matches(ws, written):
+        person = people.named(ws, written)
+        return person.id, person.name
+    return None, as_name(arguments.text(written))
+
+
+def _draft(ws: Workspace, origin: Origin, text: str, person: str, direction: str, due: str | date | None) -> Card:
+    text, person = arguments.text(text), arguments.text(person)
+    return cards.draft("commitment", text, origin, direction=direction, person=person, due=arguments.day(ws, due))

@@ -1,0 +1,120 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Self
+
+from obsigate import cards, commitments, people
+from obsigate.engine.engine import Engine
+from obsigate.errors import BadUsage
+from obsigate.language.masking import mask
+from obsigate.language.names import parse_birthday
+from obsigate.operations import arguments
+from obsigate.operations.commitments import CommitmentView
+from obsigate.people import Activity, Person, activity, contacts, directory, upkeep
+
+
+@dataclass(frozen=True)
+class PersonView:
+    id: str
+    name: str
+    aliases: list[str]
+    birthday: str | None
+    last_interaction: date | None
+    path: str | None
+    role: str | None
+    org: str | None
+    active: bool
+    frozen: bool
+
+    @classmethod
+    def of(cls, person: Person, met: Activity | None) -> Self:
+        last, role, org = met.last_interaction if met else None, person.fact("role"), person.fact("org")
+        known_as = (person.id, person.name, person.aliases)
+        return cls(*known_as, person.fact("birthday"), last, person.path, role, org, person.active, person.frozen)
+
+
+@dataclass(frozen=True)
+class Relation:
+    label: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Interaction:
+    date: date
+    path: str
+
+
+@dataclass(frozen=True)
+class PersonDetails(PersonView):
+    relations: list[Relation]
+    interactions: list[Interaction]
+    commitments: list[CommitmentView]
+    contacts: list[str] | None  # only when revealed
+
+
+def list_people(engine: Engine) -> list[PersonView]:
+    ws = engine.current()
+    met = {each.person_id: each for each in ws.store[Activity].where()}
+    return [PersonView.of(person, met.get(person.id)) for person in people.everyone(ws)]
+
+
+def get(engine: Engine, name: str, *, reveal: bool = False) -> PersonDetails:
+    ws = engine.current()
+    person = people.named(ws, name)
+    met = activity.of(ws, person)
+    return PersonDetails(
+        **vars(PersonView.of(person, met)),
+        relations=[Relation(label, directory.as_name(f"[[{to}]]")) for label, to in person.fact("relations") or []],
+        interactions=[Interaction(date.fromisoformat(day), path) for day, path in met.interactions],
+        commitments=[CommitmentView.of(each) for each in commitments.still_open(ws, person.id)],
+        contacts=contacts.reveal(ws, person) if reveal else None,
+    )
+
+
+def add(
+    engine: Engine,
+    name: str,
+    *,
+    aliases: Sequence[str] = (),
+    birthday: str | None = None,
+    role: str | None = None,
+    org: str | None = None,
+    details: Sequence[str] = (),
+    note: bool = False,
+) -> PersonView:
+    """Adding someone who is known already adds to what is known. `details` are addresses and numbers."""
+    if birthday and not parse_birthday(birthday):
+        raise BadUsage("people.bad_birthday", date=birthday)
+    with engine.change() as ws:
+        card = cards.draft("person", arguments.text(name), cards.Origin("command"), person=name, data={"note": note})
+        person = people.named(ws, cards.record(ws, card).result_id or "")
+        every_alias = list(dict.fromkeys([*person.given.get("aliases", []), *map(mask, aliases)]))
+        facts = {"aliases": every_alias, "role": role and mask(role), "org": org and mask(org)}
+        person.given |= {fact: value for fact, value in facts.items() if value}
+        person.given |= {"birthday": parse_birthday(birthday)} if birthday else {}
+        contacts.add(ws, person, list(details))
+        directory.save(ws, person)
+    return _now(engine, person)
+
+
+def add_line(engine: Engine, name: str, text: str) -> PersonView:
+    with engine.change() as ws:
+        upkeep.add_line(ws, person := people.named(ws, name), arguments.text(text))
+    return _now(engine, person)
+
+
+def merge(engine: Engine, duplicate: str, kept: str) -> PersonView:
+    with engine.change() as ws:
+        person = upkeep.merge(ws, people.named(ws, duplicate), people.named(ws, kept))
+    return _now(engine, person)
+
+
+def freeze(engine: Engine, name: str, *, frozen: bool = True) -> PersonView:
+    with engine.change() as ws:
+        person = upkeep.freeze(ws, people.named(ws, name), frozen)
+    return _now(engine, person)
+
+
+def _now(engine: Engine, person: Person) -> PersonView:
+    return PersonView.of(people.get(engine.ws, person.id) or person, activity.of(engine.ws, person))

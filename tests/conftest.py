@@ -1,0 +1,25 @@
+import os
+
+import pytest
+
+from tests.harness import Home
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch, tmp_path_factory):
+    """No test may touch its user's own settings, state or keyring."""
+    for name in [name for name in os.environ if name.startswith("OBSIGATE_")]:
+        monkeypatch.delenv(name)
+    folder = tmp_path_factory.mktemp("user")
+    for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(folder / name))
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+
+
+@pytest.fixture
+def home(tmp_path):
+    """A French vault on Monday 2026-10-12, whose owner is Bruno Tremblay and knows two people."""
+    home = Home(tmp_path)
+    home.person("Marie Lefèvre")
+    home.person("Karim Haddad")
+    return home
