@@ -29,7 +29,9 @@ class Home:
         self.vault.mkdir(parents=True, exist_ok=True)
         self.now = MONDAY
         self.settings = {}
-        self.configure(vault=str(self.vault), timezone="Europe/Paris", quiet_seconds=0, me={"name": "Bruno Tremblay"})
+        self.configure(
+            vault=str(self.vault), timezone="Europe/Paris", quiet_seconds=0, me={"name": "Bruno Tremblay"}
+        )
 
     def configure(self, **settings):
         self.settings |= settings
@@ -57,7 +59,10 @@ class Home:
         return path
 
     def person(self, name, **properties):
-        self.write(f"Personnes/{name}.md", f"---\n{yaml.safe_dump(properties, allow_unicode=True)}---\n" if properties else "")
+        self.write(
+            f"Personnes/{name}.md",
+            f"---\n{yaml.safe_dump(properties, allow_unicode=True)}---\n" if properties else "",
+        )
 
     def replace(self, path, old, new):
         text = self.read(path)
@@ -84,7 +89,11 @@ class Home:
         return lines
 
     def files(self):
-        return {file.relative_to(self.vault).as_posix(): file.read_bytes() for file in self.vault.rglob("*") if file.is_file()}
+        return {
+            file.relative_to(self.vault).as_posix(): file.read_bytes()
+            for file in self.vault.rglob("*")
+            if file.is_file()
+        }
 
     # Commands
 
@@ -121,4 +130,6 @@ class Home:
         return self.json("commitments", "list", *flags)
 
     def engine(self, **arguments):
-        return Engine(load_setup(Options(config=self.config, state_dir=self.state, now=self.now)), **arguments)
+        return Engine(
+            load_setup(Options(config=self.config, state_dir=self.state, now=self.now)), **arguments
+        )

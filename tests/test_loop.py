@@ -16,5 +16,9 @@ def test_a_sentence_becomes_a_card_and_a_tick_makes_it_a_commitment(home):
     (commitment,) = home.commitments()
     assert (commitment["source"], commitment["source_ref"]) == ("chat", note)
     assert "→ [[Engagements]]" in home.line(APPROVALS, "- [x] Je dois")
-    assert home.line(COMMITMENTS, "devis").startswith("- [ ] Je dois à [[Marie Lefèvre]] : envoyer le devis 📅 2026-10-16")
-    assert "### [[Marie Lefèvre]]\n\n- Je lui dois : envoyer le devis, pour le 2026-10-16" in home.read(PEOPLE)
+    assert home.line(COMMITMENTS, "devis").startswith(
+        "- [ ] Je dois à [[Marie Lefèvre]] : envoyer le devis 📅 2026-10-16"
+    )
+    assert "### [[Marie Lefèvre]]\n\n- Je lui dois : envoyer le devis, pour le 2026-10-16" in home.read(
+        PEOPLE
+    )

@@ -13,7 +13,9 @@ ID = re.compile(r"(?<!#)\^og-([a-z0-9]+)", re.IGNORECASE)  # after '#' it is a l
 
 _BULLET = re.compile(r"\s*(?:(?:[-*+]|\d{1,9}[.)])\s+(?:\[(.)\](?:\s|$))?)?")
 _DAY = r"\d{4}-\d\d-\d\d"
-_ADDED_BY_A_TICK = re.compile(rf"[✅❌➕]\ufe0f? *{_DAY}|[\[(](?:completion|cancelled|created):: *{_DAY}[\])],?")
+_ADDED_BY_A_TICK = re.compile(
+    rf"[✅❌➕]\ufe0f? *{_DAY}|[\[(](?:completion|cancelled|created):: *{_DAY}[\])],?"
+)
 _MOVED_BY_TASKS = re.compile(rf"📅{_DAY}|(?<!\S)#[^\s#]+")
 _DUE = re.compile(rf"(?:[📅📆🗓]\ufe0f? *|[\[(]due:: *)({_DAY})[\])]?")
 _LINK_TARGET = re.compile(r"\[\[[^\[\]|]*|\[[^\[\]]*\]\((?:[^()\s]|\([^()\s]*\))*\)")
@@ -37,7 +39,9 @@ def read_line(raw: str) -> Line:
     found = ID.search(raw)
     text = _ADDED_BY_A_TICK.sub("", ID.sub("", raw[bullet.end() :]))
     mark = "x" if bullet[1] == "X" else bullet[1]
-    return Line(raw, found[1].lower() if found else None, mark, " ".join(filter(None, as_typed(text).split(" "))))
+    return Line(
+        raw, found[1].lower() if found else None, mark, " ".join(filter(None, as_typed(text).split(" ")))
+    )
 
 
 @lru_cache(maxsize=16384)

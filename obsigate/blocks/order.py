@@ -8,7 +8,9 @@ from obsigate.blocks.model import OPEN, Item, Revision
 Clearing = Literal["nothing", "tail", "all"]
 
 
-def arrange(wanted: Sequence[Item], on_disk: Sequence[str], latest: Revision, clearing: Clearing) -> list[Item]:
+def arrange(
+    wanted: Sequence[Item], on_disk: Sequence[str], latest: Revision, clearing: Clearing
+) -> list[Item]:
     if clearing == "all":
         return [item for item in wanted if item.live]
     by_id = {item.id: item for item in wanted}

@@ -14,6 +14,7 @@ Status = Literal["pending", "approved", "rejected", "expired"]
 
 GONE = "gone"  # the reason of an expiry that ends when the card's cause returns
 LONGEST_QUOTE = 1000
+_NOT_YET = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Card:
     status: Status = "pending"
     reason: str | None = None
     result_id: str | None = None
-    created_at: datetime = datetime.min.replace(tzinfo=UTC)
+    created_at: datetime = _NOT_YET
     decided_at: datetime | None = None
     later_until: date | None = None
     edited: bool = False

@@ -69,7 +69,9 @@ def _same(known: Card, new: Card, *parts: str) -> bool:
 
 
 def _is_someone_else(known: Card, new: Card) -> bool:
-    return not known.edited and None not in (known.person_id, new.person_id) and known.person_id != new.person_id
+    return (
+        not known.edited and None not in (known.person_id, new.person_id) and known.person_id != new.person_id
+    )
 
 
 def _stem(word: str) -> str:

@@ -79,7 +79,11 @@ def _update(ws: Workspace, card: Card, new: Card) -> Card:
     before = replace(card)
     card.origin_ref, card.origin_line, card.gist = new.origin_ref, new.origin_line, new.gist
     if card.status == "pending" or card.is_gone:
-        card.origin_type, card.origin_quote, card.origin_day = new.origin_type, new.origin_quote, new.origin_day
+        card.origin_type, card.origin_quote, card.origin_day = (
+            new.origin_type,
+            new.origin_quote,
+            new.origin_day,
+        )
         card.detector, card.status, card.reason, card.decided_at = new.detector, "pending", None, None
         if not card.edited:
             _set_options(ws, card, new.data.pop("options", []))

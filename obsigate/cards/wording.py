@@ -62,7 +62,9 @@ class PlainLine:
 def _patterns(key: str) -> list[re.Pattern[str]]:
     entries = [Catalogue(language).entry(key) for language in LANGUAGES]
     forms = [form for entry in entries for form in (entry if isinstance(entry, list) else [entry])]
-    return [re.compile("".join(map(_part, re.findall(r"\{\w+\}|\s+|.", form))), re.IGNORECASE) for form in forms]
+    return [
+        re.compile("".join(map(_part, re.findall(r"\{\w+\}|\s+|.", form))), re.IGNORECASE) for form in forms
+    ]
 
 
 def _part(piece: str) -> str:

@@ -10,8 +10,8 @@ import typer
 from obsigate import __version__
 from obsigate.cli import cards, commitments, people, vault
 from obsigate.cli.console import Console, group
-from obsigate.options import Options
 from obsigate.errors import BadUsage, Problem
+from obsigate.options import Options
 
 app = group("Keeps track of the people, promises and meetings in an Obsidian vault.")
 app.add_typer(vault.commands)
@@ -34,13 +34,19 @@ def _share_options(
     context: typer.Context,
     vault: Annotated[Path | None, typer.Option(envvar="OBSIGATE_VAULT", help="The vault's folder.")] = None,
     config: Annotated[Path | None, typer.Option(envvar="OBSIGATE_CONFIG", help="The settings file.")] = None,
-    state_dir: Annotated[Path | None, typer.Option(envvar="OBSIGATE_STATE_DIR", help="Where state is kept.")] = None,
+    state_dir: Annotated[
+        Path | None, typer.Option(envvar="OBSIGATE_STATE_DIR", help="Where state is kept.")
+    ] = None,
     now: Annotated[
         datetime | None,
-        typer.Option(envvar="OBSIGATE_NOW", parser=datetime.fromisoformat, metavar="TIME", help="Act at this ISO time."),
+        typer.Option(
+            envvar="OBSIGATE_NOW", parser=datetime.fromisoformat, metavar="TIME", help="Act at this ISO time."
+        ),
     ] = None,
     json: Annotated[bool, typer.Option("--json", help="Print JSON only.")] = False,
-    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
 ) -> None:
     context.obj.options = Options(vault, config, state_dir, now, json)
 

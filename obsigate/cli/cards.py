@@ -10,7 +10,8 @@ COLUMNS = ("id", "status", "kind", "direction", "person", "due", "text")
 
 @commands.command("list")
 def list_cards(
-    context: typer.Context, everything: Annotated[bool, typer.Option("--all", help="Settled ones too.")] = False
+    context: typer.Context,
+    everything: Annotated[bool, typer.Option("--all", help="Settled ones too.")] = False,
 ) -> None:
     """List every pending card, shown on the page or not."""
     from obsigate.operations import cards

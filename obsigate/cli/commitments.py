@@ -29,7 +29,9 @@ def list_commitments(
     from obsigate.operations import commitments
 
     console = console_of(context)
-    console.table(commitments.list_commitments(console.engine, everything=everything, person=person), *COLUMNS)
+    console.table(
+        commitments.list_commitments(console.engine, everything=everything, person=person), *COLUMNS
+    )
 
 
 @commands.command()

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from obsigate.options import Options
 from obsigate.errors import BadUsage, Problem
 from obsigate.i18n import Catalogue
+from obsigate.options import Options
 
 if TYPE_CHECKING:
     from obsigate.config.setup import Setup
@@ -62,9 +62,15 @@ class Console:
 
     def table(self, data: Any, *columns: str) -> None:
         """Print a view, or a list of views, as aligned columns."""
-        rows = [[_cell(getattr(row, name)) for name in columns] for row in (data if isinstance(data, list) else [data])]
+        rows = [
+            [_cell(getattr(row, name)) for name in columns]
+            for row in (data if isinstance(data, list) else [data])
+        ]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = ("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True) if width) for row in rows)
+        lines = (
+            "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True) if width)
+            for row in rows
+        )
         self.show(data, [line.rstrip() for line in lines] or [self.t("commands.nothing")])
 
     def fail(self, problem: Problem) -> int:

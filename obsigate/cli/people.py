@@ -53,7 +53,14 @@ def add(
 
     console, details = console_of(context), [*(email or []), *(phone or [])]
     person = people.add(
-        console.engine, name, aliases=alias or (), birthday=birthday, role=role, org=org, details=details, note=note
+        console.engine,
+        name,
+        aliases=alias or (),
+        birthday=birthday,
+        role=role,
+        org=org,
+        details=details,
+        note=note,
     )
     console.table([person], *COLUMNS)
 

@@ -28,14 +28,21 @@ def sync(
 
     console = console_of(context)
     report = vault.sync(console.engine, tidy=tidy, dry_run=dry_run, progress=console.progress)
-    written = [console.t("commands.would_write" if dry_run else "commands.wrote", path=path) for path in report.written]
-    lines = [console.t("commands.notes", count=report.notes), *(written or [console.t("commands.up_to_date")])]
+    written = [
+        console.t("commands.would_write" if dry_run else "commands.wrote", path=path)
+        for path in report.written
+    ]
+    lines = [
+        console.t("commands.notes", count=report.notes),
+        *(written or [console.t("commands.up_to_date")]),
+    ]
     console.show(report, [*lines, *(f"! {warning.message}" for warning in report.warnings)])
 
 
 @tasks.command("list")
 def list_tasks(
-    context: typer.Context, everything: Annotated[bool, typer.Option("--all", help="Closed ones too.")] = False
+    context: typer.Context,
+    everything: Annotated[bool, typer.Option("--all", help="Closed ones too.")] = False,
 ) -> None:
     """List open tasks, due soonest first."""
     from obsigate.operations import vault

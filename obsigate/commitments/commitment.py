@@ -85,7 +85,9 @@ def still_open(ws: Workspace, person_id: str | None = None) -> list[Commitment]:
 def close(ws: Workspace, commitment: Commitment, ending: Ending, reason: str | None = None) -> Commitment:
     if commitment.status == ending and reason in (None, commitment.reason):
         return commitment
-    closed = replace(commitment, status=ending, reason=reason and mask(reason), closed_at=ws.now, later_until=None)
+    closed = replace(
+        commitment, status=ending, reason=reason and mask(reason), closed_at=ws.now, later_until=None
+    )
     return save(ws, closed)
 
 

@@ -1,15 +1,15 @@
 """Looking for promises in daily, meeting and person notes."""
 
-import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date, datetime, timedelta
-from functools import partial
+from functools import cache, partial
 
 from obsigate import people
 from obsigate.cards import Card, Origin, draft, reconcile
+from obsigate.commitments.prose import is_speech, lines
 from obsigate.errors import Problem
 from obsigate.index import IndexedNote, Kind
-from obsigate.language.masking import mask
 from obsigate.people.profile import display_name
 from obsigate.vault.note import Note
 from obsigate.workspace import Workspace
@@ -17,9 +17,6 @@ from obsigate.workspace import Workspace
 DETECTOR = "promises"
 KINDS: tuple[Kind, ...] = ("daily", "meeting", "person")
 LONG_AGO = timedelta(days=400)
-
-_DATED = re.compile(r"\W{0,4}(\d{4}-\d\d-\d\d)[\]*_)]*\s*[:–—-]?\s*")
-_SPEAKER = re.compile(r"[*_\[]{0,4}[^\W\d_a-zà-ÿ][^:.,;!?]{0,40}?[*_\]]{0,4} ?:")
 
 
 def detect(ws: Workspace) -> None:
@@ -70,63 +67,29 @@ def _drafts(ws: Workspace, path: str, since: date) -> list[Card] | None:
 
 
 def _promises(ws: Workspace, indexed: IndexedNote, note: Note, since: date) -> Iterator[Card]:
-    topic = display_name(indexed.name) if indexed.kind == "person" else None
-    if topic and any(person.frozen for person in people.matches(ws, f"[[{indexed.path}]]")):
+    owner = f"[[{indexed.path}]]" if indexed.kind == "person" else None
+    if not note.prose or (owner and any(person.frozen for person in people.matches(ws, owner))):
         return
     from obsigate.language.promises import Cast, find_promises
 
-    cast = partial(Cast, partial(people.is_known, ws), people.my_names(ws), topic=topic and f"[[{indexed.name}]]")
-    before = ""
-    for line, text, day in _lines(indexed, note):
-        if (day is None or day >= since) and not (indexed.kind == "meeting" and _is_speech(text)):
-            promises = find_promises(text, day or ws.today, cast(before=before))
-            # With no day to count from, only a date that reads the same on any day is kept.
-            anyday = find_promises(text, ws.today - LONG_AGO, cast(before=before)) if promises and not day else []
-            sure = [each.deadline.day for each in anyday if each.deadline]
-            for promise in promises:
-                deadline = promise.deadline
-                card = draft(
-                    "commitment",
-                    promise.action,
-                    Origin("meeting" if indexed.kind == "meeting" else "note", note.path, line, promise.quote, day),
-                    direction=promise.direction,
-                    person=promise.person,
-                    deadline=deadline if day or (deadline and deadline.day in sure) else None,
-                )
-                yield from [] if people.is_me(ws, promise.person) else people.attach(ws, card)
-        before = text
-
-
-def _lines(indexed: IndexedNote, note: Note) -> Iterator[tuple[int, str, date | None]]:
-    """Each line of prose with its day. In a person's note that is the line's own date, or its heading's."""
-    headings, section = list(reversed(note.headings)) if indexed.day is None else [], None
-    for passage in note.prose:
-        while headings and headings[-1].line < passage.line:
-            section = _split_day(headings.pop().text)[0]
-        for line, text in _unwrapped(passage.line, mask(passage.text)):
-            day, text = _split_day(text) if indexed.day is None else (indexed.day, text)
-            yield line, text, day or section
-
-
-def _unwrapped(first: int, passage: str) -> list[tuple[int, str]]:
-    """A long line that stops in mid-sentence was wrapped by an editor, and goes on in the next."""
-    lines: list[tuple[int, list[str]]] = []
-    for number, text in enumerate(passage.split("\n"), first):
-        above = lines[-1][1][-1] if lines else ""
-        if len(above) > 60 and (above[-1].isalpha() or above[-1] == ",") and text.lstrip()[:1].islower():
-            lines[-1][1].append(text.strip())
-        else:
-            lines.append((number, [text.strip()]))
-    return [(number, " ".join(parts)) for number, parts in lines]
-
-
-def _split_day(text: str) -> tuple[date | None, str]:
-    try:
-        return (date.fromisoformat(dated[1]), text[dated.end() :]) if (dated := _DATED.match(text)) else (None, text)
-    except ValueError:
-        return None, text
-
-
-def _is_speech(text: str) -> bool:
-    """In `Marie: I'll do it`, "I" is not the user. Such turns are left to the minutes."""
-    return _SPEAKER.match(text) is not None
+    topic = owner and display_name(indexed.name)
+    cast = Cast(cache(partial(people.is_known, ws)), people.my_names(ws), topic=topic)
+    origin_type = "meeting" if indexed.kind == "meeting" else "note"
+    for line, text, day in lines(indexed, note):
+        wanted = (day is None or day >= since) and not (indexed.kind == "meeting" and is_speech(text))
+        promises = find_promises(text, day or ws.today, cast) if wanted else []
+        # With no day to count from, only a date that reads the same on any day is kept.
+        anyday = find_promises(text, ws.today - LONG_AGO, cast) if promises and not day else promises
+        sure = [each.deadline.day for each in anyday if each.deadline]
+        for promise in promises:
+            linked = f"[[{promise.person}]]" if f"[[{promise.person}" in text else promise.person
+            card = draft(
+                "commitment",
+                promise.action,
+                Origin(origin_type, note.path, line, promise.quote, day),
+                direction=promise.direction,
+                person=owner if promise.person == topic else linked,
+                deadline=promise.deadline if promise.deadline and promise.deadline.day in sure else None,
+            )
+            yield from [] if people.is_me(ws, promise.person) else people.attach(ws, card)
+        cast = replace(cast, before=text)

@@ -23,7 +23,9 @@ def _edit(ws: Workspace, card: Card, line: str) -> bool:
     direction = card.direction
     understood = wording.read(ws, card, line)
     if card.kind == "delegation":
-        card.kind, card.direction = ("commitment", "je_dois") if card.direction == "je_dois" else (card.kind, direction)
+        card.kind, card.direction = (
+            ("commitment", "je_dois") if card.direction == "je_dois" else (card.kind, direction)
+        )
     return understood
 
 
@@ -36,7 +38,9 @@ def _listed(ws: Workspace, card: Card) -> list[Commitment]:
 
 
 def _drop(ws: Workspace, card: Card) -> None:
-    card.data["dropped"] = [close(ws, each, "dropped").id for each in _listed(ws, card) if each.status == "open"]
+    card.data["dropped"] = [
+        close(ws, each, "dropped").id for each in _listed(ws, card) if each.status == "open"
+    ]
 
 
 def _restore(ws: Workspace, card: Card) -> bool:

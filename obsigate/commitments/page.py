@@ -30,7 +30,9 @@ def summary(ws: Workspace, commitment: Commitment, path: str) -> str:
 def item(ws: Workspace, commitment: Commitment, path: str, *, mirror: bool = False) -> Item:
     """A `mirror` carries no Tasks field, so that the user's queries list the commitment once."""
     words = wording.write(ws, commitment, path)
-    shown = Item(commitment.id, "commitment", "", LATER if commitment.later_until else _MARKS[commitment.status])
+    shown = Item(
+        commitment.id, "commitment", "", LATER if commitment.later_until else _MARKS[commitment.status]
+    )
     if commitment.status == "withdrawn":
         text = f"~~{words}~~"
     elif mirror:

@@ -9,10 +9,10 @@ from platformdirs import user_config_path
 from pydantic import ValidationError
 
 from obsigate.clock import Clock
-from obsigate.options import Options
 from obsigate.config.settings import Settings
 from obsigate.config.state import state_of
 from obsigate.errors import BadUsage
+from obsigate.options import Options
 
 FILE_NAME = "config.yaml"
 
@@ -33,7 +33,7 @@ def usual_config() -> Path:
 
 
 def load_setup(options: Options) -> Setup:
-    """The settings are those of `--config`, else those kept in the vault's state folder, else the usual file."""
+    """The settings of `--config`, else those kept in the vault's state folder, else the usual file."""
     if options.config and not options.config.exists():
         raise BadUsage("settings.no_file", path=str(options.config))
     config = options.config or usual_config()
@@ -59,7 +59,8 @@ def _vault_in(values: dict[str, Any], config: Path) -> Path:
 def _read(config: Path) -> dict[str, Any]:
     if not config.exists():
         return {}
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     try:
         values = YAML(typ="safe").load(config)
@@ -67,7 +68,9 @@ def _read(config: Path) -> dict[str, Any]:
         mark = getattr(error, "problem_mark", None)
         # Without the offending line, which may hold an address.
         cause = getattr(error, "problem", None) or str(error).partition("\n")[0]
-        raise BadUsage("settings.unreadable", path=str(config), line=mark.line + 1 if mark else 1, cause=cause) from None
+        raise BadUsage(
+            "settings.unreadable", path=str(config), line=mark.line + 1 if mark else 1, cause=cause
+        ) from None
     if not isinstance(values, dict | None):
         raise BadUsage("settings.not_a_mapping", path=str(config))
     return {key: value for key, value in (values or {}).items() if value is not None}

@@ -72,7 +72,11 @@ class Daemon:
         try:
             self._timers.run_pending()
             self._reload_settings()
-            if not self._setup.settings.poll_seconds and not self._is_polling and not self._watcher.is_watching:
+            if (
+                not self._setup.settings.poll_seconds
+                and not self._is_polling
+                and not self._watcher.is_watching
+            ):
                 self._watch()
             hints = self._watcher.take()
             if hints is None or hints or self._rescan or self._is_due():

@@ -30,5 +30,7 @@ NAMES = (
 
 
 def load() -> list[Feature]:
-    present = [name for name in NAMES if find_spec(f"obsigate.{name}") and find_spec(f"obsigate.{name}.feature")]
+    present = [
+        name for name in NAMES if find_spec(f"obsigate.{name}") and find_spec(f"obsigate.{name}.feature")
+    ]
     return [import_module(f"obsigate.{name}.feature").FEATURE for name in present]

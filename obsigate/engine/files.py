@@ -112,7 +112,8 @@ class Files:
         with store.transaction():
             store[SavedBytes].put(SavedBytes(new_id(), path, self._ws.now, ours, store.cipher.seal(content)))
             store[SavedBytes].delete_where(
-                "id IN (SELECT id FROM saved_bytes WHERE path = ? AND ours ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
+                """id IN (SELECT id FROM saved_bytes WHERE path = ? AND ours
+                ORDER BY rowid DESC LIMIT -1 OFFSET ?)""",
                 path,
                 KEEP_OWN_VERSIONS,
             )

@@ -12,10 +12,10 @@ from obsigate.blocks.lines import fingerprints
 from obsigate.blocks.model import Revision, Shown
 from obsigate.engine import revisions
 from obsigate.engine.files import Files
-from obsigate.store import digest
 from obsigate.engine.pages import OpenPage, open_page, record_of
 from obsigate.errors import Problem
 from obsigate.language.masking import mask
+from obsigate.store import digest
 from obsigate.workspace import Page, Subject, Workspace
 from obsigate.workspace.locations import PageRecord
 from obsigate.workspace.warnings import as_problem

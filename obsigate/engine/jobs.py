@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from obsigate.store import digest
 from obsigate.errors import Problem
+from obsigate.store import digest
 from obsigate.workspace import Job, Workspace
 from obsigate.workspace.warnings import as_problem
 

@@ -47,9 +47,9 @@ def open_page(ws: Workspace, page: Page, record: PageRecord, text: str | None) -
     disk = find_block(text or "", page.block, record.path)
     if disk.installation and not is_ours(ws, disk.installation):
         raise Problem("pages.other_installation", path=record.path)
-    if disk.revision is None and (stored := revisions.latest(ws, page.block)):
-        if not stored.revision.items.keys().isdisjoint(disk.ids_elsewhere):
-            raise Problem("pages.markers_gone", path=record.path)
+    stored = revisions.latest(ws, page.block) if disk.revision is None else None
+    if stored and not stored.revision.items.keys().isdisjoint(disk.ids_elsewhere):
+        raise Problem("pages.markers_gone", path=record.path)
     return OpenPage(page, record, text, disk)
 
 

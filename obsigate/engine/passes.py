@@ -6,13 +6,13 @@ from datetime import date, timedelta
 
 from obsigate import __version__
 from obsigate.engine.files import Files
-from obsigate.store import digest
 from obsigate.engine.gestures import apply_gestures
 from obsigate.engine.housekeeping import keep_house
 from obsigate.engine.note_edits import write_edits
 from obsigate.engine.pages import current_pages, is_kept_elsewhere
 from obsigate.engine.publish import publish
 from obsigate.errors import Problem
+from obsigate.store import digest
 from obsigate.workspace import Step, Workspace
 from obsigate.workspace.warnings import Alert, as_problem
 

@@ -8,11 +8,10 @@ from obsigate.blocks.model import Revision
 from obsigate.blocks.order import Clearing, arrange
 from obsigate.engine import revisions
 from obsigate.engine.files import Files
-from obsigate.store import digest
 from obsigate.engine.gestures import TIDY
 from obsigate.engine.pages import OpenPage, open_page, record_of
 from obsigate.errors import Problem
-from obsigate.store import new_id
+from obsigate.store import digest, new_id
 from obsigate.workspace import Page, View, Workspace
 from obsigate.workspace.locations import PageRecord
 
@@ -56,7 +55,9 @@ def _update(
     past = Past(base or Revision(), revisions.explaining(ws, disk, base), record.absorbed)
     layout = lay_out(block, items, disk, past)
 
-    is_latest = stored is not None and stored.token == disk.revision and disk.installation == ws.store.installation
+    is_latest = (
+        stored is not None and stored.token == disk.revision and disk.installation == ws.store.installation
+    )
     text = opened.text
     if not (is_latest and not record.seen and layout.revision == latest and layout.reads_like(disk)):
         text = _write(ws, files, opened, layout)

@@ -40,17 +40,30 @@ class CardView:
     @classmethod
     def of(cls, ws: Workspace, card: Card) -> Self:
         origin = OriginView(card.origin_type, card.origin_ref, card.origin_line, card.origin_quote)
-        options = [OptionView(o.id, o.label) for o in ws.store[Option].where("card_id = ? ORDER BY rowid", card.id)]
+        options = [
+            OptionView(o.id, o.label) for o in ws.store[Option].where("card_id = ? ORDER BY rowid", card.id)
+        ]
         result_id = card.result_id if card.status == "approved" else None
         return cls(
-            card.id, card.kind, card.status, card.text, card.direction, card.person, card.due, result_id, origin, options
+            card.id,
+            card.kind,
+            card.status,
+            card.text,
+            card.direction,
+            card.person,
+            card.due,
+            result_id,
+            origin,
+            options,
         )
 
 
 def list_cards(engine: Engine, *, everything: bool = False) -> list[CardView]:
     """Every pending card, shown or not, due soonest first. Insights have their own list."""
     ws = engine.read()
-    found = ws.store[Card].where(f"kind != 'insight' AND (? OR status = 'pending') {SOONEST_FIRST}", everything)
+    found = ws.store[Card].where(
+        f"kind != 'insight' AND (? OR status = 'pending') {SOONEST_FIRST}", everything
+    )
     return [CardView.of(ws, card) for card in found]
 
 

@@ -34,19 +34,28 @@ class CommitmentView:
         return cls(**{field.name: getattr(commitment, field.name) for field in fields(cls)})
 
 
-def list_commitments(engine: Engine, *, everything: bool = False, person: str | None = None) -> list[CommitmentView]:
+def list_commitments(
+    engine: Engine, *, everything: bool = False, person: str | None = None
+) -> list[CommitmentView]:
     """Open ones first, and of those the overdue first."""
     ws = engine.read()
     found = ws.store[Commitment].where(
-        "status = 'open' OR ? AND status != 'withdrawn' ORDER BY status != 'open', due IS NULL, due, rowid", everything
+        "status = 'open' OR ? AND status != 'withdrawn' ORDER BY status != 'open', due IS NULL, due, rowid",
+        everything,
     )
     if person:
         id, name = _person(ws, person)
-        found = [each for each in found if (each.person_id == id if id else each.person.casefold() == name.casefold())]
+        found = [
+            each
+            for each in found
+            if (each.person_id == id if id else each.person.casefold() == name.casefold())
+        ]
     return [CommitmentView.of(each) for each in found]
 
 
-def add(engine: Engine, text: str, person: str, direction: Direction, due: str | date | None = None) -> CommitmentView:
+def add(
+    engine: Engine, text: str, person: str, direction: Direction, due: str | date | None = None
+) -> CommitmentView:
     """For a command that the user typed, which is its own approval."""
     with engine.change() as ws:
         id, name = _person(ws, person)
@@ -93,6 +102,10 @@ def _person(ws: Workspace, written: str) -> tuple[str | None, str]:
     return None, as_name(arguments.text(written))
 
 
-def _draft(ws: Workspace, origin: Origin, text: str, person: str, direction: str, due: str | date | None) -> Card:
+def _draft(
+    ws: Workspace, origin: Origin, text: str, person: str, direction: str, due: str | date | None
+) -> Card:
     text, person = arguments.text(text), arguments.text(person)
-    return cards.draft("commitment", text, origin, direction=direction, person=person, due=arguments.day(ws, due))
+    return cards.draft(
+        "commitment", text, origin, direction=direction, person=person, due=arguments.day(ws, due)
+    )

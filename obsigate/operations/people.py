@@ -30,7 +30,9 @@ class PersonView:
     def of(cls, person: Person, met: Activity | None) -> Self:
         last, role, org = met.last_interaction if met else None, person.fact("role"), person.fact("org")
         known_as = (person.id, person.name, person.aliases)
-        return cls(*known_as, person.fact("birthday"), last, person.path, role, org, person.active, person.frozen)
+        return cls(
+            *known_as, person.fact("birthday"), last, person.path, role, org, person.active, person.frozen
+        )
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,9 @@ def get(engine: Engine, name: str, *, reveal: bool = False) -> PersonDetails:
     met = activity.of(ws, person)
     return PersonDetails(
         **vars(PersonView.of(person, met)),
-        relations=[Relation(label, directory.as_name(f"[[{to}]]")) for label, to in person.fact("relations") or []],
+        relations=[
+            Relation(label, directory.as_name(f"[[{to}]]")) for label, to in person.fact("relations") or []
+        ],
         interactions=[Interaction(date.fromisoformat(day), path) for day, path in met.interactions],
         commitments=[CommitmentView.of(each) for each in commitments.still_open(ws, person.id)],
         contacts=contacts.reveal(ws, person) if reveal else None,
@@ -87,7 +91,9 @@ def add(
     if birthday and not parse_birthday(birthday):
         raise BadUsage("people.bad_birthday", date=birthday)
     with engine.change() as ws:
-        card = cards.draft("person", arguments.text(name), cards.Origin("command"), person=name, data={"note": note})
+        card = cards.draft(
+            "person", arguments.text(name), cards.Origin("command"), person=name, data={"note": note}
+        )
         person = people.named(ws, cards.record(ws, card).result_id or "")
         every_alias = list(dict.fromkeys([*person.given.get("aliases", []), *map(mask, aliases)]))
         facts = {"aliases": every_alias, "role": role and mask(role), "org": org and mask(org)}

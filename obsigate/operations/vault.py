@@ -30,7 +30,9 @@ class TaskView:
     reminder: datetime | None
 
 
-def sync(engine: Engine, *, tidy: bool = False, dry_run: bool = False, progress: Progress | None = None) -> SyncReport:
+def sync(
+    engine: Engine, *, tidy: bool = False, dry_run: bool = False, progress: Progress | None = None
+) -> SyncReport:
     outcome = engine.sync(tidy=tidy, dry_run=dry_run, progress=progress)
     alerts = outcome.notices if dry_run else [*engine.ws.warnings.standing(), *outcome.notices]
     warnings = dict.fromkeys(WarningView(alert.path, alert.message) for alert in alerts)

@@ -46,7 +46,10 @@ def open_tasks(ws: Workspace, person: Person) -> list[IndexedTask]:
     tasks = set(ws.index.tasks(open=True, keys=sure)) if sure else set()
     if shared and person.path:
         tasks |= set(ws.index.tasks(open=True, linked=person.path))
-    return sorted(tasks, key=lambda task: (task.due or date.max, -(task.day or date.min).toordinal(), task.path, task.line))
+    return sorted(
+        tasks,
+        key=lambda task: (task.due or date.max, -(task.day or date.min).toordinal(), task.path, task.line),
+    )
 
 
 def refresh(ws: Workspace) -> None:

@@ -36,7 +36,9 @@ def by_address(ws: Workspace, address: str) -> list[Person]:
                 found[contact.value.casefold()].append(person.id)
         return found
 
-    ids = ws.cached("addresses", (directory.revision(ws), ws.index.cursor), owners).get(address.casefold(), [])
+    ids = ws.cached("addresses", (directory.revision(ws), ws.index.cursor), owners).get(
+        address.casefold(), []
+    )
     return [person for id in dict.fromkeys(ids) if (person := directory.get(ws, id))]
 
 
@@ -55,7 +57,9 @@ def _in_note(ws: Workspace, path: str | None) -> list[str]:
 
 def _values(value: Any, is_contact: bool) -> list[str]:
     if isinstance(value, dict):
-        return [found for key, each in value.items() for found in _values(each, is_contact or is_contact_key(key))]
+        return [
+            found for key, each in value.items() for found in _values(each, is_contact or is_contact_key(key))
+        ]
     if isinstance(value, list):
         return [found for each in value for found in _values(each, is_contact)]
     if value is None or isinstance(value, bool):

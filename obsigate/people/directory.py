@@ -28,8 +28,8 @@ def everyone(ws: Workspace) -> list[Person]:
 
 def matches(ws: Workspace, written: str, source: str = "") -> list[Person]:
     """Everyone whom a name, or a link in the note at `source`, may mean."""
-    for found in find_links(written, 1)[:1] if "[" in written else []:
-        path = ws.index.resolve(found.target, source)
+    if target := _link_target(written):
+        path = ws.index.resolve(target, source)
         if owner := ws.store[Person].first("path = ?", path):
             return [get(ws, owner.id) or owner]
     query = "SELECT rank, person_id FROM person_names WHERE key = ?"
@@ -57,9 +57,7 @@ def is_known(ws: Workspace, written: str) -> bool:
 
 def as_name(written: str) -> str:
     """A name without the link or `@` around it."""
-    links = find_links(written, 1) if "[" in written else []
-    name = stem(links[0].target.partition("#")[0]) if links else written
-    return display_name(name.strip())
+    return display_name(stem(_link_target(written) or written).strip() if "[" in written else written.strip())
 
 
 def my_names(ws: Workspace) -> tuple[str, ...]:
@@ -108,6 +106,10 @@ def touch_names(ws: Workspace, person_id: str) -> None:
     ws.store.execute(
         "INSERT OR IGNORE INTO touched_names SELECT key FROM person_names WHERE person_id = ?", person_id
     )
+
+
+def _link_target(written: str) -> str | None:
+    return next((link.target.partition("#")[0] for link in find_links(written, 1)), None)
 
 
 def _keys(person: Person) -> dict[str, int]:

@@ -37,7 +37,9 @@ def person_card(name: str, cause: Card) -> Card:
     return replace(blank, id=new_id(), kind="person", text=name, person=name, key=key)
 
 
-def rename(ws: Workspace, written: str, person_id: str | None, name: str | None) -> tuple[str | None, str | None]:
+def rename(
+    ws: Workspace, written: str, person_id: str | None, name: str | None
+) -> tuple[str | None, str | None]:
     """The id and name of the person in a line that the user has edited."""
     found = directory.matches(ws, written)
     if person_id and any(person.id == getattr(directory.get(ws, person_id), "id", None) for person in found):
@@ -130,7 +132,9 @@ CHOICE = CardKind(
     _choose,
     _unchoose,
     _edit_choice,
-    details=lambda ws, card, path: ["- " + ws.t("people.which", name=inert(card.data.get("written", card.person)))],
+    details=lambda ws, card, path: [
+        "- " + ws.t("people.which", name=inert(card.data.get("written") or card.person or ""))
+    ],
     result=_choice_result,
 )
 PERSON = CardKind(

@@ -25,7 +25,9 @@ def follow(ws: Workspace) -> None:
     else:
         changed = filter(None, map(ws.index.note, ws.changes.changed))
         notes = {note.path: note for note in changed if note.kind == "person"}
-        known = people.where("path IN (SELECT value FROM json_each(?))", ws.changes.changed + ws.changes.removed)
+        known = people.where(
+            "path IN (SELECT value FROM json_each(?))", ws.changes.changed + ws.changes.removed
+        )
     by_path = {person.path: person for person in known}
     left = [p for p in known if p.path not in notes and not edits.is_pending(ws, p.path or "")]
     directory.save(ws, *(replace(person, path=None, profile=_lasting(person)) for person in left))
@@ -51,10 +53,12 @@ def new_note(ws: Workspace) -> str:
     return f"---\ntype: {ws.settings.recognition.person.types[0]}\n---\n"
 
 
-def _from_note(note: IndexedNote, by_path: dict[str | None, Person], without_note: dict[str, Person]) -> Person:
+def _from_note(
+    note: IndexedNote, by_path: dict[str | None, Person], without_note: dict[str, Person]
+) -> Person:
     name = display_name(note.name.removesuffix(" (ObsiGate)"))
     person = by_path.get(note.path) or without_note.pop(name_key(name), None) or Person(name=name)
-    return replace(person, name=name, path=note.path, profile=read_profile(note.properties))
+    return replace(person, name=name, path=note.path, profile=read_profile(note.properties, note.fields))
 
 
 def _lasting(person: Person) -> dict[str, object]:
@@ -64,6 +68,7 @@ def _lasting(person: Person) -> dict[str, object]:
 
 def _forget_if_unused(ws: Workspace, id: str) -> None:
     person = ws.store[Person].get(id)
-    if person and not (person.path or person.card_id or person.given or person.frozen or person.merged_into):
-        if not ws.store[Card].count("person_id = ? AND status = 'approved'", id):
-            directory.delete(ws, person)
+    if person is None or person.path or person.card_id or person.given or person.frozen or person.merged_into:
+        return
+    if not ws.store[Card].count("person_id = ? AND status = 'approved'", id):
+        directory.delete(ws, person)

@@ -36,7 +36,9 @@ def render(ws: Workspace, view: View) -> Block:
 
 def task_line(ws: Workspace, task: dict[str, Any], path: str) -> str:
     """One of the user's own tasks, linked and never copied as a second checkbox."""
-    text = ws.t("cards.due", line=inert(task["text"]), due=task["due"]) if task["due"] else inert(task["text"])
+    text = (
+        ws.t("cards.due", line=inert(task["text"]), due=task["due"]) if task["due"] else inert(task["text"])
+    )
     return f"{text} ({ws.link(task['path'], path)})"
 
 
@@ -51,7 +53,9 @@ def _block(ws: Workspace, path: str, added: dict[str, list[str]], links: object)
         ORDER BY id NOT IN (SELECT value FROM json_each(?)), last_interaction DESC, name LIMIT ?"""
     ids = [id for (id,) in ws.store.execute(query, list(added), MOST_PEOPLE)]
     people = ws.store[Person].where("id IN (SELECT value FROM json_each(?))", ids)
-    met = {a.person_id: a for a in ws.store[Activity].where("person_id IN (SELECT value FROM json_each(?))", ids)}
+    met = {
+        a.person_id: a for a in ws.store[Activity].where("person_id IN (SELECT value FROM json_each(?))", ids)
+    }
     entries, names = [], []
     for person in sorted(people, key=lambda person: (fold(person.name), person.path or "")):
         name, facts = _entry(ws, person, met.get(person.id), path, links)
@@ -66,7 +70,9 @@ def _block(ws: Workspace, path: str, added: dict[str, list[str]], links: object)
     return Block([ws.t("people.hint")], outro=entries + names or [ws.t("people.none")])
 
 
-def _entry(ws: Workspace, person: Person, met: Activity | None, path: str, links: object) -> tuple[str, list[str]]:
+def _entry(
+    ws: Workspace, person: Person, met: Activity | None, path: str, links: object
+) -> tuple[str, list[str]]:
     def build() -> tuple[str, list[str]]:
         name = directory.link(ws, person.id, person.name, path)
         if person.frozen:

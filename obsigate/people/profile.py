@@ -31,9 +31,9 @@ def display_name(note_name: str) -> str:
     return _DECORATION.sub("", note_name) or note_name
 
 
-def read_profile(properties: dict[str, Any]) -> dict[str, Any]:
+def read_profile(properties: dict[str, Any], fields: dict[str, str]) -> dict[str, Any]:
     profile: dict[str, Any] = {}
-    for key, value in properties.items():
+    for key, value in [*properties.items(), *fields.items()]:
         plain = "".join(words(key))
         if value is None or plain in _NOT_RELATIONS:
             continue

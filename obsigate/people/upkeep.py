@@ -35,7 +35,10 @@ def freeze(ws: Workspace, person: Person, frozen: bool) -> Person:
 
 def add_line(ws: Workspace, person: Person, text: str) -> tuple[str, str]:
     """Append a dated line to their note, creating it if need be. Returns the path and the line."""
-    path, line = person.path or notes.create(ws, person), ws.t("people.dated_line", day=ws.today, text=inert(text))
+    path, line = (
+        person.path or notes.create(ws, person),
+        ws.t("people.dated_line", day=ws.today, text=inert(text)),
+    )
     edits.append(ws, path, line)
     return path, line
 

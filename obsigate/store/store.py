@@ -92,4 +92,6 @@ class Store:
 
 def store_problem(file: Path, error: sqlite3.DatabaseError) -> Problem:
     corrupt = error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
-    return Problem("state.corrupt_store" if corrupt else "state.store_unavailable", path=str(file), cause=error)
+    return Problem(
+        "state.corrupt_store" if corrupt else "state.store_unavailable", path=str(file), cause=error
+    )

@@ -1,4 +1,4 @@
-"""Tasks are lines in the user's notes, in the vault's own format. The store only knows which ones it wrote."""
+"""Tasks are lines in the user's notes, in the vault's own format. The store knows those that it wrote."""
 
 from obsigate.tasks.lines import WrittenTask, add, complete, link, locate, remove, rewrite
 

@@ -27,7 +27,9 @@ def _edit(ws: Workspace, card: Card, line: str) -> bool:
 
 def _details(ws: Workspace, card: Card, path: str) -> list[str]:
     note = card.data.get("note")
-    return ["- " + ws.t("tasks.goes_to", note=ws.link(note, path))] if note and note != card.origin_ref else []
+    return (
+        ["- " + ws.t("tasks.goes_to", note=ws.link(note, path))] if note and note != card.origin_ref else []
+    )
 
 
 def _approve(ws: Workspace, card: Card) -> str:

@@ -42,7 +42,9 @@ def write(file: Path, expected: bytes | None, content: bytes | None, *, quiet: f
 def wait_for_quiet(file: Path, quiet: float) -> None:
     status = file.stat()
     # Sync services keep the remote modification time, so only the change time shows their writes.
-    age = time.time() - max(moment for moment in (status.st_mtime, status.st_ctime, 0) if moment <= time.time())
+    age = time.time() - max(
+        moment for moment in (status.st_mtime, status.st_ctime, 0) if moment <= time.time()
+    )
     if age < quiet:
         raise NotYet(quiet - age)
 

@@ -1,4 +1,4 @@
-"""Changes to the user's own notes. Each is recorded with the decision behind it, and retried until it holds."""
+"""Changes to the user's own notes. Each is recorded with its decision, and retried until it holds."""
 
 import json
 import re
@@ -68,7 +68,9 @@ def applied(note: str | None, action: str, text: str, new: str | None) -> str | 
     bom, body = ("\ufeff", note[1:]) if note.startswith("\ufeff") else ("", note)
     lines, wanted = _LINES.findall(body), text.split("\n")
     bare = [line.rstrip("\r\n") for line in lines]
-    at = next((n for n, line in enumerate(bare) if line == wanted[0] and bare[n : n + len(wanted)] == wanted), None)
+    at = next(
+        (n for n, line in enumerate(bare) if line == wanted[0] and bare[n : n + len(wanted)] == wanted), None
+    )
     newline = "\r\n" if "\r\n" in body else "\n"
     if action == "append":
         return note if at is not None else note + _addition(body, bare, wanted, newline)
@@ -79,7 +81,9 @@ def applied(note: str | None, action: str, text: str, new: str | None) -> str | 
         return bom + "".join([*lines[:at], new + lines[end - 1][len(bare[end - 1]) :], *lines[end:]])
     if end < len(lines):
         return bom + "".join(lines[:at] + lines[end:])
-    rest = "".join(lines[: at - 1] if at and not bare[at - 1] else lines[:at])  # with the gap that came with it
+    rest = "".join(
+        lines[: at - 1] if at and not bare[at - 1] else lines[:at]
+    )  # with the gap that came with it
     return bom + (rest if body.endswith("\n") else rest.removesuffix(newline))
 
 

@@ -53,7 +53,9 @@ class Workspace:
 
     @cached_property
     def index(self) -> Index:
-        return Index(self.state / "index.sqlite3", self.vault, self.settings.recognition, self.settings.folder)
+        return Index(
+            self.state / "index.sqlite3", self.vault, self.settings.recognition, self.settings.folder
+        )
 
     def parts(self, part_type: type[T]) -> list[T]:
         if part_type not in self._parts:
