@@ -8,13 +8,14 @@ from typing import Annotated
 import typer
 
 from obsigate import __version__
-from obsigate.cli import cards, commitments, people, vault
+from obsigate.cli import cards, commitments, inspect, people, vault
 from obsigate.cli.console import Console, group
 from obsigate.errors import BadUsage, Problem
 from obsigate.options import Options
 
 app = group("Keeps track of the people, promises and meetings in an Obsidian vault.")
 app.add_typer(vault.commands)
+app.add_typer(inspect.commands)
 app.add_typer(cards.commands, name="cards")
 app.add_typer(commitments.commands, name="commitments")
 app.add_typer(people.commands, name="people")
