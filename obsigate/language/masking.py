@@ -131,7 +131,9 @@ def _mask_once(text: str) -> str:
 
 
 def _emails(text: str) -> Iterator[Contact]:
-    for domain in _SPELT_DOMAIN.finditer(text):
+    lowered = text.lower()
+    is_spelt = any(sign in lowered for sign in ("arobase", " dot ", "at]", "at)", "at}", "@"))
+    for domain in _SPELT_DOMAIN.finditer(text) if is_spelt else ():
         if local := _SPELT_LOCAL_PART.search(text, max(0, domain.start() - 72), domain.start()):
             yield Contact("email", local[1] + domain[0], local.start(), domain.end())
     if "@" not in text and "%40" not in text:
@@ -144,9 +146,10 @@ def _emails(text: str) -> Iterator[Contact]:
 
 
 def _phones(text: str) -> Iterator[Contact]:
-    if not text.isascii():
+    stretches = list(_NUMERIC_STRETCH.finditer(text))
+    if any(_OTHER_DIGIT.search(stretch[0]) for stretch in stretches):
         text = _OTHER_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0])), text)
-    for stretch in _NUMERIC_STRETCH.finditer(text):
+    for stretch in stretches:
         if _JUST_A_DATE.fullmatch(stretch[0]):
             continue
         start, end = stretch.start(), stretch.end() + 8  # far enough to see a currency

@@ -106,7 +106,7 @@ FINITE = (
     "|(?:can|will|may) (?:be|have|never|always|make|feel|take)|have (?:been|become|a|no)|it's|that's"
     "|(?:feel|seem|look|sound|smell|taste|make|take|get|come|goe|keep|mean|matter|happen|beat|become|help"
     "|give|bring|tend|remind|hurt|suck|die|flie|show(?=s (?:that|how|\\w+s ))|suggest|kill|depend|require|teache|say|win|exist)s"
-    "|(?:sound|look|taste|smell) (?:like|so|better|worse)|(?<=s )\\w+(?<!from)(?<!for)(?<!to)(?<!with) (?:me|people)$"
+    "|(?:sound|look|taste|smell) (?:like|so|better|worse)|(?<=s\\s)\\w+(?<!from)(?<!for)(?<!to)(?<!with) (?:me|people)$"
     "|(?:feel|seem|tend|matter|suck)|(?:make|remind|give|keep|bore|scare) (?:me|us|people|you)"
     "|went|felt|came|became|took|got|made|gave|seemed|looked|sounded|arrived|happened|ended|turned|ran"
 )
