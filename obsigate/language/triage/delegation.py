@@ -74,10 +74,12 @@ def _asked(clause: Clause, is_person: IsPerson) -> Iterator[Handover]:
     is_order = clause.opens("ask|tell|remind|instruct")
     for name, rest in _names(clause.after(english.ASK), is_person, sure=is_order):
         action = rest.part(0).after(english.ASK_LINK)
-        if action and verbs.may_be_verb(action) and (is_order or clause.opens("nudge|chase|ping")):
+        if action and verbs.may_be_verb(action) and (is_order or clause.opens("nudge|chase|ping|request")):
             yield Handover(name, action)
         elif is_order and rest.opens("not to"):
             yield Handover(name, rest)
+        elif clause.opens("remind") and is_person(name) and (topic := rest.after("about|of")):
+            yield Handover(name, topic)
 
 
 def _caused(clause: Clause, is_person: IsPerson) -> Iterator[Handover]:
@@ -85,7 +87,8 @@ def _caused(clause: Clause, is_person: IsPerson) -> Iterator[Handover]:
         if (action := rest.after("to")) and action.word(0) != "school" and verbs.may_be_verb(action):
             yield Handover(name, action)
     for name, rest in _names(clause.after(f"{french.JOB}|{english.JOB}"), is_person):
-        if action := rest.after(f"{french.JOB_LINK}|{english.JOB_LINK}"):
+        action = rest.after(f"{french.JOB_LINK}|{english.JOB_LINK}")
+        if action and (is_person(name) or not rest.opens("de|d'|sur")):
             yield Handover(name, action)
     for name, rest in _names(clause.after(french.LET), is_person):
         if rest.opens(french.DECIDING):

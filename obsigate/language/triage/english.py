@@ -6,14 +6,14 @@ HESITATIONS = "u+m+|u+h+m*|erm*|hm+"
 OPENERS = (
     "ok(?:ay)?|so|oh|ah|and|also|then|right(?=,| so| um| remind)|alright|well|yeah|yes|hey(?: siri| obsigate)?"
     "|please|pls|plz|kindly|just|really|definitely|actually|finally|still|quickly|urgently|first(?=,)|anyway"
-    "|btw|by the way|(?:one more|another|last) thing|before i forget|asap|let's|lets"
+    "|btw|by the way|(?:one more|another|last) thing|the thing is|before i forget|asap|let's|lets"
 )
 CONNECTORS = "and|so|then|but|also|oh"
 RESTARTS = (
     "(?:i (?:really |also |still )?)?(?:need to|have to|must|gotta)|i should|don't forget|remember to"
     "|(?:ask|tell|remind) \\w+ to|can you (?:remind|ask|tell)"
 )
-PLEDGES = "promised?|owe[sd]?|committed"
+PLEDGES = "promised?|owe[sd]?|wait|committed"
 CONTACTING = (
     "call|ring|phone|text|email|message|ping|chase|contact|see|talk|speak|ask|tell|follow|check|thank"
 )
@@ -41,7 +41,7 @@ DO_NOT_FORGET = (
 )
 HEDGES = (
     "maybe|perhaps|one day|someday|some day|one of these days|at some point|eventually|possibly|might|or not"
-    "|lol|haha|lovely|everywhere|so much|too much|how it goes|(?:of|my|your) life|yourself|the world"
+    "|lol|wow|these days|lately|and (?:who|its|how)|haha|lovely|everywhere|so much|too much|how it goes|(?:of|my|your) life|yourself|the world"
     "|more often|less often|sometimes|always|never|in life|somehow|or something"
 )
 MUSINGS = "what if|(?:\\w+ )?ideas?(?=\\s?:)|idea|thought|quote(?=\\s?:)|dream|i wonder|wonder(?:ing)?|imagine|note(?=\\s?:)"
@@ -56,7 +56,7 @@ VAGUE = lexicon("""
 """)
 # Hardly ever nouns: at the start of a line, they are orders.
 VERBS = lexicon("""
-    accept activate acquire advertise allocate attempt boil brainstorm calibrate catch circulate cleanup
+    accept activate enquire inquire acquire advertise allocate attempt boil brainstorm calibrate catch circulate cleanup
     commit consolidate contribute deactivate develop digitise dismantle dispose distribute drill eat
     encrypt extend extract finalize generate insulate laminate lubricate marinate modify patch pickup
     populate postpone prioritize procure recruit reduce refactor rename reorder revoke setup soak sterilise
@@ -91,7 +91,7 @@ NOUNS_TOO = lexicon("""
 """)
 # Maxims and exclamations, and verbs whose past is spelt like their order.
 NOT_ORDERS = (
-    "(?:make|find|keep) it(?! (?:to|up|out|in|on|for|a|the)\\b)|look at (?:that|those|this|these)|see how|try not|get busy"
+    "(?:make|find|keep) it(?! (?:to|up|out|in|on|for|a|the)\\b)|look at (?:that|those|this|these)|see how|go figure|get the (?:feeling|impression|sense)|try not|get busy"
     "|(?:read|put|cut|set|split)(?= .*(?:great|good|nice|interesting|fascinating|finally|already|yesterday|early))"
     "|read (?:that|somewhere)|cut (?:myself|my (?:finger|hand|thumb))"
 )
@@ -111,10 +111,11 @@ FINITE = (
     "|went|felt|came|became|took|got|made|gave|seemed|looked|sounded|arrived|happened|ended|turned|ran"
 )
 SUBORDINATORS = "that|which|who|whom|if|whether|when|where|what|how|why|because|before|after|until|once|while|so|i|we|he|she|they|you"
+LACKING = r"(?:\w+ ){1,4}needs? (?:\w+ing(?<!thing)|to be \w+ed)"
 APPOINTMENTS = "appointment|appt|due|deadline|expires?|renewal"
 
-ASK = "ask|tell|remind|instruct|nudge|ping|chase|text|email|message"
-CAUSE = "get|(?:i |we )?(?:need|want)|(?:i|we)'d like|i would like"
+ASK = "ask|request|tell|remind|instruct|nudge|ping|chase|text|email|message"
+CAUSE = "get|leave it to|loop in|(?:i |we )?(?:need|want)|(?:i|we)'d like|i would like"
 LET = "have|let|make sure(?: that)?|ensure(?: that)?"
 ASK_LINK = (
     "to|(?:if|whether) (?:he|she|they) (?:can|could)|(?:that )?(?:he|she|they) (?:needs?|ha(?:s|ve)) to"

@@ -4,8 +4,8 @@ from obsigate.language.text import lexicon
 
 HESITATIONS = "e+u+h*|heu+|hu+m+"
 OPENERS = (
-    "bah|ben(?=,| il| faut| je)|bref|alors|donc|bon(?= (?:alors|ben|bah|euh|donc|il|faut|je|j'|\\w+(?:er|ir|re) ))|bon(?=,)|ah|oh|oui|ouais"
-    "|et(?! si)|puis|pis|aussi|ensuite|sinon|au fait|du coup|en fait|voila|tiens|surtout|juste|vraiment"
+    "bah|ben(?=,| il| fau\\w+| je)|bref|alors|donc|bon(?= (?:alors|ben|bah|euh|donc|il|faut|je|j'|\\w+(?:er|ir|re) ))|bon(?=,)|ah|oh|oui|ouais"
+    "|et(?! si)|tu(?= demanderas)|puis|pis|aussi|ensuite|sinon|au fait|du coup|en fait|voila|tiens|surtout|juste|vraiment"
     "|absolument|vite|bien(?= \\w+(?:er|ir|re))|enfin|d'abord|stp|svp|s'il (?:te|vous) plait|attends(?=,)"
     "|(?:derniere|autre) chose|encore un truc|avant que j'oublie|dis (?:siri|obsigate)|fait que|faque"
     "|note[rz]? qu(?:e|')(?=il faut| je dois)"
@@ -15,9 +15,9 @@ RESTARTS = (
     "(?:il )?(?:va )?(?:faut|faudra|faudrait|falloir) qu?e?|je dois|n'oublie pas|ne pas oublier|penser? a"
     "|(?:demande|dis|rappelle) a"
 )
-PLEDGES = "promis|promise|promesse|engagee?"
+PLEDGES = "promis|promise|promesse|engagee?|attendre"
 CONTACTING = "appeler|rappeler|relancer|contacter|voir|parler|demander|telephoner|ecrire|dire|prevenir"
-CLOSERS = "merci(?: beaucoup)?|stp|svp|s'il (?:te|vous) plait|voila|c'est tout"
+CLOSERS = "merci(?: beaucoup)?|stp|svp|s'il (?:te|vous) plait|voila|c'est tout|hein|quoi"
 POLITE = (
     "(?:est-ce que |est ce que )?(?:tu (?:peux|pourrais)|vous (?:pouvez|pourriez))"
     "|(?:peux|pourrais) tu|(?:pouvez|pourriez) vous|merci d(?:e|')|priere d(?:e|')|veuillez"
@@ -41,12 +41,12 @@ MUST = (
     "|(?:il )?(?:me )?reste a|j'ai a|je (?:vais|compte)"
 )
 DO_NOT_FORGET = (
-    f"(?:ne pas |pas |n')?oubli(?:er|e|ez)(?<!^oublier)(?<!^oublie)(?: surtout)?(?: pas)?(?: {_DE})?"
+    f"(?:il )?faut pas que j'oublie(?: {_DE})?|(?:ne pas |pas |n')?oubli(?:er|e|ez)(?<!^oublier)(?<!^oublie)(?: surtout)?(?: pas)?(?: {_DE})?"
     f"|(?:penser|pense|pensez|songer) (?:bien )?a|se (?:souvenir|rappeler) {_DE}"
 )
 HEDGES = (
     "peut etre|un jour|un de ces (?:jours|quatre)|eventuellement|pourquoi pas|qui sait|a l'occasion"
-    "|mdr|lol|haha|quel(?:le)? (?:plaisir|bonheur|joie|luxe|idee|reve|galere)|(?:de|la|sa|ma) vie|du recul"
+    "|mdr|lol|haha|(?:un|quel) (?:luxe|regal|bonheur|plaisir|art)|sa (?:voie|place)|disait|quel(?:le)? (?:plaisir|bonheur|joie|luxe|idee|reve|galere)|(?:de|la|sa|ma) vie|du recul"
     "|plus souvent|moins souvent|parfois|toujours|jamais|ou pas|davantage|autrement|sans but|soi meme|le monde"
 )
 MUSINGS = "et si|idees?|pensee|reflexion|citation|reve|je me demande|a mediter"
@@ -112,23 +112,29 @@ PRONOUNS = "me|m'|se|s'|lui|leur|les|le|la|l'|en|y|tout|nous"
 FINITE = (
     "c'est|c'etait|ce (?:serait|sera|n'est)|ca|cela|est|sont|etait|etaient|serait|sera|n'est|n'a|m'a|a ete|ont"
     "|avait|peut|semble|reste|devient|rend|fait|me (?:fait|rend|donne|manque|fatigue|plait|semble|calme|detend)"
-    "|m'\\w+(?:e|ait)|permet|vaut|signifie|veut|prend|coute|ne \\w+(?<!pas)(?<!plus)(?<!rien) (?:pas|plus|jamais|rien)"
+    "|m'\\w+(?:e|ait)|apaise|detend|libere|rassure|ennuie|epuise|permet|vaut|signifie|veut|prend|coute|ne \\w+(?<!pas)(?<!plus)(?<!rien) (?:pas|plus|jamais|rien)"
     "|(?:demande|aide|change|donne) (?:du|de la|a|tout|beaucoup|vraiment)"
 )
 SUBORDINATORS = "que|qu'|qui|si|s'ils?|quand|ou|dont|car|parce|comment|pourquoi|combien|quel(?:le)?s?|sinon"
-TO_BE_DONE = "a|reste a"
+# « Facture à payer » is a task; « facile à dire », « machine à laver » and « un film à voir » are not.
+NOT_THINGS = (
+    "je|j'|il|elle|on|un|une|rien|trucs?|choses?|facile|difficile|dur|bon|pret|impossible|idees?|pistes?|sujet"
+    "|machine|salle|chambre|fer|pate|fil|planche|maison|tendance|mal|temps|\\w+(?:ble|ant|eux)"
+)
+PASTIMES = "voir|lire|ecouter|dire|suivre|venir|manger|boire|decouvrir|retenir|garder|mediter|tester|essayer"
+LACKING = "il me faut (?:des|du|de la)"
 APPOINTMENTS = "rdv|rendez vous|echeance|date limite"
 
 ASK = (
-    "(?:(?:re)?demand|rappell?|rapel|propos|suggere?)(?:e[rsz]?) a|(?:dis|dire|dites|dit) a"
+    "(?:(?:re)?demand|rappell?|rapel|propos|suggere?)(?:e[rsz]?|eras)(?: donc| aussi| plutot| juste)? a|(?:dis|dire|dites|dit) a"
     "|(?:voir|vois) avec(?= .{1,40} pour qu)|relancer?(?= .{1,40} pour qu)"
     "|charge[rz]?|prie[rz]?|(?:fais|faire|faites) penser a|mandate[rz]?"
 )
 ASK_LINK = f"{_DE}|pour qu'(?:il|elle)|qu'(?:il|elle) (?:doit|devra)|qu'il faut|qu'(?:il|elle)|s'il peut|si elle peut|a"
 LET = "laisse[rz]?"
-JOB = "(?:donne|confie)[rz]? a"
-JOB_LINK = f"(?:la (?:tache|mission|charge|responsabilite)|le soin) {_DE}"
-ASSIGN = "(?:delegue|confie|assigne|attribue|refile)[rz]?"
+JOB = "(?:donne|confie)[rz]? a|charge[rz]?|mets|mettre"
+JOB_LINK = f"(?:la (?:tache|mission|charge|responsabilite)|le soin) {_DE}|{_DE}|sur(?= le dossier| le projet)"
+ASSIGN = "(?:je |a )?(?:delegue|confie|assigne|attribue|refile)[rz]?"
 FOR = f"(?:{CREATE} )?(?:une? )?(?:nouvelle )?(?:tache|rappel|todo|action|mission|decision|a faire) (?:pour|a|par)"
 WANT = "(?:il )?(?:faut|faudra|faudrait|va falloir)(?: \\w+ment)? qu(?:e|')|j'(?:ai besoin|aimerais) qu(?:e|')|je (?:veux|voudrais) qu(?:e|')|qu(?:e|')"
 OBLIGED = "doit|devra|devrait"

@@ -126,7 +126,8 @@ class _Sentence:
 
     def _is_about_somebody(self, clause: Clause) -> bool:
         """ "Mark loves jazz", unlike "mark the essays"."""
-        return self.cast.known(clause.word(0)) and clause.word(1) not in english.DETERMINERS
+        is_verb = clause.word(0) in english.NOUNS_TOO and clause.word(1) in english.DETERMINERS
+        return self.cast.known(clause.word(0)) and not is_verb
 
     def _question(self) -> list[Intent]:
         clause = self.whole.past(tasks.OPENERS)

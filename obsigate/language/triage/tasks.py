@@ -78,7 +78,7 @@ def find_task(request: Request, deadline: DateMention | None, today: date) -> Cl
     is_dated = bool(deadline and deadline.day)
     if is_hedged(action) and not is_dated:
         return None
-    if verbs.is_vague(action) or _is_resolution(action):
+    if (verbs.is_vague(action) and not action.opens("let(?: \\S+){1,3} know")) or _is_resolution(action):
         is_for_later = deadline and deadline.day and (deadline.day > today or deadline.role == "deadline")
         return action if is_for_later and not verbs.is_remark(action) else None
     if request.is_needed and len(action.words) == 1 and action.opens("voir|faire|dire|see|go|try|say"):
@@ -101,18 +101,11 @@ def _is_resolution(action: Clause) -> bool:
 def _is_thing_to_do(action: Clause) -> bool:
     """« Facture à payer », "the gutters need cleaning"."""
     for before, after in action.cuts("a"):
-        is_short = 0 < len(before.words) <= 6 and not before.holds(
-            f"{french.FINITE}|je|j'|il|elle|on|rien|truc|chose"
-        )
-        is_concrete = after.word(0) in ("faire", "prendre") or verbs.is_french_order(
-            Clause(f"{after.word(0)[:-1]} le")
-        )
-        is_concrete = is_concrete or after.opens(
-            "payer|rendre|acheter|envoyer|renvoyer|renouveler|appeler|rappeler|finir|remplir|regler|recuperer"
-        )
-        if is_short and is_concrete and not before.holds("facile|difficile|dur|bon|pret|impossible|idees?"):
+        thing = before.past("j'ai")
+        is_thing = 0 < len(thing.words) <= 6 and not thing.holds(f"{french.FINITE}|{french.NOT_THINGS}")
+        if is_thing and verbs.is_infinitive(after) and not (verbs.is_vague(after) or after.opens(french.PASTIMES)):
             return True
-    return action.opens("(?:\\w+ ){1,4}needs? (?:\\w+ing|to be \\w+ed)(?<!thing)|il me faut (?:des|du|de la)")
+    return action.opens(f"{french.LACKING}|{english.LACKING}")
 
 
 def _is_appointment(action: Clause, deadline: DateMention) -> bool:

@@ -16,7 +16,7 @@ _ENGLISH_IN_ER = lexicon("""
     former inner outer bigger longer older corner river silver power butter beer career chapter customer user
     teacher sister daughter soccer september october november december matter offer order answer filter
 """)
-_NOT_AN_ORDER = re.compile(r"\w+(?:ed|ing|ly|[^s]s|est|ful|ous|tion|ness|ment|'\w*)|\d.*|.{1,2}|\W.*")
+_NOT_AN_ORDER = re.compile(r"\w+(?:ed|ing|ly|[^s]s|est|ful|ous|able|ible|tion|ness|ment|'\w*)|\d.*|.{1,2}|\W.*")
 _IRREGULAR_PAST = lexicon("""
     ate began bought brought built caught chose did done drank drew drove fell felt flew forgot found gave got
     had heard held kept knew left lent lost made met paid ran rang said sat saw seen sent slept sold spent spoke
@@ -144,6 +144,8 @@ def _is_english_action(clause: Clause) -> bool:
     first, second = clause.word(0), clause.word(1)
     if not second or guess_language(clause.text) == "fr":
         return False
+    if clause.opens("let(?: \\S+){1,3} know"):
+        return True
     if first in ("do", "have"):
         is_chore = first == "do" and not re.fullmatch(
             r"i|you|we|they|people|not|it|\w+s(?<!taxes)(?<!dishes)", second
@@ -188,6 +190,8 @@ def _is_bare_object(clause: Clause) -> bool:
     first, second = clause.words[:2]
     if not clause.plain.startswith(f"{first} "):
         return False
+    if clause.opens("(?:stop|drop|swing) by"):
+        return True
     if second in ("to", "for", "with", "on", "in", "about"):
         return clause.opens(
             "(?:talk|drive|return|switch|upgrade) to|(?:search|shop|pack|file|study|vote|plan|rsvp|budget) for"
