@@ -1,0 +1,51 @@
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Self
+
+from obsigate import runs
+from obsigate.engine.engine import Engine
+from obsigate.errors import NotFound
+from obsigate.runs import Run, history
+from obsigate.runs.journal import Journal
+from obsigate.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class RunView:
+    id: str
+    kind: str
+    ref: str | None
+    status: str
+    started_at: datetime
+    model: str | None
+    usage: dict[str, float]
+    cost: float | None
+    currency: str
+    counts: dict[str, int]
+    error: str | None
+
+    @classmethod
+    def of(cls, ws: Workspace, run: Run, **more: Any) -> Self:
+        started_at, currency = run.started_at.astimezone(ws.clock.zone), ws.settings.costs.currency
+        figures = (run.model, run.usage, run.cost, currency, run.counts, run.error)
+        return cls(run.id, run.kind, run.ref, run.status, started_at, *figures, **more)
+
+
+@dataclass(frozen=True)
+class RunDetail(RunView):
+    events: list[dict[str, Any]]
+
+
+def list_runs(engine: Engine, *, limit: int = 50) -> list[RunView]:
+    """Newest first."""
+    ws = engine.read()
+    return [RunView.of(ws, run) for run in runs.recent(ws, limit)]
+
+
+def show(engine: Engine, id: str) -> RunDetail:
+    ws = engine.read()
+    if id.isascii() and id.isalnum() and len(id) < 100:
+        journal, stored = Journal(ws, id.lower()), ws.store[Run].get(id.lower())
+        if run := stored if stored and stored.status == "interrupted" else history.read(journal) or stored:
+            return RunDetail.of(ws, run, events=journal.events())
+    raise NotFound("runs.unknown_run", id=id)

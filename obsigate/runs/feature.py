@@ -1,0 +1,9 @@
+from obsigate.runs import history
+from obsigate.runs.calls import warn_of_cap
+from obsigate.workspace import Feature, Step
+
+FEATURE = Feature(
+    Step("runs", history.collect),
+    Step("old runs", history.clear_out, daily=True),
+    Step("cost cap", warn_of_cap),
+)
