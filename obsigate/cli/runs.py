@@ -39,4 +39,6 @@ def line(console: Console, run: "RunView") -> str:
     from obsigate.runs.costs import money
 
     cost = money(console.t, run.cost, run.currency)
-    return f"{run.id}  {run.started_at:%Y-%m-%d %H:%M}  {run.kind:13}  {run.status:7}  {cost}  {run.ref or ''}"
+    return (
+        f"{run.id}  {run.started_at:%Y-%m-%d %H:%M}  {run.kind:13}  {run.status:7}  {cost}  {run.ref or ''}"
+    )

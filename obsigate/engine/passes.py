@@ -27,7 +27,7 @@ class Pass:
         self.ws = ws
         self.files = Files(ws, dry_run=dry_run)
         self._tidy = tidy
-        self._dry_run = dry_run
+        self._dry_run = ws.dry_run = dry_run
         self._pages: dict[str, str] = {}
 
     def scan(self, hints: Iterable[str] | None = None, progress: Progress | None = None) -> None:

@@ -22,7 +22,11 @@ def this_month(ws: Workspace) -> str:
 
 def section(ws: Workspace, path: str) -> list[str]:
     """For the control center."""
-    return [this_month(ws), *([""] if (runs := history.recent(ws, SHOWN)) else []), *(_line(ws, r) for r in runs)]
+    return [
+        this_month(ws),
+        *([""] if (runs := history.recent(ws, SHOWN)) else []),
+        *(_line(ws, r) for r in runs),
+    ]
 
 
 def _line(ws: Workspace, run: history.Run) -> str:

@@ -45,8 +45,14 @@ def test_a_call_is_a_priced_run_with_a_masked_journal(home, server):
     assert ask(home, "marie@example.org, dossier 123456789, le 2026-10-16") == ["oui"]
     (run,) = home.json("runs", "list")
     assert (run["status"], run["cost"], run["usage"]) == ("ok", 0.2, {"input": 1000, "output": 100})
-    assert [each["event"] for each in home.json("runs", "show", run["id"])["events"]] == ["start", "call", "end"]
-    assert "•••, dossier •••, le 2026-10-16" in (home.state / "runs" / f"{run['id']}.jsonl").read_text("utf-8")
+    assert [each["event"] for each in home.json("runs", "show", run["id"])["events"]] == [
+        "start",
+        "call",
+        "end",
+    ]
+    assert "•••, dossier •••, le 2026-10-16" in (home.state / "runs" / f"{run['id']}.jsonl").read_text(
+        "utf-8"
+    )
     assert "example.org" not in server.requests[0].text
     assert "0,20" in home.command("runs", "list")[1]
 
