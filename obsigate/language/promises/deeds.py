@@ -1,114 +1,91 @@
 """Clauses that announce an action for somebody: « je lui envoie le devis », "Ann will call me"."""
 
+from dataclasses import replace
+
 from obsigate.language.promises import roles
-from obsigate.language.promises.clauses import Clause
-from obsigate.language.promises.debts import Debt, Frame
+from obsigate.language.promises.clauses import Clause, infinitive_in
+from obsigate.language.promises.debts import Debt, of_deed
 from obsigate.language.promises.model import STRANGER, Party
 from obsigate.language.promises.references import Scene
 from obsigate.language.promises.roles import Role
+from obsigate.language.promises.timing import has_deadline, is_ahead, is_dated
 from obsigate.language.promises.tokens import has
 from obsigate.language.promises.verb_group import Mood
 
 DEEDS = ("give", "reach", "work", "unknown")
 
 
-def deed(clause: Clause, scene: Scene, frame: Frame | None) -> Debt | None:
-    actor = clause.actor
-    if actor is None or not is_ahead(clause, scene, frame):
+def announced(clause: Clause, scene: Scene) -> Debt | None:
+    actor, frame, role = clause.actor, clause.frame, beneficiary(clause)
+    if not is_ahead(clause, scene):
         return None
-    role = beneficiary(clause)
-    is_reported = frame is not None and frame.giver in (actor, None)
-    if (
-        is_reported
-        and frame
-        and frame.taker
-        and not (role and scene.writer in (actor, role.party) and role.party.names)
-    ):
-        if (
-            role
-            and role.party not in (frame.taker, STRANGER)
-            and clause.sense != "work"
-            and actor != scene.writer
-        ):
-            return None
-        is_enough = role or clause.sense != "unknown" or _has_object(clause, role)
-        return Debt(actor, frame.taker, clause, _only(role, frame.taker)) if is_enough else None
-    if is_reported and frame and frame.taker and actor == scene.writer:
-        return Debt(actor, frame.taker, clause, _only(role, frame.taker))
+    if frame and frame.giver == actor and frame.taker:
+        return reported(clause, frame.taker, scene, is_solemn=frame.sense != "say")
     if role:
-        return Debt(actor, role.party, clause, role.words) if _serves(clause, role) else None
-    creditor = _understood(clause, scene)
-    return creditor and Debt(actor, creditor, clause)
+        return of_deed(actor, role.party, clause, role) if _serves(clause, role) else None
+    return of_deed(actor, _understood(clause, scene), clause, None)
+
+
+def reported(clause: Clause, hearer: Party, scene: Scene, *, is_solemn: bool) -> Debt | None:
+    """What somebody told a hearer that they would do. Unless they promised, it must be a service."""
+    role = beneficiary(clause)
+    if is_solemn or (role and role.party == hearer):
+        return of_deed(clause.actor, hearer, clause, role)
+    if role and role.party != STRANGER:
+        # "I told Ann I'd call Bob" binds me to Ann; "Ann said she'd call Bob" binds her to nobody.
+        is_mine = clause.actor == scene.writer
+        return of_deed(clause.actor, hearer, clause, role) if is_mine else None
+    return of_deed(clause.actor, hearer, clause, role) if is_service(clause) else None
+
+
+def listed(clause: Clause, scene: Scene) -> Debt | None:
+    """A to-do with no conjugated verb: « devis à envoyer à Marie », "Ann to send me the deck"."""
+    before, inner = infinitive_in(clause)
+    if inner is None or inner.group is None or inner.sense not in DEEDS or scene.cast.is_message:
+        return None
+    inner.group.mood, inner.actor = Mood.DUTY, scene.writer
+    if len(before) == 1 and before[0].party:
+        inner.actor = before[0].party
+    elif inner.sense in ("give", "reach") and not has(before, "negation", "no", "name", "preposition"):
+        inner = replace(inner, rest=before + inner.rest)
+    else:
+        return None
+    return announced(inner, scene)
 
 
 def beneficiary(clause: Clause) -> Role | None:
+    """Who receives, else who the action is for, else whose thing it is."""
     role = roles.recipient(clause)
-    if role and clause.sense in ("work", "unknown", "other"):
-        first = role.words[0] if role.words else None
-        if first and first.is_("with"):
-            role = None
-        elif first and first.is_("possessive") and not has(clause.rest[1:2], "determiner"):
-            role = None
+    if role and role.words and clause.sense not in ("give", "reach"):
+        is_possessive = role.words[0].is_("possessive") and not has(clause.rest[1:2], "determiner")
+        role = None if is_possessive or role.words[0].is_("with", "at") else role
     role = role or roles.governed(clause.rest, "for")
     owner = roles.owner(clause.rest)
-    if role is None and owner and owner.party != clause.actor:
-        is_returned = clause.sense in ("give", "reach") or has(clause.rest, "deliverable")
-        return owner if is_returned or is_dated(clause) else None
-    return role
+    if role or owner is None or owner.party == clause.actor:
+        return role
+    is_looked_after = is_dated(clause) and not has(clause.rest, "artwork")
+    is_work = has(clause.rest, "deliverable") and not has(clause.rest, "artwork")
+    return owner if clause.sense in ("give", "reach") or is_work or is_looked_after else None
 
 
-def is_dated(clause: Clause) -> bool:
-    dates = [word.date for word in clause.words if word.date and word.date.role != "other"]
-    waits = clause.next is not None and clause.next.link == "when" and has(clause.next.front, "later")
-    return any(not each.past for each in dates) or has(clause.words, "later") or waits
-
-
-def is_ahead(clause: Clause, scene: Scene, frame: Frame | None) -> bool:
-    """Whether the clause speaks of something that is still to be done."""
-    is_mine, is_message = clause.actor == scene.writer, scene.cast.is_message
-    match clause.mood:
-        case Mood.FUTURE:
-            return True
-        case Mood.DUTY:
-            return is_mine or not is_message
-        case Mood.WOULD:
-            # « Je t'enverrais » is often a misspelt future.
-            return frame is not None or (is_mine and is_dated(clause) and _ends_with(clause, "rais"))
-        case Mood.ABLE:
-            return is_dated(clause) and (frame is not None or (is_mine and is_message))
-        case Mood.SHOULD:
-            return is_dated(clause) and (not is_mine or is_message)
-        case Mood.BARE:
-            return frame is not None or (not is_message and clause.sense in ("give", "reach"))
-        case Mood.WAS_DUE:
-            return clause.next is not None and (
-                clause.next.negated or has(clause.next.words, "still", "negation")
-            )
-        case Mood.PRESENT | Mood.ONGOING:
-            return _is_present_for_future(clause, scene, frame)
-    return False
-
-
-def _is_present_for_future(clause: Clause, scene: Scene, frame: Frame | None) -> bool:
-    if (
-        clause.group is None
-        or clause.group.passive
-        or any(word.date and word.date.past for word in clause.words)
-    ):
+def is_service(clause: Clause) -> bool:
+    """Whether an action that names nobody is of the kind that one does for somebody else."""
+    if clause.sense not in DEEDS or roles.governed(clause.rest, "to"):
         return False
-    if is_dated(clause) or frame:
+    if _is_handed(clause):
         return True
-    if any(each and each.link == "when" for each in (clause.previous, clause.next)):
-        return False
-    if clause.mood is Mood.PRESENT and not clause.clitics:
-        return False
-    if clause.actor == scene.writer:
-        return clause.sense != "unknown"
-    return clause.sense in ("give", "work") and has(clause.rest, "deliverable")
+    is_own = any(
+        word.is_("possessive") and word.party in (clause.actor, STRANGER) for word in clause.rest[:2]
+    )
+    if clause.sense == "reach":
+        return not roles.direct_object(clause) or has(clause.rest, "particle")
+    return not is_own and (has_deadline(clause) or (clause.sense == "give" and _has_object(clause, None)))
 
 
-def _ends_with(clause: Clause, ending: str) -> bool:
-    return clause.group is not None and clause.group.verb.key.endswith(ending)
+def _is_handed(clause: Clause) -> bool:
+    return has([*roles.direct_object(clause), *clause.rest[:4]], "deliverable") or roles.has_pronoun_object(
+        clause
+    )
 
 
 def _has_object(clause: Clause, role: Role | None) -> bool:
@@ -116,37 +93,41 @@ def _has_object(clause: Clause, role: Role | None) -> bool:
 
 
 def _serves(clause: Clause, role: Role) -> bool:
-    """Whether the verb does something for that person: "get me the keys", not "get me"."""
+    """Whether the verb does something for that person: "get me the keys", but not "get me"."""
     if clause.sense == "reach":
         return True
+    if has(clause.rest, "gift") and clause.sense != "give":
+        return False
     if clause.sense == "unknown":
-        is_concrete = is_dated(clause) or has(clause.rest, "deliverable")
-        return (
-            is_concrete
-            and _has_object(clause, role)
-            and (bool(role.words) or has(clause.rest, "deliverable"))
-        )
-    return _has_object(clause, role) or (
-        clause.sense == "give" and (is_dated(clause) or bool(clause.clitics))
-    )
+        return _has_object(clause, role) and (is_dated(clause) or has(clause.rest, "deliverable"))
+    if _has_object(clause, role):
+        return True
+    # « Je lui apporte jeudi », « Rose vient me chercher demain ».
+    if clause.clitics:
+        return is_dated(clause) or clause.sense == "give"
+    return clause.sense == "give" and is_dated(clause) and not clause.is_("moving")
 
 
 def _understood(clause: Clause, scene: Scene) -> Party | None:
     """Who an action is for when nobody is named: the reader of a mail, or the person just met."""
-    is_handed = has(roles.direct_object(clause), "deliverable") or roles.has_pronoun_object(clause)
-    if clause.mood is Mood.BARE or has(clause.clitics, "reflexive"):
+    if clause.mood is Mood.BARE or not (is_service(clause) or scene.cast.is_message):
         return None
+    is_mine = clause.actor == scene.writer
     if scene.cast.is_message:
-        is_for_reader = is_handed or (
-            clause.sense != "work" and not roles.direct_object(clause) and is_dated(clause)
+        is_bare = not roles.direct_object(clause) and not clause.is_("moving")
+        is_dated_service = is_dated(clause) and clause.sense != "unknown" and (is_service(clause) or is_bare)
+        is_handed = (
+            _is_handed(clause) and is_service(clause) and (is_dated(clause) or clause.sense != "unknown")
         )
-        is_for_reader |= clause.sense == "give" and is_dated(clause)
-        is_for_reader &= clause.sense != "unknown" or (is_handed and is_dated(clause))
-        return scene.reader if clause.actor == scene.writer and is_for_reader else None
-    if clause.sense != "give" or not is_handed or has(clause.rest, "to"):
+        return scene.reader if is_mine and (is_handed or is_dated_service) else None
+    goes_elsewhere = has(clause.rest, "to")
+    if goes_elsewhere or clause.is_("public"):
         return None
-    return scene.in_focus() if clause.actor == scene.writer else scene.writer
-
-
-def _only(role: Role | None, party: Party) -> list:  # type: ignore[type-arg]
-    return list(role.words) if role and role.party == party else []
+    if clause.sense == "reach":
+        return scene.writer if not is_mine and is_dated(clause) else None
+    if clause.sense != "give" or not _is_handed(clause):
+        return None
+    if is_mine:
+        return scene.in_focus()
+    is_own = any(word.is_("possessive") and word.party == clause.actor for word in clause.rest[:1])
+    return None if is_own and clause.mood is Mood.DUTY else scene.writer

@@ -8,150 +8,118 @@ from datetime import date
 
 from obsigate.language import sentences
 from obsigate.language.common_words import guess_language
-from obsigate.language.promises import roles, tokens, wording
-from obsigate.language.promises.clauses import Clause, parse
+from obsigate.language.promises import readings, roles, stance, tokens, wording
+from obsigate.language.promises.clauses import Clause
 from obsigate.language.promises.debts import Debt
-from obsigate.language.promises.model import ME, Cast, Promise
+from obsigate.language.promises.ledger import Ledger
+from obsigate.language.promises.model import ME, Cast, Direction, Promise
 from obsigate.language.promises.names import with_names
-from obsigate.language.promises.readings import Reader
+from obsigate.language.promises.parser import parse
 from obsigate.language.promises.references import Scene
-from obsigate.language.promises.tokens import has
+from obsigate.language.promises.tokens import Word, has
 from obsigate.language.promises.verb_group import Mood
 
 LONGEST_SENTENCE = 1000
 _CONTEXT = 600
-_NOT_SAID = re.compile(r"\s*(?:>|(?:[-*+]|\d+[.)])\s+\[[xX-]\])")
-_MARKER = re.compile(r"(?:(?:[-*+•]|#{1,6}|\d{1,2}[.)])\s+)?(?:\[.\]\s+)?")
+_QUOTED_OR_TICKED = re.compile(r"\s*+(?:>|(?:[-*+]|\d+[.)])\s++\[[xX-]\])")
+_MARKER = re.compile(r"\A(?:(?:[-*+•]|#{1,6}|\d{1,2}[.)])\s+)?(?:\[.\]\s+)?")
 
 
 def find_promises(text: str, today: date, cast: Cast) -> list[Promise]:
     """The promises between the user and somebody else in a text written on `today`, in order."""
-    reading = _Reading(today, cast, text)
-    for sentence in _sentences(cast.before[-_CONTEXT:]):
+    reading = _Reading(text, today, cast)
+    for sentence in prose_sentences(cast.before[-_CONTEXT:]):
         reading.add(sentence)
-    reading.promises.clear()
-    for sentence in _sentences(text):
+    reading.ledger = Ledger()
+    for sentence in prose_sentences(text):
         reading.add(sentence)
-    return list(dict.fromkeys(reading.promises))
+    return list(dict.fromkeys(reading.ledger.promises))
 
 
-def _sentences(text: str) -> Iterator[str]:
+def prose_sentences(text: str) -> Iterator[str]:
+    """Without their bullet; quotations, ticked boxes and over-long sentences are left out."""
     for line in text.lstrip("\ufeff").splitlines():
-        if not _NOT_SAID.match(line):
-            for sentence in sentences.split(unicodedata.normalize("NFC", line)):
-                marker = _MARKER.match(sentence)
-                if len(sentence) <= LONGEST_SENTENCE:
-                    yield sentence[marker.end() if marker else 0 :]
+        if not _QUOTED_OR_TICKED.match(line):
+            found = sentences.split(unicodedata.normalize("NFC", line))
+            yield from (_MARKER.sub("", each) for each in found if len(each) <= LONGEST_SENTENCE)
 
 
 class _Reading:
-    def __init__(self, today: date, cast: Cast, text: str) -> None:
-        self.promises: list[Promise] = []
+    def __init__(self, text: str, today: date, cast: Cast) -> None:
+        self.ledger = Ledger()
         self._today, self._cast = today, cast
         self._language = guess_language(text) or "fr"
-        self._scene = Scene(cast)
+        self._scene = Scene(cast, has_enclosure=cast.is_message and tokens.mentions(text, "enclosed"))
         self._thing = ""  # what "it" stands for
-        self._age = 0  # sentences since the last promise
+        self._latent: Debt | None = None
 
     def add(self, sentence: str) -> None:
         words, lexicon = tokens.read(sentence, self._today, self._language)
-        clauses = parse(with_names(words, self._cast, lexicon), lexicon)
+        words = with_names(words, self._cast, lexicon)
         self._scene.next_sentence()
-        self._age += 1
-        reader = Reader(self._scene, lexicon)
-        is_real = not has(words, "cue:fiction") and not _is_question(words, clauses)
-        for clause in clauses:
+        self.ledger.next_sentence()
+        is_real, earlier = stance.is_real(words), self._latent
+        for clause in parse(sentence, words, lexicon):
             self._scene.resolve(clause)
-            debt = reader.read(clause) if is_real else None
-            if debt and not _is_conditional(clause):
-                due = wording.deadline(debt, sentence, self._today, lexicon)
-                if clause.mood is Mood.WAS_DUE:
-                    due = None
-                self._record(
-                    debt, Promise("je_dois", "", wording.action(debt, sentence, self._thing), due, sentence)
-                )
-            elif has(clause.words, "cue:done") and self._age <= 1:
-                del self.promises[-1:]
-                self._age = 2
-            elif is_real:
-                self._quoted(clause, clauses, sentence)
-            self._thing = wording.thing_in(clause, sentence) or self._thing
+            if is_real:
+                stance.weigh(clause, self._scene)
+                self._read(clause, words)
+            self._thing = wording.thing_in(clause) or self._thing
+        if self._latent is earlier:
+            self._latent = None
 
-    def _record(self, debt: Debt, promise: Promise) -> None:
+    def _read(self, clause: Clause, sentence: list[Word]) -> None:
+        latent = self._latent
+        if latent and readings.confirms(clause, latent, self._scene):
+            self._latent = None
+            self._record(replace(latent, timing=clause))
+        elif self.ledger.awaits_date_from(clause):
+            self.ledger.date_last(wording.deadline(clause, self._today), clause.sentence)
+        elif debt := readings.debt_in(clause, self._scene):
+            self._record(debt)
+        elif debt := readings.latent_debt_in(clause, self._scene):
+            self._latent = debt
+            if clause.mood is Mood.WAS_DUE and has(sentence, "cue:silence"):
+                self._record(debt)
+        else:
+            self.ledger.settle(clause)
+            self._read_quotation(clause, sentence)
+
+    def _record(self, debt: Debt) -> None:
         if (debt.debtor == ME) == (debt.creditor == ME):
             return
+        direction: Direction = "je_dois" if debt.debtor == ME else "on_me_doit"
         other = debt.creditor if debt.debtor == ME else debt.debtor
+        if self._scene.writer == ME and self._scene.reader not in (None, other):
+            return  # what I tell my correspondent of my other affairs
+        source = debt.clause
+        if debt.timing and has(debt.timing.words, "date"):
+            source = debt.timing
+        deadline = wording.deadline(source, self._today)
+        action = wording.action(debt, self._thing)
         for name in other.names:
-            promise = replace(
-                promise, direction="je_dois" if debt.debtor == ME else "on_me_doit", person=name
-            )
-            last = self.promises[-1] if self.promises and self._age <= 1 else None
-            if last and _repeats(last, promise, debt):
-                is_same_quote = last.quote == promise.quote
-                if promise.deadline:
-                    self.promises[-1] = (
-                        replace(last, deadline=promise.deadline)
-                        if is_same_quote
-                        else replace(promise, action=last.action)
-                    )
-            else:
-                self.promises.append(promise)
-            self._age = 0
+            self.ledger.record(debt, Promise(direction, name, action, deadline, source.sentence))
 
-    def _quoted(self, clause: Clause, clauses: list[Clause], sentence: str) -> None:
-        """Words said to the user: "You'll have it on Friday," Ann told me."""
-        quotations = [word for each in clauses for word in each.words if word.is_("quotation")]
-        role = roles.recipient(clause)
+    def _read_quotation(self, clause: Clause, sentence: list[Word]) -> None:
+        """Words that were said to the user: "You'll have it on Friday," Ann told me."""
+        quotations = [word for word in sentence if word.is_("quotation")]
         speaks = (
             clause.sense in ("say", "pledge", "reach") and clause.mood is Mood.PAST and not clause.negated
         )
-        if not (speaks and len(quotations) == 1 and clause.actor and role and role.party == ME):
+        if not speaks or len(quotations) != 1 or not clause.is_asserted:
             return
-        for name in clause.actor.names:
-            cast = replace(self._cast, speaker=name, addressee=None, before="")
-            shift = quotations[0].start + 1
-            for promise in find_promises(quotations[0].text[1:-1], self._today, cast):
-                due = promise.deadline
-                shift = sentence.find(promise.quote)
-                due = due and replace(due, start=due.start + shift, end=due.end + shift)
-                self.promises.append(replace(promise, deadline=due, quote=sentence))
+        role = roles.recipient(clause)
+        speakers = clause.actor.names if clause.actor and (role is None or role.party == ME) else ()
+        if role and clause.lemma == "say" and not clause.subject:  # "…," said Ann
+            speakers = role.party.names
+        for name in speakers:
+            if self._cast.known(name) or (role and role.party == ME):
+                cast = replace(self._cast, speaker=name, addressee=None, before="")
+                found = find_promises(quotations[0].text[1:-1], self._today, cast)
+                self.ledger.promises += [_within(promise, clause.sentence) for promise in found]
 
 
-def _repeats(last: Promise, promise: Promise, debt: Debt) -> bool:
-    """ "I'll write it up and send it on Friday" is one promise."""
-    if (last.direction, last.person) != (promise.direction, promise.person):
-        return False
-    clause = debt.clause
-    has_own_object = bool(roles.direct_object(clause, debt.omitted)) and not roles.has_pronoun_object(clause)
-    if last.deadline and promise.deadline and last.deadline.day != promise.deadline.day:
-        return False
-    return not has_own_object
-
-
-def _is_question(words: list[tokens.Word], clauses: list[Clause]) -> bool:
-    asks_agreement = has(words[-4:], "cue:tag") and has(words[-6:], "comma", "colon")
-    return has(words, "question") and not asks_agreement
-
-
-def _is_conditional(clause: Clause) -> bool:
-    """Whether an "if" hangs over the clause; "let you know if" is no condition."""
-    before: Clause | None = clause.previous
-    while before and before.next and before.next.link not in ("stop", "but"):
-        if before.link == "if":
-            return True
-        before = before.previous
-    after = clause.next
-    while after and after.link in ("that", "which", "who", "if", "when"):
-        if after.link == "if":
-            governor = after.previous
-            asks = (
-                governor is not None
-                and governor.sense in ("ask", "say", "reach")
-                and governor.group is not None
-            )
-            return not (asks and governor and governor.group and governor.group.lemma in _WHETHER)
-        after = after.next
-    return False
-
-
-_WHETHER = ("ask", "let", "tell", "confirm", "demander", "dire", "redire", "confirmer")
+def _within(promise: Promise, sentence: str) -> Promise:
+    due, shift = promise.deadline, sentence.replace("’", "'").replace("_", " ").find(promise.quote)
+    due = due and replace(due, start=due.start + shift, end=due.end + shift)
+    return replace(promise, deadline=due, quote=sentence)

@@ -14,7 +14,7 @@ from obsigate.language.text import fold
 
 # Elisions and contractions are words of their own: « j'ai », "I'll", "don't".
 WORD = (
-    r"(?i:\b(?:[cdjlmnst]|qu|lorsqu|puisqu|jusqu)'(?=[^\W\d]|\[)(?!s\b)"
+    r"(?i:\b(?:[cdjlmnst]|qu|lorsqu|puisqu|jusqu)'(?=[^\W\d]|\[)(?![st]\b)"
     r"|(?<=[\w\]])'(?:s|ll|d|m|re|ve)\b|n't\b|(?:can|won|shan)'t\b|[a-z]{1,9}(?=n't\b)|w/f?)"
     r"|\w++(?:(?:-|(?<=\d)[.,:/](?=\d)|'(?!(?i:s|ll|d|m|re|ve)\b))\w++)*+"
 )
@@ -35,6 +35,14 @@ def _spaced(phrase: str) -> str:
     if phrase.endswith("'"):
         return " ".join(_PIECE.findall(phrase + "a")[:-1])
     return phrase if re.fullmatch(r"'\w+", phrase) else " ".join(_PIECE.findall(phrase))
+
+
+def _by_lemma(classes: dict[str, str]) -> dict[str, set[str]]:
+    found = defaultdict[str, set[str]](set)
+    for name, listing in classes.items():
+        for lemma in _entries(listing):
+            found[lemma].add(name)
+    return dict(found)
 
 
 class _Table:
@@ -60,10 +68,7 @@ class Lexicon:
         self.classes = _Table(words["classes"] | {"set_verb": ",".join(verbs["forms"])})
         self.cues = _Table(words["cues"])
         self.spellings: dict[str, str] = words["spellings"]
-        self._helpers = defaultdict[str, set[str]](set)
-        for kind, listing in verbs["helpers"].items():
-            for lemma in _entries(listing):
-                self._helpers[lemma].add(kind)
+        self._helpers, self._kinds = _by_lemma(verbs["helpers"]), _by_lemma(verbs["kinds"])
         self._senses = defaultdict[str, list[tuple[str, list[set[str]]]]](list)
         for sense, listing in verbs["classes"].items():
             for lemma, *needs in map(str.split, _entries(listing)):
@@ -74,7 +79,8 @@ class Lexicon:
                 self._forms[key] += (form,)
         for spelling, meaning in verbs["forms"].items():
             lemma, tense = meaning.split()
-            self._forms[fold(_spaced(spelling))] = (Form(lemma, tense, spelling in ("is", "has", "'s")),)
+            for key in {_spaced(spelling), fold(_spaced(spelling))}:
+                self._forms[key] = (Form(lemma, tense, spelling in ("is", "has", "'s")),)
         self._sounds = defaultdict[str, tuple[Form, ...]](tuple)
         for spelling, forms in self._forms.items():
             self._sounds[sound(spelling)] += forms
@@ -102,6 +108,9 @@ class Lexicon:
     def helps(self, lemma: str) -> set[str]:
         """The moods that a verb can give to the next one."""
         return self._helpers.get(lemma, set())
+
+    def kinds(self, lemma: str) -> set[str]:
+        return self._kinds.get(lemma, set())
 
     def sense(self, lemma: str, following: Sequence[str]) -> str:
         """The class of a verb, given the words after it; `unknown` for a verb that is not listed."""

@@ -63,7 +63,7 @@ def _named(words: list[Word], cast: Cast, vocabulary: Lexicon) -> Iterator[Word]
         if word.is_("link", "handle"):
             size, name = 1, _linked(word, cast, vocabulary)
         else:
-            size = _known_size(words, index, cast) or _unknown_size(words, index)
+            size = _known_size(words, index, cast) or _unknown_size(words, index, cast)
             name = " ".join(each.text for each in words[index : index + size])
         if name:
             tags = {"name", "known"} if cast.known(name) or word.is_("kin", "handle") else {"name"}
@@ -115,7 +115,7 @@ def _stands_as_name(words: list[Word], index: int) -> bool:
         return False
     if not word.forms or (word.text[0].isupper() and not _opens(words, index)):
         return True
-    if before.is_("subject", "name") or before.text.istitle() and not (before.forms or before.tags):
+    if before.is_("subject") or (before.text.istitle() and not (before.forms or before.tags)):
         return False
     following = at(words, skip(words, index + 1, "adverb"))
     is_conjugated = bool(following.forms) and (following.is_("set_verb") or not following.form("infinitive"))
@@ -145,7 +145,7 @@ def _surname_size(words: list[Word], index: int) -> int:
     return size
 
 
-def _unknown_size(words: list[Word], index: int) -> int:
+def _unknown_size(words: list[Word], index: int, cast: Cast) -> int:
     word, before = words[index], at(words, index - 1)
     if word.is_("title") and _is_proper(at(words, index + 1)) and not at(words, index + 1).is_(*_GRAMMAR):
         return 2 + _surname_size(words, index + 2)
@@ -155,16 +155,28 @@ def _unknown_size(words: list[Word], index: int) -> int:
         return 1
     if not _is_proper(word) or word.tags:
         return 0
-    if _opens(words, index) and (word.forms or _COMMON_ENDING.fullmatch(word.text)):
-        return 0
+
+    if _opens(words, index) and _is_proper(at(words, index + 1)) and cast.known(words[index + 1].text):
+        return 0  # "Pinged Ann"
     size = 1 + _surname_size(words, index + 1)
-    if _opens(words, index) and size > 1 and word.text.endswith(("é", "er")):
-        return 0  # « Croisé Marie »
+    if _opens(words, index) and not _opens_as_name(
+        word, size, at(words, skip(words, index + size, "adverb"))
+    ):
+        return 0
     return (
         0
         if any("nobody" in proper_nouns()[fold(each.text)] for each in words[index : index + size])
         else size
     )
+
+
+def _opens_as_name(word: Word, size: int, after: Word) -> bool:
+    """Any first word has a capital: « Croisé Marie », "Long call", "Running will help"."""
+    if word.forms or _COMMON_ENDING.fullmatch(word.text) or (size > 1 and word.text.endswith(("é", "er"))):
+        return False
+    is_verb = bool(after.forms) and not after.is_("deliverable", "event")
+    is_pronoun = after.is_("clitic", "negation") and not after.is_("determiner")
+    return is_verb or is_pronoun or after.is_("colon", "open", "from", "and") or after.key == "to"
 
 
 def _grouped(words: list[Word]) -> Iterator[Word]:

@@ -10,6 +10,7 @@ from obsigate.language.promises.verb_group import Mood
 
 _SENTENCES_REMEMBERED = 3
 _MENTIONS_REMEMBERED = 12
+_COMPLEMENTS = ("that", "if")
 
 
 @dataclass(frozen=True)
@@ -18,14 +19,14 @@ class _Mention:
     sentence: int
     clause: Clause
     is_subject: bool
-    is_minor: bool  # "about Ann", "Ann's report"
+    is_minor: bool
 
 
 class Scene:
     """The people of a text, as it is read."""
 
-    def __init__(self, cast: Cast) -> None:
-        self.cast = cast
+    def __init__(self, cast: Cast, *, has_enclosure: bool) -> None:
+        self.cast, self.has_enclosure = cast, has_enclosure
         self.writer = party_of(cast.speaker, cast) if cast.speaker else ME
         self.reader = party_of(cast.addressee, cast) if cast.addressee else None if self.writer == ME else ME
         self._mentions: list[_Mention] = []
@@ -37,23 +38,38 @@ class Scene:
         self._mentions = [each for each in recent if each.sentence >= self._sentence - _SENTENCES_REMEMBERED]
 
     def resolve(self, clause: Clause) -> None:
-        words = clause.words
-        head = _head(clause.subject)
-        for index, word in enumerate(words):
-            if word.party is None:
-                word.party = self._pronoun(word, clause, None if word is head else head)
-            if word.is_("name", "stranger") or (word is head and word.is_("third")):
-                is_minor = at(words, index - 1).is_("about", "of") or at(words, index + 1).is_("genitive")
-                is_apposed = word.is_("stranger") and at(words, index + 1).is_("name")
-                if word.party != ME and not is_apposed:
-                    party = word.party or STRANGER
-                    self._mentions.append(_Mention(party, self._sentence, clause, word is head, is_minor))
-        clause.actor = self._actor(clause, head)
+        """Also resolves the clauses that complete this one, since its meaning depends on them."""
+        if clause.link not in _COMPLEMENTS or clause.previous is None:
+            self._resolve(clause)
+            while clause.next and clause.next.link in _COMPLEMENTS:
+                self._resolve(clause := clause.next)
 
-    def in_focus(self, besides: Party | None = None, within: int = 1) -> Party | None:
+    def _resolve(self, clause: Clause) -> None:
+        words, head = clause.words, _head(clause.subject)
+        subject = head
+        for index, word in enumerate(words):
+            if word.is_("purpose", "infinitive") and word in clause.rest:
+                subject = None  # in « Marie me demande de lui écrire », « lui » may be Marie
+            if word.party is None:
+                word.party = self._pronoun(word, clause, None if word is head else subject)
+            is_role = word.is_("stranger") and not at(words, index + 1).is_("name")
+            if (word.is_("name") or is_role or (word is head and word.is_("third"))) and word.party != ME:
+                self._mention(word.party or STRANGER, clause, word is head, _is_minor(words, index))
+        clause.actor = self._actor(clause, head)
+        if clause.link == "who" and clause.actor and clause.actor.names:
+            self._mention(clause.actor, clause, is_subject=True, is_minor=False)
+
+    def _mention(self, party: Party, clause: Clause, is_subject: bool, is_minor: bool) -> None:
+        self._mentions.append(_Mention(party, self._sentence, clause, is_subject, is_minor))
+
+    def facing(self, party: Party | None) -> Party | None:
+        """The other side of a conversation."""
+        return (self.reader or self.in_focus()) if party == self.writer else self.writer
+
+    def in_focus(self) -> Party | None:
         """The one person whom the last sentences are about."""
-        recent = [each for each in self._mentions if each.sentence >= self._sentence - within]
-        return self._choose([each for each in recent if each.party != besides], as_subject=False)
+        recent = [each for each in self._mentions if each.sentence >= self._sentence - 1]
+        return self._choose(recent, as_subject=False)
 
     def _pronoun(self, word: Word, clause: Clause, subject: Word | None) -> Party | None:
         if word.is_("first"):
@@ -104,7 +120,7 @@ class Scene:
         reaches_me = any(
             word.party == self.writer and word.is_("object", "clitic") for word in _objects(clause)
         )
-        if group.third_person or (reaches_me and clause.mood is not Mood.BARE):
+        if group.third_person or (reaches_me and (clause.mood is not Mood.BARE or clause.link == "colon")):
             return self.in_focus() or STRANGER
         return self.writer
 
@@ -120,6 +136,15 @@ class Scene:
             return True
         is_mine = clause.mood in (Mood.BARE, Mood.DUTY) or has(objects, "name", "third")
         return clause.link == "and" or (actor != STRANGER and not is_mine)
+
+
+def _is_minor(words: list[Word], index: int) -> bool:
+    """As in "about Ann", "Ann's report", or what may well be a place: "in Swindon"."""
+    before = at(words, index - 1)
+    may_be_place = (
+        not words[index].is_("known") and before.is_("preposition") and not before.is_("with", "from")
+    )
+    return may_be_place or before.is_("about", "of") or at(words, index + 1).is_("genitive")
 
 
 def _objects(clause: Clause) -> list[Word]:

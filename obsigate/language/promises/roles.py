@@ -17,10 +17,11 @@ class Role(NamedTuple):
 def recipient(clause: Clause, words: list[Word] | None = None) -> Role | None:
     """« lui envoyer », "send Ann", "send it to Ann"."""
     words = clause.rest if words is None else words
+    first, after = direct(words), governed(words, "to") or _home(clause, words)
     for word in clause.clitics:
         if word.party and not word.is_("thing") and word.party != clause.actor:
-            return Role(word.party, [word])
-    first, after = direct(words), governed(words, "to")
+            # « Je lui ai dit, à Yanis ».
+            return after if after and word.is_("third") and after.party.names else Role(word.party, [word])
     if (
         first
         and not (after and first.words[0].is_("possessive", "thing"))
@@ -31,6 +32,12 @@ def recipient(clause: Clause, words: list[Word] | None = None) -> Role | None:
     if after is None and pronoun and pronoun.party and clause.sense == "reach":
         return Role(pronoun.party, [pronoun])
     return after
+
+
+def _home(clause: Clause, words: list[Word]) -> Role | None:
+    """Only a thing goes to somebody by being left at their place."""
+    place = governed(words, "at")
+    return place if place and (direct_object(clause) or has_pronoun_object(clause)) else None
 
 
 def direct(words: list[Word]) -> Role | None:
@@ -44,6 +51,8 @@ def governed(words: list[Word], *prepositions: str) -> Role | None:
 
 
 def _person_at(words: list[Word], index: int, start: int) -> Role | None:
+    if at(words, index).is_("stranger") and not at(words, index + 1).is_("name"):
+        return Role(STRANGER)
     if at(words, index).is_("determiner") and at(words, index + 1).is_("stranger"):
         name = at(words, index + 2)
         return Role(name.party if name.is_("name") and name.party else STRANGER, words[start : index + 3])
@@ -51,7 +60,10 @@ def _person_at(words: list[Word], index: int, start: int) -> Role | None:
     if word.party is None or not word.is_("name", "object"):
         return None
     if after.is_("genitive"):
-        return Role(STRANGER) if at(words, index + 2).is_("stranger") else None
+        is_home = at(words, start).is_("at") and not is_content(at(words, index + 2))  # "at Ann's"
+        return (
+            Role(word.party) if is_home else Role(STRANGER) if at(words, index + 2).is_("stranger") else None
+        )
     # "Read her draft", against "send her the draft".
     if word.is_("possessive") and start < index and is_content(after):
         return None
@@ -64,11 +76,18 @@ def owner(words: list[Word]) -> Role | None:
         before, after = at(words, index - 1), at(words, index + 1)
         if word.party is None or has(words[:index], "about"):
             continue
-        if after.is_("stranger") or before.is_("of") and at(words, index - 2).is_("stranger"):
+        if after.is_("stranger") or (before.is_("of") and at(words, index - 2).is_("stranger")):
             return None
         if word.is_("possessive") or (word.is_("name") and (after.is_("genitive") or before.is_("of"))):
             return Role(word.party)
     return None
+
+
+def is_reflexive(clause: Clause) -> bool:
+    """As in "I promised myself" or « je me dis »; « je me suis engagé » is only pronominal."""
+    is_own = any(word.is_("reflexive") or word.party == clause.actor for word in clause.clitics)
+    is_pronominal = clause.sense == "offer" or clause.is_("pronominal")
+    return (is_own and not is_pronominal) or has(clause.rest[:1], "reflexive")
 
 
 def is_content(word: Word) -> bool:

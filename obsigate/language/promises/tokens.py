@@ -72,12 +72,18 @@ def read(sentence: str, today: date, default: Language) -> tuple[list[Word], Lex
         for match in _TOKEN.finditer(sentence.translate(_APOSTROPHES))
     ]
     lexicon = lexicon_of(_language(sentence, words) or default)
-    words = [part for word in words for part in _spelt_out(word, lexicon)]
+    words = [part for n, word in enumerate(words) for part in _spelt_out(word, at(words, n + 1), lexicon)]
     cues = [(words[index].start, tags) for index, tags in _cues(words, lexicon)]
     words = list(_phrases(list(_dated(words, find_dates(sentence, today, lexicon.language))), lexicon))
     for position, tags in cues:
         next(word for word in words if word.end > position).tags.update(f"cue:{tag}" for tag in tags)
     return words, lexicon
+
+
+def mentions(text: str, cue: str) -> bool:
+    """Whether a cue stands anywhere in a text, in either language."""
+    words = [Word(each, 0, 0) for each in re.findall(WORD, text.lower().translate(_APOSTROPHES))]
+    return any(cue in tags for language in ("fr", "en") for _, tags in _cues(words, lexicon_of(language)))
 
 
 def _language(sentence: str, words: list[Word]) -> Language | None:
@@ -88,11 +94,12 @@ def _language(sentence: str, words: list[Word]) -> Language | None:
     return guess_language(sentence) if balance == 0 else "fr" if balance > 0 else "en"
 
 
-def _spelt_out(word: Word, lexicon: Lexicon) -> list[Word]:
+def _spelt_out(word: Word, following: Word, lexicon: Lexicon) -> list[Word]:
     """Shorthand in full: "won't", « jte », and « jdois » or « menvoie » without their apostrophe."""
     if word.is_("hashtag") and (lexicon.forms(word.key[1:]) or lexicon.classes[word.key[1:]]):
         return [Word(word.text[1:].lower(), word.start, word.end, {"hashtag"})]
-    parts = lexicon.spellings.get(word.key, "").split() if not word.text[1:].isupper() else []
+    spelling = lexicon.spellings.get(f"{word.key} {following.key}") or lexicon.spellings.get(word.key, "")
+    parts = [] if word.text[1:].isupper() else spelling.split()
     glued = _GLUED_PRONOUN.fullmatch(word.text) if lexicon.language == "fr" else None
     if glued and not (parts or lexicon.forms(word.key) or lexicon.classes[word.key]):
         pronoun, rest = glued[1].lower(), fold(glued[2])
@@ -103,7 +110,8 @@ def _spelt_out(word: Word, lexicon: Lexicon) -> list[Word]:
 
 
 def _phrases_at(words: list[Word], index: int, openings: set[str]) -> Iterator[tuple[int, str]]:
-    longest = LONGEST_PHRASE if words[index].key in openings else 1
+    is_proper = index > 0 and words[index].text.istitle()  # « Vu Grace à Lyon »
+    longest = LONGEST_PHRASE if words[index].key in openings and not is_proper else 1
     for size in range(min(longest, len(words) - index), 0, -1):
         yield size, " ".join(word.text.lower() for word in words[index : index + size])
 
@@ -140,6 +148,8 @@ def _phrases(words: list[Word], lexicon: Lexicon) -> Iterator[Word]:
             word.tags |= lexicon.classes[phrase]
             word.forms = lexicon.forms(phrase)
         elif word.date:
-            word.tags |= lexicon.classes[word.text.lower()] & {"hedge", "habit", "later"}
+            word.tags |= lexicon.classes[word.text.lower()] & {"hedge", "habit", "later", "elapsed"}
+            if "for" in lexicon.classes[word.key.split()[0]]:
+                word.tags.add("due")
         yield word
         index += size

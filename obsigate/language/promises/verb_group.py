@@ -97,7 +97,9 @@ def read_group(
     if not has_subject and form.tense == "participle" and _helped(words, index, form, lexicon):
         form = form._replace(tense="present")  # "supposed to send"
     group = VerbGroup(verb, form.lemma, _MOOD_OF_TENSE[form.tense], index + 1, clitics=clitics)
-    group.third_person = all(each.third_person for each in verb.forms if each.tense == form.tense)
+    group.third_person = form.third_person and all(
+        each.third_person for each in verb.forms if each.tense == form.tense
+    )
     group.negated = has(words[start:index], "negation")
     while step := _helped(words, group.end - 1, form, lexicon):
         kind, index, form = step
@@ -130,7 +132,9 @@ def _helped(words: list[Word], index: int, helper: Form, lexicon: Lexicon) -> tu
     form = verb.form("infinitive") or (verb.form("participle") if verb.text.endswith("é") else None)
     if form is None or not (marked or is_modal):
         return None
-    if "go" == helper.lemma and helper.tense != "gerund":
+    if helper.lemma == "venir" and marked:
+        return "have", position, form  # « je viens de l'envoyer »
+    if helper.lemma == "go" and helper.tense != "gerund":
         return "plain", position, form
     return min(kinds - {"have", "be"}, default="duty"), position, form
 
@@ -153,6 +157,8 @@ def _follow(group: VerbGroup, kind: str, between: list[Word], form: Form) -> Non
         group.passive = False
         if kind == "fail" and group.negated and group.mood is not Mood.PAST:
             group.mood, group.negated = Mood.DUTY, False
+        elif kind == "fail" and not group.negated and group.mood is Mood.PAST:
+            group.negated = True
         else:
             group.mood = _GIVES.get(kind, {}).get(group.mood, Mood.UNSURE)
 

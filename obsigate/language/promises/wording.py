@@ -7,62 +7,124 @@ from obsigate.language.dates import DateMention, find_deadline
 from obsigate.language.promises import roles
 from obsigate.language.promises.clauses import Clause, infinitive_in
 from obsigate.language.promises.debts import Debt
-from obsigate.language.promises.lexicon import Lexicon
 from obsigate.language.promises.tokens import Word, at, has
 
 
-def deadline(debt: Debt, sentence: str, today: date, lexicon: Lexicon) -> DateMention | None:
-    clause = debt.clause
-    # "Call Ann to plan Saturday": the purpose has dates of its own.
-    before, purpose = infinitive_in(clause, lexicon, "purpose") or (clause.rest, None)
-    aside = [word for word in purpose.rest if word.date and word.date.role != "deadline"] if purpose else []
-    words = [word for word in clause.words if word not in aside and word not in clause.subject]
+def deadline(clause: Clause, today: date) -> DateMention | None:
+    """With offsets in the clause's sentence."""
+    aside = _other_dates(clause)
+    shares_verb = (
+        clause.previous is not None and clause.group is not None and clause.group is clause.previous.group
+    )
+    own = [*clause.rest, *clause.tail] if shares_verb else clause.words
+    words = [word for word in own if word not in aside and word not in clause.subject]
     dates = [word for word in words if word.date]
-    if not dates or not debt.dated:
+    if not dates:
         return None
-    start = min(word.start for word in words)
-    found = find_deadline(sentence[start : max(word.end for word in words)], today, lexicon.language)
+    start, end = min(word.start for word in words), max(word.end for word in words)
+    found = find_deadline(clause.sentence[start:end], today, clause.lexicon.language)
     if found is None or found.day is None:
         return None
     found = replace(found, start=found.start + start, end=found.end + start)
     return found if any(word.start < found.end and found.start < word.end for word in dates) else None
 
 
-def action(debt: Debt, sentence: str, antecedent: str) -> str:
+def _other_dates(clause: Clause) -> list[Word]:
+    """Those of "call Ann to plan Saturday", "tickets for the 24th" and « de mon absence jeudi »."""
+    words, purpose = clause.rest, infinitive_in(clause, "purpose")[1]
+
+    def is_other(index: int, word: Word) -> bool:
+        before = at(words, index - 1)
+        if word.is_("due"):
+            return before.is_("booking")
+        dates_an_event = before.is_("event") and has(
+            words[max(0, index - 4) : index], "of", "about", "for", "until"
+        )
+        return dates_an_event or (purpose is not None and word in purpose.rest)
+
+    return [
+        word
+        for n, word in enumerate(words)
+        if word.date and word.date.role != "deadline" and is_other(n, word)
+    ]
+
+
+def action(debt: Debt, antecedent: str) -> str:
     """An infinitive and its object, or a thing. `antecedent` stands in for "it"."""
     clause = debt.clause
-    kept = _trimmed([word for word in clause.rest if word not in debt.omitted and not _is_aside(word)])
-    verb = clause.group.lemma if clause.group and debt.is_deed else ""
-    if verb and not roles.direct_object(clause, debt.omitted) and not roles.has_pronoun_object(clause):
-        # "Call Ann back" says more than "call back".
-        kept = _trimmed([word for word in clause.rest if not _is_aside(word) and not word.is_("object")])
-    if not verb:
-        while kept and kept[0].is_("on", "for", "of") and not kept[0].is_("determiner"):
-            del kept[0]
-    text = _written(kept, sentence)
-    if antecedent and (roles.has_pronoun_object(clause) or not (verb or text)):
-        pronoun = next((word for word in kept[:3] if word.is_("thing") and not word.is_("clitic")), None)
-        text = f"{antecedent} {_written([word for word in kept if word is not pronoun], sentence)}"
-    return f"{verb} {text}".strip() or _written(clause.words, sentence)
+    verb = clause.lemma if debt.is_deed else ""
+    has_pronoun = roles.has_pronoun_object(clause)
+    # "Call Ann back" and "let Ann know" need their person; "send Ann the deck" does not.
+    keeps_person = (
+        verb
+        and not has_pronoun
+        and (clause.sense == "reach" or not roles.direct_object(clause, debt.omitted))
+    )
+    kept = _trimmed(
+        [word for word in _without_asides(clause.rest) if keeps_person or word not in debt.omitted]
+    )
+    if (
+        not verb
+        and len(kept) > 1
+        and kept[0].is_("on", "for", "of", "about")
+        and not kept[0].is_("determiner")
+    ):
+        del kept[0]
+    parts = [_written(kept, clause)]
+    if antecedent and (has_pronoun or not (verb or kept)):
+        place = next(
+            (n for n, word in enumerate(kept[:3]) if word.is_("thing") and not word.is_("clitic")), None
+        )
+        # « Faire suivre le glossaire ».
+        start = (
+            place
+            if place is not None
+            else int(clause.lemma == "faire" and bool(at(kept, 0).form("infinitive")))
+        )
+        parts = [
+            _written(kept[:start], clause),
+            antecedent,
+            _written(kept[start + (place is not None) :], clause),
+        ]
+    elif has_pronoun and verb and clause.lexicon.language == "fr":
+        return _written(clause.words, clause)
+    if verb and clause.is_("pronominal"):
+        verb = ("s'" if verb[0] in "aeiou" else "se ") + verb
+    return " ".join(filter(None, [verb, *parts])) or _written(clause.words, clause)
 
 
-def thing_in(clause: Clause, sentence: str) -> str:
+def thing_in(clause: Clause) -> str:
     """What a later "it" may stand for."""
     role = roles.recipient(clause)
     phrase = roles.direct_object(clause, role.words if role else ())
     if has(clause.subject, "deliverable"):
         phrase = clause.subject
-    elif not phrase and has(clause.rest, "deliverable"):
-        index = next(n for n, word in enumerate(clause.rest) if word.is_("deliverable"))
-        phrase = clause.rest[index - at(clause.rest, index - 1).is_("determiner") : index + 1]
-    elif not has(phrase, "determiner", "deliverable", "genitive"):
-        phrase = []
-    text = _written(_trimmed(phrase), sentence)
-    return text[0].lower() + text[1:] if phrase and text and phrase[0].is_("determiner") else text
+    elif not has(phrase[:1], "determiner", "name") and not any(
+        word.text[:1].isdigit() for word in phrase[:1]
+    ):
+        phrase = _noun_phrase(clause.rest)
+    text = _written(_trimmed(phrase), clause)
+    return text[0].lower() + text[1:] if text and has(phrase[:1], "determiner") else text
 
 
-def _is_aside(word: Word) -> bool:
-    return word.is_("adverb", "hashtag") or (word.date is not None and word.date.role != "other")
+def _noun_phrase(words: list[Word]) -> list[Word]:
+    """The first thing that can be handed over, from its article on."""
+    end = next((index + 1 for index, word in enumerate(words) if word.is_("deliverable")), 0)
+    while end and at(words, end).is_("deliverable"):
+        end += 1
+    articles = [
+        n for n in range(max(0, end - 4), end) if words[n].is_("determiner") and not words[n].is_("of")
+    ]
+    return words[articles[-1] if articles else max(0, end - 1) : end]
+
+
+def _without_asides(words: list[Word]) -> list[Word]:
+    return [
+        word
+        for index, word in enumerate(words)
+        if (at(words, index - 1).is_("determiner") and not word.date)
+        or not (word.is_("adverb", "hashtag") or (word.date and word.date.role != "other"))
+    ]
 
 
 def _trimmed(words: list[Word]) -> list[Word]:
@@ -71,10 +133,11 @@ def _trimmed(words: list[Word]) -> list[Word]:
     return words
 
 
-def _written(words: list[Word], sentence: str) -> str:
+def _written(words: list[Word], clause: Clause) -> str:
     text = ""
     for index, word in enumerate(words):
         before = at(words, index - 1)
         if index == 0 or word.start != before.start:
-            text += ("" if word.start == before.end else " ") + sentence[word.start : word.end]
+            written = word.text if word.is_("name") else clause.sentence[word.start : word.end]
+            text += ("" if word.start == before.end else " ") + written
     return " ".join(text.split())

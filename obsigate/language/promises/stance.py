@@ -1,0 +1,92 @@
+"""Whether the writer stands behind a clause, and whose words it reports."""
+
+from obsigate.language.promises import roles
+from obsigate.language.promises.clauses import Clause, Frame
+from obsigate.language.promises.references import Scene
+from obsigate.language.promises.tokens import Word, has
+from obsigate.language.promises.verb_group import Mood
+
+SAID = (Mood.PAST, Mood.PRESENT, Mood.IMPERFECT, Mood.ONGOING)
+_REPORTING = ("say", "pledge", "agree", "offer")
+
+
+def is_real(sentence: list[Word]) -> bool:
+    """Neither a question nor something imagined. « …jeudi, ça te va ? » only asks for agreement."""
+    asks_agreement = has(sentence[-5:], "cue:tag") and has(sentence[-6:], "comma", "colon")
+    return not has(sentence, "cue:fiction") and (asks_agreement or not has(sentence, "question"))
+
+
+def weigh(clause: Clause, scene: Scene) -> None:
+    """Completes a clause with what it takes from the one before."""
+    _inherit_mood(clause)
+    clause.is_asserted = _is_asserted(clause) and not _is_conditional(clause)
+    clause.is_asserted &= not has(clause.words, "hedge", "habit", "cue:enclosed")
+    clause.frame = _frame(clause, scene)
+
+
+def _inherit_mood(clause: Clause) -> None:
+    """As in "I will write it and send it", or « il faut que je rende »."""
+    previous, group = clause.previous, clause.group
+    if group is None or previous is None or previous.group is None:
+        return
+    if clause.link == "that" and previous.group.lemma == "falloir":
+        group.mood = Mood.DUTY if previous.mood in (Mood.PRESENT, Mood.FUTURE) else Mood.UNSURE
+    elif clause.link == "and" and not clause.subject and group.mood is Mood.BARE:
+        group.mood, group.negated = previous.group.mood, group.negated or previous.group.negated
+
+
+def _is_asserted(clause: Clause) -> bool:
+    previous = clause.previous
+    if clause.link in ("if", "when", "once") or (
+        clause.link == "because" and clause.sense == "pledge" and not roles.direct_object(clause)
+    ):
+        return False  # or « comme je vous l'avais promis »
+    if previous is None or clause.link not in ("that", "which", "and"):
+        return True
+    if clause.link == "and":
+        return previous.is_asserted or (bool(clause.subject) and previous.link != "that")
+    if previous.sense in (*_REPORTING, "know") and clause.link == "that":
+        is_reminder = previous.group is not None and previous.group.lemma in ("oublier", "forget")
+        is_said = previous.mood in SAID or previous.sense == "know"
+        return previous.is_asserted and is_said and previous.negated == is_reminder
+
+    # A relative clause, "the draft that I promised Ann", unless the draft has just been handed over.
+    is_open = previous.mood is not Mood.PAST or previous.negated
+    return is_open and clause.sense in ("pledge", "owe", "say")
+
+
+def _is_conditional(clause: Clause) -> bool:
+    before = clause
+    while before.previous and before.link not in ("stop", "but"):
+        before = before.previous
+        if before.link == "if" and not _is_indirect_question(before):
+            return True
+    after = clause.next
+    while after and after.link in ("that", "which", "who", "when", "once"):
+        after = after.next
+    return after is not None and after.link == "if" and not _is_indirect_question(after)
+
+
+def _is_indirect_question(clause: Clause) -> bool:
+    """In "I'll let you know if it fits", "if" sets no condition."""
+    governor = clause.previous
+    return governor is not None and governor.is_("whether") and governor.mood is not Mood.BARE
+
+
+def _frame(clause: Clause, scene: Scene) -> Frame | None:
+    previous = clause.previous
+    if previous is None:
+        return None
+    if clause.link == "and" and previous.frame:
+        frame = previous.frame
+        return frame.for_(clause.actor) if frame.sense == "agree" or not clause.subject else None
+    is_introduced = clause.link in ("that", "colon") or (
+        clause.link == "comma" and previous.sense == "pledge"
+    )
+    if not (is_introduced and previous.sense in _REPORTING and previous.mood in SAID) or previous.negated:
+        return None
+    if roles.is_reflexive(previous):
+        return None
+    role = roles.recipient(previous) or roles.governed(previous.rest, "with")
+    taker = role.party if role else scene.facing(previous.actor)
+    return Frame(previous.actor, taker, previous.sense).for_(clause.actor)
