@@ -1,7 +1,7 @@
 """The one CalDAV list that mirrors tasks to the phone."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from typing import Any
@@ -27,10 +27,13 @@ class Todo:
         return hashlib.sha256(f"{self.title}\n{self.due}".encode()).hexdigest()[:16]
 
 
-def mirror(source: CalDavSource, todos: Sequence[Todo], now: datetime) -> list[str]:
+def mirror(
+    source: CalDavSource, todos: Sequence[Todo], now: datetime, reopened: Collection[str] = ()
+) -> list[str]:
     """Makes the list hold these, and returns the ids of those completed there.
 
     What the user added to the list is left alone, and what they reworded stays so until it changes here.
+    The `reopened` were completed there, then unticked here.
     """
     with principal_of(source) as principal:
         reminders = _list(principal, source.reminders or "")
@@ -44,9 +47,9 @@ def mirror(source: CalDavSource, todos: Sequence[Todo], now: datetime) -> list[s
             found = there.pop(todo.id, None)
             if found is None:
                 reminders.add_todo(_ical(todo, now))
-            elif _is_completed(component := found.get_icalendar_component()):
+            elif _is_completed(component := found.get_icalendar_component()) and todo.id not in reopened:
                 completed.append(todo.id)
-            elif component.get(_VERSION) != todo.version:
+            elif component.get(_VERSION) != todo.version or _is_completed(component):
                 found.data = _ical(todo, now)
                 found.save()
         for settled in there.values():
