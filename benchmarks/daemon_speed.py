@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-PATIENCE = 600  # seconds
+PATIENCE = 300  # seconds
 CALM = 0.4  # seconds without processor time, after which a pass is taken to be over
 
 

@@ -1,5 +1,6 @@
 """Looking for promises in daily, meeting and person notes."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, datetime, timedelta
@@ -10,6 +11,7 @@ from obsigate.cards import Card, Origin, draft, reconcile
 from obsigate.commitments.prose import is_speech, lines
 from obsigate.errors import Problem
 from obsigate.index import IndexedNote, Kind
+from obsigate.language.text import lexicon
 from obsigate.people.profile import display_name
 from obsigate.vault.note import Note
 from obsigate.workspace import Workspace
@@ -17,11 +19,17 @@ from obsigate.workspace import Workspace
 DETECTOR = "promises"
 KINDS: tuple[Kind, ...] = ("daily", "meeting", "person")
 LONG_AGO = timedelta(days=400)
+# This many notes look new at once after a copy or a sync. Undated lines about people are then mostly old,
+# and far too many to parse: only those in the first person are read.
+BULK = 100
+_FIRST_PERSON = lexicon("j je m me moi nous i my we us")
+_ANY_DAY = re.compile(r"-\d\d-\d\d")
 
 
 def detect(ws: Workspace) -> None:
     since = min(ws.today - timedelta(days=ws.settings.detection.lookback_days), ws.last_day or ws.today)
-    found = {path: _drafts(ws, path, since) for path in _to_read(ws, since)}
+    paths = _to_read(ws, since)
+    found = {path: _drafts(ws, path, since, in_bulk=len(paths) > BULK) for path in paths}
     if reconcile(ws, DETECTOR, {path: drafts for path, drafts in found.items() if drafts is not None}):
         # A sentence that went may also stand in another note, where it was passed over as a twin.
         recent = {note.path: _drafts(ws, note.path, since) for note in _dated(ws, since)}
@@ -51,7 +59,13 @@ def _modified(ws: Workspace, note: IndexedNote) -> date:
     return datetime.fromtimestamp(note.modified, ws.clock.zone).date()
 
 
-def _drafts(ws: Workspace, path: str, since: date) -> list[Card] | None:
+def _is_personal(text: str) -> bool:
+    for sign in "'’,.(":
+        text = text.replace(sign, " ")
+    return not _FIRST_PERSON.isdisjoint(text.lower().split())
+
+
+def _drafts(ws: Workspace, path: str, since: date, *, in_bulk: bool = False) -> list[Card] | None:
     """None leaves a note's cards as they are."""
     note = ws.index.note(path)
     if note is None or note.kind not in KINDS:
@@ -61,12 +75,15 @@ def _drafts(ws: Workspace, path: str, since: date) -> list[Card] | None:
     if (note.day or _modified(ws, note)) < since and not asked:
         return None
     try:
-        return list(_promises(ws, note, ws.vault.note(path), since))
+        read, skim = ws.vault.note(path), in_bulk and note.kind == "person" and not asked
+        if skim and not (_ANY_DAY.search(read.body) or _is_personal(read.body)):
+            return None
+        return list(_promises(ws, note, read, since, skim))
     except Problem:  # Unreadable means unchanged, and the index has reported it.
         return None
 
 
-def _promises(ws: Workspace, indexed: IndexedNote, note: Note, since: date) -> Iterator[Card]:
+def _promises(ws: Workspace, indexed: IndexedNote, note: Note, since: date, skim: bool) -> Iterator[Card]:
     owner = f"[[{indexed.path}]]" if indexed.kind == "person" else None
     if not note.prose or (owner and any(person.frozen for person in people.matches(ws, owner))):
         return
@@ -77,6 +94,8 @@ def _promises(ws: Workspace, indexed: IndexedNote, note: Note, since: date) -> I
     origin_type = "meeting" if indexed.kind == "meeting" else "note"
     for line, text, day in lines(indexed, note):
         wanted = (day is None or day >= since) and not (indexed.kind == "meeting" and is_speech(text))
+        if skim and day is None and not _is_personal(text):
+            wanted = False
         promises = find_promises(text, day or ws.today, cast) if wanted else []
         # With no day to count from, only a date that reads the same on any day is kept.
         anyday = find_promises(text, ws.today - LONG_AGO, cast) if promises and not day else promises
