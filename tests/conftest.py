@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.harness import Home
+from tests.harness import APPROVALS, Home
 
 
 @pytest.fixture(autouse=True)
@@ -23,3 +23,22 @@ def home(tmp_path):
     home.person("Marie Lefèvre")
     home.person("Karim Haddad")
     return home
+
+
+@pytest.fixture
+def asked(home):
+    """The same vault with three pending cards, about a devis, a facture and a contrat, in that order."""
+    home.daily("Je vais envoyer le devis à Marie vendredi.")
+    home.daily("Je dois payer la facture à Karim samedi.")
+    home.daily("Karim va m'envoyer le contrat.")
+    home.sync()
+    return home
+
+
+@pytest.fixture
+def owing(asked):
+    """The same again, with the three approved."""
+    for words in ("devis", "facture", "contrat"):
+        asked.tick(APPROVALS, words)
+    asked.sync()
+    return asked

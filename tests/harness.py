@@ -129,6 +129,10 @@ class Home:
     def commitments(self, *flags):
         return self.json("commitments", "list", *flags)
 
+    def statuses(self, listing="cards"):
+        """The status of each card or commitment, by the last word of its text."""
+        return {each["text"].split()[-1]: each["status"] for each in self.json(listing, "list", "--all")}
+
     def engine(self, **arguments):
         return Engine(
             load_setup(Options(config=self.config, state_dir=self.state, now=self.now)), **arguments

@@ -40,7 +40,8 @@ def lay_out(block: Block, items: Sequence[Item], disk: DiskBlock, past: Past) ->
     marks = {line.id: line.mark for line in disk.lines if line.mark not in (OPEN, YES, NO, LATER, None)}
     units = list(_units(block, [_in_progress(item, marks.get(item.id)) for item in items]))
     revision = _revision(items, units, disk)
-    everything = revision if len(items) == len(block.items) else _revision_of(block, disk)
+    left_out = [item for item in block.items if item.id not in revision.items]
+    everything = _revision_of(replace(block, items=[*items, *left_out]), disk) if left_out else revision
     theirs = _users_lines(disk, {anchor for anchor, _ in units}, past, everything)
 
     lines = list(theirs[_TOP])
@@ -101,6 +102,8 @@ def _users_lines(
         for id, shown in revision.items.items():
             our_texts[id] |= {shown.text, shown.text_without_links}
 
+    renumbered = {shown.text: id for id, shown in wanted.items.items()}  # as after a take-over
+
     runs: list[tuple[str, list[str]]] = [(_TOP, [])]
     occurrences: Counter[str] = Counter()
     for number, line in enumerate(disk.lines):
@@ -108,6 +111,8 @@ def _users_lines(
             anchor, texts = line.id, fingerprints(line.text)
             typed = line.text and texts[0] not in past.absorbed and our_texts[line.id].isdisjoint(texts)
             run = [f"{INDENT}- {line.text}"] if typed else []
+        elif line.id and fingerprints(line.text)[0] in renumbered:
+            anchor, run = renumbered[fingerprints(line.text)[0]], []
         elif number in our_prose:
             occurrences[our_prose[number]] += 1
             anchor, run = f"{our_prose[number]}:{occurrences[our_prose[number]]}", []

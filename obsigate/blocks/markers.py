@@ -95,3 +95,8 @@ def _check_format(begin: re.Match[str], path: str, line: int) -> None:
         raise Problem("pages.newer_format", path=path, line=line)
     if not version.isdecimal() or not {"rev", "by"} <= attributes.keys():
         raise Problem("pages.damaged_marker", path=path, line=line)
+
+
+def installations(text: str) -> set[str]:
+    """Whoever wrote a block in this note."""
+    return {by for marker in _MARKER.finditer(text) for by in re.findall(r"\bby=(\w+)", marker[3])}

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from obsigate.cards.card import Card, Option, Status
+from obsigate.cards.gist import gist_of
 from obsigate.cards.kinds import announce, kind_of
 from obsigate.errors import BadUsage, NotFound, Problem
 from obsigate.workspace import Workspace
@@ -46,7 +47,7 @@ def approve(ws: Workspace, card: Card, option: Option | None = None, *, reason: 
 
 def record(ws: Workspace, card: Card) -> Card:
     """A command that the user typed is its own approval."""
-    card.created_at = ws.now
+    card.created_at, card.gist = ws.now, {} if card.key else gist_of(card)
     return approve(ws, ws.store[Card].put(card), reason="command")
 
 

@@ -1,6 +1,7 @@
 """Writing a line from the catalogue, and reading it back once the user has changed it."""
 
 import re
+from contextlib import suppress
 from datetime import date
 from functools import cache
 
@@ -11,7 +12,8 @@ from obsigate.vault.escape import inert
 from obsigate.workspace import Workspace
 
 _DUE_FIELD = re.compile(r"[📅📆🗓]\ufe0f? *(\S+)|[\[(]due:: *([^\])]*)[\])]")
-_DUE_WORDS = re.compile(r"(.*), *((?:pour|avant|by|due|for|before)\b[^,]{1,60})", re.IGNORECASE)
+_ISO = re.compile(r"(?:le )?(\d{4}-[\d-]*)")
+_DUE_WORDS = re.compile(r"(.*), *(?:pour|avant|by|due|for|before)\b *([^,]{1,60})", re.IGNORECASE)
 
 
 def with_due(ws: Workspace, line: str, due: date | None) -> str:
@@ -20,17 +22,21 @@ def with_due(ws: Workspace, line: str, due: date | None) -> str:
 
 def split_due(ws: Workspace, line: str) -> tuple[str, date | None]:
     """A line without its date, which the user may have retyped in any words."""
-    from obsigate.language.dates import find_dates, parse_date
-
     if field := _DUE_FIELD.search(line):
         rest, written = line[: field.start()] + line[field.end() :], field[1] or field[2]
     elif clause := _DUE_WORDS.fullmatch(line):
         rest, written = clause[1], clause[2]
     else:
         return line, None
-    if due := parse_date(written, ws.today, ws.settings.language):
+    from obsigate.language.dates import find_dates, parse_date
+
+    if iso := _ISO.fullmatch(written):
+        written = iso[1]
+        with suppress(ValueError):
+            return " ".join(rest.split()), date.fromisoformat(written)
+    elif due := parse_date(written, ws.today, ws.settings.language):
         return " ".join(rest.split()), due
-    if field or (re.search(r"\d[-/]\d|\d \w", written) and find_dates(written, ws.today)):
+    if field or iso or (re.search(r"\d", written) and find_dates(written, ws.today)):
         raise Problem("cards.unreadable_date", date=written)
     return line, None
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from obsigate import __version__
-from obsigate.cli import cards, commitments, inspect, people, runs, vault
+from obsigate.cli import cards, commitments, inspect, people, recovery, runs, vault
 from obsigate.cli.console import Console, group
 from obsigate.errors import BadUsage, Problem
 from obsigate.options import Options
@@ -19,6 +19,8 @@ app.add_typer(inspect.commands)
 app.add_typer(cards.commands, name="cards")
 app.add_typer(commitments.commands, name="commitments")
 app.add_typer(people.commands, name="people")
+app.add_typer(recovery.commands)
+app.add_typer(recovery.history, name="history")
 app.add_typer(vault.tasks, name="tasks")
 app.add_typer(runs.commands, name="runs")
 

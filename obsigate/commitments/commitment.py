@@ -43,6 +43,7 @@ def create(ws: Workspace, card: Card) -> str:
     source = _SOURCES.get(card.origin_type, "chat")
     delegated = card.kind == "delegation"
     made = Commitment(
+        id=card.data.get("commitment_id") or new_id(),
         card_id=card.id,
         direction="on_me_doit" if delegated else card.direction or "je_dois",
         person=card.person or "",

@@ -1,6 +1,6 @@
-from obsigate.commitments import commitment, detection, gestures, kinds, page
+from obsigate.commitments import commitment, detection, gestures, kinds, page, recovery
 from obsigate.people.page import PersonLines
-from obsigate.workspace import Feature, Page, Step
+from obsigate.workspace import Feature, Page, Recovery, Step
 
 FEATURE = Feature(
     kinds.COMMITMENT,
@@ -10,5 +10,6 @@ FEATURE = Feature(
     Step("commitments follow", commitment.follow),
     Step("promises", detection.detect),
     Page("commitments", page.render, tidy_box=True),
+    Recovery(recovery.adopt),
     PersonLines(page.by_person),
 )

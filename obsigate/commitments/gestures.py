@@ -29,8 +29,8 @@ def _answer(ws: Workspace, id: str, answer: Answer) -> None:
 
 def _edit(ws: Workspace, id: str, line: str) -> bool:
     commitment = find(ws, id)
-    edited, global_filter = replace(commitment), ws.vault.settings.global_filter
-    if not wording.read(ws, edited, " ".join(word for word in line.split(" ") if word != global_filter)):
+    edited = replace(commitment)
+    if not wording.read(ws, edited, line):
         return False
     if edited != commitment:
         save(ws, replace(edited, changed=True))

@@ -21,7 +21,9 @@ def write(ws: Workspace, owed: Owed, path: str, form: str | None = None) -> str:
 
 def read(ws: Workspace, owed: Owed, line: str) -> bool:
     """Change `owed` to match the line. Words in no known form are taken for the action."""
-    line, owed.due = split_due(ws, line)
+    line, owed.due = split_due(
+        ws, " ".join(w for w in line.split(" ") if w != ws.vault.settings.global_filter)
+    )
     owed.text = line
     for direction in ("je_dois", "on_me_doit"):
         if fields := read_back(f"commitments.typed.{direction}", line):

@@ -5,9 +5,10 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Self
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from obsigate.clock import Clock
 from obsigate.config.setup import Setup
@@ -22,6 +23,10 @@ from obsigate.workspace.workspace import Occasion
 
 LOCK_SECONDS = 300
 WAITS_FOR_QUIET = 5
+
+
+def lock_of_passes(state: Path) -> BaseFileLock:
+    return FileLock(state / "pass.lock", timeout=LOCK_SECONDS, mode=0o600)
 
 
 @dataclass
@@ -47,7 +52,7 @@ class Engine:
         setup.state.mkdir(0o700, parents=True, exist_ok=True)
         self.ws = Workspace(setup.settings, setup.state, clock or setup.clock(), load_features)
         self._patient = patient
-        self._lock = FileLock(setup.state / "pass.lock", timeout=LOCK_SECONDS, mode=0o600)
+        self._lock = lock_of_passes(setup.state)
 
     def __enter__(self) -> Self:
         return self
@@ -125,7 +130,7 @@ class Engine:
                 yield
         except Timeout:
             raise Problem("state.busy", path=str(self.setup.state)) from None
-        except sqlite3.OperationalError as error:
+        except sqlite3.DatabaseError as error:
             raise store_problem(self.ws.store.file, error) from error
 
     def _finish(self, this_pass: Pass, skip_jobs: Iterable[str] = ()) -> Outcome:

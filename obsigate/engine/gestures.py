@@ -1,7 +1,6 @@
 """Applying what the user did on a page. A gesture counts once, and only on what they were looking at."""
 
 import logging
-import sqlite3
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
@@ -16,6 +15,7 @@ from obsigate.engine.pages import OpenPage, open_page, record_of
 from obsigate.errors import Problem
 from obsigate.language.masking import mask
 from obsigate.store import digest
+from obsigate.store.store import is_store_failure
 from obsigate.workspace import Page, Subject, Workspace
 from obsigate.workspace.locations import PageRecord
 from obsigate.workspace.warnings import as_problem
@@ -90,10 +90,12 @@ def _apply_to(ws: Workspace, subject: Subject, gestures: list[Gesture], record: 
         try:
             with ws.store.transaction():
                 absorbed = _act(ws, subject, gesture)
-        except sqlite3.OperationalError:
-            raise
         except Exception as error:
-            ws.warnings.notice(as_problem(error, record.path))
+            if is_store_failure(error):
+                raise
+            problem = as_problem(error, record.path)
+            problem.path = problem.path or record.path
+            ws.warnings.notice(problem)
             continue
         record.absorbed += absorbed
         if item := subject.item(ws, gesture.id, record.path):

@@ -1,6 +1,5 @@
 """One pass: scan, gestures, steps, write. It runs under the lock, and costs what changed."""
 
-import sqlite3
 from collections.abc import Callable, Iterable
 from datetime import date, timedelta
 
@@ -13,6 +12,7 @@ from obsigate.engine.pages import current_pages, is_kept_elsewhere
 from obsigate.engine.publish import publish
 from obsigate.errors import Problem
 from obsigate.store import digest
+from obsigate.store.store import is_store_failure
 from obsigate.workspace import Step, Workspace
 from obsigate.workspace.warnings import Alert, as_problem
 
@@ -53,7 +53,7 @@ class Pass:
             keep_house(ws)
         with ws.store.transaction():
             ws.store.remember("settled", None)
-            self._run_steps(early=True)
+            self.run_steps(early=True)
             for page in current_pages(ws):
                 apply_gestures(ws, self.files, page)
 
@@ -62,8 +62,8 @@ class Pass:
         for round in range(ROUNDS):
             with ws.store.transaction():
                 if round:
-                    self._run_steps(early=True)
-                self._run_steps(early=False)
+                    self.run_steps(early=True)
+                self.run_steps(early=False)
             before = (ws.index.cursor, ws.warnings.standing())
             written = len(self.files.written)
             self._write()
@@ -88,7 +88,7 @@ class Pass:
     def _stamp(self) -> list[str]:
         return [__version__, self.ws.index.cursor, digest(self.ws.settings.model_dump_json())]
 
-    def _run_steps(self, *, early: bool) -> None:
+    def run_steps(self, *, early: bool) -> None:
         ws, bookmark = self.ws, "cursor:early" if early else "cursor"
         ws.changes = ws.index.changes(ws.store.recall(bookmark))
         if early:
@@ -118,9 +118,9 @@ class Pass:
             try:
                 path, content = publish(ws, self.files, page, tidy=self._tidy)
                 self._pages[path] = content
-            except sqlite3.OperationalError:
-                raise
             except Exception as error:
+                if is_store_failure(error):
+                    raise
                 problems.append(as_problem(error))
             ws.warnings.report(f"page:{page.block}", *problems)
         ws.warnings.keep_only("page:", [page.block for page in pages])

@@ -1,12 +1,13 @@
 """Copies of the store. The index needs none."""
 
 import sqlite3
+from contextlib import closing
 from datetime import date
 from pathlib import Path
 
-from obsigate.errors import Problem
-from obsigate.store.migrations import copy
-from obsigate.store.store import Store
+from obsigate.errors import NotFound, Problem
+from obsigate.store.migrations import copy, current_format
+from obsigate.store.store import FILE_NAME, Store, new_id
 
 DAILY_BACKUPS = 7
 
@@ -15,8 +16,17 @@ def folder_of(state: Path) -> Path:
     return state / "backups"
 
 
+def is_sound(connection: sqlite3.Connection) -> bool:
+    try:
+        return connection.execute("PRAGMA quick_check").fetchall() == [("ok",)]
+    except sqlite3.DatabaseError:
+        return False
+
+
 def back_up(store: Store, target: Path) -> None:
     try:
+        if not is_sound(store.connection):  # A damaged copy must not push out a good one.
+            raise Problem("state.corrupt_store", path=str(store.file), cause="quick_check")
         copy(store.connection, target)
     except (OSError, sqlite3.Error) as error:
         raise Problem("state.backup_failed", path=str(target), cause=error) from error
@@ -28,3 +38,47 @@ def back_up_daily(store: Store, today: date) -> None:
         back_up(store, target)
     for old in sorted(folder.glob("daily-*.sqlite3"))[:-DAILY_BACKUPS]:
         old.unlink()
+
+
+def latest(state: Path) -> Path:
+    backups = [*folder_of(state).glob("daily-*.sqlite3"), *folder_of(state).glob("manual-*.sqlite3")]
+    if not backups:
+        raise NotFound("state.no_backup", path=str(folder_of(state)))
+    return max(backups, key=lambda file: (file.stat().st_mtime_ns, file.name))
+
+
+def restore(backup: Path, state: Path) -> Path | None:
+    """Replace the store, under the lock of passes. Returns where the one that it replaces was put."""
+    if not backup.is_file():
+        raise NotFound("state.bad_backup", path=str(backup))
+    with closing(sqlite3.connect(f"{backup.resolve().as_uri()}?mode=ro", uri=True)) as source:
+        if not is_sound(source) or not _is_a_store(source):
+            raise Problem("state.bad_backup", path=str(backup))
+        if source.execute("PRAGMA user_version").fetchone()[0] > current_format():
+            raise Problem("state.newer_store", path=str(backup))
+        aside = _set_aside(state)
+        (state / FILE_NAME).touch(0o600)
+        # Written through SQLite, so that a running daemon sees the new content at once.
+        with closing(sqlite3.connect(state / FILE_NAME, timeout=60)) as store:
+            source.backup(store)
+            store.execute("PRAGMA journal_mode = WAL")
+    return aside
+
+
+def _is_a_store(connection: sqlite3.Connection) -> bool:
+    return connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'bookmarks'").fetchone() is not None
+
+
+def _set_aside(state: Path) -> Path | None:
+    file, aside = state / FILE_NAME, folder_of(state) / f"replaced-{new_id()}.sqlite3"
+    if not file.exists():
+        return None
+    with closing(sqlite3.connect(file, timeout=60)) as store:
+        if is_sound(store):
+            copy(store, aside)
+            return aside
+    aside.parent.mkdir(0o700, exist_ok=True)
+    file.replace(aside)
+    for leftover in state.glob(f"{FILE_NAME}-*"):
+        leftover.unlink()
+    return aside

@@ -90,8 +90,14 @@ class Store:
         self.connection.close()
 
 
+def is_store_failure(error: Exception) -> bool:
+    """Damage, a full disk or a lock: unlike one feature's failure, it must stop the pass."""
+    name = getattr(error, "sqlite_errorname", "SQLITE_ERROR")
+    return type(error) in (sqlite3.DatabaseError, sqlite3.OperationalError) and name != "SQLITE_ERROR"
+
+
 def store_problem(file: Path, error: sqlite3.DatabaseError) -> Problem:
-    corrupt = error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
+    corrupt = getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
     return Problem(
         "state.corrupt_store" if corrupt else "state.store_unavailable", path=str(file), cause=error
     )

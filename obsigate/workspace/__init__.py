@@ -1,6 +1,6 @@
 """What every feature is handed, and the parts by which it describes itself."""
 
-from obsigate.workspace.parts import Feature, Job, Page, Pages, Step, Subject, View
+from obsigate.workspace.parts import Feature, Job, Page, Pages, Recovery, Step, Subject, View
 from obsigate.workspace.workspace import Workspace
 
-__all__ = ["Feature", "Job", "Page", "Pages", "Step", "Subject", "View", "Workspace"]
+__all__ = ["Feature", "Job", "Page", "Pages", "Recovery", "Step", "Subject", "View", "Workspace"]

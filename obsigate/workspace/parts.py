@@ -31,6 +31,13 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Recovery:
+    """Work done after `restore` or a take-over, when the pages may know more than the store."""
+
+    run: Callable[["Workspace"], None]
+
+
+@dataclass(frozen=True)
 class View:
     path: str
     shown: Sequence[str]  # the ids in the block now: give each an item, settled or not, so that none moves

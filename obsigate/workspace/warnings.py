@@ -1,7 +1,6 @@
 """What the user should know: standing problems, which last until mended, and notices of something past."""
 
 import logging
-import sqlite3
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, ClassVar
 from obsigate.errors import Problem
 from obsigate.language.masking import mask
 from obsigate.store import digest
+from obsigate.store.store import is_store_failure
 
 if TYPE_CHECKING:
     from obsigate.workspace.workspace import Workspace
@@ -64,9 +64,9 @@ class Warnings:
         try:
             with self._ws.store.transaction():
                 yield
-        except sqlite3.OperationalError:
-            raise
         except Exception as error:
+            if is_store_failure(error):
+                raise
             self.report(about, as_problem(error, path))
         else:
             self.report(about)

@@ -8,7 +8,7 @@ from obsigate.clock import Clock
 from obsigate.config import Settings
 from obsigate.i18n import Catalogue
 from obsigate.index import Changes, Index
-from obsigate.store import Store
+from obsigate.store import Store, new_id
 from obsigate.vault.vault import Vault
 from obsigate.workspace.locations import locate
 from obsigate.workspace.parts import Feature, Job
@@ -35,6 +35,7 @@ class Workspace:
         self._features = cache(features)
         self._parts: dict[type, list[Any]] = {}
         self._cache: dict[str, tuple[object, Any]] = {}
+        self._era: str | None = None
         self.begin("command")
 
     def begin(self, occasion: Occasion) -> None:
@@ -47,6 +48,14 @@ class Workspace:
         self.jobs: list[Job[Any]] = []
         self.next_pass = self.at(self.today + timedelta(days=1))
         self.warnings.noticed.clear()
+        if self._era != (era := self.store.recall("era")):
+            self._era, self._cache = era, {}
+
+    def drop_caches(self) -> None:
+        """In every process, after the store has been changed behind the features' backs."""
+        self._era, self._cache = new_id(), {}
+        self.store.remember("era", self._era)
+        self.store.remember("settled", None)
 
     @cached_property
     def vault(self) -> Vault:

@@ -1,0 +1,25 @@
+python := "python run.py python"
+
+# List the recipes
+default:
+    @just --list
+
+# Lay out a demo vault and run a pass on it
+demo *arguments:
+    python run.py demo {{ arguments }}
+
+# The default tests
+test *arguments:
+    python run.py test {{ arguments }}
+
+# ruff, import-linter, and mypy for the three systems
+lint:
+    python run.py lint
+
+# Speed on generated vaults of 5,000 and 50,000 notes
+speed *arguments:
+    {{ python }} -m benchmarks.speed {{ arguments }}
+
+# Real speech through Whisper, and the gate against llama.cpp; downloads several gigabytes
+real-models:
+    {{ python }} -m benchmarks.real.run

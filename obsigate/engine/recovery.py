@@ -1,0 +1,53 @@
+"""Starting again from a backup, or from the pages of another installation."""
+
+import secrets
+from contextlib import suppress
+from pathlib import Path
+
+from obsigate.blocks.markers import installations
+from obsigate.config.setup import Setup
+from obsigate.engine.engine import Engine, lock_of_passes
+from obsigate.engine.files import Files
+from obsigate.engine.pages import current_pages
+from obsigate.engine.passes import Pass
+from obsigate.errors import Problem
+from obsigate.store import backups
+from obsigate.workspace import Recovery, Workspace
+
+
+def restore(setup: Setup, backup: Path) -> Path | None:
+    """Returns where the store that it replaces was put."""
+    setup.state.mkdir(0o700, parents=True, exist_ok=True)
+    with lock_of_passes(setup.state):
+        aside = backups.restore(backup, setup.state)
+        with Engine(setup) as engine:
+            _recover(engine.ws)
+    return aside
+
+
+def take_over(engine: Engine) -> None:
+    """Under a new name, so that the other installation stops writing as soon as it sees a page of ours."""
+    with engine.locked():
+        ws = engine.read()
+        ws.index.refresh()
+        others = {ws.store.installation, *ws.store.recall("taken_over", [])}
+        for path in {path for page in current_pages(ws) for path in ws.index.holding(page.block)}:
+            with suppress(Problem):
+                others |= installations(Files(ws).read(path) or "")
+        with ws.store.transaction():
+            ws.store.remember("taken_over", sorted(others))
+            ws.store.remember("installation", secrets.token_hex(3))
+            _recover(ws)
+
+
+def _recover(ws: Workspace) -> None:
+    this_pass = Pass(ws)
+    this_pass.scan()
+    with ws.store.transaction():
+        ws.drop_caches()
+        this_pass.run_steps(early=True)
+        for recovery in ws.parts(Recovery):
+            try:
+                recovery.run(ws)
+            except Problem as problem:
+                ws.warnings.notice(problem)

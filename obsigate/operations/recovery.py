@@ -1,0 +1,90 @@
+"""Backups of the store, and the previous bytes of notes."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from obsigate.config.setup import Setup
+from obsigate.engine import recovery
+from obsigate.engine.engine import Engine
+from obsigate.engine.files import Files, SavedBytes
+from obsigate.errors import BadUsage, NotFound, Problem
+from obsigate.store import backups
+from obsigate.vault.vault import decode
+from obsigate.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class BackupView:
+    path: str
+
+
+@dataclass(frozen=True)
+class RestoreView:
+    path: str
+    replaced: str | None  # where the store that was in use now is
+
+
+@dataclass(frozen=True)
+class VersionView:
+    id: str
+    path: str
+    replaced_at: datetime
+
+
+def back_up(engine: Engine, target: Path | None = None) -> BackupView:
+    ws = engine.current()
+    name = f"manual-{ws.now:%Y-%m-%d-%H%M%S}.sqlite3"
+    folder = target or backups.folder_of(ws.state)
+    file = target if target and not target.is_dir() else folder / name
+    if file.resolve() == ws.store.file.resolve():
+        raise BadUsage("state.file_exists", path=str(file))
+    with engine.locked():
+        backups.back_up(ws.store, file)
+    return BackupView(str(file))
+
+
+def restore(setup: Setup, backup: Path | None = None) -> RestoreView:
+    """Takes no engine, as the store may be too damaged to open."""
+    backup = backup or backups.latest(setup.state)
+    aside = recovery.restore(setup, backup)
+    with Engine(setup) as engine:
+        engine.current()
+    return RestoreView(str(backup), str(aside) if aside else None)
+
+
+def take_over(engine: Engine) -> None:
+    recovery.take_over(engine)
+    engine.current()
+
+
+def list_versions(engine: Engine, note: str | None = None) -> list[VersionView]:
+    """What ObsiGate's writes have replaced in the last 30 days, newest first."""
+    ws = engine.read()
+    query = """SELECT id, path, at FROM saved_bytes
+        WHERE ?1 IS NULL OR path IN (?1, ?1 || '.md') ORDER BY rowid DESC"""
+    rows = ws.store.execute(query, note)
+    return [
+        VersionView(id, path, datetime.fromisoformat(at).astimezone(ws.clock.zone)) for id, path, at in rows
+    ]
+
+
+def recover_version(engine: Engine, id: str, target: Path | None = None) -> VersionView:
+    """Put a version back in its note, whose present bytes are kept in turn; or copy it to `target`."""
+    with engine.locked():
+        ws = engine.read()
+        saved = _saved(ws, id)
+        content, files = ws.store.cipher.open(saved.sealed), Files(ws)
+        if target and target.exists():
+            raise BadUsage("state.file_exists", path=str(target))
+        if target:
+            target.write_bytes(content)
+        elif not files.write(saved.path, files.read(saved.path), decode(content, saved.path)):
+            raise Problem("pages.busy", path=saved.path)
+    return VersionView(saved.id, saved.path, saved.at.astimezone(ws.clock.zone))
+
+
+def _saved(ws: Workspace, id: str) -> SavedBytes:
+    if saved := ws.store[SavedBytes].get(id):
+        return saved
+    raise NotFound("state.unknown_version", id=id)

@@ -1,0 +1,140 @@
+import json
+import os
+
+import pytest
+
+from tests.harness import APPROVALS, COMMITMENTS, PEOPLE
+
+
+def test_a_tick_closes_a_deletion_drops_and_an_untick_reopens(owing):
+    owing.tick(COMMITMENTS, "devis")
+    owing.delete(COMMITMENTS, "facture")
+    owing.sync()
+    assert owing.statuses("commitments") == {"devis": "done", "facture": "dropped", "contrat": "open"}
+    assert "devis" not in owing.read(PEOPLE) and "facture" not in owing.read(COMMITMENTS)
+    owing.tick(COMMITMENTS, "devis", " ")
+    owing.sync()
+    assert owing.statuses("commitments")["devis"] == "open"
+
+
+@pytest.mark.parametrize(("count", "asks"), [(5, False), (6, True)])
+def test_dropping_over_five_at_once_asks_first(home, count, asks):
+    for number in range(count):
+        home.json("commitments", "add", f"livrer le lot {number}", "--person", "Marie")
+    for number in range(count):
+        home.delete(COMMITMENTS, f"lot {number}")
+    home.sync()
+    assert [card["kind"] for card in home.cards()] == ["confirm"] * asks
+    assert len(home.commitments()) == count * asks
+    if asks:
+        home.tick(APPROVALS, "Abandonner")
+        home.sync()
+    assert set(home.statuses("commitments").values()) == {"dropped"}
+
+
+def test_commands_add_list_move_and_close(home):
+    home.json("commitments", "add", "rendre la perceuse", "--person", "le voisin")
+    (added,) = home.json(
+        "commitments",
+        "add",
+        "relire le bail",
+        "--person",
+        "karim",
+        "--direction",
+        "on_me_doit",
+        "--due",
+        "vendredi",
+    )
+    assert (added["person"], added["due"], added["source"], added["source_ref"]) == (
+        "Karim Haddad",
+        "2026-10-16",
+        "manual",
+        None,
+    )
+    assert [each["text"] for each in home.commitments()] == ["relire le bail", "rendre la perceuse"]
+    home.json("commitments", "move", added["id"], "2026-11-02")
+    assert "📅 2026-11-02" in home.line(COMMITMENTS, "bail")
+    home.json("commitments", "close", added["id"], "--status", "dropped", "--reason", "plus utile")
+    assert home.commitments("--all", "--person", "Karim")[0]["reason"] == "plus utile"
+    assert (
+        home.json("commitments", "move", added["id"], "31 février", status=2)["error"]["code"] == "bad_date"
+    )
+
+
+def test_only_real_commitments_carry_the_vaults_task_fields(home):
+    settings = {"globalFilter": "#task", "taskFormat": "dataview"}
+    home.write(".obsidian/plugins/obsidian-tasks-plugin/data.json", json.dumps(settings))
+    home.daily("Je vais envoyer le devis à Marie vendredi.")
+    home.sync()
+    home.tick(APPROVALS, "devis")
+    home.sync()
+    assert "#task  [due:: 2026-10-16]" in home.line(COMMITMENTS, "devis") and "#task" not in home.read(
+        APPROVALS
+    )
+    home.replace(COMMITMENTS, "2026-10-16", "2026-10-20")
+    home.sync()
+    assert [(each["text"], each["due"]) for each in home.commitments()] == [
+        ("envoyer le devis", "2026-10-20")
+    ]
+
+
+def test_the_users_own_tasks_are_linked_and_never_copied(home):
+    home.write(
+        "Projets/Toit.md",
+        "- [ ] Envoyer les plans à Marie\n- [ ] Devis du couvreur #waiting\n- [ ] Acheter des tuiles\n",
+    )
+    home.sync()
+    page = home.read(COMMITMENTS)
+    assert "- Envoyer les plans à Marie ([[Toit]])" in page and "couvreur" in page and "tuiles" not in page
+    assert "Envoyer les plans à Marie ([[Toit]])" in home.read(PEOPLE)
+    assert "[ ]" not in page and home.cards() == []
+    home.replace("Projets/Toit.md", "[ ] Envoyer", "[x] Envoyer")
+    home.sync()
+    assert "plans" not in home.read(COMMITMENTS) + home.read(PEOPLE)
+
+
+def test_promises_are_not_looked_for_in_quotations_code_checkboxes_or_other_notes(home):
+    promise = "Je vais envoyer le devis à Marie."
+    home.daily(f"> {promise}\n\n```\n{promise}\n```\n\n- [ ] {promise}\n\n%% {promise} %%")
+    home.write("Idées.md", promise)
+    home.sync()
+    assert home.cards() == []
+
+
+def test_dates_count_from_the_note_and_old_notes_are_left_alone(home):
+    home.write("Journal/2026-10-05.md", "Je vais envoyer le devis à Marie vendredi.")
+    home.write("Journal/2026-09-01.md", "Je vais rendre le livre à Karim.")
+    home.sync()
+    assert [(card["text"], card["due"]) for card in home.cards()] == [("envoyer le devis", "2026-10-09")]
+
+
+def test_what_was_written_while_obsigate_was_off_is_still_found(home):
+    home.sync()
+    home.later(days=2)
+    home.daily("Je vais rendre le livre à Karim.")
+    home.later(days=40)
+    home.sync()
+    assert home.statuses()["livre"] == "pending"
+
+
+def test_an_undated_line_in_a_persons_note_gets_no_relative_date(home):
+    lines = [
+        "Je dois lui rendre son livre vendredi.",
+        "2026-10-05 : je vais lui envoyer le devis vendredi.",
+        "Je dois lui payer le loyer avant le 3 novembre 2026.",
+    ]
+    home.write("Personnes/Marie Lefèvre.md", "".join(f"- {line}\n" for line in lines))
+    os.utime(home.vault / "Personnes/Marie Lefèvre.md", (home.now.timestamp(),) * 2)
+    home.sync()
+    assert [(card["person"], card["due"]) for card in home.cards()] == [
+        ("Marie Lefèvre", due) for due in ("2026-10-09", "2026-11-03", None)
+    ]
+
+
+def test_english_pages(home):
+    home.configure(language="en")
+    home.daily("Karim will send me the contract on Friday.")
+    home.sync()
+    home.tick("Assistant/Approvals.md", "[[Karim Haddad]] owes me: send")
+    home.sync()
+    assert "📅 2026-10-16" in home.line("Assistant/Commitments.md", "contract")

@@ -1,0 +1,90 @@
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from obsigate.operations import recovery
+from tests.harness import APPROVALS, COMMITMENTS, Home
+
+
+def essentials(commitments):
+    return [(c["id"], c["direction"], c["person"], c["text"], c["due"], c["source_ref"]) for c in commitments]
+
+
+def test_a_week_of_daily_backups_is_kept(owing):
+    for _ in range(9):
+        owing.later(days=1)
+        owing.json("sync")
+    assert sorted(file.name for file in owing.state.glob("backups/*")) == [
+        f"daily-2026-10-{day}.sqlite3" for day in range(15, 22)
+    ]
+
+
+def test_a_corrupt_store_is_refused_and_a_backup_brings_it_back(owing):
+    before = owing.commitments()
+    owing.json("backup")
+    (owing.state / "assistant.sqlite3").write_bytes(b"not a database" * 1000)
+    pages = owing.files()
+    error = owing.json("sync", status=1)["error"]
+    assert (
+        error["code"] == "corrupt_store" and "obsigate restore" in error["message"] and owing.files() == pages
+    )
+    owing.json("restore")
+    owing.tick(COMMITMENTS, "devis")
+    owing.sync()
+    assert owing.commitments() == before[1:]
+
+
+def test_a_newer_store_is_refused_untouched(owing):
+    with closing(sqlite3.connect(owing.state / "assistant.sqlite3")) as store:
+        store.execute("PRAGMA user_version = 99")
+    assert owing.json("sync", status=1)["error"]["code"] == "newer_store"
+
+
+def test_restoring_keeps_the_commitments_made_since_the_backup(asked, tmp_path):
+    asked.json("backup", tmp_path / "old.sqlite3")
+    asked.tick(APPROVALS, "devis")
+    asked.sync()
+    made = asked.commitments()
+    asked.json("restore", tmp_path / "old.sqlite3")
+    asked.sync()
+    assert asked.commitments() == made and len(asked.items(COMMITMENTS, "devis")) == 1
+    assert asked.statuses() == {"devis": "approved", "facture": "pending", "contrat": "pending"}
+
+
+@pytest.mark.parametrize("content", [b"", b"some text" * 500])
+def test_a_file_that_is_no_backup_changes_nothing(owing, tmp_path, content):
+    (tmp_path / "other").write_bytes(content)
+    assert owing.json("restore", tmp_path / "other", status=1)["error"]["code"] == "bad_backup"
+    assert len(owing.commitments()) == 3
+
+
+def test_a_new_computer_rebuilds_open_commitments_from_the_pages(owing, tmp_path):
+    owing.daily("Je dois rendre le livre à Marie.")
+    owing.sync()
+    new = Home(tmp_path / "new")
+    shutil.copytree(owing.vault, new.vault, dirs_exist_ok=True)
+    with new.engine() as engine:
+        recovery.take_over(engine)
+    new.sync()
+    assert essentials(new.commitments()) == essentials(owing.commitments())
+    assert [card["text"] for card in new.cards()] == ["rendre le livre"]
+    assert new.line(APPROVALS, "livre") and new.line(APPROVALS, "Ranger") and new.line(COMMITMENTS, "devis")
+
+    shutil.copytree(new.vault, owing.vault, dirs_exist_ok=True)
+    assert owing.sync(warnings=True)["written"] == []
+
+
+def test_a_notes_previous_bytes_can_be_listed_and_recovered(home, tmp_path):
+    home.write(note := "Personnes/Marie Lefèvre.md", before := "\ufeffSecret de famille\r\n")
+    home.json("people", "note", "Marie", "aime le thé")
+    assert not any(b"Secret de famille" in file.read_bytes() for file in home.state.glob("assistant*"))
+    (version,) = home.json("history", "list", note)
+    home.json("history", "recover", version["id"], "--to", tmp_path / "copy.md")
+    assert (tmp_path / "copy.md").read_bytes() == before.encode() and "thé" in home.read(note)
+    home.json("history", "recover", version["id"])
+    assert home.read(note) == before and len(home.json("history", "list", note)) == 2
+    home.later(days=31)
+    home.sync()
+    assert home.json("history", "list", note) == []
