@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from obsigate import __version__
-from obsigate.cli import cards, commitments, inspect, people, recovery, runs, vault
+from obsigate.cli import cards, commitments, inbox, inspect, people, recovery, runs, vault
 from obsigate.cli.console import Console, group
 from obsigate.errors import BadUsage, Problem
 from obsigate.options import Options
@@ -16,6 +16,7 @@ from obsigate.options import Options
 app = group("Keeps track of the people, promises and meetings in an Obsidian vault.")
 app.add_typer(vault.commands)
 app.add_typer(inspect.commands)
+app.add_typer(inbox.commands)
 app.add_typer(cards.commands, name="cards")
 app.add_typer(commitments.commands, name="commitments")
 app.add_typer(people.commands, name="people")

@@ -103,7 +103,11 @@ def _is_thing_to_do(action: Clause) -> bool:
     for before, after in action.cuts("a"):
         thing = before.past("j'ai")
         is_thing = 0 < len(thing.words) <= 6 and not thing.holds(f"{french.FINITE}|{french.NOT_THINGS}")
-        if is_thing and verbs.is_infinitive(after) and not (verbs.is_vague(after) or after.opens(french.PASTIMES)):
+        if (
+            is_thing
+            and verbs.is_infinitive(after)
+            and not (verbs.is_vague(after) or after.opens(french.PASTIMES))
+        ):
             return True
     return action.opens(f"{french.LACKING}|{english.LACKING}")
 

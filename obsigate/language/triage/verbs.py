@@ -16,7 +16,9 @@ _ENGLISH_IN_ER = lexicon("""
     former inner outer bigger longer older corner river silver power butter beer career chapter customer user
     teacher sister daughter soccer september october november december matter offer order answer filter
 """)
-_NOT_AN_ORDER = re.compile(r"\w+(?:ed|ing|ly|[^s]s|est|ful|ous|able|ible|tion|ness|ment|'\w*)|\d.*|.{1,2}|\W.*")
+_NOT_AN_ORDER = re.compile(
+    r"\w+(?:ed|ing|ly|[^s]s|est|ful|ous|able|ible|tion|ness|ment|'\w*)|\d.*|.{1,2}|\W.*"
+)
 _IRREGULAR_PAST = lexicon("""
     ate began bought brought built caught chose did done drank drew drove fell felt flew forgot found gave got
     had heard held kept knew left lent lost made met paid ran rang said sat saw seen sent slept sold spent spoke

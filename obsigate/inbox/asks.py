@@ -1,0 +1,77 @@
+"""What a text asks for, as plain data that is kept with its item, and the cards that this calls for."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date, datetime
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
+from obsigate import people
+from obsigate.cards import Card, Origin, draft
+from obsigate.errors import Problem
+from obsigate.inbox import delegation
+from obsigate.inbox.items import Ask
+from obsigate.inbox.targets import note_named_in
+from obsigate.language.masking import mask
+from obsigate.workspace import Workspace
+
+if TYPE_CHECKING:
+    from obsigate.language.triage import Intent
+
+
+def drafts(
+    ws: Workspace, text: str, origin: Origin, written: datetime | date, refusals: list[Problem] | None = None
+) -> list[Card]:
+    """The cards for a text that is not in the inbox. Delegations that cannot be made go to `refusals`."""
+    return list(cards_for(ws, read(ws, mask(text), written), origin, [] if refusals is None else refusals))
+
+
+def read(ws: Workspace, text: str, written: datetime | date) -> list[Ask]:
+    from obsigate.language.promises import Cast
+    from obsigate.language.triage import triage
+
+    if isinstance(written, datetime):
+        written = written.astimezone(ws.clock.zone)
+    day = written.date() if isinstance(written, datetime) else written
+    cast = Cast(cache(partial(people.is_known, ws)), people.my_names(ws))
+    return [_ask(intent, written) for intent in triage(text, day, cast, ws.settings.language)]
+
+
+def cards_for(ws: Workspace, asks: list[Ask], origin: Origin, refusals: list[Problem]) -> Iterator[Card]:
+    for ask in asks:
+        card = draft(
+            ask["kind"],
+            ask["action"],
+            replace(origin, quote=ask["quote"]),
+            direction=ask["direction"],
+            person=ask["person"],
+            due=ask["due"] and date.fromisoformat(ask["due"]),
+            data={"two_readings": ask["two_readings"]} if ask["two_readings"] else {},
+        )
+        if card.kind == "task" or (card.person and people.is_me(ws, card.person)):
+            where = {"time": ask["time"], "note": note_named_in(ws, card.text, origin.ref or "")}
+            data = card.data | {name: value for name, value in where.items() if value}
+            yield replace(card, kind="task", person=None, direction=None, data=data)
+        elif card.kind == "commitment":
+            yield from people.attach(ws, card)
+        elif card.kind == "delegation":
+            try:
+                yield delegation.address(ws, card)
+            except Problem as refusal:
+                refusals.append(refusal)
+
+
+def _ask(intent: "Intent", written: datetime | date) -> Ask:
+    day, clock = intent.due(written)
+    is_linked = f"[[{intent.person}" in intent.quote  # A link tells namesakes apart.
+    doubt = intent.deadline.words if day and intent.deadline and intent.deadline.ambiguous else None
+    return {
+        "kind": intent.kind,
+        "action": intent.action,
+        "quote": intent.quote,
+        "person": f"[[{intent.person}]]" if is_linked else intent.person,
+        "direction": intent.direction,
+        "due": day and day.isoformat(),
+        "time": clock and f"{clock:%H:%M}",
+        "two_readings": doubt,
+    }

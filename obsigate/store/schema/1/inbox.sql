@@ -1,0 +1,11 @@
+CREATE TABLE inbox_items (
+    id TEXT PRIMARY KEY,
+    text TEXT NOT NULL,
+    line INTEGER,
+    first_seen TEXT NOT NULL,
+    written_at TEXT NOT NULL,
+    asks TEXT NOT NULL,
+    read_with TEXT NOT NULL,
+    refusals TEXT NOT NULL,
+    gone_at TEXT
+);
