@@ -8,6 +8,7 @@ from obsigate.blocks import LATER, NO, OPEN, YES, Answer, Gesture, Item
 from obsigate.cards import decisions
 from obsigate.cards.card import Card, Option
 from obsigate.cards.kinds import kind_of
+from obsigate.cards.wording import folded_transcript
 from obsigate.errors import NotFound, Problem
 from obsigate.vault.escape import inert
 from obsigate.workspace import Subject, Workspace
@@ -28,6 +29,8 @@ def item(ws: Workspace, card: Card, path: str, *, mirror: bool = False) -> Item:
     children = [*_source(ws, card, path), *(kind.details(ws, card, path) if kind.details else [])]
     if words := card.data.get("two_readings"):
         children.append("- " + ws.t("cards.two_readings", words=inert(words)))
+    if transcript := card.data.get("transcript"):
+        children += folded_transcript(ws, transcript)
     options = [_option(card, each) for each in ws.store[Option].where("card_id = ? ORDER BY rowid", card.id)]
     return Item(card.id, "card", text, mark, card.version, children, options)
 

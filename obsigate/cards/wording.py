@@ -20,6 +20,10 @@ def with_due(ws: Workspace, line: str, due: date | None) -> str:
     return ws.t("cards.due", line=line, due=due) if due else line
 
 
+def folded_transcript(ws: Workspace, transcript: str) -> list[str]:
+    return [f"> [!quote]- {ws.t('cards.transcript')}", f"> {inert(transcript)}"]
+
+
 def split_due(ws: Workspace, line: str) -> tuple[str, date | None]:
     """A line without its date, which the user may have retyped in any words."""
     if field := _DUE_FIELD.search(line):

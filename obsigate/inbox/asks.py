@@ -1,6 +1,6 @@
 """What a text asks for, as plain data that is kept with its item, and the cards that this calls for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime
 from functools import cache, partial
@@ -10,7 +10,7 @@ from obsigate import people
 from obsigate.cards import Card, Origin, draft
 from obsigate.errors import Problem
 from obsigate.inbox import delegation
-from obsigate.inbox.items import Ask
+from obsigate.inbox.items import Ask, InboxItem
 from obsigate.inbox.targets import note_named_in
 from obsigate.language.masking import mask
 from obsigate.workspace import Workspace
@@ -35,6 +35,10 @@ def read(ws: Workspace, text: str, written: datetime | date) -> list[Ask]:
     day = written.date() if isinstance(written, datetime) else written
     cast = Cast(cache(partial(people.is_known, ws)), people.my_names(ws))
     return [_ask(intent, written) for intent in triage(text, day, cast, ws.settings.language)]
+
+
+def as_asks(ws: Workspace, item: InboxItem, intents: Sequence["Intent"]) -> list[Ask]:
+    return [_ask(intent, item.written_at.astimezone(ws.clock.zone)) for intent in intents]
 
 
 def cards_for(ws: Workspace, asks: list[Ask], origin: Origin, refusals: list[Problem]) -> Iterator[Card]:

@@ -21,10 +21,16 @@ class InboxItem:
     line: int | None = None  # None until a captured line is written
     first_seen: date
     written_at: datetime  # what its dates count from
+    transcript: str | None = None  # of a voice note, whose line is only a summary
     asks: list[Ask] = field(default_factory=list)
+    suggested: list[Ask] = field(default_factory=list)  # by a model; used when the rules find nothing
     read_with: str = ""  # who was known when it was triaged; empty until it is
     refusals: list[list[str]] = field(default_factory=list)  # [catalogue key, name]
     gone_at: datetime | None = None
+
+    @property
+    def words(self) -> str:
+        return self.transcript or self.text
 
 
 def present(ws: Workspace) -> list[InboxItem]:
@@ -32,7 +38,9 @@ def present(ws: Workspace) -> list[InboxItem]:
 
 
 def origin_of(ws: Workspace, item: InboxItem, path: str) -> Origin:
-    return Origin(BLOCK, path, item.line, item.text, ws.day_of(item.written_at))
+    return Origin(
+        "voice" if item.transcript else BLOCK, path, item.line, item.text, ws.day_of(item.written_at)
+    )
 
 
 def cards_of(ws: Workspace, item: InboxItem) -> list[Card]:

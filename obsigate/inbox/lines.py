@@ -76,7 +76,7 @@ def follow(ws: Workspace, path: str) -> None:
         earlier = _earlier_wording(line, left) if len(left) * len(unknown) <= MOST_REWORDED**2 else None
         if earlier:
             left.remove(earlier)
-            is_dated_anew = _dates(ws, earlier.text) != _dates(ws, line.text)
+            is_dated_anew = not earlier.transcript and _dates(ws, earlier.text) != _dates(ws, line.text)
             _move(ws, replace(earlier, written_at=moment) if is_dated_anew else earlier, line)
         else:
             written = ws.at(line.day, time.max) if line.day and line.day < moment.date() else moment
@@ -108,7 +108,7 @@ def _lines(note: Note) -> Iterator[Line]:
             day = _day_in(headings.pop().text)
         for number, text in enumerate(passage.text.split("\n"), passage.line):
             text = BULLET.sub("", raw[number - 1], count=1) if CODE in text else text
-            text = clean(_AUDIO.sub("", text[:LONGEST_LINE]))  # Recordings are items of another block.
+            text = clean(_AUDIO.sub("", text[:LONGEST_LINE]))  # A recording is an item once transcribed.
             if words(text):
                 yield Line(number, text, day)
 
@@ -121,15 +121,15 @@ def _day_in(heading: str) -> date | None:
 
 
 def _move(ws: Workspace, item: InboxItem, line: Line) -> None:
-    if (item.text, item.line, item.gone_at) != (line.text, line.number, None):
-        read_with = item.read_with if item.text == line.text else ""
-        ws.store[InboxItem].put(
-            replace(item, text=line.text, line=line.number, gone_at=None, read_with=read_with)
-        )
+    moved = replace(item, text=line.text, line=line.number, gone_at=None)
+    if moved.words != item.words:
+        moved.read_with, moved.suggested = "", []
+    if moved != item:
+        ws.store[InboxItem].put(moved)
 
 
 def _earlier_wording(line: Line, gone: list[InboxItem]) -> InboxItem | None:
-    """Words added or taken away, a typo mended, or a date changed. « Du lait » for « du pain » is another line."""
+    """Words added or taken away, a typo mended, a date changed; not « du pain » for « du lait »."""
     new = _content(line.text)
     for item in gone:
         old = _content(item.text)

@@ -1,9 +1,9 @@
 """Following the inbox's lines, with a card for each thing that they ask."""
 
-import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
+from textwrap import shorten
 
 from obsigate import people
 from obsigate.cards import Card, reconcile
@@ -11,10 +11,9 @@ from obsigate.errors import Problem
 from obsigate.inbox import asks, lines
 from obsigate.inbox.items import BLOCK, InboxItem, decided_ids, origin_of, present
 from obsigate.store import digest
-from obsigate.vault.escape import inert
-from obsigate.workspace import Workspace, edits
+from obsigate.workspace import Workspace
 
-_OPEN_BOX = re.compile(r"^\[ \] ")
+LONGEST_ON_A_CARD = 5000  # of a transcript; the inbox has all of it
 
 
 def propose(ws: Workspace) -> None:
@@ -24,39 +23,21 @@ def propose(ws: Workspace) -> None:
     if ws.store.recall("inbox:read") != stamp:
         with suppress(Problem):  # Unreadable means unchanged, and the page reports it.
             lines.follow(ws, path)
-        _update_cards(ws, path)
+        update_cards(ws, path)
         ws.store.remember("inbox:read", stamp)
-
-
-def capture(ws: Workspace, text: str) -> InboxItem:
-    """Add a line. The same words twice in a day are one item; on a later day they count as written anew."""
-    path, text = ws.page_path(BLOCK), lines.clean(_OPEN_BOX.sub("", lines.BULLET.sub("", text, count=1)))
-    propose(ws)
-    same = [item for item in present(ws) if lines.fingerprint(item.text) == lines.fingerprint(text)]
-    if same and same[-1].first_seen == ws.today:
-        return same[-1]
-    item = InboxItem(text=text, first_seen=ws.today, written_at=ws.now)
-    if same:
-        item.line = same[-1].line
-        lines.forget(ws, same[-1])
-    else:
-        edits.append(ws, path, f"- {inert(text)}")
-    ws.store[InboxItem].put(item)
-    _update_cards(ws, path)
-    return ws.store[InboxItem].get(item.id) or item
 
 
 def _who_is_known(ws: Workspace) -> str:
     return digest(str([people.revision(ws), people.my_names(ws)]))
 
 
-def _update_cards(ws: Workspace, path: str) -> None:
+def update_cards(ws: Workspace, path: str) -> None:
     known, decided = _who_is_known(ws), decided_ids(ws)
     drafts: dict[object, list[Card]] = {}
     for stored in present(ws):
         item, refusals = replace(stored), list[Problem]()
         if not item.read_with or (item.read_with != known and item.id not in decided):
-            item.asks, item.read_with = asks.read(ws, item.text, item.written_at), known
+            item.asks, item.read_with = asks.read(ws, item.words, item.written_at), known
         if (twin := (item.text, item.first_seen)) not in drafts:  # A line that sync has doubled asks once.
             drafts[twin] = _drafts(ws, item, path, refusals)
         for refusal in refusals if item.id not in decided else []:
@@ -71,12 +52,17 @@ def _update_cards(ws: Workspace, path: str) -> None:
 
 
 def _drafts(ws: Workspace, item: InboxItem, path: str, refusals: list[Problem]) -> list[Card]:
-    cards, ranks = list(asks.cards_for(ws, item.asks, origin_of(ws, item, path), refusals)), Counter[str]()
+    cards, ranks = (
+        list(asks.cards_for(ws, item.asks or item.suggested, origin_of(ws, item, path), refusals)),
+        Counter[str](),
+    )
     for card in cards:
         kind = card.data.get("kind", card.kind)  # a choice stands for the card that it holds back
         ranks[kind] += 1
         if kind != "person":
             card.data["item"] = item.id
+        if kind != "person" and item.transcript:
+            card.data["transcript"] = shorten(item.transcript, LONGEST_ON_A_CARD, placeholder="…")
         # Each line gets its task, however like another. A promise that a daily note also holds is asked once.
         if kind in ("task", "delegation"):
             card.key = f"{BLOCK}:{item.id}:{kind}:{ranks[kind]}"

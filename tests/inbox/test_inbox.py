@@ -5,6 +5,7 @@ import pytest
 
 from obsigate import inbox
 from obsigate.errors import Problem
+from obsigate.language.triage import Intent
 from obsigate.operations import inbox as operations
 from tests.harness import APPROVALS, INBOX, TASKS
 
@@ -207,6 +208,31 @@ def test_delegate_only_makes_a_card(home):
                 operations.delegate(engine, "mcp", "fermer", name)
             assert refusal.value.code == code
     assert home.commitments() == []
+
+
+def test_a_voice_note_counts_from_its_recording_and_shows_its_transcript(home):
+    said = "Bon. Euh, rappelle-moi demain d'appeler le dentiste. Il fait beau."
+    for _ in range(2):
+        with home.engine() as engine, engine.change() as ws:
+            inbox.receive_voice(ws, "Appeler le dentiste", said, ws.now - timedelta(days=1))
+    home.sync()
+    assert asked(home) == [("task", "appeler le dentiste", None, "2026-10-12")]
+    for page in (INBOX, APPROVALS):
+        assert home.read(page).count(f"    > [!quote]- Transcription\n    > {said}\n") == 1
+    home.delete(APPROVALS, "appeler le dentiste")
+    home.sync()
+    assert home.cards() == []
+    assert said in home.read(INBOX)
+
+
+def test_a_suggestion_becomes_a_card_that_follows_its_line(home):
+    jot(home, "poubelles !")
+    with home.engine() as engine, engine.change() as ws:
+        inbox.suggest(ws, inbox.present(ws)[0], [Intent("task", "poubelles", "poubelles !")])
+    assert asked(home) == [("task", "poubelles", None, None)]
+    home.replace(INBOX, "poubelles !", "poubelles sorties")
+    home.sync()
+    assert home.cards() == []
 
 
 def test_what_other_features_are_told(home):

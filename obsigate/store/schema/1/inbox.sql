@@ -4,7 +4,9 @@ CREATE TABLE inbox_items (
     line INTEGER,
     first_seen TEXT NOT NULL,
     written_at TEXT NOT NULL,
+    transcript TEXT,
     asks TEXT NOT NULL,
+    suggested TEXT NOT NULL,
     read_with TEXT NOT NULL,
     refusals TEXT NOT NULL,
     gone_at TEXT
