@@ -111,4 +111,4 @@ def _promises(ws: Workspace, indexed: IndexedNote, note: Note, since: date, skim
                 deadline=promise.deadline if promise.deadline and promise.deadline.day in sure else None,
             )
             yield from [] if people.is_me(ws, promise.person) else people.attach(ws, card)
-        cast = replace(cast, before=text)
+        cast = replace(cast, before=f"{cast.before[-600:]}\n{text}")

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
+from typing import Self
 
 from obsigate.language import sentences
 from obsigate.language.common_words import guess_language
@@ -27,12 +28,9 @@ _MARKER = re.compile(r"\A(?:(?:[-*+•]|#{1,6}|\d{1,2}[.)])\s+)?(?:\[.\]\s+)?")
 
 def find_promises(text: str, today: date, cast: Cast) -> list[Promise]:
     """The promises between the user and somebody else in a text written on `today`, in order."""
-    reading = _Reading(text, today, cast)
-    for sentence in prose_sentences(cast.before[-_CONTEXT:]):
-        reading.add(sentence)
-    reading.ledger = Ledger()
-    for sentence in prose_sentences(text):
-        reading.add(sentence)
+    reading = _Reading(text, today, cast).of(text)
+    if cast.before and reading.scene.looked_back:
+        reading = _Reading(text, today, cast).of(cast.before[-_CONTEXT:]).of(text)
     return list(dict.fromkeys(reading.ledger.promises))
 
 
@@ -49,20 +47,26 @@ class _Reading:
         self.ledger = Ledger()
         self._today, self._cast = today, cast
         self._language = guess_language(text) or "fr"
-        self._scene = Scene(cast, has_enclosure=cast.is_message and tokens.mentions(text, "enclosed"))
+        self.scene = Scene(cast, has_enclosure=cast.is_message and tokens.mentions(text, "enclosed"))
         self._thing = ""  # what "it" stands for
         self._latent: Debt | None = None
 
-    def add(self, sentence: str) -> None:
+    def of(self, text: str) -> Self:
+        self.ledger = Ledger()
+        for sentence in prose_sentences(text):
+            self._add(sentence)
+        return self
+
+    def _add(self, sentence: str) -> None:
         words, lexicon = tokens.read(sentence, self._today, self._language)
         words = with_names(words, self._cast, lexicon)
-        self._scene.next_sentence()
+        self.scene.next_sentence()
         self.ledger.next_sentence()
         is_real, earlier = stance.is_real(words), self._latent
         for clause in parse(sentence, words, lexicon):
-            self._scene.resolve(clause)
+            self.scene.resolve(clause)
             if is_real:
-                stance.weigh(clause, self._scene)
+                stance.weigh(clause, self.scene)
                 self._read(clause, words)
             self._thing = wording.thing_in(clause) or self._thing
         if self._latent is earlier:
@@ -70,14 +74,14 @@ class _Reading:
 
     def _read(self, clause: Clause, sentence: list[Word]) -> None:
         latent = self._latent
-        if latent and readings.confirms(clause, latent, self._scene):
+        if latent and readings.confirms(clause, latent, self.scene):
             self._latent = None
             self._record(replace(latent, timing=clause))
         elif self.ledger.awaits_date_from(clause):
             self.ledger.date_last(wording.deadline(clause, self._today), clause.sentence)
-        elif debt := readings.debt_in(clause, self._scene):
+        elif debt := readings.debt_in(clause, self.scene):
             self._record(debt)
-        elif debt := readings.latent_debt_in(clause, self._scene):
+        elif debt := readings.latent_debt_in(clause, self.scene):
             self._latent = debt
             if clause.mood is Mood.WAS_DUE and has(sentence, "cue:silence"):
                 self._record(debt)
@@ -90,13 +94,14 @@ class _Reading:
             return
         direction: Direction = "je_dois" if debt.debtor == ME else "on_me_doit"
         other = debt.creditor if debt.debtor == ME else debt.debtor
-        if self._scene.writer == ME and self._scene.reader not in (None, other):
+        if self.scene.writer == ME and self.scene.reader not in (None, other):
             return  # what I tell my correspondent of my other affairs
         source = debt.clause
         if debt.timing and has(debt.timing.words, "date"):
             source = debt.timing
         deadline = wording.deadline(source, self._today)
         action = wording.action(debt, self._thing)
+        self.scene.looked_back |= not self._thing and roles.has_pronoun_object(debt.clause)
         for name in other.names:
             self.ledger.record(debt, Promise(direction, name, action, deadline, source.sentence))
 

@@ -31,6 +31,7 @@ class Scene:
         self.reader = party_of(cast.addressee, cast) if cast.addressee else None if self.writer == ME else ME
         self._mentions: list[_Mention] = []
         self._sentence = 0
+        self.looked_back = False  # whether something was looked for before the start of the text
 
     def next_sentence(self) -> None:
         self._sentence += 1
@@ -95,6 +96,7 @@ class Scene:
 
     def _choose(self, mentions: list[_Mention], as_subject: bool) -> Party | None:
         if not mentions:
+            self.looked_back = True
             return party_of(self.cast.topic, self.cast) if self.cast.topic else None
         latest = [each for each in mentions if each.sentence == mentions[-1].sentence]
         latest = [each for each in latest if not each.is_minor] or latest

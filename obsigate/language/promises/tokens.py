@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import lru_cache
 
 from obsigate.language.common_words import Language, guess_language
 from obsigate.language.dates import DateMention, find_dates
@@ -67,6 +68,12 @@ _GLUED_PRONOUN = re.compile(r"(?i)(j|qu|[mtl])(\w{2,})")
 
 
 def read(sentence: str, today: date, default: Language) -> tuple[list[Word], Lexicon]:
+    words, lexicon = _read(sentence, today, default)
+    return [Word(w.text, w.start, w.end, w.tags, w.forms, date=w.date) for w in words], lexicon
+
+
+@lru_cache(maxsize=1024)  # A note is read again at each edit.
+def _read(sentence: str, today: date, default: Language) -> tuple[list[Word], Lexicon]:
     words = [
         Word(match[0], match.start(), match.end(), {match.lastgroup or ""} - {"word"})
         for match in _TOKEN.finditer(sentence.translate(_APOSTROPHES))

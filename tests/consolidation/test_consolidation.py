@@ -1,0 +1,135 @@
+import pytest
+
+from tests.harness import APPROVALS, PEOPLE
+
+LOOSE_END = "Budget à revoir avec Marie."
+
+
+def kinds(home, *flags):
+    return [card["kind"] for card in home.cards(*flags)]
+
+
+def write_days(home, *paragraphs):
+    for paragraph in paragraphs:
+        home.daily(paragraph)
+        home.later(days=1)
+
+
+@pytest.fixture
+def approved(home):
+    home.person("Marie Lefèvre")
+    home.daily(LOOSE_END)
+    home.sync()
+    home.tick(APPROVALS, "Garder en mémoire")
+    home.sync()
+    return home
+
+
+def test_a_loose_end_waits_for_the_night(home):
+    home.sync()
+    note = home.daily("Taux du prêt à suivre avec la banque.")
+    home.sync()
+    assert home.cards() == []
+    home.later(days=1)
+    home.sync()
+    (card,) = home.cards()
+    assert (card["kind"], card["text"], card["person"]) == (
+        "fact",
+        "Taux du prêt à suivre avec la banque",
+        None,
+    )
+    assert (card["origin"]["type"], card["origin"]["ref"]) == ("consolidation", note)
+
+
+def test_a_loose_end_with_nobody_is_not_promoted(home):
+    home.daily("À suivre avec la banque.")
+    home.sync()
+    home.tick(APPROVALS, "banque")
+    home.sync()
+    assert home.cards() == home.commitments() == []
+
+
+def test_a_card_goes_with_its_sentence_and_returns_with_it(home):
+    note = home.daily("À suivre avec la banque.")
+    home.sync()
+    home.write(note, "Rien.\n")
+    home.sync()
+    assert home.cards() == []
+    home.write(note, "À suivre avec la banque.\n")
+    home.sync()
+    assert kinds(home, "--all") == ["fact"] == kinds(home)
+
+
+def test_a_refused_loose_end_is_not_asked_again(home):
+    home.daily("À suivre avec la banque.")
+    home.sync()
+    home.delete(APPROVALS, "banque")
+    home.sync()
+    home.later(days=1)
+    home.sync()
+    assert home.cards() == []
+
+
+def test_an_approved_loose_end_becomes_a_commitment_only_by_its_own_card(approved):
+    assert kinds(approved) == ["commitment"]
+    assert approved.commitments() == []
+    assert "Budget à revoir" in approved.read(PEOPLE)
+    approved.tick(APPROVALS, "Je dois")
+    approved.sync()
+    (commitment,) = approved.commitments()
+    assert (commitment["person"], commitment["source"]) == ("Marie Lefèvre", "consolidation")
+    assert "En suspens" not in approved.read(PEOPLE)
+
+
+def test_a_refused_promotion_is_final(approved):
+    approved.delete(APPROVALS, "Je dois")
+    approved.sync()
+    fact = next(card for card in approved.cards("--all") if card["kind"] == "fact")
+    approved.json("cards", "undo", fact["id"])
+    approved.json("cards", "approve", fact["id"])
+    approved.later(days=1)
+    approved.sync()
+    assert approved.cards() == []
+
+
+def test_unticking_a_loose_end_withdraws_its_promotion(approved):
+    approved.tick(APPROVALS, "Garder en mémoire", " ")
+    approved.sync()
+    assert kinds(approved) == ["fact"]
+
+
+def test_a_frozen_person_has_no_loose_ends(home):
+    home.person("Marie Lefèvre", obsigate="frozen")
+    home.daily(LOOSE_END)
+    home.sync()
+    assert home.cards() == []
+
+
+def test_loose_ends_come_a_few_at_a_time(home):
+    subjects = ("Toiture", "Assurance", "Chaudière", "Impôts", "Crédit", "Garage", "Piscine")
+    write_days(home, *(f"{subject} à vérifier." for subject in subjects))
+    home.sync()
+    assert len(home.cards()) == 5
+
+
+def test_a_recurring_name_is_offered_a_note_once(home):
+    write_days(home, "Café avec Gaétan à Roubaix.", "Appelé Gaétan, pluie sur Roubaix.")
+    home.sync()
+    assert home.cards() == []
+    write_days(home, "Gaétan m'a dit bonjour. Retour de Roubaix.")
+    home.sync()
+    assert [(card["kind"], card["person"]) for card in home.cards()] == [("person", "Gaétan")]
+    home.delete(APPROVALS, "Gaétan")
+    home.sync()
+    write_days(home, "Dîner avec Gaétan.")
+    home.sync()
+    assert home.cards() == []
+
+
+def test_names_come_three_at_a_time_and_never_those_with_a_note(home):
+    home.person("Marie Lefèvre")
+    home.write("Outils/Ansible.md", "")
+    names = ("Marie", "Ansible", "Gaétan", "Maëlle", "Thibault", "Wivine")
+    write_days(home, *[" ".join(f"Travaillé avec {name}." for name in names)] * 3)
+    home.sync()
+    assert [card["person"] for card in home.cards()] == ["Gaétan", "Maëlle", "Thibault"]
