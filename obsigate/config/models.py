@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat
 
-from obsigate.config.section import Section
+from obsigate.config.section import Section, VaultFolder
 
 OPENAI = "https://api.openai.com/v1"
 
@@ -19,7 +19,11 @@ class Endpoint(Section):
     @property
     def key_variable(self) -> str | None:
         """OpenAI's own key never goes to another server unless the user names it."""
-        return self.api_key_env or ("OPENAI_API_KEY" if self.base_url.rstrip("/") == OPENAI else None)
+        return self.api_key_env or ("OPENAI_API_KEY" if self.is_openai else None)
+
+    @property
+    def is_openai(self) -> bool:
+        return self.base_url.rstrip("/") == OPENAI
 
 
 class Llm(Endpoint):
@@ -37,11 +41,13 @@ class Transcription(Endpoint):
 
     @property
     def model_name(self) -> str:
-        return self.model or ("small" if self.provider == "local" else "whisper-1")
+        """OpenAI is retiring whisper-1, which is still the name that compatible servers know."""
+        remote = "gpt-transcribe" if self.is_openai else "whisper-1"
+        return self.model or ("small" if self.provider == "local" else remote)
 
 
 class Voice(Section):
-    folder: str | None = None
+    folder: VaultFolder | None = None
 
 
 class Price(Section):

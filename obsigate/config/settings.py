@@ -5,7 +5,7 @@ from pydantic import AfterValidator, Field
 
 from obsigate.config.models import Costs, Llm, Transcription, Voice
 from obsigate.config.recognition import Recognition
-from obsigate.config.section import Section, UserPath
+from obsigate.config.section import Section, UserPath, VaultFolder
 from obsigate.config.sources import FollowUps, Sources
 from obsigate.i18n import Language
 
@@ -16,16 +16,6 @@ def _known_zone(name: str) -> str:
     except (KeyError, ValueError, OSError):
         raise ValueError("not a time zone such as Europe/Paris") from None
     return name
-
-
-def _inside_vault(folder: str) -> str:
-    parts = [part for part in folder.replace("\\", "/").split("/") if part]
-    if folder.startswith(("/", "~")) or ":" in folder or any(part.startswith(".") for part in parts):
-        raise ValueError("must be a visible folder inside the vault")
-    return "/".join(parts)
-
-
-VaultFolder = Annotated[str, AfterValidator(_inside_vault)]
 
 
 class Me(Section):

@@ -33,8 +33,12 @@ def connect(settings: Endpoint) -> Iterator["OpenAI"]:
         with openai.OpenAI(
             base_url=settings.base_url, api_key=key, timeout=settings.timeout_seconds, max_retries=0
         ) as client:
+            if not settings.is_openai:  # The client takes these from the environment.
+                client.organization = client.project = None
             yield client
     except (openai.APITimeoutError, httpx2.TimeoutException) as error:
+        if isinstance(error.__cause__, httpx2.ConnectTimeout):  # nothing was sent
+            raise Temporary("model.unreachable", host=server) from error
         raise Problem("model.timeout", host=server, seconds=f"{settings.timeout_seconds:g}") from error
     except (openai.APIConnectionError, httpx2.TransportError, httpx2.InvalidURL) as error:
         raise Temporary("model.unreachable", host=server) from error

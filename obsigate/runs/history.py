@@ -119,19 +119,25 @@ def erase(ws: Workspace) -> int:
 
 def erase_mentions(ws: Workspace, names: Iterable[str]) -> int:
     """Delete the runs whose journal holds one of these names."""
-    collect(ws)
-    wanted, before = Names.of(names), month(ws).charged
+    wanted = Names.of(names)
     found = [
-        journal
+        journal.id
         for journal in (Journal(ws, file.stem) for file in folder(ws).glob("*.jsonl"))
         if any(wanted.stand_in(str(value)) for event in journal.events() for value in event.values())
     ]
-    for journal in found:
-        journal.file.unlink()
-        ws.store[Run].delete(journal.id)
+    forget(ws, *found)
+    return len(found)
+
+
+def forget(ws: Workspace, *ids: str) -> None:
+    """Delete some runs. What they cost still counts towards the cap."""
+    collect(ws)
+    before = month(ws).charged
+    for id in [] if ws.dry_run else ids:
+        Journal(ws, id).file.unlink(missing_ok=True)
+        ws.store[Run].delete(id)
     ws.store.remember("runs:erased", {})
     ws.store.remember("runs:erased", {f"{ws.today:%Y-%m}": before - month(ws).charged})
-    return len(found)
 
 
 def _fresh(ws: Workspace) -> list[Run]:

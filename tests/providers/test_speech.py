@@ -52,6 +52,12 @@ def test_a_short_recording_goes_as_it_is_under_a_neutral_name(server, hear, any_
     assert (request.audio, request.form["file"].get_filename()) == (content, f"audio.{extension}")
 
 
+@pytest.mark.parametrize(("model", "field"), [("whisper-1", "language"), ("gpt-transcribe", "languages[]")])
+def test_the_language_goes_in_the_field_that_the_model_reads(server, hear, model, field):
+    list(hear(encoded(hum(1)), model=model, language="fr"))
+    assert [name for name in server.requests[0].form if name.startswith("language")] == [field]
+
+
 def test_a_format_that_servers_refuse_is_converted(server, hear):
     list(hear(encoded(hum(2), "3gp"), "3gp"))
     assert server.requests[0].audio.startswith(b"RIFF")
@@ -96,7 +102,9 @@ def test_silence_is_sent_nowhere(server, hear, provider):
         (lambda: b"not audio" * 50, "webm", {}, "corrupt"),
         (lambda: b"not audio" * 50, "mp3", {}, "corrupt"),
         (lambda: b"#EXTM3U\n#EXTINF:1,\nother.wav\n", "wav", {}, "corrupt"),
-        (lambda: encoded(hum(3), "m4a")[:4000], "m4a", {}, "corrupt"),
+        (lambda: encoded(hum(3), "m4a")[:4000], "m4a", {}, "cut_short"),
+        (lambda: encoded(hum(3))[:40000], "wav", {}, "cut_short"),
+        (lambda: encoded(hum(3), "webm")[:-500], "webm", {}, "cut_short"),
         (lambda: encoded(hum(3)), "wav", {"max_mb": 0.05}, "too_big"),
         (lambda: encoded(hum(3), "m4a"), "m4a", {"max_minutes": 0.02}, "too_long"),
     ],

@@ -2,8 +2,9 @@
 
 from array import array
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import datetime
 from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from obsigate.config.models import Transcription
 from obsigate.errors import Problem
+from obsigate.providers.speech.containers import WEBM, is_cut_short
 
 if TYPE_CHECKING:
     from av.container import InputContainer
@@ -21,7 +23,6 @@ EXTENSIONS = (".3gp", ".flac", ".m4a", ".mp3", ".mp4", ".oga", ".ogg", ".opus", 
 
 # FFmpeg also knows playlists, which would make it open whatever they list.
 _CONTAINERS = "aac,amr,flac,matroska,mov,mp3,ogg,wav"
-_WEBM = b"\x1a\x45\xdf\xa3"
 _SILENCE = 100  # of 32,768: about -50 dB
 _PAUSE = RATE // 5
 
@@ -49,6 +50,8 @@ def probe(path: Path, settings: Transcription) -> Audio:
             raise Problem("speech.empty")
         if size > settings.max_mb * MB:
             raise Problem("speech.too_big", mb=f"{size / MB:.1f}", cap=f"{settings.max_mb:g}")
+        if is_cut_short(path):
+            raise Problem("speech.cut_short")
         seconds = _measured(path, settings.max_minutes * 60) if can_decode() else _declared(path)
     except OSError as error:
         raise Problem("speech.unreadable", cause=error.strerror) from error
@@ -57,6 +60,16 @@ def probe(path: Path, settings: Transcription) -> Audio:
     if seconds and seconds > settings.max_minutes * 60:
         raise Problem("speech.too_long", cap=f"{settings.max_minutes:g}")
     return Audio(path, size, seconds)
+
+
+def created(path: Path) -> datetime | None:
+    """When a phone says that it made the recording, which outlives copying."""
+    if not can_decode():
+        return None
+    with _opened(path) as container, suppress(ValueError):
+        moment = datetime.fromisoformat(container.metadata.get("creation_time", ""))
+        return moment if moment.tzinfo and moment.year > 2000 else None
+    return None
 
 
 def parts(path: Path, seconds: float) -> Iterator["array[int]"]:
@@ -126,7 +139,7 @@ def _declared(path: Path) -> float | None:
     from tinytag import TinyTag, TinyTagException
 
     with path.open("rb") as file:
-        if file.read(len(_WEBM)) == _WEBM:
+        if file.read(len(WEBM)) == WEBM:
             return None
     try:
         declared = TinyTag.get(path, tags=False)

@@ -52,11 +52,13 @@ def _send(
 ) -> str:
     from openai import omit
 
+    takes_a_list = settings.model_name.startswith("gpt-transcribe")
     with connect(settings) as client:
         body = client.audio.transcriptions.with_raw_response.create(
             file=(f"audio{extension}", content),  # the real name may say who was there
             model=settings.model_name,
-            language=settings.language or omit,
+            language=omit if takes_a_list else settings.language or omit,
+            languages=[settings.language] if takes_a_list and settings.language else omit,
             response_format="json",
         ).text
     try:
