@@ -83,3 +83,23 @@ def move(
 
     console = console_of(context)
     console.table([commitments.move(console.engine, id, None if due == "none" else due)], *COLUMNS)
+
+
+@commands.command()
+def followup(
+    context: typer.Context,
+    id: str,
+    offer: Annotated[bool, typer.Option("--offer", help="Propose a follow-up card now.")] = False,
+) -> None:
+    """Show a commitment's state and its last follow-up."""
+    from obsigate.operations import followups
+
+    console = console_of(context)
+    found = (followups.offer if offer else followups.show)(console.engine, id)
+    lines = [
+        "  ".join(str(value) for name in COLUMNS if (value := getattr(found, name))),
+        console.t(f"followups.state.{found.followup_state}", day=found.next_followup),
+    ]
+    if last := found.last_followup:
+        lines += [console.t(f"followups.last.{last.status}", day=last.date), "", last.text]
+    console.show([found], lines)

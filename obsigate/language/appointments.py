@@ -32,7 +32,8 @@ _INVITATION = re.compile(
     r"|serait-il possible|(?:can|could|shall|should) we|we could|let's|(?:how|what) about|fancy"
     r"|i(?:'d like to| would like to|'d)? (?:suggest|propose)|would you like|(?:do you )?want to grab)"
     rf"(?=.{{0,60}}{_TOGETHER})"
-    rf"|^on (?:{_MEET}|(?:se )?(?:prend|fait|cale) (?:un |une )?{_MEETING})|\b(?:retrouv|voy|rencontr|appel)ons-nous"
+    rf"|^on (?:{_MEET}|(?:se )?(?:prend|fait|cale) (?:un |une )?{_MEETING})"
+    r"|\b(?:retrouv|voy|rencontr|appel)ons-nous"
     r"|\b(?:(?:es|serais|seras)[- ]tu|(?:etes|seriez|serez)[- ]vous) (?:dispo\w*|libres?)\b"
     r"|\b(?:tu (?:es|serais)|t'es|vous (?:etes|seriez)) (?:dispo\w*|libres?)\b(?=.*\?)"
     r"|\b(?:are you|would you be|will you be) (?:free|available)\b"
@@ -58,6 +59,7 @@ class Appointment:
     day: date | None  # None when several days are offered
     time: time | None
     ambiguous: bool
+    words: str  # those that give the day
 
 
 def find_appointment(text: str, today: date) -> Appointment | None:
@@ -74,7 +76,8 @@ def find_appointment(text: str, today: date) -> Appointment | None:
             one_day = len({slot.day for slot in slots}) == 1
             hours = set() if _OR.search(offer) else {mention.time for mention in mentions} - {None}
             hour = hours.pop() if one_day and len(hours) == 1 else None
-            return Appointment(sentence, slots[0].day if one_day else None, hour, slots[0].ambiguous)
+            day = slots[0].day if one_day else None
+            return Appointment(sentence, day, hour, slots[0].ambiguous, slots[0].words)
     return None
 
 

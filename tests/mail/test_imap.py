@@ -19,7 +19,7 @@ DRAFT = Draft(
     "<d1@obsigate.invalid>",
     datetime(2026, 10, 19, tzinfo=UTC),
     Address("Bruno Tremblay", "bruno@example.org"),
-    Address("Lefèvre, Marie", "marie@example.com"),
+    (Address("Lefèvre, Marie", "marie@example.com"),),
     "Re: Devis d’été",
     "Où en est le devis ?",
     ("<0@example.com>", "<1@example.com>"),
@@ -145,7 +145,7 @@ def test_a_draft_is_saved_once_in_its_thread(imap_account):
 @pytest.mark.parametrize("break_", ["\r\n", "\n", "\u2028", "=?utf-8?q?=0D=0A?="])
 def test_a_line_break_cannot_add_a_header(imap_account, break_):
     forged = f"x{break_}Bcc: spy@example.com"
-    draft = replace(DRAFT, subject=forged, to=Address(forged, "m@example.com"), sender=Address("", forged))
+    draft = replace(DRAFT, subject=forged, to=(Address(forged, "m@example.com"),), sender=Address("", forged))
     imap.save_draft(ImapSource(**imap_account.settings), draft)
     [(saved, _)] = imap_account.messages(DRAFTS)
     assert "Bcc" not in saved

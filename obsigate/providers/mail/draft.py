@@ -18,7 +18,7 @@ class Draft:
     id: str  # a Message-ID that stays the same across attempts, so that the draft is saved once
     written: datetime
     sender: Address
-    to: Address
+    to: tuple[Address, ...]
     subject: str
     text: str
     thread: tuple[str, ...] = ()  # Message-IDs, ending with the one that this answers
@@ -28,9 +28,10 @@ def compose(draft: Draft) -> bytes:
     message = EmailMessage(policy.SMTP.clone(max_line_length=998, cte_type="7bit"))
     message["Message-ID"] = draft.id
     message["Date"] = draft.written
-    for header, who in (("From", draft.sender), ("To", draft.to)):
-        if _PLAIN_ADDRESS.fullmatch(who.email):  # otherwise the user fills it in
-            message[header] = formataddr((_inert(who.name), who.email))
+    for header, everyone in (("From", [draft.sender]), ("To", draft.to)):
+        usable = [who for who in everyone if _PLAIN_ADDRESS.fullmatch(who.email)]
+        if usable:  # otherwise the user fills it in
+            message[header] = ", ".join(formataddr((_inert(who.name), who.email)) for who in usable)
     message["Subject"] = _inert(draft.subject)
     if draft.thread:
         message["In-Reply-To"] = _inert(draft.thread[-1])

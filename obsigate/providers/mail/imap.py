@@ -29,7 +29,7 @@ def fetch(source: ImapSource, cursor: dict[str, Any], since: date) -> Batch:
             sent = _special(listed, "\\sent", SENT)
             for wanted in source.folders or ("INBOX", *filter(None, [sent])):
                 if folder := _named(listed, wanted):
-                    _read_folder(box, folder, since, batch)
+                    _read_folder(box, folder, since, batch, sent=folder == sent)
                 else:
                     batch.problem = _no_folder(source, wanted, listed)
     except Problem as problem:
@@ -50,7 +50,7 @@ def save_draft(source: ImapSource, draft: Draft) -> None:
             box.append(compose(draft), folder, flag_set=["\\Draft", "\\Seen"])
 
 
-def _read_folder(box: BaseMailBox, folder: str, since: date, batch: Batch) -> None:
+def _read_folder(box: BaseMailBox, folder: str, since: date, batch: Batch, *, sent: bool) -> None:
     box.folder.set(folder, readonly=True)
     validity = _selected(box, "UIDVALIDITY")
     newest = _selected(box, "UIDNEXT") - 1
@@ -68,7 +68,7 @@ def _read_folder(box: BaseMailBox, folder: str, since: date, batch: Batch) -> No
         if status != "OK":
             raise imaplib.IMAP4.error(status)
         for head, raw in (part for part in parts if isinstance(part, tuple)):
-            batch.add(raw, f"{folder}, {int(head.split()[0])}")
+            batch.add(raw, f"{folder}, {int(head.split()[0])}", sent)
         last = some[-1]
         batch.cursor[folder] = [validity, last]
     batch.cursor[folder] = [validity, max(last, newest)]

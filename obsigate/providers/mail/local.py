@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 
 from obsigate.config.sources import MailboxSource
 from obsigate.errors import Problem
-from obsigate.providers.mail.folders import DISCARDED, DRAFTS, short_name
+from obsigate.providers.mail.folders import DISCARDED, DRAFTS, SENT, short_name
 from obsigate.providers.mail.message import MAX_BYTES, Batch, sent_at
 
 _DATE = re.compile(rb"^date:\s*(.*)", re.IGNORECASE | re.MULTILINE)
@@ -70,7 +70,7 @@ def _read_file(path: Path, since: date, batch: Batch) -> None:
     with path.open("rb") as file:
         head = file.read(_HEAD_BYTES)
         if _is_recent(head, since, file):
-            batch.add(head + file.read(MAX_BYTES), path.name)
+            batch.add(head + file.read(MAX_BYTES), path.name, _is_sent(path))
 
 
 def _read_mbox(path: Path, since: date, batch: Batch, *, named: bool) -> None:
@@ -86,7 +86,7 @@ def _read_mbox(path: Path, since: date, batch: Batch, *, named: bool) -> None:
         file.seek(offset if _digest_before(file, offset) == check else 0)
         for position, raw in _split(file):
             if _is_recent(raw, since, file):
-                batch.add(raw, f"{path.name}, {position}")
+                batch.add(raw, f"{path.name}, {position}", _is_sent(path))
             # A message that stops in mid-line is still being delivered: it is read again.
             offset = file.tell() if raw.endswith(b"\n") else position
         batch.cursor["mbox"][str(path)] = [offset, _digest_before(file, offset)]
@@ -106,6 +106,11 @@ def _split(file: BinaryIO) -> Iterator[tuple[int, bytes]]:
         position += len(line)
     if any(map(bytes.strip, lines)):
         yield start, b"".join(lines)
+
+
+def _is_sent(path: Path) -> bool:
+    folder = path.parent.parent if path.parent.name in ("cur", "new") else path.parent
+    return short_name(path.name) in SENT or short_name(folder.name) in SENT
 
 
 def _is_recent(raw: bytes, since: date, file: BinaryIO) -> bool:

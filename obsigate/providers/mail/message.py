@@ -3,7 +3,8 @@
 import hashlib
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from email import message_from_bytes, policy
 from email.message import EmailMessage
@@ -31,6 +32,8 @@ class Mail:
     text: str  # the author's own words
     kind: Kind
     references: tuple[str, ...]
+    cc: tuple[Address, ...] = ()
+    filed_as_sent: bool = False
 
 
 @dataclass
@@ -42,9 +45,9 @@ class Batch:
     malformed: list[str] = field(default_factory=list)  # where each unreadable message is
     problem: Problem | None = None
 
-    def add(self, raw: bytes, place: str) -> None:
+    def add(self, raw: bytes, place: str, sent: bool = False) -> None:
         try:
-            self.mails.append(read_mail(raw))
+            self.mails.append(replace(read_mail(raw), filed_as_sent=sent))
         except Exception:  # on broken headers, the email package raises nearly anything
             self.malformed.append(place)
 
@@ -65,6 +68,7 @@ def read_mail(raw: bytes) -> Mail:
         day=sent.date() if sent else None,
         sender=sender,
         to=_addresses(message, "To"),
+        cc=_addresses(message, "Cc"),
         subject=subject,
         text=body.unwrapped(body.without_signature(text, sender.name)),
         kind=kind_of(message, sender.email, subject, text),
@@ -101,6 +105,14 @@ def _one_line(header: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())[:300]
 
 
+def _decoded(content: bytes, charset: str) -> str:
+    """Clients often declare ASCII or Latin-1, or nothing, for what is UTF-8 or Windows-1252."""
+    for attempt in ("cp1252" if charset == "iso-8859-1" else charset, "utf-8", "cp1252"):
+        with suppress(LookupError, UnicodeDecodeError):
+            return content.decode(attempt)
+    return content.decode("utf-8", "replace")
+
+
 def _body(message: EmailMessage) -> str:
     if message.get_content_maintype() == "multipart" and not message.is_multipart():
         raise ValueError("the parts of the message cannot be told apart")
@@ -108,7 +120,7 @@ def _body(message: EmailMessage) -> str:
         part = message.get_body((subtype,))
         content = part.get_payload(decode=True) if part else None
         if part and isinstance(content, bytes) and content.strip():
-            text = content.decode(part.get_content_charset("utf-8"), "replace")
+            text = _decoded(content, part.get_content_charset("utf-8"))
             text = body.html_to_text(text) if subtype == "html" else text
             return unicodedata.normalize("NFC", text[:MAX_CHARACTERS])
     return ""

@@ -1,0 +1,192 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import obsigate
+from obsigate import followups
+from obsigate.cards import Origin
+from obsigate.errors import Problem
+from obsigate.people import named
+from obsigate.providers.mail import imap
+from tests.harness import APPROVALS, COMMITMENTS
+from tests.mail.letters import letter
+from tests.servers import DRAFTS, PASSWORD, PASSWORD_ENV, SENT
+
+FOLLOWUPS = "Assistant/Relances.md"
+
+
+def owe(home, text="envoyer le devis", direction="on_me_doit", due=("--due", "2026-10-15")):
+    return home.json("commitments", "add", text, "--person", "Marie", "--direction", direction, *due)[0]["id"]
+
+
+def offered(home):
+    return [card for card in home.cards() if card["kind"] == "followup"]
+
+
+def followup(home, id, *flags):
+    return home.json("commitments", "followup", id, *flags)[0]
+
+
+def overdue(home):
+    home.later(days=6)
+    home.sync()
+
+
+def test_from_a_mail_to_one_draft_that_is_never_sent(home, imap_account):
+    home.configure(sources=[imap_account.settings])
+    imap_account.deliver(letter(References="<0@example.org>", From="Marie Lefèvre <pro@example.com>"))
+    home.sync()
+    home.tick(APPROVALS, "devis")
+    home.sync()
+    (commitment,) = home.commitments()
+    home.later(days=5)
+    home.sync()
+    assert offered(home) == []
+    assert followup(home, commitment["id"])["next_followup"] == "2026-10-18"
+
+    home.later(days=1)
+    home.sync()
+    assert "prévu pour le 15 octobre" in home.read(APPROVALS)
+    assert imap_account.messages(DRAFTS) == []
+    for mark in "x x":
+        home.tick(APPROVALS, "Relancer", mark)
+        home.sync()
+
+    ((draft, flags),) = imap_account.messages(DRAFTS)
+    assert "\\Draft" in flags
+    assert [draft[name] for name in ("From", "To", "Subject", "In-Reply-To", "References")] == [
+        "Bruno Tremblay <bruno@example.org>",
+        "Marie Lefèvre <pro@example.com>",
+        "Re: Devis",
+        "<1@example.com>",
+        "<0@example.org> <1@example.com>",
+    ]
+    assert draft.get_content().startswith("Bonjour Marie,")
+    assert (len(imap_account.messages("INBOX")), imap_account.messages(SENT)) == (1, [])
+    last = followup(home, commitment["id"])["last_followup"]
+    assert (last["status"], last["date"]) == ("saved", "2026-10-18")
+    assert "enregistrée dans les brouillons" in home.command("commitments", "followup", commitment["id"])[1]
+    assert FOLLOWUPS not in home.files()
+
+    with imap_account.client() as box:  # The user sends it.
+        box.folder.set(DRAFTS)
+        box.delete(box.uids())
+    overdue(home)
+    assert (offered(home), imap_account.messages(DRAFTS)) == ([], [])
+
+
+def test_the_code_has_no_way_to_send_mail():
+    sources = list(Path(obsigate.__file__).parent.rglob("*.py"))
+    assert sources
+    assert [file for file in sources if re.search(r"smtplib|sendmail", file.read_text("utf-8"))] == []
+
+
+def test_with_no_imap_source_the_text_stays_in_the_vault(home):
+    owe(home, "envoyer le [[Projets/Devis 2026|devis]] <% tp.x %>")
+    owe(home, "rendre le livre", "je_dois")
+    overdue(home)
+    home.tick(APPROVALS, "Relancer")
+    home.sync()
+    assert home.line(APPROVALS, "Relancer").count("→ [[Relances]]") == 1
+    home.later(days=2)
+    home.sync("--tidy")
+    assert "```text\nBonjour Marie,\n\nJe me permets" in home.read(FOLLOWUPS)
+    assert "envoyer le devis <" in home.read(FOLLOWUPS)
+    assert "<%" not in home.read(FOLLOWUPS)
+
+
+@pytest.mark.parametrize(
+    ("text", "properties", "expected"),
+    [
+        ("I will send you the quote on Thursday.", {}, "planned for 15 October: send the quote."),
+        ("Je t'enverrai le devis jeudi.", {}, "Pourrais-tu"),
+        ("Je vous enverrai le devis jeudi.", {"langue": "anglais"}, "Hello Marie,"),
+    ],
+)
+def test_the_draft_speaks_the_correspondents_language(home, deliver, text, properties, expected):
+    home.person("Marie Lefèvre", **properties)
+    deliver(letter(text))
+    home.sync()
+    home.tick(APPROVALS, "me doit")
+    overdue(home)
+    assert expected in home.read(APPROVALS)
+
+
+def test_the_card_follows_its_commitment(home):
+    id = owe(home)
+    overdue(home)
+    home.replace(COMMITMENTS, "le devis", "la facture")
+    home.sync()
+    assert "la facture." in home.read(APPROVALS)
+    home.json("commitments", "move", id, "2026-10-20")
+    assert offered(home) == []
+    overdue(home)
+    assert [card["due"] for card in offered(home)] == ["2026-10-20"]
+    home.json("commitments", "close", id)
+    assert (offered(home), followup(home, id)["followup_state"]) == ([], "closed")
+
+
+def test_one_offered_at_once_and_refused_comes_back_only_when_asked(home):
+    home.configure(followups={"delay_days": 10})
+    id = owe(home)
+    overdue(home)
+    assert offered(home) == []
+    assert followup(home, id, "--offer") == followup(home, id, "--offer")
+    home.delete(APPROVALS, "Relancer")
+    home.later(days=10)
+    home.sync()
+    assert (offered(home), followup(home, id)["last_followup"]["status"]) == ([], "rejected")
+    assert followup(home, id, "--offer")["followup_state"] == "offered"
+    mine = owe(home, "rendre le livre", "je_dois", ())
+    assert home.json("commitments", "followup", mine, "--offer", status=1)["error"]["code"] == "not_owed"
+
+
+def test_a_draft_waits_for_the_server_and_survives_a_lost_answer(home, imap_account, monkeypatch):
+    home.configure(sources=[imap_account.settings])
+    owe(home)
+    overdue(home)
+    home.tick(APPROVALS, "Relancer")
+    monkeypatch.setenv(PASSWORD_ENV, "wrong")
+    assert len(home.sync(warnings=True)["warnings"]) == 1
+    assert "Bonjour Marie," in home.read(FOLLOWUPS)
+
+    def save_then_drop(source, draft, save=imap.save_draft):
+        save(source, draft)
+        raise Problem("sources.interrupted", source=source.name)
+
+    monkeypatch.setenv(PASSWORD_ENV, PASSWORD)
+    with monkeypatch.context() as patch:
+        patch.setattr(imap, "save_draft", save_then_drop)
+        home.sync(warnings=True)
+    home.sync()
+    ((draft, _),) = imap_account.messages(DRAFTS)
+    assert (draft["To"], draft["In-Reply-To"]) == ("Marie Lefèvre <marie@example.com>", None)
+    assert "Bonjour Marie," not in home.read(FOLLOWUPS)
+
+
+def test_a_commitment_given_to_someone_else_leaves_the_thread(home, imap_account):
+    home.person("Karim Haddad", email="karim@example.com")
+    home.configure(sources=[imap_account.settings])
+    imap_account.deliver(letter(Subject="Entre nous"))
+    home.sync()
+    home.replace(APPROVALS, "- [ ] [[Marie Lefèvre]]", "- [x] [[Karim Haddad]]")
+    overdue(home)
+    home.tick(APPROVALS, "Relancer")
+    home.sync()
+    ((draft, _),) = imap_account.messages(DRAFTS)
+    assert (draft["To"], draft["In-Reply-To"]) == ("Karim Haddad <karim@example.com>", None)
+    assert "Entre nous" not in draft["Subject"]
+
+
+def test_any_draft_can_be_offered_and_no_line_break_adds_a_header(home, imap_account):
+    home.person("Karim Haddad", email="karim@example.com")
+    home.configure(sources=[imap_account.settings])
+    with home.engine() as engine, engine.change() as ws:
+        to = [named(ws, name).id for name in ("Marie", "Karim")]
+        subject = "Suite\r\nBcc: spy@example.net"
+        followups.message(ws, Origin("meeting"), key="k", to=to, subject=subject, body="Merci.\n- [ ] Un")
+    home.tick(APPROVALS, "Brouillon pour [[Marie Lefèvre]], [[Karim Haddad]]")
+    home.sync()
+    ((draft, _),) = imap_account.messages(DRAFTS)
+    assert ([one.username for one in draft["To"].addresses], draft["Bcc"]) == (["marie", "karim"], None)
