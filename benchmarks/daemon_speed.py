@@ -21,6 +21,7 @@ class Daemon:
         self.state = state
         self.marks = 0
         self.notes = sorted(vault.glob("[JMNP]*/**/*.md"))
+        self.people = sorted(file.stem for file in vault.glob("People/*.md"))
         self.today = max(vault.glob("Journal/*.md"))
 
     def cpu(self) -> float:
@@ -37,7 +38,12 @@ class Daemon:
         return self.cpu() - before
 
     def tick(self) -> float | None:
-        """The same for approving a card, if one is open."""
+        """The same for approving a card, made for the purpose."""
+        person = self.people.pop()
+        self.today.write_bytes(
+            self.today.read_bytes() + f"\nJe dois rendre son livre à [[{person}]].\n".encode()
+        )
+        self.edit()
         page = self.vault / "Assistant" / "Approbations.md"
         lines = page.read_bytes().splitlines(keepends=True) if page.exists() else []
         cards = [line for line in lines if line.startswith(b"- [ ] ") and b"[[" in line and b"^og-" in line]

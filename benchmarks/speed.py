@@ -86,7 +86,7 @@ class Bench:
         yield Result("cards list", 1000 * self.seconds(*self.obsigate, "cards", "list", runs=5), "ms", 400)
 
     def daemon(self) -> Iterator[Result]:
-        samples, idle, edits = (10, 10, 1000) if self.options.quick else (40, 120, 10_000)
+        samples, idle, edits = (10, 10, 500) if self.options.quick else (40, 120, 10_000)
         self.config.write_text(SETTINGS + "quiet_seconds: 0\n")
         with running(self.obsigate, self.vault, self.state) as daemon:
             for name, action in (("edit", daemon.edit), ("tick", daemon.tick)):

@@ -1,10 +1,10 @@
 """Looking for promises in daily, meeting and person notes."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from datetime import date, datetime, timedelta
-from functools import cache, partial
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING
 
 from obsigate import people
 from obsigate.cards import Card, Origin, draft, reconcile
@@ -15,6 +15,9 @@ from obsigate.language.text import lexicon
 from obsigate.people.profile import display_name
 from obsigate.vault.note import Note
 from obsigate.workspace import Workspace
+
+if TYPE_CHECKING:
+    from obsigate.language.promises import Promise
 
 DETECTOR = "promises"
 KINDS: tuple[Kind, ...] = ("daily", "meeting", "person")
@@ -83,22 +86,34 @@ def _drafts(ws: Workspace, path: str, since: date, *, in_bulk: bool = False) -> 
         return None
 
 
+def _finder(ws: Workspace) -> Callable[[str, date, str | None, str], list["Promise"]]:
+    """It remembers recent lines, so that a save costs the lines that changed and not the whole note."""
+    from obsigate.language.promises import Cast, find_promises
+
+    known, me = lru_cache(4096)(partial(people.is_known, ws)), people.my_names(ws)
+
+    @lru_cache(2048)
+    def find(text: str, day: date, topic: str | None, before: str) -> list["Promise"]:
+        return find_promises(text, day, Cast(known, me, topic=topic, before=before))
+
+    return find
+
+
 def _promises(ws: Workspace, indexed: IndexedNote, note: Note, since: date, skim: bool) -> Iterator[Card]:
     owner = f"[[{indexed.path}]]" if indexed.kind == "person" else None
     if not note.prose or (owner and any(person.frozen for person in people.matches(ws, owner))):
         return
-    from obsigate.language.promises import Cast, find_promises
-
+    find = ws.cached("promises", (people.revision(ws), people.my_names(ws)), lambda: _finder(ws))
     topic = owner and display_name(indexed.name)
-    cast = Cast(cache(partial(people.is_known, ws)), people.my_names(ws), topic=topic)
+    before = ""
     origin_type = "meeting" if indexed.kind == "meeting" else "note"
     for line, text, day in lines(indexed, note):
         wanted = (day is None or day >= since) and not (indexed.kind == "meeting" and is_speech(text))
         if skim and day is None and not _is_personal(text):
             wanted = False
-        promises = find_promises(text, day or ws.today, cast) if wanted else []
+        promises = find(text, day or ws.today, topic, before) if wanted else []
         # With no day to count from, only a date that reads the same on any day is kept.
-        anyday = find_promises(text, ws.today - LONG_AGO, cast) if promises and not day else promises
+        anyday = find(text, ws.today - LONG_AGO, topic, before) if promises and not day else promises
         sure = [each.deadline.day for each in anyday if each.deadline]
         for promise in promises:
             linked = f"[[{promise.person}]]" if f"[[{promise.person}" in text else promise.person
@@ -111,4 +126,4 @@ def _promises(ws: Workspace, indexed: IndexedNote, note: Note, since: date, skim
                 deadline=promise.deadline if promise.deadline and promise.deadline.day in sure else None,
             )
             yield from [] if people.is_me(ws, promise.person) else people.attach(ws, card)
-        cast = replace(cast, before=f"{cast.before[-600:]}\n{text}")
+        before = f"{before[-600:]}\n{text}"
