@@ -65,7 +65,8 @@ def main() -> None:
         )
         print(
             f"{name}, {language}: {exact} of {len(results)} exact ({exact / len(results):.1%}), "
-            f"{sum(map(bool, thoughts))} of {len(thoughts)} thoughts taken for an action, {wrong_dates} wrong dates"
+            f"{sum(map(bool, thoughts))} of {len(thoughts)} thoughts taken for an action, "
+            f"{wrong_dates} wrong dates"
         )
         for row, found in results if "--misses" in sys.argv and name != "held_out" else []:
             if not is_exact(row, found):

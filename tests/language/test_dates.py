@@ -118,6 +118,7 @@ def test_deadline_is_told_from_other_dates(clause, quoted):
         ("at 7:30 am", time(7, 30)),
         ("at half past three tomorrow", time(15, 30)),
         ("tomorrow at eight thirty", time(8, 30)),
+        ("on Tuesday at 2pm or on Thursday at 10am", time(10)),
         ("3pm", time(15)),
         ("demain en fin d'après-midi", None),
         ("demain matin", None),

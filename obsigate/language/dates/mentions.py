@@ -154,7 +154,9 @@ def _join(text: Text, first: _Span, second: _Span) -> bool:
         first.reading = Reading(None, ambiguous=True)
     else:
         return False
-    first.end, first.phrases = second.end, [*second.phrases, *first.phrases][:4]
+    # Each of two alternatives has its own time of day.
+    phrases = second.phrases if kind == "or" else [*second.phrases, *first.phrases][:4]
+    first.end, first.phrases = second.end, phrases
     return True
 
 

@@ -32,7 +32,9 @@ def find_obligation(clause: Clause, is_person: IsPerson) -> Handover | None:
             is_guess = action.opens("be|have|etre|avoir") or verbs.is_vague(action)
             if verbs.may_be_verb(action) and not is_guess and not action.opens("not|never"):
                 towards_me = action.opens(french.TOWARDS_ME) or action.holds(english.TOWARDS_ME)
-                return None if towards_me else Handover(name, action)
+                # What one person owes another is none of the user's business.
+                others = [name for name, _ in _named_after(action, "a|to", is_person) if is_person(name)]
+                return None if towards_me or others else Handover(name, action)
     return None
 
 
@@ -40,10 +42,10 @@ def _names(clause: Clause | None, is_person: IsPerson, sure: bool = False) -> It
     """The names that may open a clause. Where `sure`, only a person can stand there, known or not."""
     readings = [(_bare(written), written, rest) for written, rest in clause.first_words(4)] if clause else []
     for name, written, rest in readings:
-        if fold(name) not in _NOT_NAMES and is_person(name):
-            # "Marie Curie" is not the Marie that we know.
-            if not (written.istitle() and re.match(r"[A-ZÉ][a-zé]+ (?:de|d'|d’|to)\b", rest.text)):
-                yield name, rest
+        # "Marie Curie" is not the Marie that we know.
+        goes_on = written.istitle() and re.match(r"[A-ZÉ][a-zé]+ (?:de|d'|d’|to)\b", rest.text)
+        if fold(name) not in _NOT_NAMES and is_person(name) and not goes_on:
+            yield name, rest
     for name, written, rest in readings:
         parts = written.split()
         is_marked = written.startswith(("[[", "@")) and (len(parts) == 1 or written.endswith("]]"))

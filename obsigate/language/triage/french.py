@@ -4,11 +4,12 @@ from obsigate.language.text import lexicon
 
 HESITATIONS = "e+u+h*|heu+|hu+m+"
 OPENERS = (
-    "bah|ben(?=,| il| fau\\w+| je)|bref|alors|donc|bon(?= (?:alors|ben|bah|euh|donc|il|faut|je|j'|\\w+(?:er|ir|re) ))|bon(?=,)|ah|oh|oui|ouais"
-    "|et(?! si)|tu(?= demanderas)|puis|pis|aussi|ensuite|sinon|au fait|du coup|en fait|voila|tiens|surtout|juste|vraiment"
-    "|absolument|vite|bien(?= \\w+(?:er|ir|re))|enfin|d'abord|stp|svp|s'il (?:te|vous) plait|attends(?=,)"
-    "|(?:derniere|autre) chose|encore un truc|avant que j'oublie|dis (?:siri|obsigate)|fait que|faque"
-    "|note[rz]? qu(?:e|')(?=il faut| je dois)"
+    r"bah|ben(?=,| il| fau\w+| je)|bref|alors|donc"
+    r"|bon(?= (?:alors|ben|bah|euh|donc|il|faut|je|j'|\w+(?:er|ir|re) ))|bon(?=,)|ah|oh|oui|ouais"
+    "|et(?! si)|tu(?= demanderas)|puis|pis|aussi|ensuite|sinon|au fait|du coup|en fait|voila|tiens"
+    r"|surtout|juste|vraiment|absolument|vite|bien(?= \w+(?:er|ir|re))|enfin|d'abord|stp|svp"
+    "|s'il (?:te|vous) plait|attends(?=,)|(?:derniere|autre) chose|encore un truc|avant que j'oublie"
+    "|dis (?:siri|obsigate)|fait que|faque|note[rz]? qu(?:e|')(?=il faut| je dois)"
 )
 CONNECTORS = "et|puis|pis|donc|alors|du coup|mais|aussi|sinon"
 RESTARTS = (
@@ -17,65 +18,90 @@ RESTARTS = (
 )
 PLEDGES = "promis|promise|promesse|engagee?|attendre"
 CONTACTING = "appeler|rappeler|relancer|contacter|voir|parler|demander|telephoner|ecrire|dire|prevenir"
+CORRECTIONS = "(?:ah )?non(?: pardon| plutot| attends)?|pardon|enfin(?: non)?|(?:ou )?plutot"
+RETRACTIONS = (
+    "(?:ah )?(?:non )?(?:en fait )?(?:laisse tomber|oublie(?: ca)?$|annule$|c'est deja fait|pas la peine)"
+    "|en fait non$"
+)
 CLOSERS = "merci(?: beaucoup)?|stp|svp|s'il (?:te|vous) plait|voila|c'est tout|hein|quoi"
 POLITE = (
-    "(?:est-ce que |est ce que )?(?:tu (?:peux|pourrais)|vous (?:pouvez|pourriez))"
-    "|(?:peux|pourrais) tu|(?:pouvez|pourriez) vous|merci d(?:e|')|priere d(?:e|')|veuillez"
+    "(?:est-ce que |est ce que )?(?:tu (?:peux|pourrais)|vous (?:pouvez|pourriez))|(?:peux|pourrais) tu"
+    "|(?:pouvez|pourriez) vous|merci d(?:e|')|priere d(?:e|')|veuillez"
 )
 _DE = "d(?:e|')"
-LABELS = "a faire|a ne pas oublier|(?:nouvelle )?tache(?=\\s?:)|(?:courses|achats?|a acheter)(?=\\s?:)"
+LABELS = (
+    r"a faire(?! faire)|a ne pas oublier|(?:nouvelle )?tache(?=\s?:)|(?:courses|achats?|a acheter)(?=\s?:)"
+)
 SOFT_LABELS = (
     "note (?:a|pour) moi(?: meme)?|note perso|pense bete|memo|urgent|important|prio(?:rite|ritaire)?"
 )
 CREATE = "(?:cree|creer|creez|ajoute|ajouter|ajoutez|mets|mettre|note|noter|fais|programme)(?: moi)?"
-NEW_TASK = f"{CREATE} (?:une (?:nouvelle )?tache|(?:a|dans|sur) (?:ma|la|mes) (?:liste|todo|taches))(?: (?:pour|{_DE}))?"
+NEW_TASK = (
+    f"{CREATE} (?:une (?:nouvelle )?tache"
+    f"|(?:a|dans|sur) (?:ma|la|mes) (?:liste|todo|taches))(?: (?:pour|{_DE}))?"
+)
 REMIND_ME = (
-    "rapp?ell?e[sz]? moi|me rappeler(?= d(?:e|')| que| qu')|(?:fais|faites|fait) moi penser|me faire penser"
-    f"|(?:{CREATE} un )?rappel(?! de | du | des )|{CREATE} (?:un rappel|une alarme)"
+    "rapp?ell?e[sz]? moi|me rappeler(?! (?:le|la|les|ce|cette|mon|ma) | l')"
+    f"|(?:fais|faites|fait) moi penser|me faire penser|(?:{CREATE} un )?rappel(?! de | du | des )"
+    f"|{CREATE} (?:un rappel|une alarme)"
 )
 REMIND_LINK = f"{_DE}|a|pour|que|qu'"
 MUST = (
-    "(?:il )?(?:va )?(?:me )?(?:faut|faudra|faudrait|falloir)(?: (?:absolument|vraiment|aussi|bien|encore|pas(?= (?:que j')?oubli)))*"
-    "(?: que (?:je|j')| qu'on)?"
-    f"|(?:je|on) (?:dois|doit|devrai|devrais|devra|vais devoir)|dois|j'ai besoin {_DE}|besoin {_DE}"
-    "|(?:il )?(?:me )?reste a|j'ai a|je (?:vais|compte)"
+    "(?:il )?(?:va )?(?:me )?(?:faut|faudra|faudrait"
+    "|falloir)(?: (?:absolument|vraiment|aussi|bien|encore|pas(?= (?:que j')?oubli)))*(?: que (?:je|j')"
+    f"| qu'on)?|(?:je|on) (?:dois|doit|devrai|devrais|devra|vais devoir)|dois|j'ai besoin {_DE}"
+    f"|besoin {_DE}|(?:il )?(?:me )?reste a|j'ai a"
 )
+WILL = "je (?:vais|compte)"
 DO_NOT_FORGET = (
-    f"(?:il )?faut pas que j'oublie(?: {_DE})?|(?:ne pas |pas |n')?oubli(?:er|e|ez)(?<!^oublier)(?<!^oublie)(?: surtout)?(?: pas)?(?: {_DE})?"
+    f"(?:il )?faut pas que j'oublie(?: {_DE})?"
+    f"|(?:ne pas |pas |n')?oubli(?:er|e|ez)(?<!^oublier)(?<!^oublie)(?: surtout)?(?: pas)?(?: {_DE})?"
     f"|(?:penser|pense|pensez|songer) (?:bien )?a|se (?:souvenir|rappeler) {_DE}"
 )
-HEDGES = (
-    "peut etre|un jour|un de ces (?:jours|quatre)|eventuellement|pourquoi pas|qui sait|a l'occasion"
-    "|mdr|lol|haha|(?:un|quel) (?:luxe|regal|bonheur|plaisir|art)|sa (?:voie|place)|disait|quel(?:le)? (?:plaisir|bonheur|joie|luxe|idee|reve|galere)|(?:de|la|sa|ma) vie|du recul"
-    "|plus souvent|moins souvent|parfois|toujours|jamais|ou pas|davantage|autrement|sans but|soi meme|le monde"
+HEDGES = "peut etre|un jour|un de ces (?:jours|quatre)|eventuellement|pourquoi pas|qui sait|ou pas|mdr"
+# What marks a reflection, unless it has a deadline.
+MOODS = (
+    "(?:un|une|quel|quelle) (?:luxe|regal|bonheur|plaisir|art|joie|idee|reve|galere)|sa (?:voie|place)"
+    "|disait|(?:de|la|sa|ma) vie|du recul|plus souvent|moins souvent|parfois|toujours|jamais|davantage"
+    "|autrement|sans but|soi|le monde(?<!tout.le.monde)|comme (?:avant|autrefois|quand|un|une|forme)"
+    "|pour de vrai|le (?:temps qui|silence|vide|bonheur)|quelque (?:chose|part)|un truc"
 )
+RESOLUTIONS = (
+    r"(?:\w+ ){1,2}(?:plus|moins|mieux)(?=\W*$| \w+ment| et| mais)|arreter d(?:e|')"
+    "|prendre (?:le|son|du) temps"
+)
+CONCESSIONS = "dire que|dire qu'|avouer|reconnaitre|admettre|(?:voir|faire|dire)$"
 MUSINGS = "et si|idees?|pensee|reflexion|citation|reve|je me demande|a mediter"
-WISDOM = "lecon|conseil|devise|mantra|regle|secret|bonheur|vie|envie|objectif|resolution|theme|titre|sujet|dit|disait"
+WISDOM = (
+    "lecon|conseil|devise|mantra|regle|secret|bonheur|vie|envie|objectif|resolution|theme|titre|sujet|dit"
+    "|disait"
+)
 
 # Verbs that name a wish or a state of mind rather than something to get done.
 VAGUE = lexicon("""
     etre avoir vivre rever aimer vieillir grandir mourir devenir exister savoir pouvoir vouloir croire
     imaginer oser profiter ralentir respirer douter esperer sourire rire pleurer lacher savourer flaner
-    contempler mediter reflechir penser songer creuser explorer comprendre apprendre voyager souffrir
-    murir sentir ressentir arriver marcher errer vagabonder savoir accepter rester apprecier pardonner s'ennuyer oublier perdre
+    contempler mediter reflechir penser songer creuser explorer comprendre apprendre voyager souffrir murir
+    sentir ressentir arriver marcher errer vagabonder savoir accepter rester apprecier pardonner s'ennuyer
+    oublier perdre
 """)
 # Words that only look like infinitives.
 NOT_VERBS = lexicon("""
     hier hiver mer fer ver ter enfer cancer amer cher fier leger etranger danger boulanger berger verger
     potager passager messager horloger usager menager loyer foyer super hyper laser poster flyer scanner
     burger manager designer leader cluster container conteneur plancher rocher clocher boucher oreiller
-    conseiller baiser roger walter peter oliver jennifer esther alexander uber docker twitter tinder
-    avenir plaisir souvenir desir loisir soupir cuir tir elixir saphir menhir fakir emir samir amir nadir
-    vladimir casimir kefir cendre gendre tendre alexandre cassandre foudre poudre moindre cylindre maitre
-    affaire delire tirelire pourboire ordre desordre scaphandre coriandre calandre salamandre meandre
+    conseiller baiser roger walter peter oliver jennifer esther alexander uber docker twitter tinder avenir
+    plaisir souvenir desir loisir soupir cuir tir elixir saphir menhir fakir emir samir amir nadir vladimir
+    casimir kefir cendre gendre tendre alexandre cassandre foudre poudre moindre cylindre maitre affaire
+    delire tirelire pourboire ordre desordre scaphandre coriandre calandre salamandre meandre
 """)
 MEALS = lexicon("dejeuner diner souper gouter")
 INFINITIVE = (
     r"\w+(?:[^i]er|[^aeou]ir|[eao]ndre|indre|[eo]rdre|oudre|uire|aitre|clure)"
     r"|\w*(?:mettre|battre|faire|traire|crire|suivre|rompre|vaincre|voir|asseoir)(?<!devoir)(?<!servoir)"
-    r"|(?:re|inter|pre|e)?(?:dire|lire|boire)"
+    "|(?:re|inter|pre|e)?(?:dire|lire|boire)"
     r"|\w+(?:fier|plier|copier|blier|gocier|pedier|silier|socier|tudier|mercier|cencier|medier|cilier"
-    r"|graphier|vier(?<=convier)|precier|ficier|legier|nitier)|(?:re)?(?:trier|scier|lier|plier|copier)"
+    "|graphier|vier(?<=convier)|precier|ficier|legier|nitier)|(?:re)?(?:trier|scier|lier|plier|copier)"
 )
 # Imperatives and subjunctives that do not end like their infinitive.
 IRREGULAR = {
@@ -110,33 +136,44 @@ DETERMINERS = lexicon("""
 PRONOUNS = "me|m'|se|s'|lui|leur|les|le|la|l'|en|y|tout|nous"
 # A conjugated verb after the opening words makes them the subject of a remark.
 FINITE = (
-    "c'est|c'etait|ce (?:serait|sera|n'est)|ca|cela|est|sont|etait|etaient|serait|sera|n'est|n'a|m'a|a ete|ont"
-    "|avait|peut|semble|reste|devient|rend|fait|me (?:fait|rend|donne|manque|fatigue|plait|semble|calme|detend)"
-    "|m'\\w+(?:e|ait)|apaise|detend|libere|rassure|ennuie|epuise|permet|vaut|signifie|veut|prend|coute|ne \\w+(?<!pas)(?<!plus)(?<!rien) (?:pas|plus|jamais|rien)"
+    "c'est|c'etait|ce (?:serait|sera|n'est)|ca|cela|est|sont|etait|etaient|serait|sera|n'est|n'a|m'a"
+    "|a ete|ont|avait|peut|semble|reste|devient|rend|fait"
+    r"|me (?:fait|rend|donne|manque|fatigue|plait|semble|calme|detend)|m'\w+(?:e|ait)|apaise|detend|libere"
+    "|rassure|ennuie|epuise|permet|vaut|signifie|veut|prend|coute"
+    r"|ne \w+(?<!pas)(?<!plus)(?<!rien) (?:pas|plus|jamais|rien)"
     "|(?:demande|aide|change|donne) (?:du|de la|a|tout|beaucoup|vraiment)"
 )
 SUBORDINATORS = "que|qu'|qui|si|s'ils?|quand|ou|dont|car|parce|comment|pourquoi|combien|quel(?:le)?s?|sinon"
 # « Facture à payer » is a task; « facile à dire », « machine à laver » and « un film à voir » are not.
 NOT_THINGS = (
-    "je|j'|il|elle|on|un|une|rien|trucs?|choses?|facile|difficile|dur|bon|pret|impossible|idees?|pistes?|sujet"
-    "|machine|salle|chambre|fer|pate|fil|planche|maison|tendance|mal|temps|\\w+(?:ble|ant|eux)"
+    "je|j'|il|elle|on|un|une|rien|trucs?|choses?|facile|difficile|dur|bon|pret|impossible|idees?|pistes?"
+    r"|sujet|machine|salle|chambre|fer|pate|fil|planche|maison|tendance|mal|temps|\w+(?:ble|ant|eux)"
 )
 PASTIMES = "voir|lire|ecouter|dire|suivre|venir|manger|boire|decouvrir|retenir|garder|mediter|tester|essayer"
 LACKING = "il me faut (?:des|du|de la)"
 APPOINTMENTS = "rdv|rendez vous|echeance|date limite"
 
 ASK = (
-    "(?:(?:re)?demand|rappell?|rapel|propos|suggere?)(?:e[rsz]?|eras)(?: donc| aussi| plutot| juste)? a|(?:dis|dire|dites|dit) a"
-    "|(?:voir|vois) avec(?= .{1,40} pour qu)|relancer?(?= .{1,40} pour qu)"
+    "(?:(?:re)?demand|rappell?|rapel|propos|suggere?)(?:e[rsz]?|eras)(?: donc| aussi| plutot| juste)? a"
+    "|(?:dis|dire|dites|dit) a|(?:voir|vois) avec(?= .{1,40} pour qu)|relancer?(?= .{1,40} pour qu)"
     "|charge[rz]?|prie[rz]?|(?:fais|faire|faites) penser a|mandate[rz]?"
 )
-ASK_LINK = f"{_DE}|pour qu'(?:il|elle)|qu'(?:il|elle) (?:doit|devra)|qu'il faut|qu'(?:il|elle)|s'il peut|si elle peut|a"
+ASK_LINK = (
+    f"{_DE}|pour qu'(?:il|elle)|qu'(?:il|elle) (?:doit|devra)|qu'il faut|qu'(?:il|elle)|s'il peut"
+    "|si elle peut|a"
+)
 LET = "laisse[rz]?"
 JOB = "(?:donne|confie)[rz]? a|charge[rz]?|mets|mettre"
 JOB_LINK = f"(?:la (?:tache|mission|charge|responsabilite)|le soin) {_DE}|{_DE}|sur(?= le dossier| le projet)"
 ASSIGN = "(?:je |a )?(?:delegue|confie|assigne|attribue|refile)[rz]?"
-FOR = f"(?:{CREATE} )?(?:une? )?(?:nouvelle )?(?:tache|rappel|todo|action|mission|decision|a faire) (?:pour|a|par)"
-WANT = "(?:il )?(?:faut|faudra|faudrait|va falloir)(?: \\w+ment)? qu(?:e|')|j'(?:ai besoin|aimerais) qu(?:e|')|je (?:veux|voudrais) qu(?:e|')|qu(?:e|')"
+FOR = (
+    f"(?:{CREATE} )?(?:une? )?(?:nouvelle )?(?:tache|rappel|todo|action|mission|decision|a faire) (?:pour"
+    "|a|par)"
+)
+WANT = (
+    r"(?:il )?(?:faut|faudra|faudrait|va falloir)(?: \w+ment)? qu(?:e|')"
+    "|j'(?:ai besoin|aimerais) qu(?:e|')|je (?:veux|voudrais) qu(?:e|')|qu(?:e|')"
+)
 OBLIGED = "doit|devra|devrait"
 TOWARDS_ME = "me|m'|nous"
 DECIDING = "decid\\w+|tranch\\w+|chois\\w+|arbitr\\w+"

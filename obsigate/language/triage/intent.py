@@ -27,4 +27,4 @@ class Intent:
                 return moment.date(), time(moment.hour, moment.minute)
             if self.is_reminder and not day and clock and clock > written.time():
                 return written.date(), clock
-        return day, day and clock
+        return day, clock if day else None

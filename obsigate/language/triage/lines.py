@@ -8,10 +8,11 @@ from typing import Literal
 
 from obsigate.language import sentences
 from obsigate.language.common_words import Language
-from obsigate.language.dates import DateMention, find_dates, find_deadline
+from obsigate.language.dates import DateMention
 from obsigate.language.promises import Cast, Direction, find_promises
 from obsigate.language.triage import english, french, tasks, verbs
 from obsigate.language.triage.clause import Clause
+from obsigate.language.triage.deadline import CORRECTIONS, corrected, split_deadline
 from obsigate.language.triage.delegation import find_handover, find_obligation
 from obsigate.language.triage.intent import Intent
 
@@ -19,8 +20,8 @@ LONGEST_TEXT = 50_000
 LONGEST_SENTENCE = 1000
 
 _DECORATION = re.compile(
-    r"^(?:\d{1,2}[.)] |\d\d?[:h]\d\d (?:[-–:] )?|#(?!to-?do\b)[\w/-]+ |[^\w\[@«“\"'>`])+|\*\*|==|[📅📆🗓⏰]\ufe0f? ?"
-    r"| \^[\w-]+$"
+    r"^(?:\d{1,2}[.)] |\d\d?[:h]\d\d (?:[-–:] )?|#(?!to-?do\b)[\w/-]+ |[^\w\[@«“\"'>`📍])+"
+    r"|\*\*|==|[📅📆🗓⏰]\ufe0f? ?| \^[\w-]+$"
 )
 _TODO_TAG = re.compile(r"(?<!\S)#(?:to-?do|task|t[aâ]che|[aà]-?faire)\b", re.IGNORECASE)
 _HESITATION = re.compile(rf"(?:, )?\b(?:{french.HESITATIONS}|{english.HESITATIONS})\b[,.…]*", re.IGNORECASE)
@@ -39,9 +40,14 @@ _DOUBT = "si|s'il|if|unless|whether|pretend|reve|dream(?:t|ed)"
 def triage(text: str, today: date, cast: Cast, language: Language | None = None) -> list[Intent]:
     """What a line written on `today` asks for, in order; nothing for a plain thought."""
     intents: list[Intent] = []
+    is_fresh = False  # whether the last intent comes from the last sentence
     for sentence in sentences.split(text) if len(text) <= LONGEST_TEXT else []:
         if len(sentence) <= LONGEST_SENTENCE:
-            intents += _Sentence(sentence, today, cast, language).intents()
+            read = _Sentence(sentence, today, cast, language)
+            amended = read.amend(intents[-1]) if is_fresh else None
+            found = read.intents() if amended is None else amended
+            intents[len(intents) - (amended is not None) :] = found
+            is_fresh = bool(found)
             cast = replace(cast, before=sentence)
     return list(dict.fromkeys(intents))
 
@@ -51,7 +57,7 @@ class _Sentence:
         self.quote, self.today, self.cast, self.language = quote, today, cast, language
         text, tags = _TODO_TAG.subn("", Clause.of(quote).text)
         text = _HESITATION.sub("", _DECORATION.sub("", text.strip()))
-        self.whole = Clause.of(f"todo {text}" if tags else text)
+        self.whole = corrected(Clause.of(f"todo {text}" if tags else text), today)
 
     def intents(self) -> list[Intent]:
         if _NOT_THE_USERS_WORDS.match(self.whole.text) or self.whole.past(tasks.OPENERS).opens(_MUSINGS):
@@ -60,6 +66,17 @@ class _Sentence:
         for before, piece in self._pieces():
             found += self._read(piece, before)
         return found or self._question() or self._after_label()
+
+    def amend(self, last: Intent) -> list[Intent] | None:
+        """What « ah non, laisse tomber » or "By Friday." makes of the request before it."""
+        if Clause(self.whole.text.rstrip(".!")).opens(f"{french.RETRACTIONS}|{english.RETRACTIONS}"):
+            return []
+        rest, deadline = self._undated(self.whole.past(f"{CORRECTIONS}|{tasks.OPENERS}"))
+        if rest or deadline is None:
+            return None
+        if last.deadline and not deadline.day:
+            deadline = replace(last.deadline, time=deadline.time or last.deadline.time)
+        return [replace(last, deadline=deadline, quote=f"{last.quote} {self.quote}"[-LONGEST_SENTENCE:])]
 
     def _pieces(self) -> Iterator[tuple[str, Clause]]:
         start = 0
@@ -76,8 +93,7 @@ class _Sentence:
         request = tasks.unwrap(clause)
         if piece.text.endswith("?") and not (request.is_declared or clause.holds(tasks.POLITE)):
             return []
-        is_mine = request.is_reminder or (request.is_needed and request.action.opens("text|email|message"))
-        is_open = not is_mine and not tasks.is_hedged(request.action.part(0, 12))
+        is_open = not request.is_reminder and not tasks.is_hedged(request.action.part(0, 12))
         if is_open and (handover := find_handover(request.action, self.cast.known)):
             return [self._intent("delegation", handover.action, deadline, person=handover.person)]
         if self._may_be_promise(request) and (promises := self._promises(piece, before)):
@@ -94,28 +110,12 @@ class _Sentence:
         if self.whole.holds(f"{french.PLEDGES}|{english.PLEDGES}"):
             return True
         if request.is_needed:
-            return not request.action.opens(f"{french.CONTACTING}|{english.CONTACTING}") or self.whole.holds(
-                "i'll|i will|je vais"
-            )
+            return request.is_planned or not request.action.opens(f"{french.CONTACTING}|{english.CONTACTING}")
         is_order = verbs.opens_with_action(request.action) and not self._is_about_somebody(request.action)
         return not (request.is_declared or is_order)
 
     def _undated(self, clause: Clause) -> tuple[Clause, DateMention | None]:
-        """In "remind me tomorrow to pay by Friday", the day that counts is the reminder's."""
-        mentions = find_dates(clause.text, self.today, self.language)
-        if not mentions:
-            return clause, None
-        first, opening = mentions[0], tasks.unwrap(clause.part(0, mentions[0].start))
-        is_up_front = not opening.action and first.role != "other" and not first.past and first.day
-        deadline = first if is_up_front else find_deadline(clause.text, self.today, self.language)
-        if deadline is None:
-            return clause, None
-        # "At five" may follow far behind its day.
-        if clock := next((each.time for each in mentions if each.time and not each.day), None):
-            deadline = replace(deadline, time=deadline.time or clock)
-        is_booked = clause.holds("book|reserve[rz]?") and deadline.words.lower().startswith(("for ", "pour "))
-        stays = is_booked or not (deadline.day or not opening.action)
-        return clause if stays else clause.without(deadline.start, deadline.end), deadline
+        return split_deadline(clause, self.today, self.language)
 
     def _promises(self, piece: Clause, before: str) -> list[Intent]:
         cast = replace(self.cast, before=f"{self.cast.before}\n{before}")

@@ -13,22 +13,22 @@ _ENGLISH_VERBS = english.VERBS | english.NOUNS_TOO
 _ENGLISH_SPELLING = re.compile(r"w|k|th|sh|ee[^r]|oo|ea[^u]|ght|ing\b|[^aeiou]y\b|ness\b|[^i]ed\b")
 _ENGLISH_IN_ER = lexicon("""
     never ever over under after later better dinner summer paper letter number computer printer proper
-    former inner outer bigger longer older corner river silver power butter beer career chapter customer user
-    teacher sister daughter soccer september october november december matter offer order answer filter
+    former inner outer bigger longer older corner river silver power butter beer career chapter customer
+    user teacher sister daughter soccer september october november december matter offer order answer filter
 """)
 _NOT_AN_ORDER = re.compile(
     r"\w+(?:ed|ing|ly|[^s]s|est|ful|ous|able|ible|tion|ness|ment|'\w*)|\d.*|.{1,2}|\W.*"
 )
 _IRREGULAR_PAST = lexicon("""
-    ate began bought brought built caught chose did done drank drew drove fell felt flew forgot found gave got
-    had heard held kept knew left lent lost made met paid ran rang said sat saw seen sent slept sold spent spoke
-    stood taught thought threw told took went woke won wore wrote
+    ate began bought brought built caught chose did done drank drew drove fell felt flew forgot found gave
+    got had heard held kept knew left lent lost made met paid ran rang said sat saw seen sent slept sold
+    spent spoke stood taught thought threw told took went woke won wore wrote
 """)
 _NEVER_A_VERB = lexicon("""
     nice good great funny weird strange odd quite such only even still just almost half both all over under
-    near behind beyond inside outside around across along through without within into onto between among like
-    hate miss how why where here there now once today tonight yesterday whatever either neither than during
-    while since until against toward above below down off out what rather maybe love
+    near behind beyond inside outside around across along through without within into onto between among
+    like hate miss how why where here there now once today tonight yesterday whatever either neither than
+    during while since until against toward above below down off out what rather maybe love
 """)
 
 
@@ -127,8 +127,10 @@ def _is_french_action(clause: Clause) -> bool:
     first = clause.word(0)
     if is_french_order(clause):
         return True
-    if not is_infinitive(clause) or first in ("le", "la", "les", "l'", "leur", "en", "tout"):
-        return first in ("le", "la", "les", "l'", "leur", "en", "tout") and _is_pronoun_and_verb(clause)
+    if first in ("le", "la", "les", "l'", "leur", "en", "tout"):
+        return _is_pronoun_and_verb(clause)
+    if not is_infinitive(clause):
+        return False
     language = guess_language(clause.text)
     looks_english = first in _ENGLISH_IN_ER or _ENGLISH_SPELLING.search(clause.plain[: len(first)])
     if language == "en" or (language is None and looks_english):
@@ -139,12 +141,12 @@ def _is_french_action(clause: Clause) -> bool:
 def _is_pronoun_and_verb(clause: Clause) -> bool:
     """« Les relancer », but not « le boulanger » or « le dîner »."""
     verb = clause.word(1)
-    return verb in map(fold, french.IRREGULAR) or verb.removesuffix("r") in french.ORDERS
+    return verb in map(fold, french.IRREGULAR) or (verb.endswith("r") and verb[:-1] in french.ORDERS)
 
 
 def _is_english_action(clause: Clause) -> bool:
     first, second = clause.word(0), clause.word(1)
-    if not second or guess_language(clause.text) == "fr":
+    if not (second and clause.text[: len(first)].isascii()) or guess_language(clause.text) == "fr":
         return False
     if clause.opens("let(?: \\S+){1,3} know"):
         return True
@@ -164,9 +166,9 @@ def _is_english_action(clause: Clause) -> bool:
         return has_object or second in english.PARTICLES or _is_bare_object(clause)
     if first in ENGLISH or first in _IRREGULAR_PAST | _NEVER_A_VERB or _NOT_AN_ORDER.fullmatch(first):
         return False
-    # Whatever stands between nothing and "the" is a verb, but for a name or a label.
+    # An unknown word just before "the" can hardly be anything but a verb.
     is_glued = clause.plain.startswith(f"{first} {second}")
-    takes_object = second in ("the", "my", "our") or (second in ("up", "out", "off") and bool(clause.word(2)))
+    takes_object = second in ("the", "my", "our") or clause.opens(r"\w+ (?:up|out|off) (?:the|my|our)")
     return is_glued and (takes_object or _is_misspelt_verb(first))
 
 
@@ -206,7 +208,7 @@ def _is_bare_object(clause: Clause) -> bool:
         and len(clause.words) < 6
     )
     is_told = second.endswith("ed") and clause.word(2) in ("", *ENGLISH, "again", "early", "late", "a")
-    return not (is_link or is_topic or is_told or second.endswith("ly") and not clause.word(2))
+    return not (is_link or is_topic or is_told or (second.endswith("ly") and not clause.word(2)))
 
 
 def _is_misspelt_verb(word: str) -> bool:
