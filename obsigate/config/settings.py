@@ -6,6 +6,7 @@ from pydantic import AfterValidator, Field
 from obsigate.config.models import Costs, Llm, Transcription, Voice
 from obsigate.config.recognition import Recognition
 from obsigate.config.section import Section, UserPath, VaultFolder
+from obsigate.config.signals import Place
 from obsigate.config.sources import FollowUps, Sources
 from obsigate.i18n import Language
 
@@ -44,4 +45,5 @@ class Settings(Section):
     voice: Voice = Voice.model_construct()
     costs: Costs = Costs.model_construct()
     sources: Sources = ()
+    places: tuple[Place, ...] = ()
     followups: FollowUps = FollowUps.model_construct()

@@ -33,6 +33,13 @@ class Index(Cache):
         where, values = _where({"kind = ?": kind, "day >= ?": since, "day <= ?": until})
         return [_note(row) for row in self._rows(f"{_NOTES} WHERE {where} ORDER BY day, path", *values)]
 
+    def latest(self, today: date, limit: int) -> list[str]:
+        """The notes dated last, up to a month ahead, then as many undated ones, changed last."""
+        paths = "SELECT path FROM notes JOIN files ON id = file WHERE"
+        dated = f"{paths} day <= date(?, '+1 month') ORDER BY day > ?1, day DESC LIMIT ?"
+        undated = f"{paths} day IS NULL ORDER BY modified DESC LIMIT ?"
+        return self._column(dated, today.isoformat(), limit) + self._column(undated, limit)
+
     def todo_notes(self) -> list[IndexedNote]:
         return [_note(row) for row in self._rows(f"{_NOTES} WHERE todo ORDER BY +path")]
 
@@ -49,9 +56,14 @@ class Index(Cache):
         keys: Iterable[str] | None = None,
         linked: str | None = None,
         block_id: str | None = None,
+        containing: Iterable[str] | None = None,
         all_checkboxes: bool = False,
+        limit: int | None = None,
     ) -> list[IndexedTask]:
-        """The tasks that pass every filter given, by path and line. A tag includes those nested under it."""
+        """The tasks that pass every filter given, by path and line. A tag includes those nested under it.
+
+        `containing` asks for any of these texts, in any ASCII case. `limit` keeps those indexed last.
+        """
         tag = tag and fold(tag.removeprefix("#"))
         # Left alone, SQLite would rather walk every open task than use a narrower filter.
         narrow = any(given is not None for given in (path, folder, tag, keys, linked, block_id)) or reminder
@@ -70,10 +82,14 @@ class Index(Cache):
                 else json.dumps(list(keys)),
                 f"tasks.rowid IN {_LISTED}": linked and json.dumps(self._linking(linked)),
                 "block_id = ?": block_id,
+                "EXISTS (SELECT 1 FROM json_each(?) WHERE instr(lower(description), lower(value)))": None
+                if containing is None
+                else json.dumps(list(containing)),
                 "tracked = ?": None if all_checkboxes else True,
             }
         )
-        return [_task(row) for row in self._rows(f"{_TASKS} WHERE {where} ORDER BY +path, line", *values)]
+        order = "+path, line" if limit is None else f"tasks.rowid DESC LIMIT {limit:d}"
+        return [_task(row) for row in self._rows(f"{_TASKS} WHERE {where} ORDER BY {order}", *values)]
 
     def project_tasks(self, path: str) -> list[IndexedTask]:
         """The tasks in a project's note or folder, and those that link to it."""

@@ -1,0 +1,97 @@
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import islice
+from json import dumps
+from typing import IO, Self
+
+from obsigate import signals
+from obsigate.engine.engine import Engine
+from obsigate.operations import arguments
+from obsigate.signals import Signal, intake
+from obsigate.signals.signal import LONGEST_LINE, Stream
+from obsigate.workspace import Workspace
+
+LINES_AT_ONCE = 1000  # Between two batches, a tick gets its turn.
+
+
+@dataclass(frozen=True)
+class SignalView:
+    id: str
+    stream: str
+    kind: str
+    text: str
+    at: datetime
+    ref: str | None
+    score: float
+    reasons: list[str]
+
+    @classmethod
+    def of(cls, ws: Workspace, signal: Signal) -> Self:
+        at, reasons = signal.at.astimezone(ws.clock.zone), signals.reasons(ws, signal)
+        return cls(signal.id, signal.stream, signal.kind, signal.text, at, signal.ref, signal.score, reasons)
+
+
+@dataclass(frozen=True)
+class Refusal:
+    line: int
+    code: str
+    message: str
+
+
+@dataclass(frozen=True)
+class IntakeReport:
+    signals: list[SignalView]
+    repeated: list[int]  # line numbers
+    ignored: list[int]
+    refused: list[Refusal]
+
+
+def list_signals(
+    engine: Engine, *, stream: Stream | None = None, limit: int | None = None
+) -> list[SignalView]:
+    """Highest score first."""
+    ws = engine.current()
+    found = ws.store[Signal].where(
+        "+stream = coalesce(?, stream) ORDER BY score DESC, at DESC LIMIT ?", stream, limit or -1
+    )
+    return [SignalView.of(ws, signal) for signal in found]
+
+
+def add(engine: Engine, text: str, stream: Stream | None = None, kind: str | None = None) -> list[SignalView]:
+    """Empty if the signal is already past its retention."""
+    receipt = _receive(engine, [dumps({"text": arguments.text(text), "kind": kind}).encode()], stream)
+    if receipt.refused:
+        raise receipt.refused[0][1]
+    return _views(engine.read(), receipt)
+
+
+def take(engine: Engine, lines: Iterable[bytes], stream: Stream | None = None) -> IntakeReport:
+    """JSON Lines, ours or OwnTracks'. `stream` is for the lines that name none."""
+    receipt, ws = _receive(engine, lines, stream), engine.read()
+    refused = [Refusal(line, each.code, each.message(ws.t.language)) for line, each in receipt.refused]
+    return IntakeReport(_views(ws, receipt), receipt.repeated, sorted(receipt.ignored), refused)
+
+
+def read_lines(source: IO[bytes]) -> Iterator[bytes]:
+    """Of an endless line, just enough is kept to refuse it."""
+    while line := (rest := source.readline(LONGEST_LINE + 2)):
+        while rest and not rest.endswith(b"\n"):
+            rest = source.readline(LONGEST_LINE)
+        yield line.rstrip(b"\r\n")
+
+
+def _receive(engine: Engine, lines: Iterable[bytes], stream: Stream | None) -> intake.Receipt:
+    numbered = ((n, line[: LONGEST_LINE + 1]) for n, line in enumerate(lines, 1) if line.strip())
+    receipt = intake.Receipt()
+    while some := list(islice(numbered, LINES_AT_ONCE)):
+        with engine.locked():
+            batch = intake.store(engine.read(), some, stream)
+        with engine.change() as ws:
+            intake.parse(ws, batch, receipt)
+    return receipt
+
+
+def _views(ws: Workspace, receipt: intake.Receipt) -> list[SignalView]:
+    found = (ws.store[Signal].get(id) for id in dict.fromkeys(receipt.ids))
+    return [SignalView.of(ws, signal) for signal in found if signal]

@@ -1,0 +1,116 @@
+"""Finding a signal's neighbours. Every search is bounded, so its cost does not grow with the store."""
+
+import json
+from collections import defaultdict
+from datetime import timedelta
+from typing import Literal
+
+from obsigate.signals.signal import AMBIENT, Signal
+from obsigate.signals.terms import GIST, LINK, PERSON, TAG, is_telling, is_word
+from obsigate.workspace import Workspace
+
+LinkType = Literal["temporal_proximity", "semantic_match", "causal_likely"]
+
+RARE = 30  # A word is rare while at most this many signals hold it within `HORIZON`.
+HORIZON = timedelta(days=183)
+SAME_MOMENT = timedelta(hours=3)
+SAME_MATTER = 0.6  # the share of their terms that two wordings of one matter have in common
+MOST_LINKS, MOST_LINKS_OF_AN_EVENT = 16, 60
+_TERMS = "SELECT signal FROM signal_terms WHERE term = ? AND at >= ? AND at <= ? ORDER BY at {} LIMIT ?"
+
+
+def link(ws: Workspace, signal: Signal) -> set[str]:
+    """Link a new signal and index its terms. Returns those whose score it may change."""
+    matches = _by_meaning(ws, signal)
+    for other, term in matches.items():
+        add(ws, signal.id, other, "semantic_match", term)
+    for other in _by_time(ws, signal):
+        add(ws, signal.id, other, "temporal_proximity")
+    for term in signal.terms:
+        ws.store.execute("INSERT INTO signal_terms VALUES (?, ?, ?)", term, signal.at, signal.id)
+    lifts = signal.day or signal.stream != "received"
+    return {other for other, term in matches.items() if lifts or term == GIST}
+
+
+def add(ws: Workspace, one: str, other: str, type: LinkType, term: str = "") -> None:
+    """`term` is what a match shares, or the id of the cause."""
+    query = "INSERT OR IGNORE INTO signal_links VALUES (?1, ?2, ?3, ?4), (?2, ?1, ?3, ?4)"
+    ws.store.connection.execute(query, (one, other, type, term))
+
+
+def unlink(ws: Workspace, signal: Signal) -> set[str]:
+    """Returns those whose score may have rested on it."""
+    links = of(ws, signal.id)
+    for other, _ in links:
+        ws.store.execute("DELETE FROM signal_links WHERE signal = ? AND other = ?", other, signal.id)
+    ws.store.execute("DELETE FROM signal_links WHERE signal = ?", signal.id)
+    for term in signal.terms:
+        query = "DELETE FROM signal_terms WHERE term = ? AND at = ? AND signal = ?"
+        ws.store.execute(query, term, signal.at, signal.id)
+    return {other for other, type in links if type != "temporal_proximity"}
+
+
+def of(ws: Workspace, id: str) -> list[tuple[str, LinkType]]:
+    return ws.store.execute("SELECT other, type FROM signal_links WHERE signal = ?", id).fetchall()
+
+
+def holding(ws: Workspace, term: str, limit: int) -> list[str]:
+    """The newest signals that hold a term."""
+    return [id for (id,) in ws.store.execute(_TERMS.format("DESC"), term, "", "~", limit)]
+
+
+def strength(term: str) -> float:
+    """People and tags come up in many matters; a rare word or a link, in few."""
+    return 0.5 if term[:1] in (PERSON, TAG) else 1
+
+
+def _by_meaning(ws: Workspace, signal: Signal) -> dict[str, str]:
+    """Each neighbour, with the term that links it best: `GIST` if it is the same matter again."""
+    if signal.kind in ("music", "brief"):
+        return {}
+    most = MOST_LINKS_OF_AN_EVENT if signal.day and signal.kind not in AMBIENT else MOST_LINKS
+    shared = defaultdict[str, list[str]](list)
+    for term in filter(is_telling, signal.terms):
+        for other in _sharing(ws, signal, term, most // 2):
+            shared[other].append(term)
+    if not shared:
+        return {}
+    ranked = []
+    for other, terms, day, resolved, at in ws.store.execute(
+        """SELECT id, terms, day, resolved, at FROM signals
+        WHERE id IN (SELECT value FROM json_each(?)) AND kind != 'music'
+        AND (ref = ? AND source = 'vault') IS NOT 1""",
+        *(list(shared), signal.ref),
+    ):
+        best = max(shared[other], key=lambda term: (strength(term), term[0] == LINK, len(term)))
+        again = _is_same_matter(signal, json.loads(terms))
+        coming = bool(day) and day >= ws.today.isoformat()
+        rank = (coming, again, not resolved, sum(map(strength, shared[other])), at)
+        ranked.append((rank, other, GIST if again else best))
+    return {other: term for _, other, term in sorted(ranked, reverse=True)[:most]}
+
+
+def _sharing(ws: Workspace, signal: Signal, term: str, each_way: int) -> list[str]:
+    first, last = signal.at - HORIZON, signal.at + HORIZON
+    if is_word(term):
+        found = ws.store.execute(_TERMS.format("DESC"), term, first, last, RARE + 1).fetchall()
+        return [id for (id,) in found] if len(found) <= RARE else []
+    before = ws.store.execute(_TERMS.format("DESC"), term, first, signal.at, each_way)
+    after = ws.store.execute(_TERMS.format("ASC"), term, signal.at + timedelta(seconds=1), last, each_way)
+    return [id for (id,) in (*before, *after)]
+
+
+def _is_same_matter(signal: Signal, terms: dict[str, str]) -> bool:
+    ours, theirs = ({term for term in each if term[0] != GIST} for each in (signal.terms, terms))
+    return len(ours & theirs) >= SAME_MATTER * len(ours | theirs)
+
+
+def _by_time(ws: Workspace, signal: Signal) -> list[str]:
+    """The two signals just before, and the two just after."""
+    query = "SELECT id FROM signals WHERE timed AND at >= ? AND at <= ? AND id != ? ORDER BY at {} LIMIT 2"
+    spans = (("DESC", signal.at - SAME_MOMENT, signal.at), ("ASC", signal.at, signal.at + SAME_MOMENT))
+    return [
+        id
+        for order, first, last in (spans if signal.timed else ())
+        for (id,) in ws.store.execute(query.format(order), first, last, signal.id)
+    ]

@@ -1,0 +1,49 @@
+"""What scores are for: putting things in order, and bringing up the few that their surroundings lift."""
+
+from obsigate.commitments import Commitment
+from obsigate.index import IndexedTask
+from obsigate.signals import notes
+from obsigate.signals.scores import reasons
+from obsigate.signals.signal import Signal
+from obsigate.signals.terms import GIST, names_someone_frozen
+from obsigate.vault.escape import inert
+from obsigate.workspace import Workspace
+
+WORTH_A_LINE = 6
+MOST_LINES = 3
+
+
+def of_task(ws: Workspace, task: IndexedTask) -> Signal | None:
+    return ws.store[Signal].first("key = ?", notes.key(task.path, "task", task.description))
+
+
+def of_commitment(ws: Workspace, commitment: Commitment) -> Signal | None:
+    return ws.store[Signal].first("key = ?", f"commitment:{commitment.id}")
+
+
+def salient(ws: Workspace, limit: int = MOST_LINES) -> list[Signal]:
+    """One for each matter. Events, commitments and what is due have their own places in the briefing."""
+    best = ws.store[Signal].where(
+        """score >= ? AND stream != 'context' AND kind != 'commitment'
+        AND (kind = 'task' AND day <= ?) IS NOT 1 ORDER BY score DESC, at DESC LIMIT ?""",
+        *(WORTH_A_LINE, ws.today, limit * 10),
+    )
+    chosen: list[Signal] = []
+    for signal in best:
+        twins = "SELECT other FROM signal_links WHERE signal = ? AND term = ?"
+        same = {id for (id,) in ws.store.execute(twins, signal.id, GIST)}
+        if all(each.id not in same for each in chosen) and not names_someone_frozen(ws, signal.text):
+            chosen.append(signal)
+        if len(chosen) == limit:
+            break
+    return chosen
+
+
+def lines(ws: Workspace, path: str) -> list[str]:
+    return [_line(ws, signal, path) for signal in salient(ws)]
+
+
+def _line(ws: Workspace, signal: Signal, path: str) -> str:
+    source = f" ({ws.link(signal.ref, path)})" if signal.source == "vault" and signal.ref else ""
+    why = ws.t("signals.and").join(reasons(ws, signal)[1:])
+    return "- " + ws.t("signals.because", text=inert(signal.text) + source, why=inert(why))

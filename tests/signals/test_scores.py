@@ -1,0 +1,115 @@
+from obsigate.signals import Signal, ledger
+from tests.calendars.ics import event
+from tests.openai_server import OpenAIServer, completion
+
+PARTY = event("Soirée Halloween", ";TZID=Europe/Paris:20261031T200000")
+
+
+def test_a_party_lifts_the_socks_and_leaves_another_order_where_it_was(home, signals, agenda):
+    assert signals.add("Commande : chaussettes Halloween", "received")["score"] == 2
+    kettle = signals.add("Commande : bouilloire en inox", "received")
+    agenda(PARTY)
+    socks = signals.one("chaussettes")
+    assert socks["score"] == 8
+    assert "Soirée Halloween" in socks["reasons"][1] and "31 octobre" in socks["reasons"][1]
+    assert signals.one("bouilloire") == kettle
+    agenda()
+    assert signals.score("chaussettes") == 2
+
+
+def test_the_lift_peaks_before_the_event_and_fades_after_it(home, signals, agenda):
+    agenda(PARTY)
+    signals.add("Order: Halloween socks", "received")
+    scores = []
+    for days in (0, 18, 2, 1, 5):
+        home.later(days=days)
+        scores.append(signals.score("socks"))
+    assert scores == [8, 9, 5.5, 3.8, 2]
+    assert signals.score("Soirée") == 0
+
+
+def test_ordinary_words_and_words_that_have_become_frequent_link_nothing(signals):
+    signals.add("Commande pour la soirée : lampe de bureau", "received")
+    signals.pipe(*({"text": f"Relevé lampe {n}", "stream": "received"} for n in range(40)))
+    signals.add("Soirée au bureau autour d'une lampe, demain", "context")
+    assert signals.score("Commande") == 2
+
+
+def test_people_links_and_tags_link_signals(home, signals):
+    home.daily("- [ ] Rendre la perceuse à [[Marie Lefèvre]]\n- [ ] Chiffrer le [[Plan B]]\n- [ ] Trier #ux")
+    before = [signals.score(words) for words in ("perceuse", "Chiffrer", "Trier")]
+    signals.add("Dîner chez Marie jeudi", "context")
+    signals.add("Atelier [[Plan B]] #ux vendredi", "context")
+    assert (before, [signals.score(words) for words in ("perceuse", "Chiffrer", "Trier")]) == (
+        [3] * 3,
+        [6, 9, 6],
+    )
+
+
+def test_what_recurs_unresolved_is_multiplied_until_it_is_settled(home, signals):
+    scores = []
+    for _ in range(3):
+        scores.append(signals.add("La chaudière fuit encore", "received")["score"])
+        home.later(days=1)
+    assert scores == [2, 3, 4.5]
+    signals.pipe({"text": "La chaudière fuit", "stream": "received", "done": True})
+    assert max(signal["score"] for signal in signals.all("chaudière")) == 2
+
+
+def test_a_wish_becomes_received_once_it_is_bought(home, signals):
+    signals.add("J'aimerais une théière en fonte")
+    signals.add("Envie d'un vélo en fonte")
+    home.later(days=2)
+    signals.add("Votre commande : théière japonaise en fonte", "received")
+    assert [signals.one(words)["stream"] for words in ("J'aimerais", "vélo")] == ["received", "produced"]
+
+
+def test_each_stream_has_its_retention(home, signals):
+    kinds = ("capture", "order", "sleep", "music")
+    signals.pipe(*({"text": f"Trace {kind}", "kind": kind} for kind in kinds))
+    left = []
+    for days in (7, 1, 22, 1, 152, 1, 3000):
+        home.later(days=days)
+        left.append(len(signals.all("Trace")))
+    assert left == [4, 3, 3, 2, 2, 1, 1]
+    with home.engine() as engine:
+        assert engine.ws.store.execute("SELECT count(*) FROM signal_links").fetchone() == (0,)
+
+
+def test_an_event_rescores_its_neighbours_only(home, signals, monkeypatch):
+    signals.pipe(*({"text": text, "kind": "order"} for text in ("Citrouille", "Bouilloire", "Tournevis")))
+    rescored = set()
+    monkeypatch.setattr(
+        ledger, "rescore", lambda ws, ids: rescored.update(ws.store[Signal].get(id).text for id in ids)
+    )
+    signals.add("Concours de citrouilles samedi", "context")
+    assert rescored == {"Citrouille", "Concours de citrouilles samedi"}
+
+
+def test_a_model_adds_links_once_a_night_and_cannot_invent_a_signal(home, signals):
+    with OpenAIServer() as server:
+        home.configure(llm={"base_url": server.url, "model": "test"})
+        signals.add("Commande : cape de vampire", "received")
+        signals.add("Halloween le 31 octobre", "context")
+        signals.add("Nuit de 4 h", "context", "--kind", "sleep")
+        signals.add("Migraine")
+        assert server.requests == []
+
+        def answer(request):
+            line = {
+                w: int(n)
+                for n, *ws in (each.replace(".", "").split() for each in request.text.split("\n"))
+                if n.isdigit()
+                for w in ws
+            }
+            pairs = [("vampire", "Halloween", "semantic_match"), ("Nuit", "Migraine", "causal_likely")]
+            links = [{"a": line[a], "b": line[b], "type": type} for a, b, type in pairs]
+            return completion({"links": [*links, {"a": 1, "b": 99, "type": "semantic_match"}]})
+
+        server.script(answer)
+        home.later(days=1)
+        home.sync()
+        assert (signals.score("vampire"), signals.score("Migraine")) == (8, 4)
+        home.later(days=1)
+        home.sync()
+        assert len(server.requests) == 1
