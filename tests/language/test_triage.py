@@ -1,3 +1,4 @@
+import re
 from datetime import date, datetime, time
 
 import pytest
@@ -62,6 +63,13 @@ def test_a_promise_keeps_its_direction():
     assert found == [("commitment", "je_dois"), ("commitment", "on_me_doit")]
 
 
+def test_two_people_are_each_asked():
+    assert read("demande à Marie et à Daria de signer") == [
+        "delegation|signer|Marie|",
+        "delegation|signer|Daria|",
+    ]
+
+
 def test_speech_runs_on_into_several_requests():
     assert read("um buy stamps tomorrow and ask Mark to lock up") == [
         "task|buy stamps||13",
@@ -119,8 +127,11 @@ def test_the_tuning_lines_keep_their_score():
     assert [row["text"] for row, found in results if found and row["expect"]["kind"] == "none"] == []
 
 
-PIECES = """remind me|to|ask|Marie|demande à|de|faire|par|il faut que|je|demain|non|jeudi|à 9h|,|:|.|?|-|@|[[|]]
-|«|todo|have|le|the|call|appeler|pour|ß|ﬁ|İ|e\u0301|📍|l'|\n""".split("|")
+PIECES = re.split(
+    r"\|",
+    """remind me|to|ask|Marie|demande à|de|faire|par|il faut que|je|demain|non|jeudi|à 9h|,|:|.|?|-|@
+|[[|]]|«|todo|have|le|the|call|appeler|pour|ß|ﬁ|İ|e\u0301|📍|l'|\n""",
+)
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from obsigate.language.common_words import ENGLISH, FRENCH
@@ -20,7 +21,17 @@ class Handover(NamedTuple):
     action: Clause
 
 
-def find_handover(clause: Clause, is_person: IsPerson) -> Handover | None:
+def find_handovers(clause: Clause, is_person: IsPerson) -> list[Handover]:
+    """ "Ask Mark and Claire to…" asks each of them."""
+    for before, after in islice(clause.cuts("and|et a|et"), 1):
+        for name, rest in _names(after, is_person):
+            first = _find(Clause(f"{before.text} {rest.text}"), is_person)
+            if first and before.text.rstrip("]").endswith(first.person):
+                return [first, first._replace(person=name)]
+    return [found] if (found := _find(clause, is_person)) else []
+
+
+def _find(clause: Clause, is_person: IsPerson) -> Handover | None:
     frames = (_asked, _caused, _addressed, _assigned, _done_by, _wanted)
     return next((found for frame in frames for found in frame(clause, is_person) if found.action), None)
 
@@ -68,9 +79,7 @@ def _asked(clause: Clause, is_person: IsPerson) -> Iterator[Handover]:
         action = rest.part(0).after(french.ASK_LINK)
         if action and (verbs.is_infinitive(action) or action.opens("ne")):
             yield Handover(name, action)
-        elif action and (
-            rest.opens("pour") or (rest.opens("qu'(?:il|elle)") and verbs.is_french_order(action))
-        ):
+        elif action and (rest.opens("pour") or (rest.opens("qu'(?:il|elle)") and _is_wish(clause, action))):
             yield Handover(name, verbs.as_infinitive(action))
     # One texts or emails someone "to say" something oneself.
     is_order = clause.opens("ask|tell|remind|instruct")
@@ -82,6 +91,11 @@ def _asked(clause: Clause, is_person: IsPerson) -> Iterator[Handover]:
             yield Handover(name, rest)
         elif clause.opens("remind") and is_person(name) and (topic := rest.after("about|of")):
             yield Handover(name, topic)
+
+
+def _is_wish(clause: Clause, action: Clause) -> bool:
+    """« Dis-lui qu'elle envoie le contrat » asks; « dis-lui qu'elle a raison » only tells."""
+    return clause.opens("demande[rz]?") or verbs.is_french_order(action)
 
 
 def _caused(clause: Clause, is_person: IsPerson) -> Iterator[Handover]:
@@ -106,7 +120,7 @@ def _addressed(clause: Clause, is_person: IsPerson) -> Iterator[Handover]:
     for name, rest in _names(clause.after(f"{french.FOR}|{english.FOR}"), is_person):
         wished = rest.part(0).after("pour qu'(?:il|elle)")
         yield Handover(name, verbs.as_infinitive(wished) if wished else rest.part(0).past("to|de|d'|pour"))
-    opening = clause.after("pour|for|a(?= \\S+ d(?:e|'))|c'est a|(?:it's |it is )?up to") or clause
+    opening = clause.after("pour|for|a(?= \\S+(?: d(?:e|')|\\s?:))|c'est a|(?:it's |it is )?up to") or clause
     for name, rest in _names(opening, is_person):
         is_called = opening.text.startswith("@") or (
             is_person(name) and rest.text.startswith((":", ",", "-", "→"))

@@ -54,11 +54,12 @@ HEDGES = (
 MOODS = (
     "wow|these days|lately|and (?:who|its|how)|lovely|everywhere|so much|too much|how it goes"
     "|(?:of|my|your|in) life|yourself|the world|more often|less often|sometimes|always|never"
-    "|as a (?:form|kind|way|metaphor)|something(?! for| to)|eventually"
+    "|as a (?:form|kind|way|metaphor)|something(?! for| to)|eventually|everything|things|people|everyone"
+    "|nobody|joy|less .{1,30} more|more .{1,30} less|(?:where|who) you are|this again"
 )
 RESOLUTIONS = (
     r"(?:\w+ ){1,2}(?:more|less|better)(?=\W*$| \w+ly| and| but)|(?:stop|keep) \w+ing"
-    r"|take (?:it|things|life) \w+$"
+    r"|take (?:it|things|life) \w+$|\w+ (?:\w{3,}ly(?<!family)(?<!supply)(?<!ily)$|only|less)"
 )
 CONCESSIONS = r"have(?! (?:the|my|our|a look))|say|admit|(?:see|go|try)$"
 MUSINGS = (
@@ -76,23 +77,23 @@ VAGUE = lexicon("""
 """)
 # Hardly ever nouns: at the start of a line, they are orders.
 VERBS = lexicon("""
-    accept activate enquire inquire acquire advertise allocate attempt boil brainstorm calibrate catch
-    circulate cleanup commit consolidate contribute deactivate develop digitise dismantle dispose distribute
-    drill eat encrypt extend extract finalize generate insulate laminate lubricate marinate modify patch
-    pickup populate postpone prioritize procure recruit reduce refactor rename reorder revoke setup soak
-    sterilise suggest thaw troubleshoot tune validate varnish add adjust agree amend analyse analyze
-    announce apologise apologize apply approve arrange ask assemble assess assign attach attend bake begin
-    borrow bring build buy calculate cancel carry choose clarify clean clear close collect compare compile
-    complete configure confirm congratulate connect consult convert cook correct create cut decide declare
-    declutter defrost delegate delete deliver deploy descale disable discuss do donate edit empty enable
-    enrol enroll enter establish evaluate fetch fill find finish fix fold follow freeze gather get give go
-    grab hang hire hoover identify implement improve inform inspect install introduce investigate invite
-    join keep leave lend look make meet mend merge migrate mow move negotiate notify nudge obtain open pay
-    prep prepare proofread prune publish put read reach recharge reconcile redo refill register reheat
-    reimburse remind remove renew repaint repay replace reply reserve reset resolve respond restore retrieve
-    revise rewrite rotate save see seek select sell send set settle sew sharpen speak submit subscribe
-    summarise summarize sweep take teach tell thank throw tidy tighten translate try unclog unload unpack
-    unsubscribe upload verify visit wash weigh wipe withdraw wrap write
+    accept revert activate enquire inquire acquire advertise allocate attempt boil brainstorm calibrate
+    catch circulate cleanup commit consolidate contribute deactivate develop digitise dismantle dispose
+    distribute drill eat encrypt extend extract finalize generate insulate laminate lubricate marinate
+    modify patch pickup populate postpone prioritize procure recruit reduce refactor rename reorder revoke
+    setup soak sterilise suggest thaw troubleshoot tune validate varnish add adjust agree amend analyse
+    analyze announce apologise apologize apply approve arrange ask assemble assess assign attach attend bake
+    begin borrow bring build buy calculate cancel carry choose clarify clean clear close collect compare
+    compile complete configure confirm congratulate connect consult convert cook correct create cut decide
+    declare declutter defrost delegate delete deliver deploy descale disable discuss do donate edit empty
+    enable enrol enroll enter establish evaluate fetch fill find finish fix fold follow freeze gather get
+    give go grab hang hire hoover identify implement improve inform inspect install introduce investigate
+    invite join keep leave lend look make meet mend merge migrate mow move negotiate notify nudge obtain
+    open pay prep prepare proofread prune publish put read reach recharge reconcile redo refill register
+    reheat reimburse remind remove renew repaint repay replace reply reserve reset resolve respond restore
+    retrieve revise rewrite rotate save see seek select sell send set settle sew sharpen speak submit
+    subscribe summarise summarize sweep take teach tell thank throw tidy tighten translate try unclog unload
+    unpack unsubscribe upload verify visit wash weigh wipe withdraw wrap write
 """)
 # Nouns as often as verbs: what follows them decides.
 NOUNS_TOO = lexicon("""
@@ -100,14 +101,14 @@ NOUNS_TOO = lexicon("""
     groom hem mulch outline peel present price query ring rinse screen source sow stamp tag tape wax back
     backup bill bleed block book call change charge chase check claim comment contact copy count cover debug
     deposit design dig dm document download draft draw drain drive drop dry dust email e-mail estimate
-    exchange export feed file flag flush format forward fuel hand import insure invoice iron issue label
-    launch list load lock log mail map mark measure message mop mount name note offer oil order pack paint
-    park patch phone photocopy pick ping pitch place plan plant plug polish post practice practise press
-    print process pull pump purchase push quote raise rake rebook record recycle refund release rent repair
-    report request research return review ring rsvp run sand scan schedule scrub search seal service share
-    ship shop shovel shred sign sketch slack sort split stain start stock stop store study swap switch sync
-    talk test text top track transfer trim turn type update upgrade use vacuum vote walk watch water weed
-    whatsapp wire work
+    exchange export feed file flag flush format forward fuel hand head nip pop import insure invoice iron
+    issue label launch list load lock log mail map mark measure message mop mount name note offer oil order
+    pack paint park patch phone photocopy pick ping pitch place plan plant plug polish post practice
+    practise press print process pull pump purchase push quote raise rake rebook record recycle refund
+    release rent repair report request research return review ring rsvp run sand scan schedule scrub search
+    seal service share ship shop shovel shred sign sketch slack sort split stain start stock stop store
+    study swap switch sync talk test text top track transfer trim turn type update upgrade use vacuum vote
+    walk watch water weed whatsapp wire work
 """)
 # Maxims and exclamations, and verbs whose past is spelt like their order.
 NOT_ORDERS = (
@@ -115,6 +116,7 @@ NOT_ORDERS = (
     "|go figure|get the (?:feeling|impression|sense)|try not|get busy"
     "|(?:read|put|cut|set|split)(?= .*(?:great|good|nice|interesting|fascinating|finally|already"
     "|yesterday|early))|read (?:that|somewhere)|cut (?:myself|my (?:finger|hand|thumb))"
+    "|(?:open|close|clear|clean|empty) (?:questions?|call|sk(?:y|ies)|streets?|roads?|mind|slate)"
 )
 DERIVED = r"\w{3,}(?:i[sz]e|ify)|(?:re|un|de|pre)-?(?P<base>\w{3,})"
 DETERMINERS = lexicon("""
@@ -146,9 +148,12 @@ ASK_LINK = (
     "to|(?:if|whether) (?:he|she|they) (?:can|could)|(?:that )?(?:he|she|they) (?:needs?|ha(?:s|ve)) to"
 )
 ASSIGN = "delegate|assign|reassign|hand(?: off| over)|hand(?= .{1,80} o(?:ver|ff) to)|outsource"
-JOB = "give|put|make"
-JOB_LINK = "the (?:job|task) of|in charge of|responsible for"
-FOR = f"(?:{CREATE} )?(?:an? )?(?:new )?(?:task|reminder|todo|to do|action(?: item)?|job|decision) (?:for|to)"
+JOB = "give|put|make|send"
+JOB_LINK = "the (?:job|task) of|a reminder to|in charge of|responsible for"
+FOR = (
+    f"(?:{CREATE} )?(?:an? )?(?:new )?(?:task|reminder|todo|to do|action(?: item)?|job|decision) (?:for"
+    "|to)|send a reminder to"
+)
 OBLIGED = "needs? to|has to|must|should|is to|to"
 TOWARDS_ME = "me|us"
 DECIDING = "decide|choose|pick(?! up)|decision"

@@ -31,10 +31,9 @@ POLITE = (
 _DE = "d(?:e|')"
 LABELS = (
     r"a faire(?! faire)|a ne pas oublier|(?:nouvelle )?tache(?=\s?:)|(?:courses|achats?|a acheter)(?=\s?:)"
+    "|pense bete"
 )
-SOFT_LABELS = (
-    "note (?:a|pour) moi(?: meme)?|note perso|pense bete|memo|urgent|important|prio(?:rite|ritaire)?"
-)
+SOFT_LABELS = "note (?:a|pour) moi(?: meme)?|note perso|memo|urgent|important|prio(?:rite|ritaire)?"
 CREATE = "(?:cree|creer|creez|ajoute|ajouter|ajoutez|mets|mettre|note|noter|fais|programme)(?: moi)?"
 NEW_TASK = (
     f"{CREATE} (?:une (?:nouvelle )?tache"
@@ -49,12 +48,12 @@ REMIND_LINK = f"{_DE}|a|pour|que|qu'"
 MUST = (
     "(?:il )?(?:va )?(?:me )?(?:faut|faudra|faudrait"
     "|falloir)(?: (?:absolument|vraiment|aussi|bien|encore|pas(?= (?:que j')?oubli)))*(?: que (?:je|j')"
-    f"| qu'on)?|(?:je|on) (?:dois|doit|devrai|devrais|devra|vais devoir)|dois|j'ai besoin {_DE}"
+    f"| qu'on)?|(?:je|on) (?:dois|doit|devrai|devrais|devra|vais devoir)|(?:j')?dois|j'ai besoin {_DE}"
     f"|besoin {_DE}|(?:il )?(?:me )?reste a|j'ai a"
 )
 WILL = "je (?:vais|compte)"
 DO_NOT_FORGET = (
-    f"(?:il )?faut pas que j'oublie(?: {_DE})?"
+    f"(?:(?:il )?faut pas que j'oublie|je (?:ne )?dois pas oublier)(?: {_DE})?"
     f"|(?:ne pas |pas |n')?oubli(?:er|e|ez)(?<!^oublier)(?<!^oublie)(?: surtout)?(?: pas)?(?: {_DE})?"
     f"|(?:penser|pense|pensez|songer) (?:bien )?a|se (?:souvenir|rappeler) {_DE}"
 )
@@ -64,11 +63,12 @@ MOODS = (
     "(?:un|une|quel|quelle) (?:luxe|regal|bonheur|plaisir|art|joie|idee|reve|galere)|sa (?:voie|place)"
     "|disait|(?:de|la|sa|ma) vie|du recul|plus souvent|moins souvent|parfois|toujours|jamais|davantage"
     "|autrement|sans but|soi|le monde(?<!tout.le.monde)|comme (?:avant|autrefois|quand|un|une|forme)"
-    "|pour de vrai|le (?:temps qui|silence|vide|bonheur)|quelque (?:chose|part)|un truc"
+    "|pour de vrai|le (?:temps qui|silence|vide|bonheur)|quelque (?:chose(?! pour)|part)|un truc"
+    "|plus .{1,30} moins|moins .{1,30} plus|loin|les gens|inventer|les choses"
 )
 RESOLUTIONS = (
     r"(?:\w+ ){1,2}(?:plus|moins|mieux)(?=\W*$| \w+ment| et| mais)|arreter d(?:e|')"
-    "|prendre (?:le|son|du) temps"
+    r"|prendre (?:le|son|du) temps|dire que (?:j'|je|ca|c')|\w+ \w+ement$"
 )
 CONCESSIONS = "dire que|dire qu'|avouer|reconnaitre|admettre|(?:voir|faire|dire)$"
 MUSINGS = "et si|idees?|pensee|reflexion|citation|reve|je me demande|a mediter"
@@ -82,8 +82,8 @@ VAGUE = lexicon("""
     etre avoir vivre rever aimer vieillir grandir mourir devenir exister savoir pouvoir vouloir croire
     imaginer oser profiter ralentir respirer douter esperer sourire rire pleurer lacher savourer flaner
     contempler mediter reflechir penser songer creuser explorer comprendre apprendre voyager souffrir murir
-    sentir ressentir arriver marcher errer vagabonder savoir accepter rester apprecier pardonner s'ennuyer
-    oublier perdre
+    sentir ressentir arriver marcher errer vagabonder savoir rester apprecier pardonner s'ennuyer oublier
+    perdre
 """)
 # Words that only look like infinitives.
 NOT_VERBS = lexicon("""
@@ -168,7 +168,7 @@ JOB_LINK = f"(?:la (?:tache|mission|charge|responsabilite)|le soin) {_DE}|{_DE}|
 ASSIGN = "(?:je |a )?(?:delegue|confie|assigne|attribue|refile)[rz]?"
 FOR = (
     f"(?:{CREATE} )?(?:une? )?(?:nouvelle )?(?:tache|rappel|todo|action|mission|decision|a faire) (?:pour"
-    "|a|par)"
+    r"|a|par)|envo(?:ie|yer) un rappel a|tache(?= \w+\s?:)"
 )
 WANT = (
     r"(?:il )?(?:faut|faudra|faudrait|va falloir)(?: \w+ment)? qu(?:e|')"

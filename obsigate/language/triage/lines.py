@@ -13,7 +13,7 @@ from obsigate.language.promises import Cast, Direction, find_promises
 from obsigate.language.triage import english, french, tasks, verbs
 from obsigate.language.triage.clause import Clause
 from obsigate.language.triage.deadline import CORRECTIONS, corrected, split_deadline
-from obsigate.language.triage.delegation import find_handover, find_obligation
+from obsigate.language.triage.delegation import find_handovers, find_obligation
 from obsigate.language.triage.intent import Intent
 
 LONGEST_TEXT = 50_000
@@ -94,8 +94,8 @@ class _Sentence:
         if piece.text.endswith("?") and not (request.is_declared or clause.holds(tasks.POLITE)):
             return []
         is_open = not request.is_reminder and not tasks.is_hedged(request.action.part(0, 12))
-        if is_open and (handover := find_handover(request.action, self.cast.known)):
-            return [self._intent("delegation", handover.action, deadline, person=handover.person)]
+        if is_open and (handovers := find_handovers(request.action, self.cast.known)):
+            return [self._intent("delegation", each.action, deadline, each.person) for each in handovers]
         if self._may_be_promise(request) and (promises := self._promises(piece, before)):
             return promises
         if is_open and (handover := find_obligation(request.action, self.cast.known)):

@@ -42,9 +42,10 @@ def _unwrap_once(request: Request) -> Request:
     if (rest := clause.after(_LABELS)) is not None:
         return request._replace(action=rest, is_declared=True)
     if rest := clause.after(f"{french.DO_NOT_FORGET}|{english.DO_NOT_FORGET}"):
-        is_vague = verbs.is_vague(rest) or is_hedged(rest) or rest.opens("rien|que|qu'|that|how")
+        is_vague = verbs.is_vague(rest) or is_hedged(rest) or rest.opens("rien|que|qu'|that|how|who")
         # « Pense à Marie » is no task, unlike « n'oublie pas les clés ».
-        is_firm = not is_vague and (verbs.may_be_verb(rest) or clause.holds("oubli[a-z]+|forget"))
+        is_verb = verbs.is_infinitive(rest) if clause.opens("pens[a-z]+|songer") else verbs.may_be_verb(rest)
+        is_firm = not is_vague and (is_verb or clause.holds("oubli[a-z]+|forget"))
         return request._replace(action=rest, is_declared=True) if is_firm else request._replace(action=clause)
     is_planned = not clause.opens(must := f"{french.MUST}|{english.MUST}")
     if rest := clause.after(f"{must}|{french.WILL}|{english.WILL}"):
@@ -91,7 +92,8 @@ def _is_thing_to_do(action: Clause) -> bool:
         thing = before.past("j'ai(?= (?:le|la|les|mon|ma|mes) | l')")
         is_thing = 0 < len(thing.words) <= 6 and not thing.holds(f"{french.FINITE}|{french.NOT_THINGS}")
         is_chore = verbs.is_infinitive(after) and not (verbs.is_vague(after) or after.opens(french.PASTIMES))
-        if is_thing and is_chore:
+        is_verb = verbs.is_infinitive(thing) and thing.word(0) not in french.MEALS  # « commencer à dessiner »
+        if is_thing and is_chore and not is_verb:
             return True
     return action.opens(f"{french.LACKING}|{english.LACKING}")
 

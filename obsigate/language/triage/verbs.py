@@ -76,7 +76,8 @@ def is_remark(clause: Clause) -> bool:
         if not before or before.holds(subordinators) or _expects_a_noun(before):
             continue
         # « Appeler le garage, c'est urgent » gives a reason; « Partir, c'est mourir » has no object.
-        is_reason = main.text[len(before.text) :].startswith(",") and _has_definite_object(before)
+        order, comma, _ = main.text[: len(before.text) + 1].partition(",")
+        is_reason = bool(comma) and _has_definite_object(Clause(order))
         return not is_reason and not _has_english_object(before)
     return False
 
@@ -116,6 +117,8 @@ def is_french_order(clause: Clause) -> bool:
     is_known = verb in _INFINITIVES or verb.removesuffix("z") in french.ORDERS
     if not is_known or re.match(r"\w+ée?\b", clause.text) or guess_language(clause.text) == "en":
         return False
+    if verb in ("demande", "telephone", "dis") and following == "a":
+        return not is_infinitive(clause.past(f"{verb} a"))
     if verb in ("va", "aille"):
         return is_infinitive(clause.part(len(verb)))
     if verb in ("achete", "rachete", "prends", "appelle", "rappelle", "envoie", "ecris", "reponds", "ajoute"):
@@ -198,7 +201,8 @@ def _is_bare_object(clause: Clause) -> bool:
         return True
     if second in ("to", "for", "with", "on", "in", "about"):
         return clause.opens(
-            "(?:talk|drive|return|switch|upgrade) to|(?:search|shop|pack|file|study|vote|plan|rsvp|budget) for"
+            "(?:talk|drive|head|nip|pop|return|switch|upgrade) to"
+            "|(?:search|shop|pack|file|study|vote|plan|rsvp|budget) for"
             "|(?:check|sync) (?:with|on|in|for)|(?:work|comment|start) on|(?:hand|plug|log|sign|turn|mail) in"
             "|(?:call|email|text|phone|ring) about|rsvp"
         )
