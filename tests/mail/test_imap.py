@@ -136,7 +136,7 @@ def test_a_draft_is_saved_once_in_its_thread(imap_account):
     [(saved, flags)] = imap_account.messages(DRAFTS)
     assert "\\Draft" in flags
     assert [(to.display_name, to.addr_spec) for to in saved["To"].addresses] == [
-        tuple(vars(DRAFT.to).values())
+        tuple(vars(DRAFT.to[0]).values())
     ]
     assert (saved["Subject"], saved.get_content().strip()) == (DRAFT.subject, DRAFT.text)
     assert (saved["In-Reply-To"], saved["References"]) == (DRAFT.thread[1], " ".join(DRAFT.thread))
