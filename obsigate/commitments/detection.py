@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
@@ -27,6 +28,13 @@ LONG_AGO = timedelta(days=400)
 BULK = 100
 _FIRST_PERSON = lexicon("j je m me moi nous i my we us")
 _ANY_DAY = re.compile(r"-\d\d-\d\d")
+
+
+@dataclass(frozen=True)
+class ReadElsewhere:
+    """Whether a sentence of the note at a path is another feature's to ask about."""
+
+    covers: Callable[[Workspace, str, str], bool]
 
 
 def detect(ws: Workspace) -> None:
@@ -116,6 +124,8 @@ def _promises(ws: Workspace, indexed: IndexedNote, note: Note, since: date, skim
         anyday = find(text, ws.today - LONG_AGO, topic, before) if promises and not day else promises
         sure = [each.deadline.day for each in anyday if each.deadline]
         for promise in promises:
+            if any(part.covers(ws, note.path, promise.quote) for part in ws.parts(ReadElsewhere)):
+                continue
             linked = f"[[{promise.person}]]" if f"[[{promise.person}" in text else promise.person
             card = draft(
                 "commitment",

@@ -54,10 +54,10 @@ def inspect(engine: Engine, notes: Iterable[str]) -> list[NoteView]:
     with engine.locked():
         ws = engine.read()
         ws.index.refresh()
-    return [_view(ws, _path(ws, written)) for written in notes]
+    return [_view(ws, note_path(ws, written)) for written in notes]
 
 
-def _path(ws: Workspace, written: str) -> str:
+def note_path(ws: Workspace, written: str) -> str:
     file = Path(written)
     if file.is_absolute() and (folder := file.parent.resolve()).is_relative_to(ws.vault.root):
         file = folder.relative_to(ws.vault.root) / file.name

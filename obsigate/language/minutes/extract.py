@@ -14,7 +14,7 @@ from obsigate.language.minutes.people import Roster
 from obsigate.language.minutes.reading import read_sentences
 from obsigate.language.minutes.replies import replies
 from obsigate.language.minutes.sentence import Sentence
-from obsigate.language.minutes.summary import summarise
+from obsigate.language.minutes.summary import about, summarise
 from obsigate.language.minutes.turn import Turn
 from obsigate.language.minutes.typed import Table, typed_act
 
@@ -33,6 +33,7 @@ class Action:
     """A name, `ME`, or None when the meeting names nobody."""
     due: DateMention | None
     source: Excerpt
+    is_checkbox: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,20 @@ class Minutes:
     summary: list[Excerpt]
     decisions: list[Decision]
     actions: list[Action]
+    themes: dict[str, list[Excerpt]]
+    covered: list[str]
+    """Every sentence that states an action, even one that was repeated or withdrawn."""
 
 
-def extract(turns: Sequence[Turn], roster: Roster, day: date, language: Language = "fr") -> Minutes:
+def extract(
+    turns: Sequence[Turn],
+    roster: Roster,
+    day: date,
+    language: Language = "fr",
+    *,
+    summary_length: int | None = None,
+    themes: Sequence[str] = (),
+) -> Minutes:
     """`language` only counts where the text does not show its own."""
     sentences = read_sentences(turns, roster, day, language)
     ledger, table = Ledger({sentence.voice for sentence in sentences}), Table()
@@ -72,9 +84,14 @@ def extract(turns: Sequence[Turn], roster: Roster, day: date, language: Language
         | {each.last.number for each in ledger.entries}
     )
     return Minutes(
-        [_excerpt(sentence) for sentence in summarise(sentences, reported)],
+        [_excerpt(sentence) for sentence in summarise(sentences, reported, summary_length)],
         [Decision(each.text, _excerpt(each.source)) for each in settled],
-        [Action(each.text, each.owner, each.due, _excerpt(each.source)) for each in kept],
+        [
+            Action(each.text, each.owner, each.due, _excerpt(each.source), each.source.form == "open")
+            for each in kept
+        ],
+        {theme: [_excerpt(each) for each in about(theme, sentences)] for theme in themes},
+        [each.quote for each in sentences if any(not act.only_if_known for act in acts[each.number])],
     )
 
 

@@ -17,6 +17,7 @@ from obsigate.language.text import words
 _TITLES: tuple[Section, ...] = ("actions", "decisions", "attendees", "aside", "spoken")
 _LISTED = ("item", "open", "closed")
 _LONGEST_SENTENCE = 600
+_FEWEST_WORDS = 4
 
 
 @dataclass(frozen=True)
@@ -26,28 +27,58 @@ class _Title:
     owner: str | None = None
 
 
+@dataclass(frozen=True)
+class _Placed:
+    turn: Turn
+    title: _Title
+    typed: bool
+
+
 def read_sentences(turns: Sequence[Turn], roster: Roster, day: date, language: Language) -> list[Sentence]:
-    grammar = grammar_of(guess_language(" ".join(turn.text for turn in turns[:200])) or language)
-    placed = list(_under_titles(turns, grammar, roster))
-    for turn, title in placed:
-        for name in _people_listed(turn, title, grammar):
+    grammar = _grammar(turns, language)
+    placed = _place(turns, roster, grammar)
+    for each in placed:
+        for name in _people_listed(each.turn, each.title):
             roster.admit(name)
     roster.note_words(turn.text for turn in turns)
-    said = [turn for turn, title in placed if title.section != "attendees"]
-    spoken = _is_speech([turn for turn in said if turn.form == "text"], grammar)
-    spoken_list = _is_speech([turn for turn in said if turn.form == "item"], grammar)
     found: list[Sentence] = []
-    for index, (turn, title) in enumerate(placed):
-        typed = title.section != "spoken" and not {"text": spoken, "item": spoken_list}.get(turn.form)
-        typed = typed or title.section in ("actions", "decisions")
-        for quote, line, opens in _pieces(turn):
+    for index, each in enumerate(placed):
+        for quote, line, opens in _pieces(each.turn):
             sentence = Sentence(quote, line, index, _grammar_for(quote, grammar), roster, day, opens=opens)
-            sentence.form, sentence.typed = turn.form, typed
-            sentence.section, sentence.section_owner = title.section, title.owner
-            _name_the_speaker(sentence, turn)
+            sentence.form, sentence.typed = each.turn.form, each.typed
+            sentence.section, sentence.section_owner = each.title.section, each.title.owner
             sentence.number, sentence.previous = len(found), found[-1] if found else None
+            _name_the_speaker(sentence, each.turn)
             found.append(sentence)
     return found
+
+
+def holds_notes(turns: Sequence[Turn], roster: Roster) -> bool:
+    """Whether there is more than titles, attendees and an agenda."""
+    placed = _place(turns, roster, _grammar(turns))
+    said = (each.turn for each in placed if each.title.section not in ("attendees", "aside"))
+    return sum(len(turn.text.split()) for turn in said if turn.form != "heading") >= _FEWEST_WORDS
+
+
+def spoken_turns(turns: Sequence[Turn], roster: Roster) -> list[Turn]:
+    return [
+        each.turn for each in _place(turns, roster, _grammar(turns)) if each.turn.speaker or not each.typed
+    ]
+
+
+def _grammar(turns: Sequence[Turn], language: Language = "fr") -> Grammar:
+    return grammar_of(guess_language(" ".join(turn.text for turn in turns[:200])) or language)
+
+
+def _place(turns: Sequence[Turn], roster: Roster, grammar: Grammar) -> list[_Placed]:
+    titled = list(_under_titles(turns, grammar, roster))
+    said = [turn for turn, title in titled if title.section not in ("attendees", "spoken")]
+    spoken = [form for form in ("text", "item") if _is_speech([t for t in said if t.form == form], grammar)]
+
+    def is_typed(turn: Turn, section: Section) -> bool:
+        return section in ("actions", "decisions") or (section != "spoken" and turn.form not in spoken)
+
+    return [_Placed(turn, title, is_typed(turn, title.section)) for turn, title in titled]
 
 
 def _name_the_speaker(sentence: Sentence, turn: Turn) -> None:
@@ -142,7 +173,7 @@ def _section_named(text: str, grammar: Grammar) -> Section | None:
     return next((name for name in _TITLES if grammar[f"{{{name}}}"].fullmatch(title)), None)
 
 
-def _people_listed(turn: Turn, title: _Title, grammar: Grammar) -> list[str]:
+def _people_listed(turn: Turn, title: _Title) -> list[str]:
     if turn.speaker:
         return [turn.speaker]
     if title.section != "attendees" or turn.form == "heading":

@@ -3,44 +3,49 @@
 import math
 from collections import Counter
 
-from obsigate.language.minutes.sentence import Sentence
+from obsigate.language.minutes.sentence import Sentence, stem
+from obsigate.language.text import words
 
-_MOST = 8
+_USUAL_LENGTH = 5
+_CONTENDERS = 200
+_LONGEST = 300
 
 
-def summarise(sentences: list[Sentence], reported: set[int]) -> list[Sentence]:
+def summarise(sentences: list[Sentence], reported: set[int], most: int | None) -> list[Sentence]:
     """`reported` numbers the sentences that the minutes already give as actions or decisions."""
-    topics = {each.number: each.topic() for each in sentences if each.section not in ("attendees", "aside")}
-    weights = {
-        word: 1 + math.log(count) for word, count in Counter(w for t in topics.values() for w in t).items()
-    }
-    candidates = [
-        each
-        for each in sentences
-        if each.number not in reported and len(topics.get(each.number, ())) > 1 and _informs(each)
-    ]
-    chosen: list[Sentence] = []
+    topics = {each: each.topic() for each in sentences if each.section not in ("attendees", "aside")}
+    counts = Counter(word for topic in topics.values() for word in topic)
+    weights = {word: 1 + math.log(count) for word, count in counts.items()}
 
     def worth(sentence: Sentence) -> float:
-        topic = topics[sentence.number]
-        has_figure = any(letter.isdigit() for letter in sentence.text)
-        return (
-            sum(weights[word] for word in sorted(topic))
-            / math.sqrt(len(topic) + 4)
-            * (1.3 if has_figure else 1)
-        )
+        has_figure = any(map(str.isdigit, sentence.text))
+        total = math.fsum(weights[word] for word in topics[sentence])
+        return total / math.sqrt(len(topics[sentence]) + 4) * (1.3 if has_figure else 1)
 
-    for _ in range(min(len(candidates), _MOST, 2 + len(sentences) // 15)):
-        best = max(candidates, key=worth)
-        chosen.append(best)
+    telling = [each for each, topic in topics.items() if len(topic) > 1 and _informs(each)]
+    candidates = [each for each in telling if each.number not in reported] or telling
+    candidates = sorted(candidates, key=worth, reverse=True)[:_CONTENDERS]
+    chosen: list[Sentence] = []
+    while candidates and len(chosen) < min(_USUAL_LENGTH if most is None else most, 2 + len(sentences) // 8):
+        chosen.append(best := max(candidates, key=worth))
         candidates = [each for each in candidates if each.quote != best.quote]
-        weights |= {word: weights[word] / 3 for word in topics[best.number]}  # say something else next
-        if not candidates:
-            break
+        weights |= {word: weights[word] / 3 for word in topics[best]}  # Say something else next.
     return sorted(chosen, key=lambda sentence: sentence.number)
 
 
+def about(theme: str, sentences: list[Sentence]) -> list[Sentence]:
+    """The sentences that name a theme, or stand under a title that does."""
+    found, is_under = [], False
+    for each in sentences:
+        named = {stem(word) for word in words(theme) if word not in each.grammar.stop_words} & each.topic()
+        if each.form == "heading":
+            is_under = bool(named)
+        elif (named or is_under) and not each.is_question:
+            found.append(each)
+    return found[: 2 * _USUAL_LENGTH]
+
+
 def _informs(sentence: Sentence) -> bool:
-    if sentence.form not in ("text", "item") or sentence.is_question or len(sentence.quote) > 300:
+    if sentence.form not in ("text", "item") or sentence.is_question or len(sentence.quote) > _LONGEST:
         return False
     return not sentence.grammar[r"{small_talk}|^\W*{housekeeping}"].search(sentence.marked)

@@ -1,0 +1,22 @@
+from obsigate.meetings import decisions
+from obsigate.meetings.minutes import actions, block, offers, promises, together
+from obsigate.meetings.prep import records
+from obsigate.workspace import Feature, Pages, Step
+from obsigate.workspace.sections import Agenda
+
+FEATURE = Feature(
+    offers.MINUTES,
+    actions.CLARIFY,
+    actions.CHECKBOX_TASK,
+    decisions.DECISION,
+    together.TOGETHER,
+    together.NOTHING_LEFT,
+    promises.LEFT_TO_THE_MINUTES,
+    Step("meetings follow notes", offers.follow_notes, early=True),
+    Step("minutes shown", block.note_shown, early=True),
+    Step("prep notes", records.prepare_coming),
+    Step("minutes", offers.offer_minutes),
+    Pages(records.pages),
+    Pages(block.pages),
+    Agenda(records.appointments),
+)

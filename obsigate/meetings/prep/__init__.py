@@ -1,0 +1,1 @@
+"""Prep notes: what to know before a meeting, each line with its source."""

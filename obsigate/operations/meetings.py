@@ -1,0 +1,72 @@
+from dataclasses import dataclass
+from datetime import date
+
+from obsigate import meetings
+from obsigate.cards import Card
+from obsigate.engine.engine import Engine
+from obsigate.errors import NotFound
+from obsigate.meetings.minutes.offers import write_up_as_asked
+from obsigate.meetings.minutes.proposals import DETECTOR
+from obsigate.meetings.minutes.record import content_of
+from obsigate.meetings.prep import records
+from obsigate.operations.cards import CardView
+from obsigate.operations.inspect import note_path
+from obsigate.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class PrepView:
+    meeting: str
+    path: str
+
+
+@dataclass(frozen=True)
+class ActionView:
+    text: str
+    owner: str | None
+    due: date | None
+
+
+@dataclass(frozen=True)
+class MinutesView:
+    path: str
+    summary: list[str]
+    decisions: list[str]
+    actions: list[ActionView]
+    cards: list[CardView]
+    warnings: list[str]
+
+
+def prepare(engine: Engine, note: str) -> PrepView:
+    with engine.change() as ws:
+        path = _meeting_note(ws, note)
+        return PrepView(path, records.prepare(ws, meetings.with_note(ws, path)))
+
+
+def minutes(engine: Engine, note: str) -> MinutesView:
+    with engine.change() as ws:
+        path = _meeting_note(ws, note)
+        write_up_as_asked(ws, path)
+        noticed = [alert.message for alert in ws.warnings.noticed]
+    content = content_of(ws, path)  # A model may have added to it since.
+    cards = ws.store[Card].where(
+        "origin_ref = ? AND +detector = ? AND +status = 'pending' ORDER BY rowid", path, DETECTOR
+    )
+    return MinutesView(
+        path,
+        [each.text for each in content.summary],
+        [each.text for each in content.decisions],
+        [
+            ActionView(each.text, each.owner, date.fromisoformat(each.due) if each.due else None)
+            for each in content.actions
+        ],
+        [CardView.of(ws, card) for card in cards],
+        noticed + [alert.message for alert in ws.warnings.standing() if alert.path == path],
+    )
+
+
+def _meeting_note(ws: Workspace, written: str) -> str:
+    path = note_path(ws, written)
+    if ws.index.note(path) is None:
+        raise NotFound("meetings.not_a_note", path=path)
+    return path

@@ -1,0 +1,144 @@
+import re
+
+import pytest
+
+from tests.harness import APPROVALS
+
+MEETING = "Réunions/2026-10-13 Point Atlas.md"
+PREP = "Assistant/Réunions/2026-10-13 Point Atlas - préparation.md"
+NOTE = (
+    '---\nparticipants: ["[[Marie Lefèvre]]", Paul Inconnu, moi]\nprojet: "[[Atlas]]"\n---\n![[Devis.pdf]]\n'
+)
+
+
+@pytest.fixture
+def atlas(home):
+    home.person("Marie Lefèvre", org="[[Acme]]", role="Acheteuse", email="marie@example.org")
+    home.write("Acme.md", "")
+    home.write("Devis.pdf", b"%PDF")
+    home.write("Projets/Atlas.md", "- [ ] Choisir l'hébergeur\n- [x] Réserver le domaine\n")
+    home.write(
+        "Journal/2026-10-08.md",
+        "Déjeuner avec Marie, 06 12 34 56 78, ravie du prototype.\n\nAcme a changé de directeur.\n",
+    )
+    home.write(
+        "Réunions/2026-10-06 Point Atlas.md",
+        "## Participants\n- Marie\n\n## Ordre du jour\n- Budget\n- Planning\n\n## Notes\n"
+        "- Le prototype tourne sur trois sites.\n- Décision : on garde le logo bleu.\n",
+    )
+    home.write(MEETING, NOTE)
+    return home
+
+
+def test_a_prep_note_holds_all_that_is_known_each_line_with_its_source(atlas):
+    atlas.daily("Je vais envoyer le devis à Marie vendredi.")
+    atlas.json("meetings", "minutes", "2026-10-06 Point Atlas")
+    atlas.tick(APPROVALS, "envoyer le devis")
+    atlas.tick(APPROVALS, "Décision :")
+    atlas.sync()
+    prep = atlas.read(PREP)
+    for expected in (
+        "- [[Marie Lefèvre]] · Acheteuse · [[Acme]]",
+        "ravie du prototype. » ([[2026-10-08]])",
+        "- Paul Inconnu : personne inconnue",
+        "envoyer le devis, pour le 2026-10-16 ([[2026-10-12]])",
+        "« Le prototype tourne sur trois sites. » ([[2026-10-06 Point Atlas]])",
+        "Décision : on garde le logo bleu",
+        "Acme a changé de directeur",
+        "- Budget ([[2026-10-06 Point Atlas]])",
+        "- Choisir l'hébergeur ([[Atlas]])",
+        "[[Devis.pdf]]",
+    ):
+        assert expected in prep
+    assert all("[[" in line for line in prep.splitlines() if line.lstrip().startswith("- "))
+    assert not re.search(r"Réserver le domaine|example\.org|56 78|\[ \]|moi :", prep)
+    assert atlas.read(MEETING) == NOTE
+
+
+def test_it_is_current_until_the_meeting_then_frozen(atlas):
+    atlas.write(MEETING, NOTE.replace("projet:", 'heure: "14:00"\nprojet:'))
+    atlas.sync()
+    atlas.later(days=1)
+    atlas.append("Projets/Atlas.md", "- [ ] Relire le contrat\n")
+    atlas.sync()
+    before = atlas.read(PREP)
+    assert "Relire le contrat" in before
+    atlas.later(hours=5)
+    atlas.append("Projets/Atlas.md", "- [ ] Payer la facture\n")
+    atlas.sync()
+    assert atlas.read(PREP) == before
+
+
+def test_only_today_and_tomorrow_are_prepared_unasked(home):
+    for day in (11, 12, 13, 14):
+        home.write(f"Réunions/2026-10-{day} Point.md", "Participants : Marie et Karim\n")
+    home.sync()
+    assert [path[19:29] for path in sorted(home.files()) if "préparation" in path] == [
+        "2026-10-12",
+        "2026-10-13",
+    ]
+    prep = home.read(home.json("meetings", "prepare", "2026-10-14 Point")["path"])
+    assert "[[Marie Lefèvre]]" in prep and "[[Karim Haddad]]" in prep
+    home.sync()
+
+
+def test_a_renamed_meeting_keeps_its_prep_and_the_users_words(atlas):
+    atlas.sync()
+    atlas.append(PREP, "\nMa question.\n")
+    (atlas.vault / MEETING).rename(atlas.vault / "Réunions/2026-10-13 Revue.md")
+    atlas.sync()
+    assert [path for path in atlas.files() if "préparation" in path] == [PREP]
+    assert "[[2026-10-13 Revue]]" in atlas.read(PREP) and atlas.read(PREP).endswith("Ma question.\n")
+
+
+def test_a_note_reused_for_the_next_meeting_gets_a_new_prep(home):
+    home.write("Réunions/Hebdo.md", "---\ndate: 2026-10-12\n---\n")
+    home.sync()
+    first = home.read("Assistant/Réunions/Hebdo - préparation.md")
+    home.later(days=7)
+    home.replace("Réunions/Hebdo.md", "10-12", "10-19")
+    home.sync()
+    assert home.read("Assistant/Réunions/Hebdo - préparation.md") == first
+    assert "19 octobre" in home.read("Assistant/Réunions/Hebdo 2026-10-19 - préparation.md")
+
+
+def test_nothing_is_guessed_about_a_namesake_or_a_frozen_person(home):
+    home.person("Marie Curie")
+    home.person("Karim Haddad", obsigate="frozen", role="Juriste")
+    home.daily("Vu Karim Haddad et Marie Curie au salon.")
+    home.write(MEETING, "**Présents** : Marie, Karim (juridique)\n")
+    home.sync()
+    prep = home.read(PREP)
+    assert "peut désigner [[Marie Curie]], [[Marie Lefèvre]]" in prep
+    assert "[[Karim Haddad]]" in prep and "salon" not in prep and "Juriste" not in prep
+
+
+def event(title, *attendees, hour=14):
+    lines = [f"UID:{title}", f"SUMMARY:{title}", f"DTSTART:20261013T{hour}0000", f"DTEND:20261013T{hour}3000"]
+    lines += [f"ATTENDEE;CN={name}:mailto:{name.split()[0].lower()}@example.org" for name in attendees]
+    return "\r\n".join(["BEGIN:VEVENT", *lines, "END:VEVENT"])
+
+
+def test_an_event_with_attendees_is_prepared_and_is_one_meeting_with_its_note(home, tmp_path):
+    home.person("Marie Lefèvre", email="marie@example.org")
+    events = [event("Point Atlas", "Marie L", "Zoé Étrangère"), event("Dentiste", hour=10)]
+    (tmp_path / "a.ics").write_text("\r\n".join(["BEGIN:VCALENDAR", *events, "END:VCALENDAR", ""]), "utf-8")
+    home.configure(sources=[{"name": "agenda", "type": "ics", "path": str(tmp_path / "a.ics")}])
+    home.sync()
+    assert "- Zoé Étrangère : personne inconnue (agenda « agenda »)" in home.read(PREP)
+    home.write("Réunions/2026-10-13 Atlas avec Marie.md", "Participants : Marie\n")
+    home.sync()
+    assert [path for path in home.files() if "préparation" in path] == [PREP]
+    assert "[[2026-10-13 Atlas avec Marie]] · mardi 13 octobre, 14:00" in home.read(PREP)
+    assert "Zoé" in home.read(PREP) and "example.org" not in home.read(PREP)
+    assert len(home.json("people", "list")) == 2
+
+
+def test_in_english(home):
+    home.configure(language="en")
+    home.write(
+        "Meetings/2026-10-13 Review.md", "## Attendees\n- [[Marie Lefèvre]] - chair\n- You\n- Ann Other\n"
+    )
+    home.sync()
+    prep = home.read("Assistant/Meetings/2026-10-13 Review - prep.md")
+    assert "- [[Marie Lefèvre]]" in prep and "Ann Other: unknown" in prep and "You:" not in prep
