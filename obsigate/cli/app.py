@@ -8,7 +8,19 @@ from typing import Annotated
 import typer
 
 from obsigate import __version__
-from obsigate.cli import cards, commitments, inbox, inspect, meetings, people, recovery, runs, signals, vault
+from obsigate.cli import (
+    cards,
+    commitments,
+    inbox,
+    inspect,
+    meetings,
+    people,
+    recovery,
+    runs,
+    signals,
+    vault,
+    voice,
+)
 from obsigate.cli.console import Console, group
 from obsigate.errors import BadUsage, Problem
 from obsigate.options import Options
@@ -24,6 +36,7 @@ app.add_typer(recovery.commands)
 app.add_typer(recovery.history, name="history")
 app.add_typer(vault.tasks, name="tasks")
 app.add_typer(meetings.commands, name="meetings")
+app.add_typer(voice.commands, name="voice")
 app.add_typer(runs.commands, name="runs")
 app.add_typer(signals.commands, name="signals")
 

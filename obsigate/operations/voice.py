@@ -1,0 +1,94 @@
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path, PurePosixPath
+
+from obsigate import inbox
+from obsigate.config.models import Transcription
+from obsigate.engine.engine import Engine
+from obsigate.errors import BadUsage, NotFound, Problem
+from obsigate.operations.cards import CardView
+from obsigate.operations.runs import RunView
+from obsigate.providers.speech import is_audio, probe
+from obsigate.providers.speech.audio import EXTENSIONS
+from obsigate.runs import history
+from obsigate.runs.journal import Journal
+from obsigate.vault.scan import printable
+from obsigate.voice import consent, intake, work
+from obsigate.voice import estimate as estimates
+from obsigate.voice.recording import Recording
+from obsigate.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class EstimateView:
+    bytes: int
+    seconds: float | None
+    max_mb: float
+    max_minutes: float
+    provider: str
+    model: str
+    cost: float | None
+    currency: str
+
+
+@dataclass(frozen=True)
+class VoiceView:
+    status: str  # done, or queued for the daemon or the next `sync`
+    recorded_at: datetime
+    seconds: float | None
+    transcript: str | None
+    cards: list[CardView]
+    run: RunView | None  # none once it has been erased
+
+
+def estimate(engine: Engine, file: Path) -> EstimateView:
+    """Sends and stores nothing."""
+    ws = engine.read()
+    settings, file = _checked(ws, file, file.name)
+    audio = probe(file, settings)
+    caps, cost = (settings.max_mb, settings.max_minutes), estimates.cost(ws, settings, audio.seconds)
+    return EstimateView(
+        audio.size,
+        audio.seconds,
+        *caps,
+        settings.provider,
+        settings.model_name,
+        cost,
+        ws.settings.costs.currency,
+    )
+
+
+def transcribe(engine: Engine, file: Path, *, name: str | None = None) -> VoiceView:
+    """`name` is an upload's own, which may tell when it was recorded. The file can be deleted afterwards."""
+    name = printable(PurePosixPath((name or file.name).replace("\\", "/")).name)[-200:]
+    settings, file = _checked(engine.read(), file, name)
+    found = work.measure(file, settings)
+    with engine.change() as ws:
+        recording = intake.receive(ws, file, name, found)
+    recording = ws.store[Recording].get(recording.id) or recording
+    if not consent.is_given(ws, recording):
+        card = consent.card_of(ws, recording)
+        raise Problem("voice.needs_consent", name=name, id=card.id if card else "…")
+    if failure := recording.failure:
+        raise failure
+    item = ws.store[inbox.InboxItem].get(recording.item_id)
+    run = history.read(Journal(ws, recording.run_id))
+    return VoiceView(
+        "done" if recording.status == "done" else "queued",
+        recording.recorded_at.astimezone(ws.clock.zone),
+        recording.seconds,
+        item.transcript if item else recording.transcript,
+        [CardView.of(ws, card) for card in (inbox.cards_of(ws, item) if item else [])],
+        RunView.of(ws, run) if run else None,
+    )
+
+
+def _checked(ws: Workspace, file: Path, name: str) -> tuple[Transcription, Path]:
+    if ws.settings.transcription is None:
+        raise BadUsage("voice.no_transcription")
+    found = next((each for each in (file.expanduser(), ws.vault.root / file) if each.is_file()), None)
+    if found is None:
+        raise NotFound("voice.no_such_file", name=str(file))
+    if not is_audio(name):
+        raise BadUsage("voice.not_audio", name=name, extensions=" ".join(EXTENSIONS))
+    return ws.settings.transcription, found
