@@ -5,6 +5,15 @@ import pytest
 from tests.harness import APPROVALS, Home
 
 
+def pytest_addoption(parser):
+    parser.addoption("--soak", action="store_true", help="run the safety proofs at full length")
+
+
+@pytest.fixture
+def soak(request):
+    return request.config.getoption("--soak")
+
+
 @pytest.fixture(autouse=True)
 def isolated(monkeypatch, tmp_path_factory):
     """No test may touch its user's own settings, state or keyring."""
@@ -29,7 +38,7 @@ def home(tmp_path):
 def asked(home):
     """The same vault with three pending cards, about a devis, a facture and a contrat, in that order."""
     home.daily("Je vais envoyer le devis à Marie vendredi.")
-    home.daily("Je dois payer la facture à Karim samedi.")
+    home.daily("Je dois envoyer la facture à Karim samedi.")
     home.daily("Karim va m'envoyer le contrat.")
     home.sync()
     return home

@@ -33,7 +33,7 @@ def follow(ws: Workspace) -> None:
     directory.save(ws, *(replace(person, path=None, profile=_lasting(person)) for person in left))
     without_note = {name_key(person.name): person for person in people.where("path IS NULL")} if notes else {}
     read = ((by_path.get(path), _from_note(note, by_path, without_note)) for path, note in notes.items())
-    directory.save(ws, *(now for before, now in read if now != before))
+    directory.save(ws, *(now for before, now in read if now != before and not _is_garbled(ws, before, now)))
     for person in left:
         _forget_if_unused(ws, person.id)
 
@@ -59,6 +59,12 @@ def _from_note(
     name = display_name(note.name.removesuffix(" (ObsiGate)"))
     person = by_path.get(note.path) or without_note.pop(name_key(name), None) or Person(name=name)
     return replace(person, name=name, path=note.path, profile=read_profile(note.properties, note.fields))
+
+
+def _is_garbled(ws: Workspace, before: Person | None, now: Person) -> bool:
+    """Properties that no longer parse count as unchanged."""
+    lost = before is not None and before.profile and not now.profile
+    return bool(lost) and any(problem.path == now.path for problem in ws.index.problems())
 
 
 def _lasting(person: Person) -> dict[str, object]:

@@ -165,3 +165,10 @@ def test_a_person_keeps_their_id_through_a_move_and_a_new_index(home):
     (home.vault / "Personnes/Karim Haddad.md").unlink()
     (home.state / "index.sqlite3").unlink()
     assert everyone(home)["Karim Haddad"]["id"] == id
+
+
+def test_broken_properties_do_not_unfreeze(home):
+    home.person("Karim Haddad", obsigate="frozen")
+    home.sync()
+    home.replace("Personnes/Karim Haddad.md", "frozen", "frozen\nrole: [")
+    assert everyone(home)["Karim Haddad"]["frozen"]
