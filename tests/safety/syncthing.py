@@ -37,7 +37,7 @@ class Syncthing:
         self.folder, self.vault = folder, vault
         self.port, self.api_port = free_port(), free_port()
         command = ["syncthing", "generate", f"--home={folder}", "--no-default-folder", "--skip-port-probing"]
-        told = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        told = subprocess.check_output(command, stderr=subprocess.STDOUT, text=True)
         self.id = re.search(r"\w{7}(?:-\w{7}){7}", told)[0]
 
     @contextmanager
