@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from obsigate.language.promises import roles
 from obsigate.language.promises.clauses import Clause, infinitive_in
-from obsigate.language.promises.debts import Debt, of_deed
+from obsigate.language.promises.debts import Debt, of_deed, of_thing
 from obsigate.language.promises.model import STRANGER, Party
 from obsigate.language.promises.references import Scene
 from obsigate.language.promises.roles import Role
@@ -17,7 +17,8 @@ DEEDS = ("give", "reach", "work", "unknown")
 
 def announced(clause: Clause, scene: Scene) -> Debt | None:
     actor, frame, role = clause.actor, clause.frame, beneficiary(clause)
-    if not is_ahead(clause, scene):
+    is_request = scene.cast.is_message and actor == scene.reader and not frame
+    if not is_ahead(clause, scene) or (is_request and not has(clause.words, "cue:agreed")):
         return None
     if frame and frame.giver == actor and frame.taker:
         return reported(clause, frame.taker, scene, is_solemn=frame.sense != "say")
@@ -41,8 +42,20 @@ def reported(clause: Clause, hearer: Party, scene: Scene, *, is_solemn: bool) ->
 def listed(clause: Clause, scene: Scene) -> Debt | None:
     """A to-do with no conjugated verb: « devis à envoyer à Marie », "Ann to send me the deck"."""
     before, inner = infinitive_in(clause)
-    if inner is None or inner.group is None or inner.sense not in DEEDS or scene.cast.is_message:
+    if scene.cast.is_message:
         return None
+    if inner is None or inner.group is None or inner.sense not in DEEDS:
+        role = roles.governed(clause.rest, "to")  # "Feedback to Ann by Thursday"
+        is_due = (
+            has(clause.rest[:2], "deliverable")
+            and has_deadline(clause)
+            and not has(clause.rest, "negation", "no")
+        )
+        return (
+            of_thing(scene.writer, role.party, clause, role)
+            if role and is_due and clause.previous is None
+            else None
+        )
     inner.group.mood, inner.actor = Mood.DUTY, scene.writer
     if len(before) == 1 and before[0].party:
         inner.actor = before[0].party
@@ -57,14 +70,18 @@ def beneficiary(clause: Clause) -> Role | None:
     """Who receives, else who the action is for, else whose thing it is."""
     role = roles.recipient(clause)
     if role and role.words and clause.sense not in ("give", "reach"):
-        is_possessive = role.words[0].is_("possessive") and not has(clause.rest[1:2], "determiner")
-        role = None if is_possessive or role.words[0].is_("with", "at") else role
+        first = role.words[0]
+        following = [word for word in clause.rest if word.start >= first.end]
+        is_possessive = first.is_("possessive") and not has(following[:1], "determiner")
+        role = None if is_possessive or first.is_("with", "at") else role
     role = role or roles.governed(clause.rest, "for")
     owner = roles.owner(clause.rest)
     if role or owner is None or owner.party == clause.actor:
         return role
     is_looked_after = is_dated(clause) and not has(clause.rest, "artwork")
     is_work = has(clause.rest, "deliverable") and not has(clause.rest, "artwork")
+    if clause.is_("moving") and not clause.is_("settles"):
+        return owner if is_work else None
     return owner if clause.sense in ("give", "reach") or is_work or is_looked_after else None
 
 
@@ -89,7 +106,14 @@ def _is_handed(clause: Clause) -> bool:
 
 
 def _has_object(clause: Clause, role: Role | None) -> bool:
-    return bool(roles.direct_object(clause, role.words if role else ())) or roles.has_pronoun_object(clause)
+    phrase = roles.direct_object(clause, role.words if role else ())
+    if clause.lexicon.language == "fr" and clause.subject:
+        # In a full sentence a noun has its article: « me trouver maigri » has no object.
+        is_noun = has(phrase, "determiner", "deliverable", "link", "quotation") or any(
+            w.text[:1].isdigit() for w in phrase
+        )
+        phrase = phrase if is_noun or has(clause.rest, "thing") else []
+    return bool(phrase) or roles.has_pronoun_object(clause)
 
 
 def _serves(clause: Clause, role: Role) -> bool:
@@ -123,9 +147,9 @@ def _understood(clause: Clause, scene: Scene) -> Party | None:
     goes_elsewhere = has(clause.rest, "to")
     if goes_elsewhere or clause.is_("public"):
         return None
-    if clause.sense == "reach":
+    if clause.sense == "reach" and not (is_mine and clause.is_("settles")):
         return scene.writer if not is_mine and is_dated(clause) else None
-    if clause.sense != "give" or not _is_handed(clause):
+    if clause.sense not in ("give", "reach") or not _is_handed(clause):
         return None
     if is_mine:
         return scene.in_focus()

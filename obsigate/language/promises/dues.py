@@ -76,7 +76,11 @@ def awaited(clause: Clause, scene: Scene) -> Debt | None:
 def _awaited_from(clause: Clause) -> Debt | None:
     before, inner = infinitive_in(clause, "purpose")
     source = roles.governed(before, "from")
-    role = source or roles.governed(before[:2], "on") or roles.direct(before)
+    role = (
+        source
+        or roles.direct(before)
+        or (roles.governed(before[:3], "on") if has(before[:1], "on") else None)
+    )
     if role and has(role.words[:1], "possessive"):
         role = None
     if role and inner and not any(map(roles.is_content, before)):
@@ -119,7 +123,12 @@ def received(clause: Clause, scene: Scene) -> Debt | None:
     if not is_ahead(clause, scene) or (is_present and not (is_thing and is_dated(clause))):
         return None
     if source := roles.governed(clause.rest, "from"):
-        return of_thing(source.party, actor, clause, source) if is_thing or is_dated(clause) else None
+        is_news = is_dated(clause) and not roles.direct_object(clause)  # "hear from Ann on Friday"
+        return (
+            Debt(source.party, actor, clause, source.words if is_thing else (), is_deed=not is_thing)
+            if actor and (is_thing or is_news)
+            else None
+        )
     if frame and frame.giver != actor:
         return of_thing(frame.giver, actor, clause, None) if is_thing or is_dated(clause) else None
     if (
@@ -154,7 +163,9 @@ def arriving(clause: Clause, scene: Scene) -> Debt | None:
     if source and is_thing:
         giver, taker = source.party, role.party if role else scene.facing(source.party)
     elif (
-        frame and (is_thing or frame.sense == "pledge") and (has_deadline(clause) or clause.sense != "other")
+        frame
+        and (is_thing or frame.sense == "pledge" or clause.sense == "arrive")
+        and (has_deadline(clause) or clause.sense != "other")
     ):
         giver, taker = frame.giver, frame.taker
     elif scene.cast.is_message and is_thing and clause.sense != "other" and (role or is_dated(clause)):

@@ -7,7 +7,7 @@ from obsigate.language.promises import roles
 from obsigate.language.promises.clauses import Clause
 from obsigate.language.promises.debts import Debt
 from obsigate.language.promises.model import ME, Promise
-from obsigate.language.promises.timing import has_deadline
+from obsigate.language.promises.timing import has_deadline, is_dated
 from obsigate.language.promises.tokens import has
 from obsigate.language.promises.verb_group import Mood
 
@@ -41,7 +41,8 @@ class Ledger:
         if not self._is_from_this_sentence or self._last is None or self.promises[-1].deadline:
             return False
         is_about_it = clause.sense in ("ask", "say", "await", "none") and not roles.direct_object(clause)
-        return is_about_it and has_deadline(clause) and not clause.negated and not has(clause.words, "hedge")
+        is_due = has_deadline(clause) or (clause.sense == "say" and is_dated(clause) and clause.next is None)
+        return is_about_it and is_due and not clause.negated and not has(clause.words, "hedge")
 
     def date_last(self, deadline: DateMention | None, quote: str) -> None:
         if deadline:

@@ -31,10 +31,9 @@ def _entries(listing: str) -> list[str]:
 
 
 def _spaced(phrase: str) -> str:
-    """A phrase as its words are cut in running text, where an elision is followed by a word."""
-    if phrase.endswith("'"):
-        return " ".join(_PIECE.findall(phrase + "a")[:-1])
-    return phrase if re.fullmatch(r"'\w+", phrase) else " ".join(_PIECE.findall(phrase))
+    """A phrase as its words are cut in running text, where an apostrophe has a word on each side."""
+    padded = "x" * phrase.startswith("'") + phrase + "x" * phrase.endswith("'")
+    return " ".join(piece for piece in _PIECE.findall(padded) if piece != "x")
 
 
 def _by_lemma(classes: dict[str, str]) -> dict[str, set[str]]:

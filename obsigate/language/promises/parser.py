@@ -43,6 +43,8 @@ def _without_asides(words: list[Word]) -> list[Word]:
                 and not at(words, end + 1).is_("subject", "name")
             ):
                 dropped |= {index, end}
+        elif word.is_("open") and at(words, end := skip(words, index + 1, "adverb")).is_("close"):
+            dropped |= {index, end}
         elif word.is_("open") and at(words, index - 1).is_("name"):
             end = next((n for n in range(index, index + 6) if at(words, n).is_("close")), index)
             if end > index and not has(words[index:end], "date", "cue:done", "hedge"):
@@ -88,17 +90,32 @@ def _link_at(words: list[Word], index: int, lexicon: Lexicon) -> str | None:
 def _clauses(segment: Clause) -> Iterator[Clause]:
     while segment.rest:
         clause = _analysed(segment)
-        words = clause.rest
+        words = _without_copula(clause)
         starts = range(0 if clause.group else 1, len(words))
         end = next((index for index in starts if opens_clause(words, index, clause.lexicon)), len(words))
+        link = _unmarked_link(clause, words, end)
+        end += link == "predicate"
         clause.rest = words[:end]
         yield clause
-        # English drops its "that"; French runs on: « vu Marie je lui envoie le devis ».
-        is_opening = clause.link in ("if", "when", "once") or (
-            clause.group is None and has(clause.rest[-1:], "name")
-        )
-        is_embedded = clause.lexicon.language == "en" and not is_opening
-        segment = replace(segment, link="that" if is_embedded else "comma", rest=words[end:])
+        segment = replace(segment, link=link, rest=words[end:])
+
+
+def _unmarked_link(clause: Clause, words: list[Word], end: int) -> str:
+    if at(words, end).is_("name") and at(words, end - 1).is_("preposition"):
+        return "predicate"  # « Écrire à Marie | me fait du bien »: all that came before was a subject
+    # English drops its "that"; French runs on: « vu Marie je lui envoie le devis ».
+    is_opening = clause.link in ("if", "when", "once") or (
+        clause.group is None and at(words, end - 1).is_("name")
+    )
+    return "that" if clause.lexicon.language == "en" and not is_opening else "comma"
+
+
+def _without_copula(clause: Clause) -> list[Word]:
+    """Reads "what I promised Ann was a draft" as "I promised Ann a draft"."""
+    words, copula = clause.rest, at(clause.rest, 1).form("present", "past")
+    is_cleft = copula and "be" in clause.lexicon.helps(copula.lemma) and at(words, 2).is_("determiner")
+    takes_two_objects = clause.lexicon.sense(clause.lemma, ()) in ("pledge", "owe")
+    return [words[0], *words[2:]] if is_cleft and takes_two_objects and words[0].is_("name") else words
 
 
 def _analysed(segment: Clause) -> Clause:

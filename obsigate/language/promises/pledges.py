@@ -26,7 +26,8 @@ def pledged(clause: Clause, scene: Scene) -> Debt | None:
     role = roles.recipient(clause, before) or roles.governed(before, "with")
     if roles.is_reflexive(clause):
         return None
-    if inner and not roles.direct_object(replace(clause, rest=before), role.words if role else ()):
+    has_object = roles.direct_object(replace(clause, rest=before), role.words if role else ())
+    if inner and (clause.sense == "offer" or not has_object):
         return _of_action(clause, inner, role, scene)
     if clause.sense != "pledge" or (
         clause.next and clause.next.link == "that" and not roles.direct_object(clause)
@@ -59,7 +60,7 @@ def _of_action(clause: Clause, inner: Clause, role: Role | None, scene: Scene) -
 
 def _of_thing(clause: Clause, role: Role | None, scene: Scene) -> Debt | None:
     giver = clause.actor
-    if giver == STRANGER and has(clause.subject, "deliverable"):
+    if giver == STRANGER and has(clause.subject[:3], "deliverable"):
         # « Réponse promise à Sophie », "deck promised by Ann".
         agent = roles.governed(clause.rest, "by")
         giver = agent.party if agent else scene.writer

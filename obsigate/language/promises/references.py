@@ -146,7 +146,10 @@ def _is_minor(words: list[Word], index: int) -> bool:
     may_be_place = (
         not words[index].is_("known") and before.is_("preposition") and not before.is_("with", "from")
     )
-    return may_be_place or before.is_("about", "of") or at(words, index + 1).is_("genitive")
+    may_be_noun = (
+        index == 0 and words[0].is_("name") and not words[0].is_("known") and at(words, 1).is_("from")
+    )
+    return may_be_place or may_be_noun or before.is_("about", "of") or at(words, index + 1).is_("genitive")
 
 
 def _objects(clause: Clause) -> list[Word]:

@@ -74,7 +74,7 @@ def owner(words: list[Word]) -> Role | None:
     """ "Ann's draft", « le devis de Marie », "my draft"."""
     for index, word in enumerate(words):
         before, after = at(words, index - 1), at(words, index + 1)
-        if word.party is None or has(words[:index], "about"):
+        if word.party is None or has(words[1:index], "about"):
             continue
         if after.is_("stranger") or (before.is_("of") and at(words, index - 2).is_("stranger")):
             return None

@@ -37,22 +37,23 @@ def _inherit_mood(clause: Clause) -> None:
 
 def _is_asserted(clause: Clause) -> bool:
     previous = clause.previous
-    if clause.link in ("if", "when", "once") or (
-        clause.link == "because" and clause.sense == "pledge" and not roles.direct_object(clause)
-    ):
-        return False  # or « comme je vous l'avais promis »
+    is_subject = clause.mood in (Mood.BARE, Mood.ONGOING) and clause.next and clause.next.link == "predicate"
+    if clause.link in ("if", "when", "once", "predicate") or is_subject:
+        return False
+    if clause.link == "because" and clause.sense == "pledge":
+        return bool(roles.direct_object(clause))  # not « comme je vous l'avais promis »
     if previous is None or clause.link not in ("that", "which", "and"):
         return True
     if clause.link == "and":
         return previous.is_asserted or (bool(clause.subject) and previous.link != "that")
     if previous.sense in (*_REPORTING, "know") and clause.link == "that":
-        is_reminder = previous.group is not None and previous.group.lemma in ("oublier", "forget")
         is_said = previous.mood in SAID or previous.sense == "know"
+        is_reminder = "fail" in previous.lexicon.helps(previous.lemma)  # "don't forget that"
         return previous.is_asserted and is_said and previous.negated == is_reminder
-
     # A relative clause, "the draft that I promised Ann", unless the draft has just been handed over.
+    has_antecedent = clause.link == "which" or any(map(roles.is_content, previous.rest))
     is_open = previous.mood is not Mood.PAST or previous.negated
-    return is_open and clause.sense in ("pledge", "owe", "say")
+    return has_antecedent and is_open and clause.sense in ("pledge", "owe", "say")
 
 
 def _is_conditional(clause: Clause) -> bool:

@@ -43,7 +43,11 @@ def verb_after(words: list[Word], index: int, lexicon: Lexicon) -> int | None:
         return None
     if before.is_("infinitive") and word.form("infinitive"):
         return None
-    position = verb_at(words, index + 1, lexicon, expected=is_pronoun)
+    # « Marie peaufine le devis »: between a name and an article, a word is a verb.
+    is_framed = (
+        word.is_("known") and index == 0 and at(words, index + 2).is_("determiner", "clitic", "object")
+    )
+    position = verb_at(words, index + 1, lexicon, expected=is_pronoun or is_framed)
     if position is None or not _is_verb(words, position):
         return None
     verb, between = words[position], words[index + 1 : position]
@@ -85,6 +89,7 @@ def opens_clause(words: list[Word], index: int, lexicon: Lexicon) -> bool:
         verb.form("participle")
         and not has(between, "clitic")
         and not at(words, position + 1).is_("object", "determiner", "subject", "infinitive")
+        and lexicon.sense(verb.forms[0].lemma, ()) != "pledge"
     )
     return not (verb.form("infinitive") or verb.is_("deliverable", "event") or is_adjective)
 

@@ -111,7 +111,8 @@ def _spelt_out(word: Word, following: Word, lexicon: Lexicon) -> list[Word]:
     if glued and not (parts or lexicon.forms(word.key) or lexicon.classes[word.key]):
         pronoun, rest = glued[1].lower(), fold(glued[2])
         is_elided = pronoun == "j" or (rest[0] in "aeiou" and word.text.islower())
-        if is_elided and ((len(rest) > 3 and lexicon.forms(rest)) or rest in ("il", "elle", "en")):
+        verbs = [form for form in lexicon.forms(rest) if pronoun == "j" or not lexicon.helps(form.lemma)]
+        if is_elided and ((len(rest) > 2 and verbs) or rest in ("il", "elle", "en")):
             parts = [pronoun + "'", glued[2]]
     return [Word(part, word.start, word.end) for part in parts] or [word]
 

@@ -52,45 +52,49 @@ def _other_dates(clause: Clause) -> list[Word]:
 def action(debt: Debt, antecedent: str) -> str:
     """An infinitive and its object, or a thing. `antecedent` stands in for "it"."""
     clause = debt.clause
-    verb = clause.lemma if debt.is_deed else ""
-    has_pronoun = roles.has_pronoun_object(clause)
+    verb = _infinitive(clause) if debt.is_deed else ""
+    has_pronoun = roles.has_pronoun_object(clause) and not has(debt.omitted, "thing")
+    has_object = has_pronoun or bool(roles.direct_object(clause, debt.omitted))
     # "Call Ann back" and "let Ann know" need their person; "send Ann the deck" does not.
-    keeps_person = (
-        verb
-        and not has_pronoun
-        and (clause.sense == "reach" or not roles.direct_object(clause, debt.omitted))
-    )
+    keeps_person = verb and not has_pronoun and (clause.sense == "reach" or not has_object)
     kept = _trimmed(
         [word for word in _without_asides(clause.rest) if keeps_person or word not in debt.omitted]
     )
-    if (
-        not verb
-        and len(kept) > 1
-        and kept[0].is_("on", "for", "of", "about")
-        and not kept[0].is_("determiner")
-    ):
+    if not verb and has(kept[:-1][:1], "on", "for", "of", "about") and not kept[0].is_("determiner"):
         del kept[0]
-    parts = [_written(kept, clause)]
-    if antecedent and (has_pronoun or not (verb or kept)):
-        place = next(
-            (n for n, word in enumerate(kept[:3]) if word.is_("thing") and not word.is_("clitic")), None
+    if has_pronoun or not (verb or kept):
+        if antecedent:
+            return _joined(verb, *_around_pronoun(kept, clause, antecedent))
+        if not verb or not has(kept, "thing"):
+            return _written(clause.words, clause)
+    after = clause.next
+    if verb and not has_object and after and after.link in ("that", "if", "which"):
+        # « Dire si le poste est validé ».
+        return _joined(
+            verb, _written(kept, clause), clause.sentence[clause.words[-1].end : after.words[-1].end]
         )
-        # « Faire suivre le glossaire ».
-        start = (
-            place
-            if place is not None
-            else int(clause.lemma == "faire" and bool(at(kept, 0).form("infinitive")))
-        )
-        parts = [
-            _written(kept[:start], clause),
-            antecedent,
-            _written(kept[start + (place is not None) :], clause),
-        ]
-    elif has_pronoun and verb and clause.lexicon.language == "fr":
-        return _written(clause.words, clause)
-    if verb and clause.is_("pronominal"):
-        verb = ("s'" if verb[0] in "aeiou" else "se ") + verb
-    return " ".join(filter(None, [verb, *parts])) or _written(clause.words, clause)
+    return _joined(verb, _written(kept, clause))
+
+
+def _infinitive(clause: Clause) -> str:
+    if not clause.is_("pronominal"):
+        return clause.lemma
+    return ("s'" if clause.lemma[0] in "aeiou" else "se ") + clause.lemma
+
+
+def _around_pronoun(words: list[Word], clause: Clause, antecedent: str) -> list[str]:
+    """The antecedent goes where "it" was, or after the verbs: « faire suivre le glossaire »."""
+    place = next(
+        (n for n, word in enumerate(words[:3]) if word.is_("thing") and not word.is_("clitic")), None
+    )
+    if place is not None:
+        return [_written(words[:place], clause), antecedent, _written(words[place + 1 :], clause)]
+    place = 1 if at(words, 0).form("infinitive") else 0
+    return [_written(words[:place], clause), antecedent, _written(words[place:], clause)]
+
+
+def _joined(*parts: str) -> str:
+    return " ".join(" ".join(parts).split())
 
 
 def thing_in(clause: Clause) -> str:
