@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime
-from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from obsigate import people
@@ -12,29 +11,26 @@ from obsigate.errors import Problem
 from obsigate.inbox import delegation
 from obsigate.inbox.items import Ask, InboxItem
 from obsigate.inbox.targets import note_named_in
-from obsigate.language.masking import mask
 from obsigate.workspace import Workspace
 
 if TYPE_CHECKING:
     from obsigate.language.triage import Intent
 
 
-def drafts(
-    ws: Workspace, text: str, origin: Origin, written: datetime | date, refusals: list[Problem] | None = None
-) -> list[Card]:
-    """The cards for a text that is not in the inbox. Delegations that cannot be made go to `refusals`."""
-    return list(cards_for(ws, read(ws, mask(text), written), origin, [] if refusals is None else refusals))
-
-
-def read(ws: Workspace, text: str, written: datetime | date) -> list[Ask]:
+def read(ws: Workspace, item: InboxItem) -> None:
+    """Triage an item, unless it has been and each of its words still names somebody or nobody as it did."""
+    if item.names and all(people.is_known(ws, word) == was for word, was in item.names.items()):
+        return
     from obsigate.language.promises import Cast
     from obsigate.language.triage import triage
 
-    if isinstance(written, datetime):
-        written = written.astimezone(ws.clock.zone)
-    day = written.date() if isinstance(written, datetime) else written
-    cast = Cast(cache(partial(people.is_known, ws)), people.my_names(ws))
-    return [_ask(intent, written) for intent in triage(text, day, cast, ws.settings.language)]
+    def is_known(word: str) -> bool:
+        if word not in item.names:
+            item.names[word] = people.is_known(ws, word)
+        return item.names[word]
+
+    item.names, cast = {}, Cast(is_known, people.my_names(ws))
+    item.asks = as_asks(ws, item, triage(item.words, ws.day_of(item.written_at), cast, ws.settings.language))
 
 
 def as_asks(ws: Workspace, item: InboxItem, intents: Sequence["Intent"]) -> list[Ask]:
@@ -65,7 +61,7 @@ def cards_for(ws: Workspace, asks: list[Ask], origin: Origin, refusals: list[Pro
                 refusals.append(refusal)
 
 
-def _ask(intent: "Intent", written: datetime | date) -> Ask:
+def _ask(intent: "Intent", written: datetime) -> Ask:
     day, clock = intent.due(written)
     is_linked = f"[[{intent.person}" in intent.quote  # A link tells namesakes apart.
     doubt = intent.deadline.words if day and intent.deadline and intent.deadline.ambiguous else None

@@ -1,7 +1,7 @@
 """What is known of the inbox's lines. The lines themselves are the user's, and are never changed."""
 
 from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from typing import Any, ClassVar
 
 from obsigate.cards import Card, Origin
@@ -25,6 +25,7 @@ class InboxItem:
     asks: list[Ask] = field(default_factory=list)
     suggested: list[Ask] = field(default_factory=list)  # by a model; used when the rules find nothing
     read_with: str = ""  # who was known when it was triaged; empty until it is
+    names: dict[str, bool] = field(default_factory=dict)  # which of its words named somebody then
     refusals: list[list[str]] = field(default_factory=list)  # [catalogue key, name]
     gone_at: datetime | None = None
 
@@ -59,19 +60,7 @@ def untriaged(ws: Workspace, since: date) -> list[InboxItem]:
     """The lines there since that day or before, on which the user has decided nothing. Oldest first."""
     old = ws.store[InboxItem].where("gone_at IS NULL AND first_seen <= ? ORDER BY first_seen, line", since)
     decided = decided_ids(ws) if old else set()
-    query = "SELECT origin_quote FROM cards WHERE origin_ref = ? AND status IN ('approved', 'rejected')"
-    quoted = {quote for (quote,) in ws.store.execute(query, ws.page_path(BLOCK))} if old else set()
-    # A card that another detector made knows its line by its words only.
-    return [item for item in old if not (item.id in decided or item.text in quoted or _questions_in(item))]
-
-
-def unsorted(ws: Workspace) -> list[tuple[str, Origin]]:
-    """The recent lines in which the rules found nothing, for a model to look at."""
-    since, path = ws.today - timedelta(days=ws.settings.detection.lookback_days), ws.page_path(BLOCK)
-    plain = ws.store[InboxItem].where(
-        "gone_at IS NULL AND asks = '[]' AND first_seen >= ? ORDER BY line", since
-    )
-    return [(item.text, origin_of(ws, item, path)) for item in plain]
+    return [item for item in old if item.id not in decided and not _questions_in(item)]
 
 
 def questions(ws: Workspace) -> list[tuple[int, str]]:

@@ -123,7 +123,7 @@ def _day_in(heading: str) -> date | None:
 def _move(ws: Workspace, item: InboxItem, line: Line) -> None:
     moved = replace(item, text=line.text, line=line.number, gone_at=None)
     if moved.words != item.words:
-        moved.read_with, moved.suggested = "", []
+        moved.read_with, moved.names, moved.suggested = "", {}, []
     if moved != item:
         ws.store[InboxItem].put(moved)
 

@@ -37,7 +37,8 @@ def update_cards(ws: Workspace, path: str) -> None:
     for stored in present(ws):
         item, refusals = replace(stored), list[Problem]()
         if not item.read_with or (item.read_with != known and item.id not in decided):
-            item.asks, item.read_with = asks.read(ws, item.words, item.written_at), known
+            asks.read(ws, item)
+            item.read_with = known
         if (twin := (item.text, item.first_seen)) not in drafts:  # A line that sync has doubled asks once.
             drafts[twin] = _drafts(ws, item, path, refusals)
         for refusal in refusals if item.id not in decided else []:
@@ -52,10 +53,8 @@ def update_cards(ws: Workspace, path: str) -> None:
 
 
 def _drafts(ws: Workspace, item: InboxItem, path: str, refusals: list[Problem]) -> list[Card]:
-    cards, ranks = (
-        list(asks.cards_for(ws, item.asks or item.suggested, origin_of(ws, item, path), refusals)),
-        Counter[str](),
-    )
+    cards = list(asks.cards_for(ws, item.asks or item.suggested, origin_of(ws, item, path), refusals))
+    ranks = Counter[str]()
     for card in cards:
         kind = card.data.get("kind", card.kind)  # a choice stands for the card that it holds back
         ranks[kind] += 1

@@ -7,7 +7,7 @@ from obsigate import inbox
 from obsigate.errors import Problem
 from obsigate.language.triage import Intent
 from obsigate.operations import inbox as operations
-from tests.harness import APPROVALS, INBOX, TASKS
+from tests.harness import APPROVALS, INBOX, TASKS, Home
 
 
 @pytest.fixture
@@ -199,6 +199,20 @@ def test_capture_tells_what_became_of_the_text(home):
     assert home.json("capture", " … ", status=2)["error"]["code"] == "no_words"
 
 
+def test_a_line_is_read_again_when_its_person_becomes_known(home):
+    jot(home, "get zoe to mow the lawn")
+    home.person("Zoé Roy")
+    home.sync()
+    assert asked(home) == [("delegation", "mow the lawn", "Zoé Roy", None)]
+
+
+def test_capture_can_be_the_first_command(tmp_path):
+    home = Home(tmp_path / "new")
+    home.write("Note.md", "")
+    (card,) = home.json("capture", "buy milk")["cards"]
+    assert home.read(INBOX).splitlines()[card["origin"]["line"] - 1] == "- buy milk"
+
+
 def test_delegate_only_makes_a_card(home):
     with home.engine() as engine:
         card = operations.delegate(engine, "mcp", "rappeler le fournisseur", "daria", "jeudi")
@@ -242,7 +256,6 @@ def test_what_other_features_are_told(home):
         ws = engine.read()
         assert [item.text for item in inbox.untriaged(ws, ws.today)] == ["un truc sur les phares"]
         assert inbox.untriaged(ws, ws.today - timedelta(days=1)) == []
-        assert [text for text, _ in inbox.unsorted(ws)] == ["un truc sur les phares"]
         assert [text for _, text in inbox.questions(ws)] == ["Où en est le devis ?"]
 
 

@@ -63,6 +63,19 @@ def test_a_promise_keeps_its_direction():
     assert found == [("commitment", "je_dois"), ("commitment", "on_me_doit")]
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "acheter du sirop quand je passe à la pharmacie samedi de 9h à 12h",
+        "Rappelle-moi quand je passe à la pharmacie samedi de 9h à 12h d'acheter du sirop.",
+        "Quand je passe à la pharmacie samedi de 9h à 12h, acheter du sirop",
+        "quand je passe à la pharmacie samedi de 9h à 12h rappelle-moi d'acheter du sirop",
+    ],
+)
+def test_a_place_keeps_its_days_and_hours(line):
+    assert read(line) == ["task|acheter du sirop quand je passe à la pharmacie samedi de 9h à 12h||"]
+
+
 def test_two_people_are_each_asked():
     assert read("demande à Marie et à Daria de signer") == [
         "delegation|signer|Marie|",

@@ -15,6 +15,7 @@ from obsigate.language.triage.clause import Clause
 from obsigate.language.triage.deadline import CORRECTIONS, corrected, split_deadline
 from obsigate.language.triage.delegation import find_handovers, find_obligation
 from obsigate.language.triage.intent import Intent
+from obsigate.language.triage.place import split_place
 
 LONGEST_TEXT = 50_000
 LONGEST_SENTENCE = 1000
@@ -62,6 +63,8 @@ class _Sentence:
     def intents(self) -> list[Intent]:
         if _NOT_THE_USERS_WORDS.match(self.whole.text) or self.whole.past(tasks.OPENERS).opens(_MUSINGS):
             return []
+        if placed := self._placed():
+            return placed
         found: list[Intent] = []
         for before, piece in self._pieces():
             found += self._read(piece, before)
@@ -77,6 +80,11 @@ class _Sentence:
         if last.deadline and not deadline.day:
             deadline = replace(last.deadline, time=deadline.time or last.deadline.time)
         return [replace(last, deadline=deadline, quote=f"{last.quote} {self.quote}"[-LONGEST_SENTENCE:])]
+
+    def _placed(self) -> list[Intent]:
+        request, place = split_place(Clause(self.whole.text.rstrip(".!"))) or (Clause(""), "")
+        found = self._read(request) if request else []
+        return [replace(each, action=f"{each.action} {place}") for each in found if each.kind == "task"]
 
     def _pieces(self) -> Iterator[tuple[str, Clause]]:
         start = 0

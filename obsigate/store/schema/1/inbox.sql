@@ -8,6 +8,7 @@ CREATE TABLE inbox_items (
     asks TEXT NOT NULL,
     suggested TEXT NOT NULL,
     read_with TEXT NOT NULL,
+    names TEXT NOT NULL,
     refusals TEXT NOT NULL,
     gone_at TEXT
 );
