@@ -19,7 +19,7 @@ def read_gestures(disk: DiskBlock, base: Revision, just_deleted: Mapping[str, Sh
         if line.id:
             copies[line.id].append(line)
     moved_out = set(disk.ids_elsewhere) - set(base.elsewhere)
-    without_id = {fingerprints(line.text)[0] for line in disk.lines if not line.id}
+    without_id = {fingerprints(line.text)[0] for line in disk.lines if line.id not in base.items}
 
     gestures: list[Gesture | None] = []
     for id, shown in base.items.items():

@@ -9,7 +9,8 @@ from unicodedata import normalize
 from obsigate.blocks.model import Item, Shown
 from obsigate.vault.escape import as_typed
 
-ID = re.compile(r"(?<!#)\^og-([a-z0-9]+)", re.IGNORECASE)  # after '#' it is a link to an item
+# After '#' it is a link to an item. Past eight characters it is something typed at the end of the line.
+ID = re.compile(r"(?<!#)\^og-([a-z0-9]{1,8})", re.IGNORECASE)
 
 _BULLET = re.compile(r"\s*(?:(?:[-*+]|\d{1,9}[.)])\s+(?:\[(.)\](?:\s|$))?)?")
 _DAY = r"\d{4}-\d\d-\d\d"
@@ -36,12 +37,11 @@ class Line:
 def read_line(raw: str) -> Line:
     bullet = _BULLET.match(raw)
     assert bullet
-    found = ID.search(raw)
-    text = _ADDED_BY_A_TICK.sub("", ID.sub("", raw[bullet.end() :]))
+    ids = {id.lower() for id in ID.findall(raw)}
+    text = as_typed(_ADDED_BY_A_TICK.sub("", ID.sub("", raw[bullet.end() :])))
     mark = "x" if bullet[1] == "X" else bullet[1]
-    return Line(
-        raw, found[1].lower() if found else None, mark, " ".join(filter(None, as_typed(text).split(" ")))
-    )
+    # Two items joined into one line are neither of them.
+    return Line(raw, ids.pop() if len(ids) == 1 else None, mark, " ".join(filter(None, text.split(" "))))
 
 
 @lru_cache(maxsize=16384)

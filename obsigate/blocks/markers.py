@@ -10,6 +10,7 @@ from obsigate.errors import Problem
 FORMAT = 1
 
 _MARKER = re.compile(r"<!--\s*obsigate:(begin|end)\s+([a-z0-9-]+)((?:\s+\w+=\w+)*)\s*-->")
+_SUSPECT = re.compile(r"^[^<>\n]*+[<>].*", re.MULTILINE)
 _GIT_CONFLICT = re.compile(r"(?:<{7}|>{7})(?: |$)")
 
 
@@ -31,7 +32,8 @@ class DiskBlock:
 
     @property
     def ids_elsewhere(self) -> list[str]:
-        return sorted({found.lower() for found in ID.findall(f"{self.before}\n{self.after}")})
+        joined = (line.raw for line in self.lines if line.id is None and "^" in line.raw)
+        return sorted({found.lower() for found in ID.findall("\n".join([self.before, self.after, *joined]))})
 
     def replaced(self, lines: Sequence[str], revision: str, installation: str) -> str:
         begin = f"<!-- obsigate:begin {self.name} v={FORMAT} rev={revision} by={installation} -->"
@@ -64,9 +66,10 @@ def find_block(text: str, name: str, path: str) -> DiskBlock:
 def _blocks(text: str, path: str) -> dict[str, tuple[re.Match[str], re.Match[str]]]:
     blocks: dict[str, tuple[re.Match[str], re.Match[str]]] = {}
     opened: re.Match[str] | None = None
-    offset = opened_at = 0
-    for number, raw in enumerate(text.split("\n"), 1):
-        start, offset = offset, offset + len(raw) + 1
+    number, start, opened_at = 1, 0, 0
+    for suspect in _SUSPECT.finditer(text):
+        number, start = number + text.count("\n", start, suspect.start()), suspect.start()
+        raw = suspect[0]
         line = raw.strip("\ufeff \t\r")
         if _GIT_CONFLICT.match(line):
             raise Problem("pages.git_conflict", path=path, line=number)
@@ -74,8 +77,7 @@ def _blocks(text: str, path: str) -> dict[str, tuple[re.Match[str], re.Match[str
             if "<!-- obsigate:" in line and "`" not in line:  # Words were typed before a marker.
                 raise Problem("pages.damaged_marker", path=path, line=number)
             continue
-        start += raw.index("<")
-        marker = _MARKER.fullmatch(text, start, start + len(line))
+        marker = _MARKER.fullmatch(text, at := start + raw.index("<"), at + len(line))
         if marker and marker[1] == "begin" and not opened and marker[2] not in blocks:
             _check_format(marker, path, number)
             opened, opened_at = marker, number

@@ -30,6 +30,17 @@ def test_an_unknown_revision_decides_nothing_and_keeps_unknown_lines(asked):
     assert asked.line(APPROVALS, "devis") and asked.line(APPROVALS, "autre chose")
 
 
+@pytest.mark.parametrize("slip", ["id shortened", "id gone", "typed after the id", "lines joined"])
+def test_a_slip_of_the_keyboard_refuses_nothing(asked, slip):
+    line, next_line = asked.line(APPROVALS, "devis"), asked.line(APPROVALS, "facture")
+    slipped = {"id shortened": line[:-1], "id gone": line[:-13], "typed after the id": line + "ok"}
+    if slip == "lines joined":
+        asked.replace(APPROVALS, next_line + "\n", "")
+    asked.replace(APPROVALS, line, slipped.get(slip, f"{line} {next_line}"))
+    asked.sync(warnings=True)
+    assert [card["status"] for card in asked.cards("--all")] == ["pending"] * 3
+
+
 DAMAGE = {
     "cut short": lambda page: page[: page.index("Karim")],
     "no begin marker": lambda page: page.partition("\n")[2],

@@ -11,7 +11,7 @@ from obsigate.blocks.model import Revision
 from obsigate.errors import Problem
 
 BLOCK = Block(
-    ["hint"], [Item("aa", "card", "first", children=["- quote"]), Item("bb", "card", "second")], ["end"]
+    ["hint"], [Item("aaaaaaaa", "card", "first", children=["- quote"]), Item("bb", "card", "second")], ["end"]
 )
 PIECES = [
     "- [ ] ",
@@ -19,8 +19,8 @@ PIECES = [
     "    ",
     "\n",
     "\r\n",
-    " ^og-aa",
-    "^og-zz",
+    " ^og-aaaaaaaa",
+    "^og-zzzzzzzz",
     "[[",
     "]]",
     "<!--",
