@@ -2,6 +2,7 @@
 
 import sqlite3
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
@@ -40,6 +41,7 @@ app.add_typer(voice.commands, name="voice")
 app.add_typer(runs.commands, name="runs")
 app.add_typer(signals.commands, name="signals")
 
+_command = cache(typer.main.get_command)
 _WITH_VALUE = ("--vault", "--config", "--state-dir", "--now")
 
 
@@ -76,7 +78,8 @@ def run(arguments: list[str]) -> int:
     shared, own = _split(arguments)
     console = Console(Options(json="--json" in shared))
     try:
-        return int(app([*shared, *own] or ["--help"], "obsigate", standalone_mode=False, obj=console) or 0)
+        line = [*shared, *own] or ["--help"]
+        return int(_command(app).main(line, "obsigate", standalone_mode=False, obj=console) or 0)
     except typer.Abort:
         return 1
     except typer.TyperException as error:
