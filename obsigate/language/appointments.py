@@ -30,7 +30,12 @@ _INVITATION = re.compile(
     r"|pens)\w+[- ](?:tu|vous)"
     r"|ca (?:te|vous) (?:dit|dirait|tente)|je (?:t'|vous )(?:invite|convie) a (?:une?|notre|dejeuner|diner)"
     r"|serait-il possible|(?:can|could|shall|should) we|we could|let's|(?:how|what) about|fancy"
-    r"|i(?:'d like to| would like to|'d)? (?:suggest|propose)|would you like|(?:do you )?want to grab)"
+    r"|i(?:'d like to| would like to|'d)? (?:suggest|propose)|would you like|(?:do you )?want to grab"
+    r"|j'aimerais|je (?:souhaiterais|voudrais)|(?:auriez|avez|aurais|as)[- ](?:vous|tu)(?=.*\?)"
+    r"|dispo\w*(?=.*\?)"
+    r"|i(?:'d| would) (?:like|love) to|(?:do|would) you have(?=.*\?)"
+    r"|(?:can|could) you (?:make|do|join|attend)"
+    r"|i(?:'ve| have) (?:booked|scheduled|set up))"
     rf"(?=.{{0,60}}{_TOGETHER})"
     rf"|^on (?:{_MEET}|(?:se )?(?:prend|fait|cale) (?:un |une )?{_MEETING})"
     r"|\b(?:retrouv|voy|rencontr|appel)ons-nous"
@@ -38,6 +43,16 @@ _INVITATION = re.compile(
     r"|\b(?:tu (?:es|serais)|t'es|vous (?:etes|seriez)) (?:dispo\w*|libres?)\b(?=.*\?)"
     r"|\b(?:are you|would you be|will you be) (?:free|available)\b"
     rf"|^(?:rendez-vous|rdv|lunch|coffee|dinner|dejeuner|cafe)\b(?=.*\?)"
+)
+# "The slides for our call on Friday" is about a meeting that is already settled.
+_SETTLED = re.compile(
+    r"\b(?:for|before|after|at|during|of|about|from|pour|avant|apres|pendant|lors de|a|de|sur) "
+    rf"(?=(?:the|our|la|le|notre|votre) )(?:\w+ )?{_MEETING}"
+)
+# These need an hour.
+_SUMMONS = re.compile(
+    r"^(?:rendez-vous|rdv)\b|\b(?:p(?:ouv|ourri)ez[- ]vous|(?:peux|pourrais)[- ]tu) (?:passer|venir)\b"
+    r"|\b(?:can|could) you (?:come|stop by|drop by|pop in)\b|\bje (?:vous |t')attend(?:s|rai)\b"
 )
 # These may be about a delivery as well: they need an hour, or a meeting in the same sentence.
 _SUGGESTION = re.compile(
@@ -66,13 +81,15 @@ def find_appointment(text: str, today: date) -> Appointment | None:
     """The first appointment that a message written on `today` proposes."""
     for sentence in sentences.split(text):
         offer = ",".join(part for part in _CLAUSE.split(sentence[:500]) if not _REFUSAL.search(fold(part)))
-        folded = fold(offer).strip(" ,-")
+        folded = _SETTLED.sub("", fold(offer)).strip(" ,-")
         invites = _INVITATION.search(folded)
-        if not (invites or _SUGGESTION.search(folded)):
+        if not (invites or _SUGGESTION.search(folded) or _SUMMONS.search(folded)):
             continue
         mentions = [found for part in _OR.split(offer) for found in find_dates(part, today)]
         slots = [mention for mention in mentions if _is_slot(mention, today)]
-        if slots and (invites or slots[0].time or re.search(_TOGETHER, folded)):
+        if slots and (
+            invites or slots[0].time or (_SUGGESTION.search(folded) and re.search(_TOGETHER, folded))
+        ):
             one_day = len({slot.day for slot in slots}) == 1
             hours = set() if _OR.search(offer) else {mention.time for mention in mentions} - {None}
             hour = hours.pop() if one_day and len(hours) == 1 else None

@@ -34,14 +34,72 @@ _FOOTER = re.compile(
     r"|vous recevez (?:ce|cet|cette) \S+ (?:car|parce|en tant|suite)|pour ne plus recevoir"
     r"|you(?:'re| are)? receiv(?:ing|ed) this (?:\S+ )?because"
     r"|(?:manage|update) (?:your )?(?:e-?mail )?preferences"
+    r"|\bopt[ -]out (?:here|at any time|of these)"
+    r"|(?:stop receiving|no longer wish to receive|don't want) these"
+    r"|(?:retirer|retire) de (?:notre|la|cette) liste (?:d'envoi|de diffusion)"
+    r"|ne (?:souhaitez|voulez) plus recevoir"
+    r"|(?:gerer|modifier) (?:vos|mes) (?:preferences|abonnements)"
     r"|view (?:this e-?mail )?in (?:your )?browser",
     re.MULTILINE,
 )
 _FOOTER_LENGTH = 600
+# An absence notice with no header to say so: away, and what becomes of mail meanwhile.
+_AWAY = re.compile(
+    r"\b(?:absente?s?|en (?:conges?|vacances|deplacement|arret|formation)|hors du bureau|fermee?s?"
+    r"|a l'exterieur|out of (?:the )?office|away|on (?:\w+ )?(?:leave|holiday|vacation)|travell?ing|closed)\b"
+)
+_MEANWHILE = re.compile(
+    r"\b(?:repondr|trait|lir|prendr\w+ connaissance)\w* [^.]{0,60}(?:mon|notre) retour"
+    r"|(?:mon|notre) retour[^.]{0,30}\b(?:repondr|traiter)"
+    r"|acces (?:\w+ ){0,2}a (?:mes|ma|la) (?:e?-?mail|cour|mess)"
+    r"|(?:cas d'|toute )urgence|(?:demande|question)s? urgentes?|(?:en|pendant|durant) mon absence"
+    r"|\b(?:respond|reply|answer|get back)\b[^.]{0,60}(?:return|(?:'m|am|are) back)"
+    r"|(?:limited|no|intermittent) (?:e-?mail )?access|(?:for|anything|it's|is) urgent|in my absence"
+    r"|\b(?:jusqu|de retour|until|returning|back on).{0,120}"
+    r"(?:vous repondr|reviendr\w+ vers vous|(?:will|'ll) (?:respond|reply|get back))"
+)
+_GREETS_BY_NAME = re.compile(
+    r"(?:(?i:bonjour|bonsoir|salut|all[oô]|coucou|ch[eè]re?|hi|hello|hey|dear) [A-ZÀ-Ý]"
+    r"|(?!(?i:bonjour|bonsoir|hi|hello|madame|monsieur|greetings|merci|thanks)\b)\w+,\n)"
+)
+# Any of these may stand in a person's mail. Two of them do not.
+_DESK = re.compile(
+    r"(?:info|contact|hello|bonjour|team|equipe|support|help|helpdesk|aide|assistance|sav|service|client"
+    r"|customer"
+    r"|care|order|commande|shop|boutique|store|shipping|delivery|livraison|suivi|tracking|billing|facturation"
+    r"|receipt|booking|reservation|account|compte|security|alert|news|lettre|marketing|offer|offre|promo"
+    r"|update)s?(?:$|[._+-])"
+)
+_CROWD = re.compile(
+    r"\A(?:chere?s?|dear|hi|hello|hey|bonjour(?: a)?) (?:valued )?"
+    r"(?:(?:client|customer|abonne|subscriber|adherent|member|membre|lecteur|lectrice|reader|user)e?s?"
+    r"|friends)\b"
+)
+_MACHINE_SIGNS = [
+    re.compile(sign, re.MULTILINE)
+    for sign in (
+        r"^(?:toute )?(?:l'equipe|votre equipe|(?:le |votre )?service (?:client|apres-vente)"
+        r"|le support)\b.{0,40}$"
+        r"|^(?:the|your) .{0,30}\bteam$|^customer (?:service|support|care)$",
+        r"\b(?:ticket|demande|commande|colis|reservation|request|case|order"
+        r"|booking) \(?(?:#|no\b|n°|number) ?\w*\d",
+        r"merci (?:de nous avoir contacte|(?:pour|de) votre (?:commande|achat|inscription|reservation))"
+        r"|thanks?(?: you)? for (?:contacting|reaching out to|shopping|signing up"
+        r"|your (?:order|purchase|booking))",
+        r"clique[zr] (?:ici|sur)|click (?:here|the|below)|suiv(?:re|ez) (?:votre|ma|mon) |track your"
+        r"|(?:votre|mon) espace (?:client|personnel)|(?:log|sign) in to your|code promo"
+        r"|(?:promo|discount) code",
+        r"^(?:votre|your) (?:commande|colis|abonnement|order|parcel|package|subscription)\b.{0,30}"
+        r"\b(?:confirmee?|expediee?|en route|renouvele|confirmed|shipped|dispatched|on its way|renew)",
+        r"\b(?:newsletter|infolettre|lettre d'information)\b|^(?:issue|numero) #?\d|©|all rights reserved",
+    )
+]
+_SPEAKS_ALONE = re.compile(r"\b(?:je|j'|i|i'll|i'm)\b")
 
 
 def kind_of(message: EmailMessage, sender: str, subject: str, text: str) -> Kind:
     """`text` excludes quoted history: an answer to a newsletter is personal."""
+    folded = fold(text)
     submitted = str(message.get("Auto-Submitted", "no")).lower().strip()
     precedence = str(message.get("Precedence", "")).lower().strip()
     if (
@@ -50,9 +108,9 @@ def kind_of(message: EmailMessage, sender: str, subject: str, text: str) -> Kind
         or any(header in message for header in _REPLY_HEADERS)
         or message.get_content_type() == "multipart/report"
         or _REPLY_SUBJECT.match(fold(subject))
+        or (_AWAY.search(folded[:300]) and _MEANWHILE.search(folded) and not _GREETS_BY_NAME.match(text))
     ):
         return "automatic_reply"
-    folded = fold(text)
     if (
         not submitted.startswith("no")
         or precedence in ("bulk", "list", "junk")
@@ -60,6 +118,14 @@ def kind_of(message: EmailMessage, sender: str, subject: str, text: str) -> Kind
         or _ROBOT.search(sender.partition("@")[0])
         or _AUTOMATIC_TEXT.search(folded)
         or _FOOTER.search(folded, max(0, len(folded) - _FOOTER_LENGTH))
+        or _reads_like_a_machine(sender, fold(subject), folded)
     ):
         return "bulk"
     return "personal"
+
+
+def _reads_like_a_machine(sender: str, subject: str, text: str) -> bool:
+    signs = sum(bool(sign.search(f"{subject}\n{text}")) for sign in _MACHINE_SIGNS)
+    is_to_a_crowd = bool(_CROWD.match(text))
+    needed = 3 if _SPEAKS_ALONE.search(text) and not is_to_a_crowd else 2
+    return signs + is_to_a_crowd + bool(_DESK.match(sender)) >= needed

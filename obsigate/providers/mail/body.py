@@ -9,8 +9,8 @@ _SPACES = str.maketrans({"\xa0": " ", "\u202f": " ", "\t": " ", "\u200b": None, 
 _RULE = re.compile(r"[-_=*]{3,}")
 _BANNER = re.compile(r"-{2,} ?(?:\S+ ){0,2}(?:message|mail|e-mail|courriel|forwarded)\b.{0,60}-{2,}")
 _FROM = re.compile(r"\**(?:from|de|expediteur|von|message du) ?\**:")
-_OTHER_HEADER = re.compile(r"\**(?:sent|envoye(?: le)?|to|a|pour|subject|objet|sujet|gesendet|an) ?\**:")
-_WROTE = re.compile(r".*[\d@].*\b(?:a ecrit|wrote) ?:|\d[\d./-]{7,9},? .*@.*:")
+_OTHER_HEADER = re.compile(r"\**(?:date|sent|envoye(?: le)?|to|a|pour|subject|objet|sujet|gesendet|an) ?\**:")
+_WROTE = re.compile(r"(?:.*[\d@].*\b|(?:\S+ ){1,3})(?:a ecrit|wrote) ?:|\d[\d./-]{7,9},? .*@.*:")
 _SIGNATURE = re.compile(
     r"--|__|(?:sent from|get outlook|envoye (?:de mon|depuis|a partir de)"
     r"|(?:obtenir|telecharger) outlook)\b.{0,70}"
@@ -19,6 +19,13 @@ _SIGNATURE = re.compile(
     r"|(?:(?:best|kind|warm|kindest) )?regards|best wishes|all the best"
     r"|(?:yours )?(?:sincerely|faithfully))[ ,.!]*"
     r"|(?:this|ce) (?:e-?mail|message|courriel)\b.{0,100}\b(?:confidenti[ae]l|intended (?:only|solely)).*"
+)
+# These may open a mail too: they end it only above a name.
+_FAREWELL = re.compile(
+    r"(?:merci(?: \w+| d'avance)?|bonne (?:journee|soiree|semaine|reception|fin de \w+)|belle journee"
+    r"|bon week-?end"
+    r"|a (?:bientot|plus|demain)|au plaisir|bises|(?:many )?thanks(?: again)?|thank you|cheers|best|warmly"
+    r"|take care|talk soon)[ ,.!]*"
 )
 _POSTSCRIPT = re.compile(r"p\.? ?(?:p\.? ?)?-?s\b")
 _BULLET = re.compile(r"[-*•–+] |\d+[.)] ")
@@ -87,10 +94,13 @@ def without_signature(text: str, author: str) -> str:
     """Drops everything from the sign-off on, except postscripts."""
     names = {fold(author), *fold(author).split()[:1]} - {""}
     kept: list[str] = []
-    signed = in_postscript = False
+    signed = in_postscript = took_leave = False
     for line in text.splitlines():
         folded = fold(line)
-        if _SIGNATURE.fullmatch(folded) or (kept and folded in names):
+        is_name = folded.partition(",")[0] in names if took_leave else folded in names
+        is_name |= took_leave and len(line.split()) <= 4 and folded.partition(" ")[0] in names
+        took_leave = bool(kept and _FAREWELL.fullmatch(folded)) or (took_leave and not line)
+        if _SIGNATURE.fullmatch(folded) or (kept and is_name):
             signed, in_postscript = True, False
         elif signed:
             in_postscript = bool(_POSTSCRIPT.match(folded) or (in_postscript and line))

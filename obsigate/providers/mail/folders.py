@@ -1,7 +1,5 @@
 """Knowing a mail folder by its name, where nothing else says what it is for."""
 
-import re
-
 from obsigate.language.text import fold
 
 SENT = {"sent", "sent items", "sent mail", "sent messages", "envoyes", "elements envoyes", "messages envoyes"}
@@ -14,4 +12,4 @@ DISCARDED = {
 
 def short_name(folder: str) -> str:
     """`INBOX.Envoyés` and `[Gmail]/Envoyés` give `envoyes`."""
-    return re.split(r"[./]", fold(folder).removesuffix(".mbox"))[-1]
+    return fold(folder).removesuffix(".mbox").replace("/", ".").rpartition(".")[2]

@@ -31,10 +31,8 @@ def fetch(source: MailboxSource, cursor: dict[str, Any], since: date) -> Batch:
         try:
             if in_maildir or path.suffix.lower() == ".eml":
                 # Reading a Maildir message moves it and changes its flags: it is still the same one.
-                folder = path.parent.parent if in_maildir else path.parent
-                key = _digest(
-                    os.fsencode(f"{folder}/{_MAILDIR_FLAGS.sub('', path.name)}/{path.stat().st_size}")
-                )
+                same = _MAILDIR_FLAGS.sub("", path.name) if in_maildir else f"{path}/{path.stat().st_size}"
+                key = _digest(os.fsencode(same))
                 if key not in known:
                     _read_file(path, since, batch)
                 seen.add(key)
