@@ -13,6 +13,7 @@ from obsigate.cli import (
     cards,
     commitments,
     inbox,
+    insights,
     inspect,
     meetings,
     people,
@@ -33,6 +34,8 @@ app.add_typer(inbox.commands)
 app.add_typer(cards.commands, name="cards")
 app.add_typer(commitments.commands, name="commitments")
 app.add_typer(people.commands, name="people")
+app.add_typer(insights.commands, name="insights")
+app.add_typer(insights.detectors, name="detectors")
 app.add_typer(recovery.commands)
 app.add_typer(recovery.history, name="history")
 app.add_typer(vault.tasks, name="tasks")

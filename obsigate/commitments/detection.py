@@ -37,6 +37,17 @@ class ReadElsewhere:
     covers: Callable[[Workspace, str, str], bool]
 
 
+@dataclass(frozen=True)
+class PromiseFilter:
+    """Chooses among the drafts of one note."""
+
+    keep: Callable[[Workspace, list[Card]], list[Card]]
+
+
+def read_again(ws: Workspace) -> None:
+    ws.store.remember("promises:settings", None)
+
+
 def detect(ws: Workspace) -> None:
     since = min(ws.today - timedelta(days=ws.settings.detection.lookback_days), ws.last_day or ws.today)
     paths = _to_read(ws, since)
@@ -89,9 +100,12 @@ def _drafts(ws: Workspace, path: str, since: date, *, in_bulk: bool = False) -> 
         read, skim = ws.vault.note(path), in_bulk and note.kind == "person" and not asked
         if skim and not (_ANY_DAY.search(read.body) or _is_personal(read.body)):
             return None
-        return list(_promises(ws, note, read, since, skim))
+        drafts = list(_promises(ws, note, read, since, skim))
     except Problem:  # Unreadable means unchanged, and the index has reported it.
         return None
+    for part in ws.parts(PromiseFilter):
+        drafts = part.keep(ws, drafts)
+    return drafts
 
 
 def _finder(ws: Workspace) -> Callable[[str, date, str | None, str], list["Promise"]]:

@@ -3,6 +3,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, Field
 
+from obsigate.config.attention import Insights, Notifications
 from obsigate.config.models import Costs, Llm, Transcription, Voice
 from obsigate.config.recognition import Recognition
 from obsigate.config.section import Section, UserPath, VaultFolder
@@ -47,3 +48,5 @@ class Settings(Section):
     sources: Sources = ()
     places: tuple[Place, ...] = ()
     followups: FollowUps = FollowUps.model_construct()
+    insights: Insights = Insights.model_construct()
+    notifications: Notifications = Notifications.model_construct()

@@ -51,6 +51,7 @@ class Index(Cache):
         open: bool | None = None,
         due_since: date | None = None,
         due_until: date | None = None,
+        scheduled: date | None = None,
         reminder: bool = False,
         tag: str | None = None,
         keys: Iterable[str] | None = None,
@@ -74,6 +75,7 @@ class Index(Cache):
                 "+open = ?" if narrow else "open = ?": open,
                 "due >= ?": due_since,
                 "due <= ?": due_until,
+                "scheduled = ?": scheduled,
                 "reminder > ?": "" if reminder else None,
                 _WITH_KEY.format("tag", "key >= ? AND key < ? AND (key = ? OR key > ?)"): tag
                 and (tag, tag + "0", tag, tag + "/"),

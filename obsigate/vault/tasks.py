@@ -11,7 +11,7 @@ CHECKBOX = re.compile(r"\[([^\n])\](?:[ \t]+|(?=\n)|\Z)")
 
 _BLOCK_ID = re.compile(r"(?<!\S)\^([A-Za-z0-9-]+)\Z")
 _WHEN = r"(?:\[\[)?(\d{4}-\d\d-\d\d)(?:\]\])?(?:[ T](\d\d?)[:h](\d\d))?"
-_REMINDER = re.compile(rf"⏰\ufe0f? *{_WHEN}|\(@{_WHEN}\)")
+REMINDER = re.compile(rf"⏰\ufe0f? *{_WHEN}|\(@{_WHEN}\)")
 _DATE_SIGNS = {
     **dict.fromkeys("📅📆🗓", "due"),
     **dict.fromkeys("⏳⌛", "scheduled"),
@@ -57,7 +57,7 @@ def parse_task(item: str, line: int, raw: str, settings: ObsidianSettings) -> Ta
         return None
     text = item[checkbox.end() :].partition("\n")[0].strip()
     block_id = _BLOCK_ID.search(text) or _BLOCK_ID.search(item.rstrip())
-    description, fields = _take_fields(_REMINDER.sub("", _BLOCK_ID.sub("", text)))
+    description, fields = _take_fields(REMINDER.sub("", _BLOCK_ID.sub("", text)))
     if settings.global_filter:
         description = re.sub(rf"(?<!\S){re.escape(settings.global_filter)}(?!\S)", "", description)
     kind = settings.statuses.get(checkbox[1], "TODO")
@@ -139,7 +139,7 @@ def _day(text: str | None) -> date | None:
 
 
 def _reminder(text: str) -> datetime | None:
-    found = _REMINDER.search(visible(text))
+    found = REMINDER.search(visible(text))
     if not found:
         return None
     day, hour, minute = found.groups()[:3] if found[1] else found.groups()[3:]

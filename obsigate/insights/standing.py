@@ -1,0 +1,45 @@
+"""Where a detector stands: its state, its threshold and how it has been received."""
+
+from dataclasses import dataclass
+
+from obsigate.i18n import Catalogue
+from obsigate.insights import emissions, tuning
+from obsigate.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class DetectorView:
+    name: str
+    state: str
+    threshold: int
+    emitted: int
+    accepted: int
+    rejected: int
+    ignored: int
+    rate: float | None  # the accepted share of those that are settled
+
+
+def standing(ws: Workspace, name: str) -> DetectorView:
+    counts = emissions.tally(ws, name)
+    settled = counts.total() - counts[None]
+    return DetectorView(
+        name,
+        "suspended" if tuning.in_force(ws, name, "suspended") else "active",
+        tuning.threshold(ws, name),
+        counts.total(),
+        counts["accepted"],
+        counts["rejected"],
+        counts["ignored"],
+        round(counts["accepted"] / settled, 2) if settled else None,
+    )
+
+
+def in_words(t: Catalogue, view: DetectorView) -> str:
+    threshold = t(f"insights.{view.name}.threshold", count=view.threshold)
+    words = [t(f"insights.standing.{view.state}"), t("insights.standing.threshold", threshold=threshold)]
+    if view.emitted:
+        counts = ("emitted", "accepted", "rejected", "ignored")
+        words.append(", ".join(t(f"insights.standing.{name}", count=getattr(view, name)) for name in counts))
+    if view.rate is not None:
+        words.append(t("insights.standing.rate", percent=round(view.rate * 100)))
+    return " · ".join(words)
