@@ -94,6 +94,10 @@ def test_speech_runs_on_into_several_requests():
     "line",
     [
         "Partir, c'est mourir un peu",
+        "Cuisiner calme les nerfs",
+        "Bricoler, mon yoga",
+        "rdv annulé jeudi",
+        "Mark doit rigoler",
         "Dernier jour de beau temps",
         "Comparé trois aspirateurs",
         "peut-être aller au marché samedi",

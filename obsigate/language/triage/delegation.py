@@ -13,6 +13,7 @@ from obsigate.language.triage.clause import Clause
 IsPerson = Callable[[str], bool]
 
 _NOT_NAMES = FRENCH | ENGLISH | french.NOBODY | english.NOBODY | french.DETERMINERS | english.DETERMINERS
+_DEFINITE = "le|la|les|l'|un|une|des|du|au|son|sa|ses|the|a(?=\\s[a-z])|an|his|her|their|our"
 _PLEASE = f"{french.POLITE}|{english.POLITE}|please|pls|kindly|stp|svp"
 
 
@@ -36,11 +37,13 @@ def _find(clause: Clause, is_person: IsPerson) -> Handover | None:
     return next((found for frame in frames for found in frame(clause, is_person) if found.action), None)
 
 
-def find_obligation(clause: Clause, is_person: IsPerson) -> Handover | None:
+def find_obligation(clause: Clause, is_person: IsPerson, is_dated: bool) -> Handover | None:
     """ "Irina needs to choose the font". With "me" in it, it is a promise made to the user instead."""
     for name, rest in _names(clause, is_person):
         if is_person(name) and (action := rest.after(f"{french.OBLIGED}|{english.OBLIGED}")):
-            is_guess = action.opens("be|have|etre|avoir") or verbs.is_vague(action)
+            # « Yanis doit rigoler » only supposes; an order has a day, or a thing to be done or decided.
+            is_order = is_dated or action.holds(f"{_DEFINITE}|{french.DECIDING}|{english.DECIDING}")
+            is_guess = not is_order or action.opens("be|have|etre|avoir") or verbs.is_vague(action)
             if verbs.may_be_verb(action) and not is_guess and not action.opens("not|never"):
                 towards_me = action.opens(french.TOWARDS_ME) or action.holds(english.TOWARDS_ME)
                 # What one person owes another is none of the user's business.

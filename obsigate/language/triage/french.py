@@ -41,7 +41,7 @@ NEW_TASK = (
 )
 REMIND_ME = (
     "rapp?ell?e[sz]? moi|me rappeler(?! (?:le|la|les|ce|cette|mon|ma) | l')"
-    f"|(?:fais|faites|fait) moi penser|me faire penser|(?:{CREATE} un )?rappel(?! de | du | des )"
+    rf"|(?:fais|faites|fait) moi penser|me faire penser|(?:{CREATE} un )?rappel(?! de | du | des | \w+\s:)"
     f"|{CREATE} (?:un rappel|une alarme)"
 )
 REMIND_LINK = f"{_DE}|a|pour|que|qu'"
@@ -60,11 +60,12 @@ DO_NOT_FORGET = (
 HEDGES = "peut etre|un jour|un de ces (?:jours|quatre)|eventuellement|pourquoi pas|qui sait|ou pas|mdr"
 # What marks a reflection, unless it has a deadline.
 MOODS = (
-    "(?:un|une|quel|quelle) (?:luxe|regal|bonheur|plaisir|art|joie|idee|reve|galere)|sa (?:voie|place)"
-    "|disait|(?:de|la|sa|ma) vie|du recul|plus souvent|moins souvent|parfois|toujours|jamais|davantage"
-    "|autrement|sans but|soi|le monde(?<!tout.le.monde)|comme (?:avant|autrefois|quand|un|une|forme)"
-    "|pour de vrai|le (?:temps qui|silence|vide|bonheur)|quelque (?:chose(?! pour)|part)|un truc"
-    "|plus .{1,30} moins|moins .{1,30} plus|loin|les gens|inventer|les choses"
+    "drole d(?:e|')|toute? une?|(?:un|une|quel|quelle)(?: bon| bonne| belle| beau)? (?:facon|maniere|luxe"
+    "|regal|bonheur|plaisir|art|joie|idee|reve|galere)|sa (?:voie|place)|disait|(?:de|la|sa|ma) vie"
+    "|du recul|plus souvent|moins souvent|parfois|toujours|jamais|davantage|autrement|sans but|soi"
+    "|le monde(?<!tout.le.monde)|comme (?:avant|autrefois|quand|un|une|forme)|pour de vrai"
+    "|le (?:temps qui|silence|vide|bonheur)|quelque (?:chose(?! pour)|part)|un truc|plus .{1,30} moins"
+    "|moins .{1,30} plus|loin|les gens|inventer|les choses"
 )
 RESOLUTIONS = (
     r"(?:\w+ ){1,2}(?:plus|moins|mieux)(?=\W*$| \w+ment| et| mais)|arreter d(?:e|')"
@@ -137,7 +138,7 @@ PRONOUNS = "me|m'|se|s'|lui|leur|les|le|la|l'|en|y|tout|nous"
 # A conjugated verb after the opening words makes them the subject of a remark.
 FINITE = (
     "c'est|c'etait|ce (?:serait|sera|n'est)|ca|cela|est|sont|etait|etaient|serait|sera|n'est|n'a|m'a"
-    "|a ete|ont|avait|peut|semble|reste|devient|rend|fait"
+    "|a ete|ont|devrait|revient a|oblige a|avait|peut|semble|reste|devient|rend|fait"
     r"|me (?:fait|rend|donne|manque|fatigue|plait|semble|calme|detend)|m'\w+(?:e|ait)|apaise|detend|libere"
     "|rassure|ennuie|epuise|permet|vaut|signifie|veut|prend|coute"
     r"|ne \w+(?<!pas)(?<!plus)(?<!rien) (?:pas|plus|jamais|rien)"

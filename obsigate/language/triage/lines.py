@@ -106,7 +106,7 @@ class _Sentence:
             return [self._intent("delegation", each.action, deadline, each.person) for each in handovers]
         if self._may_be_promise(request) and (promises := self._promises(piece, before)):
             return promises
-        if is_open and (handover := find_obligation(request.action, self.cast.known)):
+        if is_open and (handover := find_obligation(request.action, self.cast.known, bool(deadline))):
             return [self._intent("delegation", handover.action, deadline, person=handover.person)]
         if not request.is_declared and self._is_about_somebody(request.action):
             return []

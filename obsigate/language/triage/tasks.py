@@ -1,5 +1,6 @@
 """Lines that give the user something to do."""
 
+import re
 from datetime import date
 from typing import NamedTuple
 
@@ -106,4 +107,5 @@ def _is_appointment(action: Clause, deadline: DateMention | None) -> bool:
     is_owed = deadline.words.lower().startswith(("by ", "due ", "before ", "avant ", "d'ici", "d’ici"))
     is_fixed = len(action.words) <= (4 if is_owed else 2) and bool(is_owed or deadline.time)
     is_told = action.holds(f"{french.FINITE}|{english.FINITE}|je|j'|il|elle|on|i|we|he|she|they|[a-z]+ed")
-    return (is_named or is_fixed) and not is_told
+    is_over = re.search(r"\w{2}(?:ée?s?|vue?)\b", action.text)  # « annulé », « prévue »
+    return (is_named or is_fixed) and not (is_told or is_over)

@@ -138,7 +138,28 @@ def _is_french_action(clause: Clause) -> bool:
     looks_english = first in _ENGLISH_IN_ER or _ENGLISH_SPELLING.search(clause.plain[: len(first)])
     if language == "en" or (language is None and looks_english):
         return False
-    return first not in french.MEALS
+    return first not in french.MEALS and not _is_french_subject(clause)
+
+
+def _is_french_subject(clause: Clause) -> bool:
+    """« Ranger, une manie », « cuisiner calme les nerfs »: the infinitive is what the line is about."""
+    if clause.opens(r"\w+(?=,)|\w+ (?:ou|comme)|(?:lever|coucher) (?:de|du)"):
+        return not (is_infinitive(clause.part(len(clause.word(0)))) and _has_definite_object(clause))
+    words = clause.words[:8]
+    for at, (before, word, after) in enumerate(zip(words, words[1:], words[2:], strict=False), 1):
+        if re.fullmatch(french.SUBORDINATORS, word) or word in ("et", "pour", "puis"):
+            break
+        # Between a word that takes no noun and an article stands a verb, unless it ends a recipient.
+        is_free = before not in FRENCH and word not in FRENCH and f" {word} {after}" in clause.plain
+        looks_conjugated = word.endswith(("it", "out", "end")) or (
+            word.endswith("e") and not {"a", "au", "aux"} & set(words[:at])
+        )
+        is_plain = not (is_infinitive(Clause(word)) or word in ("vite", "ensuite", "suite", "juste", "meme"))
+        is_object = after in ("le", "la", "les", "l'", "un", "une", "beaucoup", "moins")
+        is_common = not re.search(r"\s[A-ZÉ]", clause.text[: clause.plain.find(word) + 1])
+        if is_free and looks_conjugated and is_plain and is_object and is_common:
+            return True
+    return False
 
 
 def _is_pronoun_and_verb(clause: Clause) -> bool:
