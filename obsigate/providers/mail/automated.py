@@ -68,7 +68,7 @@ _DESK = re.compile(
     r"|customer"
     r"|care|order|commande|shop|boutique|store|shipping|delivery|livraison|suivi|tracking|billing|facturation"
     r"|receipt|booking|reservation|account|compte|security|alert|news|lettre|marketing|offer|offre|promo"
-    r"|update)s?(?:$|[._+-])"
+    r"|update)s?[@._+-]"
 )
 _CROWD = re.compile(
     r"\A(?:chere?s?|dear|hi|hello|hey|bonjour(?: a)?) (?:valued )?"
