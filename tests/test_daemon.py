@@ -2,10 +2,11 @@ import errno
 import sys
 import threading
 
+import pytest
 from watchdog.observers import Observer
 
 from obsigate.config.setup import load_setup
-from obsigate.engine import daemon
+from obsigate.engine import daemon, lookout
 from obsigate.options import Options
 from tests.daemon import log_of, running, wait_until
 from tests.harness import APPROVALS, COMMITMENTS, PEOPLE
@@ -30,20 +31,27 @@ def test_the_daemon_follows_edits_and_settings_and_stops_cleanly(home):
     assert len(home.items(APPROVALS, "Karim")) == 1 and home.sync()["written"] == []
 
 
-def test_without_file_events_the_daemon_says_so_and_polls(asked, monkeypatch):
-    def refuse(observer):
-        raise OSError(errno.ENOSPC, "inotify watch limit reached")
+def refuse(observer):
+    raise OSError(errno.ENOSPC, "inotify watch limit reached")
 
-    monkeypatch.setattr(Observer, "start", refuse)
-    monkeypatch.setattr(daemon, "POLL_SECONDS", 1)
+
+@pytest.mark.parametrize("cause", ["watch limit", "silent drive"])
+def test_without_file_events_the_daemon_says_so_and_polls(asked, monkeypatch, cause):
+    if cause == "watch limit":
+        monkeypatch.setattr(Observer, "start", refuse)
+    else:
+        monkeypatch.setattr(lookout.Watcher, "on_any_event", lambda self, event: None)
+        monkeypatch.setattr(lookout, "RESCAN_SECONDS", 1)
+    monkeypatch.setattr(lookout, "POLL_SECONDS", 1)
     options = Options(config=asked.config, state_dir=asked.state, now=asked.now)
     polling = daemon.Daemon(options, load_setup(options))
     (thread := threading.Thread(target=polling.run)).start()
     try:
-        wait_until(lambda: "watch limit" in log_of(asked))
-        for words in ("devis", "facture"):  # The first pass alone could account for one.
+        for words in ("devis", "facture", "contrat"):  # The first pass alone could account for one.
+            asked.daily("Un mot de plus.")
             asked.tick(APPROVALS, words)
             wait_until(lambda words=words: "→" in asked.line(APPROVALS, words))
+        assert "relu toutes les 1 s" in log_of(asked)
     finally:
         polling.stop()
         thread.join()

@@ -8,23 +8,19 @@ from collections.abc import Collection
 from contextlib import ExitStack
 from queue import SimpleQueue
 
-import schedule
-
 from obsigate.config.setup import Setup, load_setup
 from obsigate.engine.engine import Engine
 from obsigate.engine.instance import only_daemon
 from obsigate.engine.jobs import ClaimedJob
 from obsigate.engine.logs import logging_to
+from obsigate.engine.lookout import Lookout
 from obsigate.engine.passes import Progress
-from obsigate.engine.watcher import Watcher
 from obsigate.errors import Problem
 from obsigate.options import Options
 from obsigate.vault.writer import stamp
 from obsigate.workspace.warnings import as_problem
 
 HEARTBEAT_SECONDS = 1
-RESCAN_SECONDS = 600
-POLL_SECONDS = 10
 RETRY_SECONDS = 10
 
 log = logging.getLogger(__name__)
@@ -37,27 +33,21 @@ class Daemon:
         self._progress = progress
         self._clock = setup.clock(running=True)
         self._wake = threading.Event()
-        self._watcher = Watcher(setup.settings.vault, self._wake)
-        self._timers = schedule.Scheduler()
         self._finished: SimpleQueue[ClaimedJob] = SimpleQueue()
         self._settings_stamp = stamp(setup.config)
         self._stopping = False
-        self._rescan = True
         self._retry_at: float | None = None
         self._last_failure = ""
 
     def run(self) -> None:
         with only_daemon(self._setup.state), logging_to(self._setup.state), ExitStack() as stack:
-            self._engine = Engine(self._setup, clock=self._clock)
-            stack.callback(lambda: self._engine.ws.close())
-            stack.callback(self._watcher.stop)
+            self._open(self._setup)
+            stack.callback(self._close)
             if threading.current_thread() is threading.main_thread():
                 for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
                     if hasattr(signal, name):
                         signal.signal(getattr(signal, name), lambda *_: self.stop())
             log.info("Watching %s", self._setup.settings.vault)
-            self._engine.ws.warnings.report("settings")
-            self._watch()
             while not self._stopping:
                 self._turn()
                 self._wake.wait(self._seconds_to_wait())
@@ -70,28 +60,21 @@ class Daemon:
     def _turn(self) -> None:
         self._wake.clear()
         try:
-            self._timers.run_pending()
             self._reload_settings()
-            if (
-                not self._setup.settings.poll_seconds
-                and not self._is_polling
-                and not self._watcher.is_watching
-            ):
-                self._watch()
-            hints = self._watcher.take()
-            if hints is None or hints or self._rescan or self._is_due():
-                self._pass(None if self._rescan else hints)
+            hints = self._lookout.hints()
+            if hints is None or hints or self._is_due():
+                self._pass(hints)
         except Exception as error:
             message = as_problem(error).message(self._setup.settings.language)
             if message != self._last_failure:
                 log.error("%s", message)
-            self._last_failure, self._rescan = message, False
+            self._last_failure = message
             self._retry_at = time.monotonic() + RETRY_SECONDS
 
     def _pass(self, hints: Collection[str] | None) -> None:
         hints = None if self._last_failure else hints  # What the failed pass was to look at is still news.
         finished = [self._finished.get() for _ in range(self._finished.qsize())]
-        self._rescan, self._retry_at = False, None
+        self._retry_at = None
         outcome = self._engine.run_pass("daemon", hints, finished=finished, progress=self._progress)
         self._last_failure = ""
         if outcome.retry_in is not None:
@@ -116,24 +99,15 @@ class Daemon:
         retry_in = HEARTBEAT_SECONDS if self._retry_at is None else self._retry_at - time.monotonic()
         return max(0, min(retry_in, HEARTBEAT_SECONDS))
 
-    def _watch(self) -> None:
-        poll, problems = self._setup.settings.poll_seconds, []
-        self._watcher.stop()
-        try:
-            if not poll:
-                self._watcher.start()
-        except OSError as error:
-            poll = POLL_SECONDS
-            problems.append(Problem("state.polling", cause=error.strerror, seconds=poll))
-        self._engine.ws.warnings.report("watcher", *problems)
-        self._is_polling, self._rescan = bool(problems), True
-        self._timers.clear()
-        self._timers.every(round(poll or RESCAN_SECONDS)).seconds.do(self._look_everywhere)
+    def _open(self, setup: Setup) -> None:
+        self._setup, self._engine = setup, Engine(setup, clock=self._clock)
+        self._lookout = Lookout(self._engine, self._wake)
+        self._engine.ws.warnings.report("settings")
+        self._engine.ws.store.remember("settled", None)
 
-    def _look_everywhere(self) -> None:
-        self._rescan = True
-        if self._is_polling:
-            self._watch()
+    def _close(self) -> None:
+        self._lookout.stop()
+        self._engine.ws.close()
 
     def _reload_settings(self) -> None:
         """An invalid file leaves the last good settings running."""
@@ -149,11 +123,9 @@ class Daemon:
                 raise Problem("settings.other_vault", path=str(setup.config))
         except Problem as problem:
             self._engine.ws.warnings.report("settings", problem)
+            self._engine.ws.store.remember("settled", None)
         else:
             self._clock.zone = setup.clock().zone
-            self._engine.ws.close()
-            self._setup, self._engine = setup, Engine(setup, clock=self._clock)
-            self._engine.ws.warnings.report("settings")
+            self._close()
+            self._open(setup)
             log.info("Settings reloaded")
-            self._watch()
-        self._engine.ws.store.remember("settled", None)
