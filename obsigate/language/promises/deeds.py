@@ -1,10 +1,8 @@
 """Clauses that announce an action for somebody: « je lui envoie le devis », "Ann will call me"."""
 
-from dataclasses import replace
-
 from obsigate.language.promises import roles
-from obsigate.language.promises.clauses import Clause, infinitive_in
-from obsigate.language.promises.debts import Debt, of_deed, of_thing
+from obsigate.language.promises.clauses import Clause
+from obsigate.language.promises.debts import Debt, of_deed
 from obsigate.language.promises.model import STRANGER, Party
 from obsigate.language.promises.references import Scene
 from obsigate.language.promises.roles import Role
@@ -21,13 +19,13 @@ def announced(clause: Clause, scene: Scene) -> Debt | None:
     if not is_ahead(clause, scene) or (is_request and not has(clause.words, "cue:agreed")):
         return None
     if frame and frame.giver == actor and frame.taker:
-        return reported(clause, frame.taker, scene, is_solemn=frame.sense != "say")
+        return _reported(clause, frame.taker, scene, is_solemn=frame.sense != "say")
     if role:
         return of_deed(actor, role.party, clause, role) if _serves(clause, role) else None
     return of_deed(actor, _understood(clause, scene), clause, None)
 
 
-def reported(clause: Clause, hearer: Party, scene: Scene, *, is_solemn: bool) -> Debt | None:
+def _reported(clause: Clause, hearer: Party, scene: Scene, *, is_solemn: bool) -> Debt | None:
     """What somebody told a hearer that they would do. Unless they promised, it must be a service."""
     role = beneficiary(clause)
     if is_solemn or (role and role.party == hearer):
@@ -37,33 +35,6 @@ def reported(clause: Clause, hearer: Party, scene: Scene, *, is_solemn: bool) ->
         is_mine = clause.actor == scene.writer
         return of_deed(clause.actor, hearer, clause, role) if is_mine else None
     return of_deed(clause.actor, hearer, clause, role) if is_service(clause) else None
-
-
-def listed(clause: Clause, scene: Scene) -> Debt | None:
-    """A to-do with no conjugated verb: « devis à envoyer à Marie », "Ann to send me the deck"."""
-    before, inner = infinitive_in(clause)
-    if scene.cast.is_message:
-        return None
-    if inner is None or inner.group is None or inner.sense not in DEEDS:
-        role = roles.governed(clause.rest, "to")  # "Feedback to Ann by Thursday"
-        is_due = (
-            has(clause.rest[:2], "deliverable")
-            and has_deadline(clause)
-            and not has(clause.rest, "negation", "no")
-        )
-        return (
-            of_thing(scene.writer, role.party, clause, role)
-            if role and is_due and clause.previous is None
-            else None
-        )
-    inner.group.mood, inner.actor = Mood.DUTY, scene.writer
-    if len(before) == 1 and before[0].party:
-        inner.actor = before[0].party
-    elif inner.sense in ("give", "reach") and not has(before, "negation", "no", "name", "preposition"):
-        inner = replace(inner, rest=before + inner.rest)
-    else:
-        return None
-    return announced(inner, scene)
 
 
 def beneficiary(clause: Clause) -> Role | None:
@@ -100,9 +71,8 @@ def is_service(clause: Clause) -> bool:
 
 
 def _is_handed(clause: Clause) -> bool:
-    return has([*roles.direct_object(clause), *clause.rest[:4]], "deliverable") or roles.has_pronoun_object(
-        clause
-    )
+    near_verb = [*roles.direct_object(clause), *clause.rest[:4]]
+    return has(near_verb, "deliverable") or roles.has_pronoun_object(clause)
 
 
 def _has_object(clause: Clause, role: Role | None) -> bool:
@@ -118,6 +88,9 @@ def _has_object(clause: Clause, role: Role | None) -> bool:
 
 def _serves(clause: Clause, role: Role) -> bool:
     """Whether the verb does something for that person: "get me the keys", but not "get me"."""
+    is_outsider = has(role.words, "name") and not has(role.words, "known")
+    if clause.mood is Mood.BARE and is_outsider and not is_dated(clause):
+        return False  # a procedure: "send the logs to Datadog"
     if clause.sense == "reach":
         return True
     if has(clause.rest, "gift") and clause.sense != "give":
@@ -133,25 +106,38 @@ def _serves(clause: Clause, role: Role) -> bool:
 
 
 def _understood(clause: Clause, scene: Scene) -> Party | None:
-    """Who an action is for when nobody is named: the reader of a mail, or the person just met."""
-    if clause.mood is Mood.BARE or not (is_service(clause) or scene.cast.is_message):
+    """Who an action is for when nobody is named."""
+    if clause.mood is Mood.BARE:
         return None
-    is_mine = clause.actor == scene.writer
     if scene.cast.is_message:
-        is_bare = not roles.direct_object(clause) and not clause.is_("moving")
-        is_dated_service = is_dated(clause) and clause.sense != "unknown" and (is_service(clause) or is_bare)
-        is_handed = (
-            _is_handed(clause) and is_service(clause) and (is_dated(clause) or clause.sense != "unknown")
-        )
-        return scene.reader if is_mine and (is_handed or is_dated_service) else None
-    goes_elsewhere = has(clause.rest, "to")
-    if goes_elsewhere or clause.is_("public"):
+        return scene.reader if clause.actor == scene.writer and _is_for_reader(clause) else None
+    if not is_service(clause) or has(clause.rest, "to") or clause.is_("public"):
         return None
-    if clause.sense == "reach" and not (is_mine and clause.is_("settles")):
-        return scene.writer if not is_mine and is_dated(clause) else None
-    if clause.sense not in ("give", "reach") or not _is_handed(clause):
-        return None
-    if is_mine:
-        return scene.in_focus()
-    is_own = any(word.is_("possessive") and word.party == clause.actor for word in clause.rest[:1])
-    return None if is_own and clause.mood is Mood.DUTY else scene.writer
+    is_handed = _is_handed(clause) and (
+        clause.sense == "give" or (clause.sense == "reach" and clause.is_("settles"))
+    )
+    if clause.actor == scene.writer:
+        # The person just met, unless this is a chore of my own.
+        is_chore = clause.mood is Mood.DUTY and not roles.has_pronoun_object(clause)
+        return scene.in_focus() if is_handed and not is_chore else None
+    is_outsider = has(clause.subject, "name") and not has(clause.subject, "known")
+    is_their_chore = clause.mood is Mood.DUTY and (
+        clause.link != "to" and (not has(clause.subject, "known") or has(clause.rest[:1], "third"))
+    )
+    is_reply = clause.is_("replies") and is_dated(clause)
+    return scene.writer if (is_handed or is_reply) and not (is_outsider or is_their_chore) else None
+
+
+def _is_for_reader(clause: Clause) -> bool:
+    if clause.is_("lasting") and clause.is_("public") and not roles.has_pronoun_object(clause):
+        return False  # "I'm presenting the results"
+    if clause.sense == "unknown":
+        return _is_handed(clause) and is_service(clause) and is_dated(clause)
+    if is_service(clause) and (_is_handed(clause) or clause.is_("replies")):
+        return True
+    has_no_object = not any(map(roles.is_content, clause.rest))
+    return (
+        is_dated(clause)
+        and not (has_no_object and clause.is_("moving"))
+        and (has_no_object or is_service(clause))
+    )

@@ -32,7 +32,14 @@ class Ledger:
 
     def settle(self, clause: Clause) -> None:
         """Forgets the last promise if the clause says that it was kept or called off."""
-        if self._last and (has(clause.words, "cue:done") or self._is_kept(clause)):
+        if self._last is None:
+            return
+        is_enclosed = self._is_from_this_sentence and has(clause.words, "cue:enclosed")
+        if (
+            has(clause.words, "cue:done")
+            or self._is_kept(clause)
+            or (is_enclosed and not self.promises[-1].deadline)
+        ):
             self.promises.pop()
             self._last = None
 

@@ -9,7 +9,7 @@ from obsigate.language.promises.lexicon import Lexicon
 from obsigate.language.promises.roles import is_content
 from obsigate.language.promises.subjects import OPENERS, opening_verb, opens_clause, verb_after
 from obsigate.language.promises.tokens import Word, at, has, skip
-from obsigate.language.promises.verb_group import read_group
+from obsigate.language.promises.verb_group import Mood, read_group
 
 _PUNCTUATION = ("stop", "colon", "comma", "open", "close", "question")
 _SUBORDINATORS = ("if", "once", "when", "because", "which", "who", "that")
@@ -120,8 +120,13 @@ def _without_copula(clause: Clause) -> list[Word]:
 
 def _analysed(segment: Clause) -> Clause:
     words, lexicon, is_relative = segment.rest, segment.lexicon, segment.link == "who"
+    is_offer = [word.key for word in words[:2]] == ["let", "me"] and at(words, 2).form(
+        "infinitive"
+    ) is not None
+    words = words[2:] if is_offer else words
     if (position := opening_verb(words, lexicon, expected=is_relative)) is not None:
         group = read_group(words, 0, position, lexicon, has_subject=is_relative)
+        group.mood = Mood.ABLE if is_offer else group.mood  # "let me send it" is "I can send it"
         return replace(segment, group=group, rest=words[group.end :], tail=[])
     first = skip(words, 0, *OPENERS)
     for index in range(first, len(words)):

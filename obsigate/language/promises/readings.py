@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from obsigate.language.promises import deeds, dues, pledges, roles
+from obsigate.language.promises import deeds, dues, jottings, pledges, roles
 from obsigate.language.promises.clauses import Clause, infinitive_in
 from obsigate.language.promises.debts import Debt, of_deed, of_thing
 from obsigate.language.promises.model import STRANGER
@@ -23,7 +23,7 @@ _READINGS: dict[str, Callable[[Clause, Scene], Debt | None]] = {
     "receive": dues.received,
     "arrive": dues.arriving,
     "other": dues.arriving,
-    "none": deeds.listed,
+    "none": jottings.jotted,
 }
 
 
@@ -32,7 +32,8 @@ def debt_in(clause: Clause, scene: Scene) -> Debt | None:
         return None
     is_passive = clause.group is not None and clause.group.passive and clause.sense in deeds.DEEDS
     # "Get it", against "get it to Ann" and "get it signed".
-    takes = clause.lemma == "get" and clause.frame and clause.frame.giver != clause.actor
+    is_hearer = clause.actor == scene.reader or (clause.frame and clause.frame.giver != clause.actor)
+    takes = clause.lemma == "get" and is_hearer
     is_received = takes and clause.sense == "give" and not roles.recipient(clause)
     return _READINGS["arrive" if is_passive else "receive" if is_received else clause.sense](clause, scene)
 

@@ -37,7 +37,11 @@ def _inherit_mood(clause: Clause) -> None:
 
 def _is_asserted(clause: Clause) -> bool:
     previous = clause.previous
-    is_subject = clause.mood in (Mood.BARE, Mood.ONGOING) and clause.next and clause.next.link == "predicate"
+    after = clause.next
+    is_commented = after and (
+        after.link == "predicate" or (after.link == "comma" and has(after.words, "habit"))
+    )
+    is_subject = clause.mood in (Mood.BARE, Mood.ONGOING) and not clause.subject and is_commented
     if clause.link in ("if", "when", "once", "predicate") or is_subject:
         return False
     if clause.link == "because" and clause.sense == "pledge":
@@ -47,7 +51,7 @@ def _is_asserted(clause: Clause) -> bool:
     if clause.link == "and":
         return previous.is_asserted or (bool(clause.subject) and previous.link != "that")
     if previous.sense in (*_REPORTING, "know") and clause.link == "that":
-        is_said = previous.mood in SAID or previous.sense == "know"
+        is_said = previous.mood in (*SAID, Mood.ABLE) or previous.sense == "know"
         is_reminder = "fail" in previous.lexicon.helps(previous.lemma)  # "don't forget that"
         return previous.is_asserted and is_said and previous.negated == is_reminder
     # A relative clause, "the draft that I promised Ann", unless the draft has just been handed over.

@@ -9,7 +9,11 @@ from obsigate.language.promises.verb_group import Mood
 def is_dated(clause: Clause) -> bool:
     """By a date, a word such as "shortly", or a clause such as "once I have it"."""
     dates = [word.date for word in clause.words if word.date and word.date.role != "other"]
-    return any(not each.past for each in dates) or has(clause.words, "later") or _is_beside(clause, "once")
+    return (
+        any(not each.past and (each.day or not each.time) for each in dates)
+        or has(clause.words, "later")
+        or _is_beside(clause, "once")
+    )
 
 
 def has_deadline(clause: Clause) -> bool:
@@ -66,7 +70,9 @@ def _is_present_for_future(clause: Clause, scene: Scene) -> bool:
     if is_mine:
         is_work = clause.sense == "work" and (bool(clause.clitics) or has(clause.rest, "deliverable"))
         return is_work or clause.sense in ("give", "reach")
-    return clause.sense in ("give", "work") and has(clause.rest, "deliverable")
+    previous = clause.previous
+    is_narrated = previous and previous.mood is Mood.PRESENT and previous.sense in ("give", "reach")
+    return clause.sense in ("give", "work") and has(clause.rest, "deliverable") and not is_narrated
 
 
 def _is_french(clause: Clause) -> bool:

@@ -64,6 +64,7 @@ _TOKEN = re.compile(
     r"|(?P<open>\()|(?P<close>\))|(?P<question>\?)|(?P<sign>[€$£%&+✅✔✓])"
 )
 _APOSTROPHES = str.maketrans("’‘ʼ_", "''' ")
+_MANNER = re.compile(r"[a-z]{4,}(?<!mb|ai|ek|th)ly")
 _GLUED_PRONOUN = re.compile(r"(?i)(j|qu|[mtl])(\w{2,})")
 
 
@@ -155,6 +156,8 @@ def _phrases(words: list[Word], lexicon: Lexicon) -> Iterator[Word]:
                 word = Word(phrase, word.start, words[index + size - 1].end)
             word.tags |= lexicon.classes[phrase]
             word.forms = lexicon.forms(phrase)
+            if not (word.tags or word.forms) and _MANNER.fullmatch(word.text):
+                word.tags.add("adverb")
         elif word.date:
             word.tags |= lexicon.classes[word.text.lower()] & {"hedge", "habit", "later", "elapsed"}
             if "for" in lexicon.classes[word.key.split()[0]]:

@@ -40,7 +40,8 @@ _GIVES = {
     "future": dict.fromkeys(_NOW, Mood.FUTURE) | {Mood.WOULD: Mood.WOULD, Mood.IMPERFECT: Mood.WOULD},
     "duty": dict.fromkeys(_NOW, Mood.DUTY) | {Mood.WOULD: Mood.SHOULD, Mood.IMPERFECT: Mood.WAS_DUE},
     "remember": {Mood.BARE: Mood.DUTY, Mood.DUTY: Mood.DUTY},
-    "able": {Mood.PRESENT: Mood.ABLE, Mood.FUTURE: Mood.ABLE},
+    "able": {Mood.PRESENT: Mood.ABLE, Mood.FUTURE: Mood.ABLE, Mood.SHOULD: Mood.SHOULD},
+    "polite": {Mood.FUTURE: Mood.FUTURE},
     "plain": {mood: mood for mood in Mood},
 }
 FINITE = ("future", "present", "conditional", "imperfect", "past", "subjunctive")
