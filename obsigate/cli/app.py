@@ -20,6 +20,7 @@ from obsigate.cli import (
     recovery,
     runs,
     signals,
+    today,
     vault,
     voice,
 )
@@ -34,6 +35,7 @@ app.add_typer(inbox.commands)
 app.add_typer(cards.commands, name="cards")
 app.add_typer(commitments.commands, name="commitments")
 app.add_typer(people.commands, name="people")
+app.add_typer(today.commands)
 app.add_typer(insights.commands, name="insights")
 app.add_typer(insights.detectors, name="detectors")
 app.add_typer(recovery.commands)

@@ -1,0 +1,26 @@
+"""Sending a notification to the user, through Apprise."""
+
+import logging
+import os
+
+from obsigate.config.attention import Notifications
+from obsigate.errors import Problem
+
+
+def send(settings: Notifications, title: str, body: str) -> None:
+    """No message names the address, which usually holds a token."""
+    url = settings.url or os.environ.get(settings.url_env or "", "").strip()
+    if not url:
+        raise Problem("today.notifier.url_missing", variable=settings.url_env)
+    try:
+        import apprise
+    except ImportError:
+        raise Problem("commands.missing_extra", extra="notify") from None
+    logging.getLogger("apprise").disabled = True
+    targets = apprise.Apprise()
+    if not targets.add(url):
+        raise Problem("today.notifier.bad_url")
+    # One target reached is enough: trying again would repeat the message there.
+    reached = [apprise.Apprise(target).notify(body, title, body_format="text") for target in targets]
+    if not any(reached):
+        raise Problem("today.notifier.unreachable")
