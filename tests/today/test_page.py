@@ -42,7 +42,7 @@ def test_the_briefing_holds_the_day_overdue_first_and_brief_prints_the_same(home
         "- Sortir le vélo ([[Maison]])",
         "- 15:00 · Appeler le garage ([[Maison]])",
         "- [[Karim Haddad]], demain (36 ans)",
-        "- 1 carte attend dans [[Approbations]]",
+        "- 2 cartes attendent dans [[Approbations]]",
     ):
         assert line in page
         assert line in home.command("brief")[1]
