@@ -75,13 +75,16 @@ def ask_model(
     ref: str | None,
     work: Callable[[Model], Result],
     done: Callable[[Workspace, Result | None], None],
+    about: str = "",
 ) -> None:
-    """Have `work` done beside the passes, one run of a kind at a time. Ask in every pass until `done`.
+    """Have `work` done beside the passes. Ask in every pass until `done`.
+
+    Work of one kind and `about` the same thing runs once at a time, and once in a command.
 
     `done` gets None after a failure that may have been billed, and must not ask the same thing again.
     Any other failure is retried with back-off. Nothing happens without a model, or past the cap.
     """
-    key, caller = f"model:{kind}", model(ws)
+    key, caller = f"model:{kind}:{about}", model(ws)
     if caller is None or caller.meter.refusal():
         ws.warnings.report(f"job:{key}")
         return

@@ -1,12 +1,12 @@
 """The two ticks that audio can wait for: a meeting's consent, and a try that may be billed again."""
 
-from obsigate import cards
+from obsigate import cards, meetings
 from obsigate.cards import Card, CardKind, Event, Origin
 from obsigate.cards.card import GONE
 from obsigate.cards.wording import folded_transcript
 from obsigate.errors import Problem
 from obsigate.language import sentences
-from obsigate.runs.history import forget
+from obsigate.runs.history import Run, forget
 from obsigate.store import new_id
 from obsigate.vault.escape import inert
 from obsigate.voice import estimate, parts
@@ -49,6 +49,16 @@ def withdraw(ws: Workspace, recording: Recording) -> None:
 def deliver(ws: Workspace, recording: Recording) -> None:
     if recording.note and recording.transcript and ws.index.note(recording.note):
         edits.append(ws, recording.note, *folded_transcript(ws, recording.transcript))
+        _write_up(ws, recording.note)
+
+
+def _write_up(ws: Workspace, note: str) -> None:
+    """A transcript that has been paid for is kept, whatever happens to the minutes."""
+    try:
+        with ws.store.transaction():
+            meetings.write_up(ws, note)
+    except Problem as problem:
+        ws.warnings.notice(problem)
 
 
 def transcripts(ws: Workspace, note: str) -> list[tuple[str, str]]:
@@ -63,7 +73,10 @@ def transcripts(ws: Workspace, note: str) -> list[tuple[str, str]]:
 def erase(ws: Workspace, recording: Recording) -> None:
     """Only the fingerprint of its bytes stays, so as not to ask again."""
     parts.discard(ws, recording)
-    forget(ws, recording.run_id)
+    runs = ws.store[Run].where("ref = ? AND model NOT NULL", recording.note) if recording.transcript else []
+    forget(ws, recording.run_id, *(run.id for run in runs))
+    quoting = "origin_ref = ? AND status = 'expired' AND instr(?, origin_quote)"
+    ws.store[Card].delete_where(quoting, recording.note, recording.transcript)
     recording.become("refused")
     recording.transcript, recording.seconds, recording.size = None, None, 0
     ws.store[Recording].put(recording)
@@ -77,6 +90,8 @@ def notice(ws: Workspace, card: Card, event: Event) -> None:
     elif event == "undone" and recording.status == "refused":
         recording.become("new" if card.kind == "minutes" else "held")
         ws.store[Recording].put(recording)
+    elif event == "undone" and recording.note and recording.transcript:
+        _write_up(ws, recording.note)  # without it
 
 
 def _recording(ws: Workspace, card: Card) -> Recording | None:
@@ -95,6 +110,11 @@ def _consent_line(ws: Workspace, card: Card, path: str) -> str:
 def _consent_details(ws: Workspace, card: Card, path: str) -> list[str]:
     lines = [ws.t("voice.inform"), ws.t("voice.read_out"), ws.t("voice.outcome")]
     return [f"- {line}" for line in [*lines, *_figures(ws, card)]] if card.status == "pending" else []
+
+
+def _again_details(ws: Workspace, card: Card, path: str) -> list[str]:
+    lines = [*_figures(ws, card), ws.t("voice.again_refused")]
+    return [f"- {line}" for line in lines] if card.status == "pending" else []
 
 
 def _figures(ws: Workspace, card: Card) -> list[str]:
@@ -133,6 +153,6 @@ AGAIN = CardKind(
     "confirm",
     lambda ws, card, path: ws.t("voice.again", name=inert(card.text)),
     _try_again,
-    details=lambda ws, card, path: [f"- {line}" for line in _figures(ws, card) if card.status == "pending"],
+    details=_again_details,
     variant="transcribe",
 )

@@ -1,4 +1,4 @@
-from obsigate import inbox
+from obsigate import inbox, meetings
 from obsigate.cards import Observer
 from obsigate.voice import consent, finding, recording, remarks, work
 from obsigate.workspace import Feature, Step
@@ -12,4 +12,5 @@ FEATURE = Feature(
     Step("audio copies", recording.clear_out),
     Step("audio warnings", remarks.warn),
     inbox.Remarks(remarks.lines),
+    meetings.Transcripts(consent.transcripts),
 )

@@ -30,6 +30,10 @@ def test_a_recording_waits_for_a_tick_on_a_card_that_says_what_to_tell_people(ho
     home.sync()
     assert home.read(MEETING).count(f"> {SAID}") == 1 and "budget" not in home.read(INBOX)
     assert len(server.requests) == 1
+    assert [(card["kind"], card["person"], card["due"]) for card in home.cards()] == [
+        ("delegation", "Karim Haddad", "2026-10-16"),
+        ("clarify", None, None),  # nobody knows who said « je »
+    ]
 
 
 def test_a_refusal_is_remembered_even_for_a_copy(home, server, meeting):
@@ -43,7 +47,7 @@ def test_a_refusal_is_remembered_even_for_a_copy(home, server, meeting):
 
 
 def test_a_refusal_after_the_transcription_keeps_nothing_but_the_cost(home, server, meeting):
-    server.script(transcript("Le zeppelin."))
+    server.script(transcript("Karim va réserver le zeppelin vendredi."))
     (card,) = home.cards()
     home.json("cards", "approve", card["id"])
     home.json("cards", "reject", card["id"])

@@ -1,0 +1,102 @@
+"""After an offline write-up: a better choice of summary, and the actions and decisions that it missed."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from obsigate import meetings
+from obsigate.assist import reading
+from obsigate.assist.text import Entry, Found, Text
+from obsigate.errors import Problem
+from obsigate.meetings.minutes import procedure
+from obsigate.meetings.minutes.record import is_written_up
+from obsigate.workspace import Workspace
+
+if TYPE_CHECKING:
+    from obsigate.language.minutes import Excerpt, Roster, Turn
+
+LONGEST_SUMMARY = 8
+LONGEST_PROCEDURE = 1500
+_WAITING = "assist:meetings"
+
+
+def notice(ws: Workspace, path: str, turns: Sequence["Turn"], steps: str) -> None:
+    if ws.settings.llm:
+        ws.store.remember(_WAITING, list(dict.fromkeys([*ws.store.recall(_WAITING, []), path])))
+
+
+def improve(ws: Workspace) -> None:
+    waiting = [
+        ws.changes.renamed.get(path, path) for path in ws.store.recall(_WAITING, []) if ws.settings.llm
+    ]
+    while waiting and _is_over(ws, waiting[0]):
+        del waiting[0]
+    if not waiting:
+        ws.warnings.keep_only("job:model:summary:", [])
+    ws.store.remember(_WAITING, waiting)
+
+
+def _is_over(ws: Workspace, path: str) -> bool:
+    note = ws.index.note(path)
+    if note is None or not is_written_up(ws, path):
+        return True
+    try:
+        text, roster, length = ws.cached(
+            "meeting for the model", (path, note.digest), lambda: _text(ws, path)
+        )
+        if not reading.has_read(ws, text):
+            return False
+        _apply(ws, path, reading.found_in(ws, text), roster, length)
+    except Problem:  # The offline minutes stand.
+        pass
+    ws.cached("meeting for the model", None, tuple)
+    return True
+
+
+def _text(ws: Workspace, path: str) -> tuple[Text, "Roster", int]:
+    from obsigate.assist.prompts import MINUTES
+    from obsigate.language.minutes.people import is_anonymous
+    from obsigate.meetings.minutes.material import gather
+
+    meeting, steps = meetings.with_note(ws, path), procedure.load(ws)
+    material = gather(ws, meeting, path)
+    entries = [
+        Entry(
+            turn.text,
+            meeting.day or ws.today,
+            None if is_anonymous(turn.speaker or "") else turn.speaker,
+            turn.line,
+        )
+        for turn in material.turns
+        if turn.form not in ("heading", "closed")
+    ]
+    instructions = MINUTES + steps.text.strip()[:LONGEST_PROCEDURE]
+    text = Text("summary", path, instructions, ("task", "decision", "key_point"), entries)
+    return text, material.roster, steps.summary_length or LONGEST_SUMMARY
+
+
+def _apply(ws: Workspace, path: str, found: list[Found], roster: "Roster", length: int) -> None:
+    from obsigate.language.minutes import Action, Decision, Excerpt
+
+    def person(name: str | None) -> str | None:
+        return name and (roster.person(name) or name)
+
+    def source(each: Found) -> "Excerpt":
+        sentence = " ".join(each.passed.sentence.split())
+        return Excerpt(sentence, each.entry.place, person(each.entry.speaker))
+
+    points = list(dict.fromkeys(source(each) for each in found if each.kind == "key_point"))
+    spread = [points[n * len(points) // length] for n in range(length)] if len(points) > length else points
+    if found:
+        meetings.improve(
+            ws,
+            path,
+            summary=spread if len(spread) >= min(2, length) else (),  # One sentence is not a better summary.
+            actions=[
+                Action(each.passed.action, person(each.passed.owner), each.passed.deadline, source(each))
+                for each in found
+                if each.kind == "task"
+            ],
+            decisions=[
+                Decision(each.passed.action, source(each)) for each in found if each.kind == "decision"
+            ],
+        )

@@ -1,0 +1,56 @@
+"""Inbox items and voice notes in which the rules found nothing."""
+
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+from obsigate import inbox
+from obsigate.assist import reading
+from obsigate.assist.text import Entry, Found, Text
+from obsigate.inbox import InboxItem
+from obsigate.inbox.asks import as_asks
+from obsigate.language import sentences
+from obsigate.runs.frozen import frozen_names
+from obsigate.workspace import Workspace
+
+if TYPE_CHECKING:
+    from obsigate.language.triage import Intent
+
+
+def triage(ws: Workspace) -> None:
+    since = ws.today - timedelta(days=ws.settings.detection.lookback_days)
+    plain = "gone_at IS NULL AND asks = '[]' AND first_seen >= ? ORDER BY rowid"
+    items = ws.store[InboxItem].where(plain, since) if ws.settings.llm else []
+    if not items:
+        ws.warnings.keep_only("job:model:triage:", [])
+        return
+    from obsigate.assist.prompts import TRIAGE
+    from obsigate.language.gate import ME
+
+    frozen, page = frozen_names(ws), ws.page_path("inbox")
+    entries = [
+        Entry(sentence, ws.day_of(item.written_at), ME, item.id)
+        for item in items
+        if not frozen.stand_in(item.words)
+        for sentence in sentences.split(item.words)
+    ]
+    text, note = Text("triage", page, TRIAGE, ("task", "promise", "request"), entries), ws.index.note(page)
+    found = reading.found_in(ws, text)
+    for item in items:
+        intents = [_intent(each) for each in found if each.entry.place == item.id]
+        if intents and as_asks(ws, item, intents) != item.suggested:
+            inbox.suggest(ws, item, intents)
+    reading.has_read(ws, text, saved=note.modified if note else 0)
+
+
+def _intent(found: Found) -> "Intent":
+    from obsigate.language.gate import ME
+    from obsigate.language.triage import Intent
+
+    passed = found.passed
+    action, quote, deadline = passed.action, passed.sentence, passed.deadline
+    if found.kind == "task":
+        return Intent("task", action, quote, deadline=deadline)
+    if passed.owner == ME:
+        return Intent("commitment", action, quote, passed.other, "je_dois", deadline)
+    kind = "delegation" if found.kind == "request" else "commitment"
+    return Intent(kind, action, quote, passed.owner, "on_me_doit", deadline)

@@ -1,0 +1,1 @@
+CREATE TABLE model_readings (key TEXT PRIMARY KEY, day TEXT NOT NULL, findings TEXT NOT NULL) WITHOUT ROWID;
