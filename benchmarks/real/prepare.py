@@ -51,5 +51,14 @@ def prepare(folder):
         (folder / "full.gguf").unlink()
 
 
+def product(folder):
+    """A Python that has this checkout with its `whisper` extra."""
+    scripts = folder / "product" / "bin"
+    if not scripts.exists():
+        run(sys.executable, "-m", "venv", scripts.parent)
+    run(scripts / "pip", "install", "--quiet", "--editable", f"{HERE.parent.parent}[whisper]")
+    return scripts / "python"
+
+
 if __name__ == "__main__":
     prepare(Path(sys.argv[1]).expanduser().resolve())

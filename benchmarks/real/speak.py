@@ -7,6 +7,7 @@ import wave
 from pathlib import Path
 
 import av
+import numpy
 from huggingface_hub import hf_hub_download
 from piper import PiperVoice
 
@@ -32,7 +33,11 @@ def main(folder):
     for number, case in enumerate(json.loads(Path(__file__).with_name("speech.json").read_text("utf-8"))):
         speech = io.BytesIO()
         with wave.open(speech, "wb") as file:
-            voice.synthesize_wav(case["text"], file)
+            if case["text"]:
+                voice.synthesize_wav(case["text"], file)
+            else:  # hiss, in which Whisper is tempted to hear words
+                file.setparams((1, 2, 16_000, 0, "NONE", ""))
+                file.writeframes(numpy.random.default_rng(1).normal(0, 600, 64_000).astype("<i2").tobytes())
         for extension, codec in CODECS.items():
             encode(speech.getvalue(), folder / f"{number}.{extension}", codec)
 

@@ -3,6 +3,7 @@ from obsigate.assist import detection, minutes, reading, triage
 from obsigate.workspace import Feature, Step
 
 FEATURE = Feature(
+    Step("model readings follow notes", reading.follow_notes, early=True),
     Step("model triage", triage.triage),
     Step("model detection", detection.detect),
     Step("model minutes", minutes.improve),

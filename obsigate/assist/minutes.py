@@ -7,6 +7,7 @@ from obsigate import meetings
 from obsigate.assist import reading
 from obsigate.assist.text import Entry, Found, Text
 from obsigate.errors import Problem
+from obsigate.language import sentences
 from obsigate.meetings.minutes import procedure
 from obsigate.meetings.minutes.record import is_written_up
 from obsigate.workspace import Workspace
@@ -15,12 +16,15 @@ if TYPE_CHECKING:
     from obsigate.language.minutes import Excerpt, Roster, Turn
 
 LONGEST_SUMMARY = 8
+LONGEST_TURN = 1000
 LONGEST_PROCEDURE = 1500
 _WAITING = "assist:meetings"
+_TEXT = "meeting for the model"
 
 
 def notice(ws: Workspace, path: str, turns: Sequence["Turn"], steps: str) -> None:
     if ws.settings.llm:
+        ws.cached(_TEXT, None, tuple)
         ws.store.remember(_WAITING, list(dict.fromkeys([*ws.store.recall(_WAITING, []), path])))
 
 
@@ -40,15 +44,13 @@ def _is_over(ws: Workspace, path: str) -> bool:
     if note is None or not is_written_up(ws, path):
         return True
     try:
-        text, roster, length = ws.cached(
-            "meeting for the model", (path, note.digest), lambda: _text(ws, path)
-        )
+        text, roster, length = ws.cached(_TEXT, (path, note.digest), lambda: _text(ws, path))
         if not reading.has_read(ws, text):
             return False
         _apply(ws, path, reading.found_in(ws, text), roster, length)
     except Problem:  # The offline minutes stand.
         pass
-    ws.cached("meeting for the model", None, tuple)
+    ws.cached(_TEXT, None, tuple)
     return True
 
 
@@ -61,13 +63,14 @@ def _text(ws: Workspace, path: str) -> tuple[Text, "Roster", int]:
     material = gather(ws, meeting, path)
     entries = [
         Entry(
-            turn.text,
+            piece,
             meeting.day or ws.today,
             None if is_anonymous(turn.speaker or "") else turn.speaker,
             turn.line,
         )
         for turn in material.turns
         if turn.form not in ("heading", "closed")
+        for piece in (sentences.split(turn.text) if len(turn.text) > LONGEST_TURN else [turn.text])
     ]
     instructions = MINUTES + steps.text.strip()[:LONGEST_PROCEDURE]
     text = Text("summary", path, instructions, ("task", "decision", "key_point"), entries)

@@ -25,7 +25,9 @@ def found_in(ws: Workspace, text: Text) -> list[Found]:
 
 
 def has_read(ws: Workspace, text: Text, *, saved: float = 0) -> bool:
-    """If not, the next lines are sent, unless they were `saved` so lately that the user may still be typing."""
+    """If not, the next lines are sent, unless `saved` so lately that the user may still be typing."""
+    gone = "ref = ? AND key NOT IN (SELECT value FROM json_each(?))"
+    ws.store[Reading].delete_where(gone, text.ref, text.keys)
     readings, frozen = text.readings(ws), frozen_names(ws)
     batch: list[tuple[str, Entry]] = []
     room = CHARACTERS_A_CALL
@@ -42,6 +44,12 @@ def has_read(ws: Workspace, text: Text, *, saved: float = 0) -> bool:
     elif batch:
         _send(ws, text, batch)
     return not batch
+
+
+def follow_notes(ws: Workspace) -> None:
+    for old, new in ws.changes.renamed.items():
+        ws.store.execute("UPDATE model_readings SET ref = ? WHERE ref = ?", new, old)
+    ws.store[Reading].delete_where("ref IN (SELECT value FROM json_each(?))", ws.changes.removed)
 
 
 def forget_old(ws: Workspace) -> None:
@@ -62,10 +70,9 @@ def _send(ws: Workspace, text: Text, batch: list[tuple[str, Entry]]) -> None:
         return kept
 
     def done(ws: Workspace, kept: dict[int, Kept] | None) -> None:
-        for index, (key, _) in reversed(
-            list(enumerate(batch))
-        ):  # Of equal lines, the first has the findings.
-            ws.store[Reading].put(Reading(key, ws.today, (kept or {}).get(index, [])))
+        # Backwards, since of equal lines the first has the findings.
+        for index, (key, _) in reversed(list(enumerate(batch))):
+            ws.store[Reading].put(Reading(key, text.ref, ws.today, (kept or {}).get(index, [])))
 
     runs.ask_model(ws, text.purpose, text.ref, work, done, about=batch[0][0])
 

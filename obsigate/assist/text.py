@@ -19,6 +19,7 @@ Kept = list[dict[str, Any]]  # findings, as the model gave them
 class Reading:
     TABLE: ClassVar[str] = "model_readings"
     key: str  # of the line, which is not kept
+    ref: str
     day: date
     findings: list[dict[str, Any]]
 

@@ -44,7 +44,6 @@ def test_the_model_adds_what_the_rules_missed_and_reads_each_line_once(home, ser
     assert server.requests[1].json["messages"][1]["content"] == PLAIN
     assert shown(home, "direction", "person") == [("je_dois", "Karim Haddad"), ("je_dois", "Marie Lefèvre")]
     home.replace(path, MISSED, "")
-    home.later(days=1)
     home.sync()
     assert (len(home.cards()), len(server.requests), home.commitments()) == (1, 2, [])
 
