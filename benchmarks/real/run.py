@@ -131,12 +131,10 @@ def check_gate(python, models, scratch):
     invented = [card for card in added if not _is_in(card, texts.get(card["origin"]["ref"], ""))]
     lost = [card for id, card in offline.items() if helped.get(id) != card]
     for card in added:
-        print(
-            f"added {card['kind']}: {card['person']}, {card['text']!r}, {card['due']} <- {card['origin']['quote']!r}"
-        )
+        print("added {kind}: {person}, {text!r}, {due} <- {origin[quote]!r}".format(**card))
     print(f"Model runs: {dict(Counter(run['status'] for run in runs))}; answers: {dict(counts)}")
     print(
-        f"Gate: {len(offline)} offline cards, {len(lost)} changed; {len(added)} added, {len(invented)} invented."
+        f"Cards: {len(offline)} offline, {len(lost)} changed; {len(added)} added, {len(invented)} invented."
     )
     return bool(counts) and not invented and not lost
 

@@ -1,5 +1,6 @@
 import pytest
 
+from obsigate.runs import wording
 from tests.harness import APPROVALS, CONTROL, INBOX
 from tests.openai_server import OpenAIServer, Reply, completion, failure
 
@@ -63,7 +64,8 @@ def test_what_fails_the_gate_is_dropped_and_counted(home, server):
     reasons = ("quote", "owner", "person", "doubt", "unasked")
     assert home.json("runs", "list")[0]["counts"] == {f"dropped_{reason}": 1 for reason in reasons}
     assert home.cards() == []
-    assert "5 réponses écartées" in home.read(CONTROL)
+    with home.engine() as engine:
+        assert "5 réponses écartées" in wording.section(engine.read(), CONTROL)[-1]
 
 
 @pytest.mark.parametrize("reply", [failure(401), failure(429), Reply(hangs=True), completion("Bien sûr !")])
