@@ -7,9 +7,10 @@ import ssl
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import uuid
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from email import message_from_bytes, policy
@@ -124,6 +125,27 @@ def running(command, port):
         finally:
             process.terminate()
             process.wait()
+
+
+@contextmanager
+def dropping_after(limit, port):
+    """A relay to the server that cuts the line after so many bytes."""
+
+    def pump(source, target, budget):
+        with suppress(OSError):
+            while budget > 0 and (data := source.recv(4096)):
+                target.sendall(data)
+                budget -= len(data)
+            target.shutdown(socket.SHUT_RDWR)
+
+    def relay():
+        with listener.accept()[0] as client, socket.create_connection((HOST, port)) as server:
+            threading.Thread(target=pump, args=(client, server, 10**9), daemon=True).start()
+            pump(server, client, limit)
+
+    with socket.create_server((HOST, 0)) as listener:
+        threading.Thread(target=relay, daemon=True).start()
+        yield listener.getsockname()[1]
 
 
 @dataclass

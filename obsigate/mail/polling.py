@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
-from obsigate import people
+from obsigate import people, signals
 from obsigate.config.sources import ImapSource, MailSource
 from obsigate.errors import Problem
 from obsigate.mail import candidates
@@ -93,8 +93,12 @@ def _take(asked: Poll, ws: Workspace, result: tuple["Batch", list["Reading"]]) -
         return
     identify = cache(partial(correspondents.identify, ws))
     for reading in readings:
-        other = reading.other
-        if other and source.memory == "candidates" and _is_new(ws, reading):
+        mail, other, may_ask = reading.mail, reading.other, source.memory == "candidates"
+        if source.signals and mail.kind == "bulk" and not reading.sent:
+            sender = mail.sender.name or mail.sender.email.partition("@")[2]
+            words = {"sender": sender, "subject": mail.subject, "text": mail.text}
+            signals.from_mail(ws, id=mail.id, day=mail.day, candidates=may_ask, **words)
+        elif other and may_ask and _is_new(ws, reading):
             found = identify(other.name, other.email)
             if not (found and all(person.frozen for person in found)):
                 candidates.propose(ws, source.name, reading, other, found)

@@ -36,9 +36,11 @@ def by_address(ws: Workspace, address: str) -> list[Person]:
                 found[contact.value.casefold()].append(person.id)
         return found
 
-    ids = ws.cached("addresses", (directory.revision(ws), ws.index.cursor), owners).get(
-        address.casefold(), []
-    )
+    def edits() -> int:
+        return hash(tuple(note.modified for note in ws.index.notes("person")))
+
+    stamp = (directory.revision(ws), ws.cached("edits to people", ws.index.cursor, edits))
+    ids = ws.cached("addresses", stamp, owners).get(address.casefold(), [])
     return [person for id in dict.fromkeys(ids) if (person := directory.get(ws, id))]
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from tests.harness import APPROVALS, COMMITMENTS, TASKS
 from tests.mail.letters import BRUNO, MARIE, letter
-from tests.servers import PASSWORD, PASSWORD_ENV, SENT, free_port
+from tests.servers import PASSWORD, PASSWORD_ENV, SENT, dropping_after, free_port
 
 KARIM = "Karim Haddad <karim@example.com>"
 ZOE = "Zoé Petit <zoe@example.com>"
@@ -183,3 +183,28 @@ def test_a_failing_server_gives_one_warning_and_loses_no_card(home, imap_account
     home.configure(sources=[imap_account.settings])
     home.sync()
     assert len(home.cards()) == 2
+
+
+def test_a_server_that_drops_mid_sync_neither_loses_nor_repeats_a_card(home, imap_account):
+    texts = (f"Je vous enverrai le lot {n}.\n\n-- \n{'mot ' * 500}" for n in range(40))
+    imap_account.deliver(*(letter(text, id=f"m{n}") for n, text in enumerate(texts)))
+    with dropping_after(90_000, imap_account.server.port) as port:
+        home.configure(sources=[imap_account.settings | {"port": port}])
+        (warning,) = home.json("sync")["warnings"]
+    assert "coupée" in warning["message"]
+    assert 0 < len(home.cards()) < 40
+    home.configure(sources=[imap_account.settings])
+    home.sync()
+    assert len({card["origin"]["ref"] for card in home.cards()}) == len(home.cards("--all")) == 40
+
+
+def test_only_a_source_that_opts_in_gives_its_orders_to_signals(home, deliver):
+    (source,) = home.settings["sources"]
+    shop = {"From": "Boutique <no-reply@example.com>", "Subject": "Votre commande : chaussettes Halloween"}
+    deliver(letter("Merci pour votre commande.", **shop), letter(id="2", Subject="Votre commande de pain"))
+    home.sync()
+    assert home.json("signals", "list") == []
+    home.configure(sources=[source | {"signals": True}])
+    home.sync()
+    (signal,) = home.json("signals", "list")
+    assert "Halloween" in signal["text"]

@@ -1,7 +1,5 @@
 import socket
 import sys
-import threading
-from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, date, datetime
 
@@ -13,7 +11,7 @@ from obsigate.providers.accounts import Address
 from obsigate.providers.mail import imap
 from obsigate.providers.mail.draft import Draft
 from tests.mail.letters import letter
-from tests.servers import DRAFTS, HOST, PASSWORD, SENT, free_port
+from tests.servers import DRAFTS, HOST, PASSWORD, SENT, dropping_after, free_port
 
 DRAFT = Draft(
     "<d1@obsigate.invalid>",
@@ -98,27 +96,6 @@ def test_a_server_that_is_down_or_silent(imap_account, monkeypatch):
     with socket.create_server((HOST, 0)) as silent:
         for port in (free_port(), silent.getsockname()[1]):
             assert fetch(imap_account, port=port)[1].problem.code == "unreachable"
-
-
-@contextmanager
-def dropping_after(limit, port):
-    """A relay to the server that cuts the line after so many bytes."""
-
-    def pump(source, target, budget):
-        with suppress(OSError):
-            while budget > 0 and (data := source.recv(4096)):
-                target.sendall(data)
-                budget -= len(data)
-            target.shutdown(socket.SHUT_RDWR)
-
-    def relay():
-        with listener.accept()[0] as client, socket.create_connection((HOST, port)) as server:
-            threading.Thread(target=pump, args=(client, server, 10**9), daemon=True).start()
-            pump(server, client, limit)
-
-    with socket.create_server((HOST, 0)) as listener:
-        threading.Thread(target=relay, daemon=True).start()
-        yield listener.getsockname()[1]
 
 
 def test_a_dropped_connection_neither_loses_nor_repeats_mail(imap_account):

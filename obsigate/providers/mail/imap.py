@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from datetime import date
 from typing import Any
 
-from imap_tools import AND, NOT, OR, BaseMailBox, FolderInfo, Header, MailBox, MailBoxStartTls
+from imap_tools import AND, BaseMailBox, FolderInfo, MailBox, MailBoxStartTls
 from imap_tools.errors import ImapToolsError, MailboxLoginError
 
 from obsigate.config.sources import ImapSource
@@ -18,6 +18,8 @@ from obsigate.providers.mail.folders import DRAFTS, SENT, short_name
 from obsigate.providers.mail.message import MAX_BYTES, Batch
 
 _MESSAGES_A_REQUEST = 25
+_DRAFTS_LOOKED_AT = 500
+_AFTER_NO_DATE = date(1970, 1, 3)  # A server may date an undated message 1970-01-01.
 
 
 def fetch(source: ImapSource, cursor: dict[str, Any], since: date) -> Batch:
@@ -46,7 +48,10 @@ def save_draft(source: ImapSource, draft: Draft) -> None:
         if folder is None:
             raise _no_folder(source, wanted or "Drafts", listed)
         box.folder.set(folder, readonly=True)
-        if not box.uids(AND(header=Header("Message-ID", draft.id)), charset=None):
+        # Some servers answer a search by Message-ID with nothing, so the ids themselves are read.
+        newest = sorted(_search(box, AND(all=True)))[-_DRAFTS_LOOKED_AT:]
+        headers = _fetch(box, newest, "BODY.PEEK[HEADER.FIELDS (MESSAGE-ID)]")
+        if not any(draft.id.encode() in header for _, header in headers):
             box.append(compose(draft), folder, flag_set=["\\Draft", "\\Seen"])
 
 
@@ -57,21 +62,33 @@ def _read_folder(box: BaseMailBox, folder: str, since: date, batch: Batch, *, se
     known_validity, last = batch.cursor.get(folder, (validity, 0))
     if known_validity != validity:
         last = 0  # the server renumbered the folder
+    # Two flat searches, as some servers fail on nested ones and on headers.
+    new: dict[str, Any] = {"uid": f"{last + 1}:*", "date_gte": since}
+    arrived = _search(box, AND(**new, draft=False, deleted=False))
     # The day of arrival is not enough: after a migration, years of mail arrived on one day.
-    recent = OR(NOT(header=Header("Date", "")), sent_date_gte=since)
-    criteria = AND(recent, uid=f"{last + 1}:*", date_gte=since, draft=False, deleted=False)
+    old = arrived and _search(box, AND(**new, sent_date_gte=_AFTER_NO_DATE, sent_date_lt=since))
     # `N:*` matches the last message even when its UID is below N.
-    uids = sorted(uid for uid in map(int, box.uids(criteria, charset=None)) if uid > last)
+    uids = sorted(uid for uid in arrived - old if uid > last)
     for start in range(0, len(uids), _MESSAGES_A_REQUEST):
         some = uids[start : start + _MESSAGES_A_REQUEST]
-        status, parts = box.client.uid("FETCH", ",".join(map(str, some)), f"(BODY.PEEK[]<0.{MAX_BYTES}>)")
-        if status != "OK":
-            raise imaplib.IMAP4.error(status)
-        for head, raw in (part for part in parts if isinstance(part, tuple)):
+        for head, raw in _fetch(box, some, f"BODY.PEEK[]<0.{MAX_BYTES}>"):
             batch.add(raw, f"{folder}, {int(head.split()[0])}", sent)
         last = some[-1]
         batch.cursor[folder] = [validity, last]
     batch.cursor[folder] = [validity, max(last, newest)]
+
+
+def _search(box: BaseMailBox, criteria: AND) -> set[int]:
+    return set(map(int, box.uids(criteria, charset=None)))  # Exchange refuses a charset
+
+
+def _fetch(box: BaseMailBox, uids: list[int], section: str) -> list[tuple[bytes, bytes]]:
+    if not uids:
+        return []
+    status, parts = box.client.uid("FETCH", ",".join(map(str, uids)), f"({section})")
+    if status != "OK":
+        raise imaplib.IMAP4.error(status)
+    return [part for part in parts if isinstance(part, tuple)]
 
 
 def _selected(box: BaseMailBox, code: str) -> int:
