@@ -15,6 +15,7 @@ from obsigate.cli import (
     inbox,
     insights,
     inspect,
+    keys,
     meetings,
     people,
     recovery,
@@ -40,6 +41,7 @@ app.add_typer(insights.commands, name="insights")
 app.add_typer(insights.detectors, name="detectors")
 app.add_typer(recovery.commands)
 app.add_typer(recovery.history, name="history")
+app.add_typer(keys.commands, name="key")
 app.add_typer(vault.tasks, name="tasks")
 app.add_typer(meetings.commands, name="meetings")
 app.add_typer(voice.commands, name="voice")

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from datetime import date, time
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _WORTH_TELLING = 1000  # notes
+
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask for confirmation.")]
 
 
 def group(help: str | None = None) -> typer.Typer:
@@ -72,6 +74,15 @@ class Console:
             for row in rows
         )
         self.show(data, [line.rstrip() for line in lines] or [self.t("commands.nothing")])
+
+    def confirm(self, question: str) -> None:
+        """Raises unless the user answers yes. With --json there is nobody to ask."""
+        answer = ""
+        if not self.options.json:
+            print(question, self.t("commands.yes_or_no"), end=" ", flush=True)
+            answer = sys.stdin.readline().strip().lower()
+        if answer not in ("y", "yes", "o", "oui"):
+            raise Problem("commands.not_confirmed")
 
     def fail(self, problem: Problem) -> int:
         from obsigate.language.masking import mask

@@ -53,7 +53,8 @@ def claim(ws: Workspace, skip: set[str]) -> list[ClaimedJob]:
         ws.wake_at(ws.now + FIRST_RETRY)  # in case its process dies
         if job.key in skip:
             continue
-        lock = FileLock(ws.state / "jobs" / f"{digest(job.key)}.lock", thread_local=False)
+        (ws.state / "jobs").mkdir(0o700, exist_ok=True)
+        lock = FileLock(ws.state / "jobs" / f"{digest(job.key)}.lock", thread_local=False, mode=0o600)
         try:
             lock.acquire(blocking=False)
         except Timeout:

@@ -16,10 +16,16 @@ class _Masking(logging.Formatter):
         return mask(super().format(record))
 
 
+class _PrivateFile(RotatingFileHandler):
+    def rotate(self, source: str, dest: str) -> None:
+        super().rotate(source, dest)
+        Path(source).touch(0o600)
+
+
 @contextmanager
 def logging_to(state: Path) -> Iterator[None]:
     (state / FILE_NAME).touch(0o600)
-    file = RotatingFileHandler(state / FILE_NAME, maxBytes=1_000_000, backupCount=1, encoding="utf-8")
+    file = _PrivateFile(state / FILE_NAME, maxBytes=1_000_000, backupCount=1, encoding="utf-8")
     handlers: list[logging.Handler] = [logging.StreamHandler(), file]
     log = logging.getLogger("obsigate")
     log.setLevel(logging.INFO)

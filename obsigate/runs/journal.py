@@ -41,7 +41,7 @@ class Journal:
         self.file.touch(0o600)
         with self.file.open("ab") as file:
             file.write(f"{line}\n".encode(errors="replace"))
-        (unread(self.ws) / self.id).touch()
+        (unread(self.ws) / self.id).touch(0o600)
 
     @contextmanager
     def attempt(self, kind: str, ref: str | None, model: str | None = None) -> Iterator[None]:

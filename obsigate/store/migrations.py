@@ -20,7 +20,7 @@ def migrate(connection: sqlite3.Connection, file: Path) -> None:
         return
     from sqlite_utils import Database
 
-    with FileLock(file.with_name("migration.lock")):
+    with FileLock(file.with_name("migration.lock"), mode=0o600):
         database = Database(connection)
         found = _format_of(connection, file)
         if found:

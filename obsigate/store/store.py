@@ -11,6 +11,7 @@ from typing import Any
 from obsigate.errors import Problem
 from obsigate.store.cipher import Cipher
 from obsigate.store.migrations import migrate
+from obsigate.store.private import close_to_others
 from obsigate.store.table import R, Table, to_sql
 
 FILE_NAME = "assistant.sqlite3"
@@ -32,6 +33,7 @@ class Store:
         self._tables: dict[type, Table[Any]] = {}
         if not self.file.exists():
             self.file.touch(0o600)
+        close_to_others(folder, self.file, folder / "key")  # SQLite's side files take the mode of the store.
         self.connection = sqlite3.connect(self.file, timeout=60, isolation_level=None)
         try:
             migrate(self.connection, self.file)
@@ -84,7 +86,7 @@ class Store:
 
     @cached_property
     def cipher(self) -> Cipher:
-        return Cipher(self.folder)
+        return Cipher(self)
 
     def close(self) -> None:
         self.connection.close()
