@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 Status = Literal["pending", "approved", "rejected", "expired"]
 
 GONE = "gone"  # the reason of an expiry that ends when the card's cause returns
+TRUSTED = "trust"  # the reason of an approval that nobody was asked for
 LONGEST_QUOTE = 1000
 _NOT_YET = datetime(1970, 1, 1, tzinfo=UTC)
 

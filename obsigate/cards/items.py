@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from obsigate.blocks import LATER, NO, OPEN, YES, Answer, Gesture, Item
 from obsigate.cards import decisions
-from obsigate.cards.card import Card, Option
+from obsigate.cards.card import TRUSTED, Card, Option
 from obsigate.cards.kinds import kind_of
 from obsigate.cards.wording import folded_transcript
 from obsigate.errors import NotFound, Problem
@@ -29,6 +29,8 @@ def item(ws: Workspace, card: Card, path: str, *, mirror: bool = False) -> Item:
     children = [*_source(ws, card, path), *(kind.details(ws, card, path) if kind.details else [])]
     if words := card.data.get("two_readings"):
         children.append("- " + ws.t("cards.two_readings", words=inert(words)))
+    if card.status == "approved" and card.reason == TRUSTED:
+        children.append("- " + ws.t("cards.trusted"))
     if transcript := card.data.get("transcript"):
         children += folded_transcript(ws, transcript)
     options = [_option(card, each) for each in ws.store[Option].where("card_id = ? ORDER BY rowid", card.id)]

@@ -5,13 +5,14 @@ from dataclasses import replace
 from datetime import timedelta
 
 from obsigate.blocks import Block
-from obsigate.cards.card import Card
+from obsigate.cards.card import TRUSTED, Card
 from obsigate.cards.decisions import expire, save
 from obsigate.cards.items import item
 from obsigate.cards.kinds import CardKind
 from obsigate.workspace import View, Workspace
 
 OPEN_AT_ONCE = 20
+TRUSTED_STAY = timedelta(days=1)
 EXPIRY = timedelta(days=30)
 
 _QUEUED = "kind NOT IN (SELECT value FROM json_each(?))"
@@ -34,8 +35,12 @@ def render(ws: Workspace, view: View) -> Block:
     )
     total, visible = waiting(ws), sum(card.is_open for card in chosen)
     outro = [ws.t("cards.more", count=total - visible)] if total > visible else []
-    items = [item(ws, card, view.path) for card in chosen]
-    return Block([ws.t("cards.hint")], items, outro if total else [ws.t("cards.none")])
+    items = {card.id: item(ws, card, view.path) for card in chosen}
+    for card in cards.where(
+        "reason = ? AND decided_at > ? ORDER BY decided_at", TRUSTED, ws.now - TRUSTED_STAY
+    ):
+        items[card.id] = replace(item(ws, card, view.path), pinned=True)
+    return Block([ws.t("cards.hint")], list(items.values()), outro if total else [ws.t("cards.none")])
 
 
 def age(ws: Workspace) -> None:

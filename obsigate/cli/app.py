@@ -25,6 +25,7 @@ from obsigate.cli import (
     vault,
     voice,
 )
+from obsigate.cli import context as topics
 from obsigate.cli.console import Console, group
 from obsigate.errors import BadUsage, Problem
 from obsigate.options import Options
@@ -47,6 +48,7 @@ app.add_typer(meetings.commands, name="meetings")
 app.add_typer(voice.commands, name="voice")
 app.add_typer(runs.commands, name="runs")
 app.add_typer(signals.commands, name="signals")
+app.add_typer(topics.commands)
 
 _command = cache(typer.main.get_command)
 _WITH_VALUE = ("--vault", "--config", "--state-dir", "--now")

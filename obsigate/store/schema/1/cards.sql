@@ -28,6 +28,7 @@ CREATE INDEX cards_by_key ON cards (key);
 CREATE INDEX cards_by_status ON cards (status, kind);
 CREATE INDEX cards_by_origin ON cards (origin_ref);
 CREATE INDEX cards_by_day ON cards (origin_day);
+CREATE INDEX cards_by_reason ON cards (reason, decided_at);
 CREATE INDEX cards_by_person ON cards (person_id);
 CREATE INDEX cards_by_detector ON cards (detector, status);
 

@@ -1,0 +1,52 @@
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import typer
+
+from obsigate.cli.console import Console, console_of, group
+
+if TYPE_CHECKING:
+    from obsigate.context.digest import Digest
+
+commands = group()
+
+
+@commands.command("context")
+def show_context(context: typer.Context, topic: str) -> None:
+    """Gather the people, commitments, decisions, notes and signals that bear on a topic."""
+    from obsigate.operations import context as operations
+
+    console = console_of(context)
+    digest = operations.context(console.engine, topic)
+    console.show(digest, _lines(console, digest))
+
+
+@commands.command()
+def ask(context: typer.Context, question: str) -> None:
+    """Answer a question from your notes, with its sources. Without a model, give what bears on it."""
+    from obsigate.operations import context as operations
+
+    console = console_of(context)
+
+    def tell(sentence: str) -> None:
+        if not console.options.json:
+            console.show(None, sentence)
+            sys.stdout.flush()
+
+    view = operations.ask(console.engine, question, tell)
+    sources = ["", *(f"[{each.number}] {_sourced(each.text, each.ref)}" for each in view.citations)]
+    console.show(view, sources if view.answer else _lines(console, view.context))
+
+
+def _lines(console: Console, digest: "Digest") -> Iterator[str]:
+    for name, entries in digest.sections().items():
+        if entries:
+            yield console.t(f"context.sections.{name}")
+            yield from (f"  {_sourced(entry.text, entry.ref or entry.id)}" for entry in entries)
+    if not digest.entries():
+        yield console.t("context.nothing")
+
+
+def _sourced(text: str, ref: str | None) -> str:
+    return f"{text} — {ref}" if ref else text

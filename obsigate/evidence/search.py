@@ -1,0 +1,162 @@
+"""Setting what is still open against what was written, bought or mailed since."""
+
+import re
+from collections.abc import Iterator
+from datetime import date, timedelta
+from functools import cache, partial
+
+from obsigate import commitments, people
+from obsigate.cards import Card, Origin
+from obsigate.commitments import Commitment
+from obsigate.evidence import closing, letters, verbs
+from obsigate.evidence.closing import OpenItem
+from obsigate.evidence.deeds import Matter
+from obsigate.language.text import words
+from obsigate.signals import Signal
+from obsigate.signals.purchases import covers
+from obsigate.signals.terms import stem
+from obsigate.workspace import Workspace, edits
+
+LOOKS_BACK = timedelta(days=30)
+MOST_TASKS = MOST_WITNESSES = 1000
+_BOOKMARK = "evidence:seen"
+_IS_OPEN = "(source = 'commitments' OR source = 'vault' AND kind = 'task' AND resolved = 0)"
+_IS_WITNESS = """stream != 'context' AND kind NOT IN ('question', 'brief', 'commitment', 'wish')
+    AND CASE source WHEN 'vault' THEN line NOT NULL AND (kind != 'task' OR resolved)
+    WHEN 'mail' THEN ref NOT NULL ELSE 1 END"""
+_SHOPPING = re.compile(r"courses|achats|shopping|grocer", re.IGNORECASE)
+
+
+def search(ws: Workspace) -> None:
+    """New signals against every open item, and new items against the recent signals."""
+    signals, seen = ws.store[Signal], ws.store.recall(_BOOKMARK, 0)
+    (last,) = ws.store.execute("SELECT coalesce(max(number), 0) FROM signals").fetchone()
+    if not ws.store[edits.NoteEdit].count():  # An undo must be written before its task reads as open.
+        closing.withdraw_stale(ws)
+    if last <= seen:
+        return
+    ws.store.remember(_BOOKMARK, last)
+    recent = f"{_IS_WITNESS} AND +at >= ? AND number > ? ORDER BY number DESC LIMIT {MOST_WITNESSES}"
+    fresh = signals.where(recent, ws.now - LOOKS_BACK, seen)
+    if fresh:
+        _compare(ws, _open_items(ws, 0), fresh)
+    if seen and (items := _open_items(ws, seen)):
+        _compare(
+            ws,
+            items,
+            signals.where(recent, ws.at(min(item.since for item in items)), last - 5 * MOST_WITNESSES),
+        )
+
+
+def from_mail(
+    ws: Workspace, *, id: str, day: date | None, person: str, sent: bool, subject: str, text: str, label: str
+) -> None:
+    """For a personal mail to or from `person`. Only the sentence that is cited is kept."""
+    found = people.matches(ws, person)
+    if len(found) != 1 or found[0].frozen:
+        return
+    names = _names(found[0].name, *found[0].aliases)
+    for item in _open_items(ws, 0):
+        owed = item.commitment
+        if item.since > (day or ws.today) or (owed and owed.source_ref == id):
+            continue
+        if owed.person_id == found[0].id if owed else sent and _matter(ws, item).cast.names & names:
+            by_author = sent == (owed is None or owed.direction == "je_dois")
+            if quote := letters.proof(item.text, names, by_author, subject, text):
+                closing.offer(ws, item, Origin("mail", id, None, quote, day), {"source": label})
+
+
+def _open_items(ws: Workspace, after: int) -> list[OpenItem]:
+    found = ws.store[Signal].where(f"{_IS_OPEN} AND +number > ? ORDER BY at DESC LIMIT ?", after, MOST_TASKS)
+    items = [OpenItem(each.text, ws.day_of(each.at), task=each) for each in found if each.kind == "task"]
+    ids = {each.ref for each in found if each.kind == "commitment"}
+    owed = [each for each in commitments.still_open(ws) if each.id in ids or not after]
+    return [*(OpenItem(each.text, each.made_on, commitment=each) for each in owed), *items]
+
+
+def _compare(ws: Workspace, items: list[OpenItem], witnesses: list[Signal]) -> None:
+    holding: dict[str, list[Signal]] = {}
+    for witness in witnesses:
+        for word in set(map(stem, words(witness.text))):
+            holding.setdefault(word, []).append(witness)
+    proofs: dict[str, list[OpenItem]] = {}
+    for item in items:
+        clues = set(map(stem, words(f"{item.text} {item.commitment.person if item.commitment else ''}")))
+        if not clues.isdisjoint(holding):
+            matter = _matter(ws, item)
+            near = {each.id: each for clue in matter.clues for each in holding.get(stem(clue), ())}
+            for witness in near.values():
+                if _is_later(ws, item, witness) and _proves(ws, item, matter, witness):
+                    proofs.setdefault(witness.id, []).append(item)
+    for witness in reversed(witnesses):
+        for item in _unambiguous(ws, proofs.get(witness.id, []), witness):
+            closing.offer(ws, item, *_citation(ws, witness))
+
+
+def _unambiguous(ws: Workspace, items: list[OpenItem], witness: Signal) -> Iterator[OpenItem]:
+    """« Envoyé le devis » says nothing when two people wait for one."""
+    said = set(words(witness.text))
+    names = [_matter(ws, item).cast.names for item in items]
+    is_vague = len({min(each) for each in names if each}) > 1
+    return (item for item, own in zip(items, names, strict=True) if not is_vague or own & said)
+
+
+def _is_later(ws: Workspace, item: OpenItem, witness: Signal) -> bool:
+    if not item.since <= ws.day_of(witness.at) <= ws.today:
+        return False
+    if item.task:
+        return witness.kind != "task"  # Ticking one copy of a task says nothing of the next.
+    card = ws.store[Card].get(item.commitment and item.commitment.card_id)
+    in_same_note = card and card.origin_ref == witness.ref and card.origin_line and witness.line
+    return not (
+        card
+        and in_same_note
+        and (witness.line or 0) <= (card.origin_line or 0)
+        and card.origin_day == ws.day_of(witness.at)
+    )
+
+
+def _proves(ws: Workspace, item: OpenItem, matter: Matter, witness: Signal) -> bool:
+    if witness.stream == "received":
+        return bool(
+            item.task and _is_shopping(item.task, matter) and witness.kind in ("order", "receipt", "delivery")
+        ) and covers(witness.text, item.text)
+    if witness.kind == "task":
+        ticked = [
+            task for task in ws.index.tasks(path=witness.ref) if task.line == witness.line and task.done
+        ]
+        return bool(ticked) and matter.is_mine and matter.is_done_in(f"managed to {witness.text}")
+    return matter.is_done_in(witness.text) and not (item.task and _repeats(ws, item.task))
+
+
+def _is_shopping(task: Signal, matter: Matter) -> bool:
+    is_listed = matter.verb not in verbs.KNOWN and _SHOPPING.search(f"{task.ref} {task.text}")
+    return matter.verb in verbs.BUY or bool(is_listed)
+
+
+def _repeats(ws: Workspace, task: Signal) -> bool:
+    """Only the Tasks plugin knows how to make the next occurrence."""
+    return any(each.recurring for each in ws.index.tasks(path=task.ref) if each.line == task.line)
+
+
+def _citation(ws: Workspace, witness: Signal) -> tuple[Origin, dict[str, str]]:
+    day = ws.day_of(witness.at)
+    if witness.source == "vault":
+        return Origin("note", witness.ref, witness.line, witness.text, day), {"signal": witness.id}
+    label = ws.t("evidence.signal_of", day=ws.t.day(day))
+    origin = Origin("mail" if witness.ref else "signal", witness.ref, None, witness.text, day)
+    return origin, {"signal": witness.id, "source": label}
+
+
+def _matter(ws: Workspace, item: OpenItem) -> Matter:
+    is_known = ws.cached("known names", people.revision(ws), lambda: cache(partial(people.is_known, ws)))
+    owed: Commitment | None = item.commitment
+    if owed is None:
+        return Matter(item.text, is_known)
+    person = people.get(ws, owed.person_id)
+    names = _names(owed.person, *(person.aliases if person else []))
+    return Matter(item.text, is_known, names, is_mine=owed.direction == "je_dois")
+
+
+def _names(*names: str) -> frozenset[str]:
+    return frozenset(word for name in names for word in words(name))
