@@ -1,0 +1,1 @@
+"""The HTTP face. Everything here but `token` needs the `api` extra."""

@@ -1,0 +1,71 @@
+import signal
+import threading
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from obsigate.cli.console import console_of, group
+from obsigate.errors import Problem
+from obsigate.options import Options
+
+if TYPE_CHECKING:
+    from obsigate.config.setup import Setup
+
+commands = group()
+
+
+@commands.command()
+def serve(
+    context: typer.Context,
+    host: Annotated[str | None, typer.Option(help="The address to listen on, instead of api.host.")] = None,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="Instead of api.port. 0 takes a free one.")
+    ] = None,
+    show_token: Annotated[bool, typer.Option("--show-token", help="Print the token, and exit.")] = False,
+    new_token: Annotated[bool, typer.Option("--new-token", help="Replace the token, and exit.")] = False,
+) -> None:
+    """Answer the HTTP API until stopped."""
+    from obsigate.api import token
+
+    console = console_of(context)
+    setup = console.setup
+    if show_token or new_token:
+        secret = token.renew(setup.state) if new_token else token.current(setup.state)
+        return console.show({"token": secret}, secret)
+
+    from obsigate.api.server import serving
+    from obsigate.engine.logs import logging_to
+
+    api, stop = setup.settings.api, threading.Event()
+    api = api.model_copy(update={"host": host or api.host, "port": api.port if port is None else port})
+    with serving(console.options, setup, api) as url, logging_to(setup.state):
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: stop.set())
+        console.show({"url": url}, console.t("api.serving", url=url))
+        print(end="", flush=True)
+        while not stop.wait(1):  # An endless wait would not hear Ctrl+C on Windows.
+            pass
+    return None
+
+
+@commands.command()
+def mcp(context: typer.Context) -> None:
+    """Answer a chat assistant over standard input and output. It can read, and make cards."""
+    from importlib.util import find_spec
+
+    console = console_of(context)
+    setup = console.setup
+    if not find_spec("mcp"):
+        raise Problem("commands.missing_extra", extra="mcp")
+    from obsigate.mcp.server import serve
+
+    serve(console.options, setup)
+
+
+def api_beside_daemon(options: Options, setup: "Setup") -> AbstractContextManager[object]:
+    if not setup.settings.api.enabled:
+        return nullcontext()
+    from obsigate.api.server import serving
+
+    return serving(options, setup, setup.settings.api)

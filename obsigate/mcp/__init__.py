@@ -1,0 +1,1 @@
+"""The MCP face, for chat assistants. It needs the `mcp` extra."""

@@ -1,0 +1,31 @@
+"""What a program may ask for, but only the user may do. `origin` says which face it came through."""
+
+from obsigate import commitments, people
+from obsigate.cards import Origin
+from obsigate.commitments import closing
+from obsigate.commitments.commitment import Ending
+from obsigate.engine.engine import Engine
+from obsigate.errors import BadUsage, Problem
+from obsigate.operations import arguments
+from obsigate.operations.cards import CardView
+from obsigate.people import additions
+
+
+def to_close(engine: Engine, origin: str, id: str, ending: Ending, reason: str | None = None) -> CardView:
+    with engine.change() as ws:
+        commitment, reason = commitments.find(ws, id), arguments.text(reason) if reason else None
+        if commitment.status != "open":
+            raise Problem("requests.already_closed", id=commitment.id)
+        _refuse_if_frozen(people.get(ws, commitment.person_id))
+        return CardView.of(ws, closing.ask(ws, Origin(origin, day=ws.today), commitment, ending, reason))
+
+
+def to_add_line(engine: Engine, origin: str, name: str, text: str) -> CardView:
+    with engine.change() as ws:
+        _refuse_if_frozen(person := people.named(ws, name))
+        return CardView.of(ws, additions.ask(ws, Origin(origin, day=ws.today), person, arguments.text(text)))
+
+
+def _refuse_if_frozen(person: people.Person | None) -> None:
+    if person and person.frozen:
+        raise BadUsage("people.is_frozen", name=person.name)
