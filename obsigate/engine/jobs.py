@@ -47,7 +47,7 @@ def claim(ws: Workspace, skip: set[str]) -> list[ClaimedJob]:
     claimed = []
     for job in {job.key: job for job in ws.jobs}.values():
         failure = ws.store[JobFailure].get(job.key)
-        if failure and failure.retry_at > ws.now:
+        if failure and job.back_off and failure.retry_at > ws.now:
             ws.wake_at(failure.retry_at)
             continue
         ws.wake_at(ws.now + FIRST_RETRY)  # in case its process dies

@@ -1,7 +1,7 @@
 """An approved draft, on its way to the Drafts folder. It is saved once, and never sent."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Literal
 
@@ -13,9 +13,12 @@ from obsigate.followups import letter
 from obsigate.mail import Thread
 from obsigate.people import correspondents
 from obsigate.workspace import Job, Workspace
+from obsigate.workspace.warnings import Alert
 
 if TYPE_CHECKING:
     from obsigate.providers.mail.draft import Draft
+
+RETRY = timedelta(minutes=1)
 
 
 @dataclass
@@ -47,17 +50,18 @@ def save_waiting(ws: Workspace) -> None:
     table, sources = ws.store[ApprovedDraft], accounts(ws)
     waiting = table.where("state = 'waiting'")
     for approved in waiting:
-        if sources and (card := ws.store[Card].get(approved.card_id)):
+        card, key = ws.store[Card].get(approved.card_id), f"draft:{approved.card_id}"
+        if not (sources and card):
+            table.put(replace(approved, state="vault"))
+        elif ws.occasion == "command" and ws.store[Alert].count("about = ?", f"job:{key}"):
+            ws.wake_at(ws.now + RETRY)  # A server that has failed must not slow down every command.
+        else:
             commitment = ws.store[Commitment].get(card.data.get("commitment"))
             thread = letter.thread_for(ws, commitment) if commitment else None
             source = next((each for each in sources if thread and each.name == thread.source), sources[0])
             save = partial(_save, source, _draft(ws, card, approved, source, thread))
-            # A `sync` is the user asking to try again; the daemon leaves more and more time between tries.
-            ws.start(
-                Job(f"draft:{card.id}", save, partial(_saved, approved), back_off=ws.occasion == "daemon")
-            )
-        else:
-            table.put(replace(approved, state="vault"))
+            # Each `sync` tries again; the daemon leaves more and more time between tries.
+            ws.start(Job(key, save, partial(_saved, approved), back_off=ws.occasion == "daemon"))
     ws.warnings.keep_only("job:draft:", [each.card_id for each in waiting if sources])
 
 

@@ -39,7 +39,7 @@ def due_on(ws: Workspace, commitment: Commitment) -> date | None:
 
 def offer(ws: Workspace, commitment: Commitment) -> Card | None:
     """At once, whatever the delay and whatever became of earlier ones."""
-    if not is_owed(commitment):
+    if not is_owed(commitment) or _is_frozen(ws, commitment):
         return None
     earlier = history(ws, commitment)
     if pending := next((card for card in earlier if card.status == "pending"), None):

@@ -41,7 +41,7 @@ class Reading:
 
 
 def read(mail: Mail, reader: Reader) -> Reading:
-    sent = mail.filed_as_sent or reader.is_me(mail.sender)
+    sent = reader.is_me(mail.sender) or (mail.filed_as_sent and not any(map(reader.is_me, mail.to)))
     other = _correspondent(mail, reader, sent)
     if other is None or mail.kind != "personal":
         return Reading(mail, sent)
