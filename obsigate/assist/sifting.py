@@ -8,6 +8,7 @@ from typing import Any
 from obsigate.assist.text import Entry, Kept
 from obsigate.language.gate import ME, Claim, Dropped, Line, Passed, check, locate
 from obsigate.language.masking import mask
+from obsigate.language.text import words
 
 MOST_FINDINGS = 40
 
@@ -38,7 +39,8 @@ def sift(
 
 
 def _differs(one: dict[str, Any], other: dict[str, Any]) -> bool:
-    return one["quote"] != other["quote"] or (one["kind"] == "key_point") != (other["kind"] == "key_point")
+    is_another_quote = words(one["quote"]) != words(other["quote"])
+    return is_another_quote or [one["kind"], other["kind"]].count("key_point") == 1
 
 
 def judge(finding: dict[str, Any], entries: Sequence[Entry]) -> Passed | Dropped:

@@ -52,5 +52,6 @@ def _intent(found: Found) -> "Intent":
         return Intent("task", action, quote, deadline=deadline)
     if passed.owner == ME:
         return Intent("commitment", action, quote, passed.other, "je_dois", deadline)
-    kind = "delegation" if found.kind == "request" else "commitment"
-    return Intent(kind, action, quote, passed.owner, "on_me_doit", deadline)
+    if found.kind == "request":
+        return Intent("delegation", action, quote, passed.owner, "on_me_doit", deadline)
+    return Intent("commitment", action, quote, passed.owner, "on_me_doit", deadline)

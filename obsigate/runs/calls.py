@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from obsigate.config.models import Llm
 from obsigate.errors import Problem
+from obsigate.index.privacy import private_text
 from obsigate.providers.exchange import Exchange, Temporary
 from obsigate.runs import history
 from obsigate.runs.costs import Meter
@@ -52,7 +53,7 @@ class Model:
     @contextmanager
     def _sending(self, *texts: str) -> Iterator[list[str]]:
         self.meter.check()
-        sent = [self.frozen.left_out_of(text) for text in texts]
+        sent = [self.frozen.left_out_of(private_text(text)) for text in texts]
         try:
             yield sent
         except Problem as problem:
@@ -104,4 +105,5 @@ def ask_model(
 
 def warn_of_cap(ws: Workspace) -> None:
     caller = model(ws) if ws.settings.costs.monthly_cap is not None else None
-    ws.warnings.report("cap", *filter(None, [caller and caller.meter.refusal()]))
+    refusal = caller.meter.refusal() if caller else None
+    ws.warnings.report("cap", *([refusal] if refusal else []))

@@ -10,7 +10,7 @@ from obsigate.index import IndexedNote
 from obsigate.language.masking import mask
 from obsigate.providers.speech.audio import EXTENSIONS, is_audio
 from obsigate.vault.names import caseless, file_name
-from obsigate.voice import consent
+from obsigate.voice import consent, parts
 from obsigate.voice.recording import UNSETTLED, Recording, recorded_at, stamp_of
 from obsigate.workspace import Workspace
 
@@ -62,8 +62,10 @@ def add(ws: Workspace, path: str, note: str | None = None) -> Recording:
         note = note or next((holder.path for holder in meetings_holding(ws, path)), None)
     elif note is None:
         return recording
-    if note and not recording.note and recording.status in ("done", "duplicate"):
-        recording.become("new")
+    if note and not recording.note:
+        parts.discard(ws, recording)  # It may be on its way as a voice note.
+        if recording.status in ("done", "duplicate"):
+            recording.become("new")
     recording.note = note
     return ws.store[Recording].put(recording)
 

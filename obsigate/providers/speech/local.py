@@ -17,7 +17,7 @@ _PART_SECONDS = 600
 def transcribe(recording: Audio, settings: Transcription, report: Report, skip: int) -> Iterator[str]:
     if not find_spec("faster_whisper"):
         raise Temporary("speech.needs_whisper")
-    import numpy
+    import numpy  # type: ignore[import-not-found, unused-ignore]
 
     model = None
     for samples in islice(audio.parts(recording.path, _PART_SECONDS), skip, None):
