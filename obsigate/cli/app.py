@@ -21,6 +21,7 @@ from obsigate.cli import (
     recovery,
     runs,
     signals,
+    start,
     today,
     vault,
     voice,
@@ -31,6 +32,7 @@ from obsigate.errors import BadUsage, Problem
 from obsigate.options import Options
 
 app = group("Keeps track of the people, promises and meetings in an Obsidian vault.")
+app.add_typer(start.commands)
 app.add_typer(vault.commands)
 app.add_typer(inspect.commands)
 app.add_typer(inbox.commands)

@@ -36,24 +36,33 @@ def load_setup(options: Options) -> Setup:
     """The settings of `--config`, else those kept in the vault's state folder, else the usual file."""
     if options.config and not options.config.exists():
         raise BadUsage("settings.no_file", path=str(options.config))
-    config = options.config or usual_config()
-    if options.state_dir and not options.config and (options.state_dir / FILE_NAME).exists():
-        config = options.state_dir / FILE_NAME
-    values = _read(config)
-    vault = options.vault or _vault_in(values, config)
+    vault, state, config = locate(options)
+    return Setup(_validated({**_read(config), "vault": vault}, config), state, config, options.now)
+
+
+def locate(options: Options) -> tuple[Path, Path, Path]:
+    """The vault, its state folder and its settings file, even if the settings are wrong."""
+    state = options.state_dir.expanduser().resolve() if options.state_dir else None
+    config = _config_of(options, state)
+    vault = options.vault or vault_named_in(config)
+    if vault is None:
+        raise BadUsage("settings.no_vault", path=str(config))
     vault = vault.expanduser().resolve()
-    state = options.state_dir.expanduser().resolve() if options.state_dir else state_of(vault)
+    state = state or state_of(vault)
     if state.is_relative_to(vault):
         raise BadUsage("settings.state_in_vault", path=str(state))
-    if not options.config and config != (own := state / FILE_NAME) and own.exists():
-        config, values = own, _read(own)
-    return Setup(_validated({**values, "vault": vault}, config), state, config, options.now)
+    return vault, state, _config_of(options, state)
 
 
-def _vault_in(values: dict[str, Any], config: Path) -> Path:
-    if not isinstance(values.get("vault"), str):
-        raise BadUsage("settings.no_vault", path=str(config))
-    return config.parent / Path(values["vault"]).expanduser()
+def vault_named_in(config: Path) -> Path | None:
+    named = _read(config).get("vault")
+    return (config.parent / Path(named).expanduser()).resolve() if isinstance(named, str) else None
+
+
+def _config_of(options: Options, state: Path | None) -> Path:
+    if options.config:
+        return options.config
+    return state / FILE_NAME if state and (state / FILE_NAME).exists() else usual_config()
 
 
 def _read(config: Path) -> dict[str, Any]:

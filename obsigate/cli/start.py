@@ -1,0 +1,116 @@
+import sys
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from obsigate.cli.console import Console, console_of, group
+from obsigate.i18n import LANGUAGES, Catalogue, Language
+
+if TYPE_CHECKING:
+    from obsigate.operations.status import Recognised
+    from obsigate.operations.vault import WarningView
+
+commands = group()
+MOST_WARNINGS = 10
+
+
+@commands.command()
+def demo(
+    context: typer.Context,
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("obsigate-demo"),
+    language: Annotated[Language, typer.Option(help="Of its notes and pages.")] = "fr",
+) -> None:
+    """Lay out a small vault to play with."""
+    from obsigate.invocation import obsigate_command
+    from obsigate.operations import demo
+
+    console, options = console_of(context), console_of(context).options
+    console.setup, new = demo.prepare(options, folder, language)
+    report, t = demo.lay_out(console.setup, new=new), console.t
+    shared: list[str | Path] = ["--vault", Path(report.vault)]
+    shared += ["--config", Path(report.config)] if options.config else []
+    shared += ["--state-dir", Path(report.state)] if options.state_dir else []
+    shared += ["--now", options.now.isoformat()] if options.now else []
+    text = t(
+        "start.demo.what_to_try",
+        daily=report.daily_note,
+        **{name: obsigate_command(*shared, name) for name in ("run", "sync", "brief")},
+    )
+    console.show(report, [t("start.demo.ready" if new else "start.demo.kept", path=report.vault), "", text])
+
+
+@commands.command()
+def init(
+    context: typer.Context,
+    vault: Path,
+    name: Annotated[str | None, typer.Option(help="Your name, as your notes write it.")] = None,
+    language: Annotated[Language | None, typer.Option(help="Of the pages. By default fr.")] = None,
+    take_over: Annotated[
+        bool, typer.Option("--take-over", help="Adopt the pages of another installation.")
+    ] = False,
+) -> None:
+    """Look at a vault, and write its settings file."""
+    from obsigate.invocation import obsigate_command
+    from obsigate.operations import init
+
+    console = console_of(context)
+    console.options = replace(console.options, vault=vault)
+    config = init.settings_file(console.options)
+    if created := not config.exists():
+        if sys.stdin.isatty() and not console.options.json:
+            language = language or _ask_language()
+            name = name or typer.prompt(Catalogue(language)("start.ask_name"), "", show_default=False)
+        init.create_settings(console.options, config, language or "fr", name)
+    report = init.look_at(console.engine, created=created, take_over=take_over, progress=console.progress)
+    t, shared = console.t, init.arguments_for(console.options, console.setup)
+    lines = [t("start.vault", path=report.vault), *_recognised(t, report.recognised)]
+    lines += [t("start.no_people")] if not report.recognised.people else []
+    lines += [*_warnings(console, report.warnings), ""]
+    lines += [t("start.settings_written" if created else "start.settings_kept", path=report.config)]
+    lines += [t("start.flags_ignored")] if (name or language) and not created else []
+    lines += [t("start.no_name")] if not console.setup.settings.me.name else []
+    lines += [t("start.taken_over" if take_over else "start.untouched"), ""]
+    steps = {"preview": ["sync", "--dry-run"], "run": ["run"], "service": ["service", "install"]}
+    lines += [t("start.next", **{key: obsigate_command(*shared, *words) for key, words in steps.items()})]
+    console.show(report, lines)
+
+
+@commands.command()
+def status(context: typer.Context) -> None:
+    """Say whether the daemon runs, and what waits for you."""
+    from obsigate.operations import status
+
+    console = console_of(context)
+    found, t = status.status(console.engine), console.t
+    last = found.last_pass
+    waiting = (t(f"start.open.{what}", count=getattr(found, what)) for what in t.entry("start.open"))
+    lines = [
+        t("start.running" if found.running else "start.stopped"),
+        *([t("start.last_pass", time=f"{last:%Y-%m-%d %H:%M}")] if last else []),
+        " · ".join(waiting),
+        "",
+        t("start.vault", path=found.vault),
+        *_recognised(t, found.recognised),
+        t("start.config", path=found.config) if found.config else t("start.no_config"),
+        t("start.state", path=found.state),
+    ]
+    console.show(found, [*lines, *_warnings(console, found.warnings)])
+
+
+def _ask_language() -> Language:
+    while (answer := typer.prompt("Langue / language (fr, en)", "fr").strip().lower()) not in LANGUAGES:
+        pass
+    return "fr" if answer == "fr" else "en"
+
+
+def _recognised(t: Catalogue, found: "Recognised") -> Iterator[str]:
+    yield "  " + " · ".join(t(f"start.kinds.{kind}", count=count) for kind, count in asdict(found).items())
+
+
+def _warnings(console: Console, warnings: list["WarningView"]) -> Iterator[str]:
+    yield from (f"! {warning.message}" for warning in warnings[:MOST_WARNINGS])
+    if len(warnings) > MOST_WARNINGS:
+        yield console.t("start.more_warnings", count=len(warnings) - MOST_WARNINGS)

@@ -1,0 +1,100 @@
+"""A small vault to play with, whose last weeks are replayed through the real passes."""
+
+import secrets
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from pathlib import Path
+
+from obsigate import cards
+from obsigate.cards import Card
+from obsigate.clock import Clock
+from obsigate.config.first_file import write_settings
+from obsigate.config.setup import FILE_NAME, Setup, load_setup, locate
+from obsigate.engine.engine import Engine
+from obsigate.engine.instance import only_daemon
+from obsigate.errors import Problem
+from obsigate.i18n import Language
+from obsigate.operations.story import story
+from obsigate.options import Options
+from obsigate.store.private import write_private
+
+MARK = "demo.txt"  # in the state folder, with the path of its vault
+DAYS_AGO = (15, 8, 3, 0)  # Some detectors count what they have seen happen.
+
+
+@dataclass(frozen=True)
+class DemoReport:
+    vault: str
+    config: str
+    state: str
+    created: bool  # false: this demo was there already, and is kept as the user left it
+    pages: list[str]
+    daily_note: str | None
+
+
+def prepare(options: Options, folder: Path, language: Language) -> tuple[Setup, bool]:
+    """The demo's own settings, whatever `--config` says, and whether the demo is a new one."""
+    vault = folder.expanduser().resolve()
+    if vault.exists() and not vault.is_dir():
+        raise Problem("start.demo.folder_taken", path=str(vault))
+    is_empty = not vault.exists() or not any(vault.iterdir())
+    if not is_empty and not options.state_dir and not any(vault.glob(".obsidian/")):
+        raise Problem("start.demo.folder_taken", path=str(vault))
+    vault.mkdir(parents=True, exist_ok=True)
+    state = locate(replace(options, vault=vault))[1]
+    is_demo = (state / MARK).exists() and (state / MARK).read_text("utf-8") == str(vault)
+    if not is_demo and not is_empty:
+        raise Problem("start.demo.folder_taken", path=str(vault))
+    files = [state / FILE_NAME, *state.glob("*.sqlite3*"), *state.glob("backups/*.sqlite3")]
+    if not is_demo and any(file.exists() for file in files):
+        raise Problem("start.demo.state_taken", path=str(state))
+    if is_empty:
+        with only_daemon(state):
+            for file in files:  # of a demo whose folder was deleted
+                file.unlink(missing_ok=True)
+            (state / MARK).write_text(str(vault), "utf-8")
+            if not (state / "key").exists():  # A demo leaves nothing in the system's keyring.
+                write_private(state / "key", secrets.token_urlsafe(32))
+            write_settings(state / FILE_NAME, vault, language, story(language, date.min).owner)
+    return load_setup(Options(vault, state / FILE_NAME, state, options.now)), is_empty
+
+
+def lay_out(setup: Setup, *, new: bool) -> DemoReport:
+    if new:
+        _replay(setup)
+    with Engine(setup) as engine:
+        engine.sync()
+        ws = engine.read()
+        dailies = ws.index.notes("daily", until=ws.today)
+        return DemoReport(
+            str(setup.settings.vault),
+            str(setup.config),
+            str(setup.state),
+            new,
+            ws.index.files([".md"], setup.settings.folder),
+            dailies[-1].path if dailies else None,
+        )
+
+
+def _replay(setup: Setup) -> None:
+    settings = setup.settings.model_copy(update={"quiet_seconds": 0})
+    now, since = Clock(settings.timezone, setup.now).now(), date.min
+    told = story(settings.language, now.date())
+    for days in DAYS_AGO:
+        then = now - timedelta(days=days)
+        told.write(settings.vault, since, then)
+        since = then.date()
+        with Engine(replace(setup, settings=settings, now=then)) as engine:
+            engine.sync()
+            if days:
+                _answer_as_the_owner(engine)
+
+
+def _answer_as_the_owner(engine: Engine) -> None:
+    """Yes to everything but the inbox. Writing minutes asks further questions."""
+    for _ in range(2):
+        with engine.change() as ws:
+            asked = "status = 'pending' AND kind != 'insight' AND origin_type != 'inbox' ORDER BY rowid"
+            for card in ws.store[Card].where(asked):
+                cards.approve(ws, card)
+    engine.sync(tidy=True)
