@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from obsigate import people
 from obsigate.workspace import Workspace
+from obsigate.workspace.sections import Appointment
 
 
 class Attendee(NamedTuple):
@@ -47,6 +48,14 @@ def events(ws: Workspace, first: date, last: date | None = None) -> list[Event]:
     seen: dict[tuple[datetime, str], str] = {}
     return [
         _event(ws, row) for row in rows if seen.setdefault((row.start, row.title), row.source) == row.source
+    ]
+
+
+def appointments(ws: Workspace, day: date) -> list[Appointment]:
+    """An event that began on an earlier day has no time on this one."""
+    return [
+        Appointment(event.title, None if event.all_day or event.start.date() < day else event.start.time())
+        for event in events(ws, day)
     ]
 
 

@@ -74,10 +74,12 @@ def _draft(
     named = [person for id in card.data["to"] if (person := people.get(ws, id))]
     to = [Address(each.name, address) for each in named for address in correspondents.addresses(ws, each)[:1]]
     mine = [thread.my_address if thread else "", source.username, *ws.settings.me.emails]
+    address = next((each for each in mine if "@" in each), "")
+    domain = address.rpartition("@")[2]  # Clients may keep this id when they send, and spam filters read it.
     return Draft(
-        id=f"<{card.id}.{ws.store.installation}@obsigate.invalid>",
+        id=f"<{card.id}.{ws.store.installation}@{domain if domain.isascii() and domain else 'localhost'}>",
         written=approved.written.astimezone(ws.clock.zone),
-        sender=Address(ws.settings.me.name or "", next((each for each in mine if "@" in each), "")),
+        sender=Address(ws.settings.me.name or "", address),
         to=(Address(card.person or "", thread.address),) if thread else tuple(to),
         subject=letter.reply_subject(thread) or card.data["subject"],
         text=card.data["body"],

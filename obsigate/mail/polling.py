@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
-from obsigate import people, signals
+from obsigate import evidence, people, signals
 from obsigate.config.sources import ImapSource, MailSource
 from obsigate.errors import Problem
 from obsigate.mail import candidates
@@ -101,6 +101,7 @@ def _take(asked: Poll, ws: Workspace, result: tuple["Batch", list["Reading"]]) -
         elif other and may_ask and _is_new(ws, reading):
             found = identify(other.name, other.email)
             if not (found and all(person.frozen for person in found)):
+                _offer_to_close(ws, reading, found)
                 candidates.propose(ws, source.name, reading, other, found)
     read_until = asked.since if batch.problem else ws.today - timedelta(days=1)
     state = {"settings": asked.settings, "cursor": batch.cursor, "read_until": read_until.isoformat()}
@@ -111,6 +112,17 @@ def _take(asked: Poll, ws: Workspace, result: tuple["Batch", list["Reading"]]) -
         ws.warnings.notice(Problem("sources.malformed_mail", source=source.name, count=count, places=places))
     if readings:
         ws.store.execute("DELETE FROM mail_seen WHERE day < ?", asked.since - REMEMBERED)
+
+
+def _offer_to_close(ws: Workspace, reading: "Reading", found: list[people.Person]) -> None:
+    mail = reading.mail
+    if len(found) == 1:
+        words = {
+            "subject": mail.subject,
+            "text": mail.text,
+            "label": candidates.label(ws, mail.day, mail.subject),
+        }
+        evidence.from_mail(ws, id=mail.id, day=mail.day, person=found[0].name, sent=reading.sent, **words)
 
 
 def _is_new(ws: Workspace, reading: "Reading") -> bool:

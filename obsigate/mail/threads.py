@@ -1,9 +1,11 @@
 """What it takes to answer the mail behind a card. It is sealed, and goes when the card is refused."""
 
 import json
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import ClassVar
 
+from obsigate.errors import Problem
 from obsigate.i18n import Language
 from obsigate.workspace import Workspace
 
@@ -36,4 +38,6 @@ def keep(ws: Workspace, card_id: str, thread: Thread) -> None:
 
 def thread_of(ws: Workspace, card_id: str) -> Thread | None:
     row = ws.store[SealedThread].get(card_id)
-    return Thread(**json.loads(ws.store.cipher.open(row.sealed))) if row else None
+    with suppress(Problem):  # With the key lost, a draft can still be written outside the thread.
+        return Thread(**json.loads(ws.store.cipher.open(row.sealed))) if row else None
+    return None

@@ -4,7 +4,7 @@ import pytest
 
 from obsigate import calendars, cards
 from tests.calendars.ics import calendar, event
-from tests.harness import APPROVALS, TASKS
+from tests.harness import APPROVALS, CONTROL, TASKS, TODAY
 
 MONDAY = date(2026, 10, 12)
 AT_TWO = ";TZID=Europe/Paris:20261012T140000"
@@ -66,6 +66,18 @@ def test_events_are_listed_on_each_day_they_touch_unless_declined(home, agenda):
     assert stored(home, date(2026, 12, 10))[0].all_day
 
 
+def test_today_shows_each_event_once_and_a_prep_note_for_those_with_others(home, agenda):
+    agenda(
+        event("Point devis", AT_TWO, "ATTENDEE;CN=Zoé Petit:mailto:zp@example.com"),
+        event("Dentiste", ";TZID=America/Toronto:20261012T110000"),
+        event("Salon", ";VALUE=DATE:20261011", "DTEND;VALUE=DATE:20261014"),
+    )
+    home.sync()
+    lines = home.read(TODAY).splitlines()
+    assert (lines.count("- 17:00 · Dentiste"), lines.count("- Salon")) == (1, 1)
+    assert ["préparation" in line for line in lines if "14:00" in line] == [True]
+
+
 def test_a_moved_event_keeps_its_id_and_a_removed_source_takes_its_events(home, agenda):
     agenda(event())
     home.sync()
@@ -82,6 +94,7 @@ def test_a_bad_event_or_file_gives_one_warning_and_loses_nothing_else(home, agen
     agenda(event(), event("Cassé", ":demain"))
     (warning,) = home.sync(warnings=True)["warnings"]
     assert "Cassé" in warning["message"]
+    assert home.read(CONTROL).count("Cassé") == 1
     (tmp_path / "agenda.ics").write_text("BEGIN:VCALENDAR\n")
     (warning,) = home.sync(warnings=True)["warnings"]
     assert "iCalendar" in warning["message"]

@@ -1,6 +1,8 @@
 import pytest
 
-from tests.harness import APPROVALS, COMMITMENTS, TASKS
+from obsigate.mail.reading import Reader, read
+from obsigate.providers.mail.message import read_mail
+from tests.harness import APPROVALS, COMMITMENTS, MONDAY, TASKS
 from tests.mail.letters import BRUNO, MARIE, letter
 from tests.servers import PASSWORD, PASSWORD_ENV, SENT, dropping_after, free_port
 
@@ -60,10 +62,19 @@ def test_memory_is_off_by_default_and_turning_it_on_reads_the_window(home, deliv
         ("Merci.\n\nLe 9 oct. 2026 à 10:02, Marie a écrit :\n> ", {}, None),
     ],
 )
-def test_who_promises_to_whom(home, deliver, greeting, headers, expected):
-    deliver(letter(f"{greeting}Je vous enverrai le devis jeudi.", **headers))
-    home.json("sync")
-    assert asked(home) == ([(*expected, "2026-10-15")] if expected else [])
+def test_who_promises_to_whom(greeting, headers, expected):
+    reader = Reader({"bruno@example.org"}, set(), ("Bruno",), {"karim haddad"}, MONDAY.date())
+    reading = read(read_mail(letter(f"{greeting}Je vous enverrai le devis jeudi.", **headers)), reader)
+    assert [(each.direction, each.person) for each in reading.promises] == ([expected] if expected else [])
+
+
+def test_a_sent_mail_offers_to_close_what_it_encloses(home, deliver):
+    home.json("commitments", "add", "envoyer le devis", "--person", "Marie")
+    deliver(letter("Bonjour Marie,\n\nVous trouverez ci-joint le devis.", From=BRUNO, To=MARIE))
+    home.sync()
+    assert [(card["kind"], card["origin"]["ref"]) for card in home.cards()] == [
+        ("confirm", "<1@example.com>")
+    ]
 
 
 def test_the_sent_folder_tells_who_the_user_is(home, deliver):

@@ -15,7 +15,7 @@ _PLAIN_ADDRESS = re.compile(r"[\w.!#$%&'*+/=^`{|}~-]+@[\w.-]+", re.ASCII)
 
 @dataclass(frozen=True)
 class Draft:
-    id: str  # a Message-ID that stays the same across attempts, so that the draft is saved once
+    id: str  # a Message-ID whose part before the @ stays the same across attempts, so that it is saved once
     written: datetime
     sender: Address
     to: tuple[Address, ...]
@@ -26,7 +26,7 @@ class Draft:
 
 def compose(draft: Draft) -> bytes:
     message = EmailMessage(policy.SMTP.clone(max_line_length=998, cte_type="7bit"))
-    message["Message-ID"] = draft.id
+    message["Message-ID"] = _inert(draft.id)
     message["Date"] = draft.written
     for header, everyone in (("From", [draft.sender]), ("To", draft.to)):
         usable = [who for who in everyone if _PLAIN_ADDRESS.fullmatch(who.email)]

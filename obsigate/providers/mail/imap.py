@@ -51,7 +51,7 @@ def save_draft(source: ImapSource, draft: Draft) -> None:
         # Some servers answer a search by Message-ID with nothing, so the ids themselves are read.
         newest = sorted(_search(box, AND(all=True)))[-_DRAFTS_LOOKED_AT:]
         headers = _fetch(box, newest, "BODY.PEEK[HEADER.FIELDS (MESSAGE-ID)]")
-        if not any(draft.id.encode() in header for _, header in headers):
+        if not any(draft.id.partition("@")[0].encode() in header for _, header in headers):
             box.append(compose(draft), folder, flag_set=["\\Draft", "\\Seen"])
 
 
