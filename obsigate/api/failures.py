@@ -19,6 +19,7 @@ _STATUS_OF_KEY = {
     "api.wrong_method": 405,
     "voice.no_transcription": 409,
     "api.body_too_large": 413,
+    "speech.too_big": 413,
     "voice.not_audio": 415,
     "state.internal": 500,
     "vault.root_missing": 503,

@@ -2,8 +2,9 @@
 
 from fastapi import APIRouter
 
-from obsigate.api.shapes import Capture, Closing, Everything, MeetingNote, NewCommitment, Page, Paging, TheDesk
+from obsigate.api.shapes import Capture, Closing, Everything, MeetingNote, NewCommitment, Paging, TheDesk
 from obsigate.operations import cards, commitments, inbox, insights, meetings, people, runs, today
+from obsigate.operations.paging import Page
 
 router = APIRouter()
 
@@ -14,9 +15,9 @@ async def list_people(desk: TheDesk, window: Paging) -> Page[people.PersonView]:
     return await desk.run(lambda engine: window.on(people.list_people(engine)))
 
 
-@router.get("/people/{id}", response_model_exclude={"contacts"})
+@router.get("/people/{id}")
 async def get_person(desk: TheDesk, id: str) -> people.PersonDetails:
-    """One person, by id or name. Contact details are never given."""
+    """One person, by id or name. `contacts` is always null."""
     return await desk.run(lambda engine: people.get(engine, id))
 
 
@@ -108,4 +109,4 @@ async def get_run(desk: TheDesk, id: str) -> runs.RunDetail:
 @router.post("/capture", status_code=201)
 async def capture(desk: TheDesk, new: Capture) -> inbox.CaptureView:
     """Adds each line of the text to the inbox."""
-    return await desk.run(lambda engine: inbox.capture(engine, new.text))
+    return await desk.run(lambda engine: inbox.capture(engine, new.text, "api"))

@@ -1,7 +1,7 @@
-"""What requests hold, and the page in which lists are answered."""
+"""What requests hold."""
 
 from dataclasses import dataclass
-from typing import Annotated, Generic, Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 from fastapi import Depends, Query, Request
 from pydantic import BaseModel, ConfigDict, Field
@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from obsigate.operations.arguments import LONGEST_TEXT
 from obsigate.operations.commitments import Direction
 from obsigate.operations.desk import Desk
+from obsigate.operations.paging import LONGEST_PAGE, Page, page
 
 T = TypeVar("T")
 
@@ -46,20 +47,12 @@ class Health:
 
 
 @dataclass(frozen=True)
-class Page(Generic[T]):
-    items: list[T]
-    total: int
-    next_offset: int | None
-
-
-@dataclass(frozen=True)
 class Window:
-    limit: Annotated[int, Query(ge=1, le=500)] = 100
+    limit: Annotated[int, Query(ge=1, le=LONGEST_PAGE)] = 100
     offset: Annotated[int, Query(ge=0)] = 0
 
     def on(self, everything: list[T]) -> Page[T]:
-        end = self.offset + self.limit
-        return Page(everything[self.offset : end], len(everything), end if end < len(everything) else None)
+        return page(everything, self.limit, self.offset)
 
 
 async def _desk(request: Request) -> Desk:

@@ -20,6 +20,7 @@ from obsigate.cli import (
     people,
     recovery,
     runs,
+    servers,
     signals,
     start,
     today,
@@ -44,6 +45,7 @@ app.add_typer(insights.commands, name="insights")
 app.add_typer(insights.detectors, name="detectors")
 app.add_typer(recovery.commands)
 app.add_typer(recovery.history, name="history")
+app.add_typer(servers.commands)
 app.add_typer(keys.commands, name="key")
 app.add_typer(vault.tasks, name="tasks")
 app.add_typer(meetings.commands, name="meetings")

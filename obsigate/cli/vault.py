@@ -3,6 +3,7 @@ from typing import Annotated
 import typer
 
 from obsigate.cli.console import console_of, group
+from obsigate.cli.servers import api_beside_daemon
 
 commands = group()
 tasks = group("The tasks in your notes.")
@@ -14,7 +15,7 @@ def run(context: typer.Context) -> None:
     from obsigate.engine.daemon import Daemon
 
     console = console_of(context)
-    Daemon(console.options, console.setup, console.progress).run()
+    Daemon(console.options, console.setup, console.progress, api_beside_daemon).run()
 
 
 @commands.command()

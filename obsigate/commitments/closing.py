@@ -11,7 +11,12 @@ from obsigate.workspace import Workspace
 
 
 def ask(ws: Workspace, origin: Origin, commitment: Commitment, ending: Ending, reason: str | None) -> Card:
-    data = {"variant": "close", "closes": commitment.id, "ending": ending, "why": reason and mask(reason)}
+    data = {
+        "variant": "asked_close",
+        "closes": commitment.id,
+        "ending": ending,
+        "why": reason and mask(reason),
+    }
     key = f"close:{commitment.id}:{commitment.version}:{ending}"
     card = cards.draft("confirm", commitment.text, origin, person=commitment.person, key=key, data=data)
     card.person_id = commitment.person_id
@@ -49,5 +54,5 @@ CLOSE = CardKind(
     _undo,
     details=lambda ws, card, path: [f"- {inert(card.data['why'])}"] if card.data["why"] else [],
     result=lambda ws, card, path: ws.page_link("commitments", path),
-    variant="close",
+    variant="asked_close",
 )

@@ -1,4 +1,4 @@
-from obsigate.commitments import commitment, detection, gestures, kinds, page, recovery
+from obsigate.commitments import closing, commitment, detection, gestures, kinds, page, recovery
 from obsigate.people.page import PersonLines
 from obsigate.workspace import Feature, Page, Recovery, Step
 
@@ -6,7 +6,9 @@ FEATURE = Feature(
     kinds.COMMITMENT,
     kinds.DELEGATION,
     kinds.DROP_MANY,
+    closing.CLOSE,
     gestures.SUBJECT,
+    Step("commitments closed meanwhile", closing.withdraw_answered),
     Step("commitments follow", commitment.follow),
     Step("promises", detection.detect),
     Page("commitments", page.render, tidy_box=True),

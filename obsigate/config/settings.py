@@ -3,6 +3,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, Field
 
+from obsigate.config.api import Api
 from obsigate.config.attention import Insights, Notifications
 from obsigate.config.models import Costs, Llm, Transcription, Voice
 from obsigate.config.recognition import Recognition
@@ -50,3 +51,4 @@ class Settings(Section):
     followups: FollowUps = FollowUps.model_construct()
     insights: Insights = Insights.model_construct()
     notifications: Notifications = Notifications.model_construct()
+    api: Api = Api.model_construct()

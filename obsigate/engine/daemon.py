@@ -4,8 +4,8 @@ import logging
 import signal
 import threading
 import time
-from collections.abc import Collection
-from contextlib import ExitStack
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from queue import SimpleQueue
 
 from obsigate.config.setup import Setup, load_setup
@@ -23,12 +23,23 @@ from obsigate.workspace.warnings import as_problem
 HEARTBEAT_SECONDS = 1
 RETRY_SECONDS = 10
 
+Companion = Callable[
+    [Options, Setup], AbstractContextManager[object]
+]  # runs for as long as the settings hold
+
 log = logging.getLogger(__name__)
 
 
 class Daemon:
-    def __init__(self, options: Options, setup: Setup, progress: Progress | None = None) -> None:
+    def __init__(
+        self,
+        options: Options,
+        setup: Setup,
+        progress: Progress | None = None,
+        companion: Companion = lambda *_: nullcontext(),
+    ) -> None:
         self._options = options
+        self._companion = companion
         self._setup = setup
         self._progress = progress
         self._clock = setup.clock(running=True)
@@ -103,9 +114,16 @@ class Daemon:
         self._setup, self._engine = setup, Engine(setup, clock=self._clock)
         self._lookout = Lookout(self._engine, self._wake)
         self._engine.ws.warnings.report("settings")
+        self._beside = ExitStack()
+        try:
+            self._beside.enter_context(self._companion(self._options, setup))
+            self._engine.ws.warnings.report("companion")
+        except Problem as problem:
+            self._engine.ws.warnings.report("companion", problem)
         self._engine.ws.store.remember("settled", None)
 
     def _close(self) -> None:
+        self._beside.close()
         self._lookout.stop()
         self._engine.ws.close()
 

@@ -18,10 +18,11 @@ if TYPE_CHECKING:
 _OPEN_BOX = re.compile(r"^\[ \] ")
 
 
-def capture(ws: Workspace, text: str) -> InboxItem:
+def capture(ws: Workspace, text: str, origin: str | None = None) -> InboxItem:
     """The same words twice in a day are one item. On a later day, their line counts as written anew."""
     text = lines.clean(_OPEN_BOX.sub("", lines.BULLET.sub("", text, count=1)))
-    item, same = InboxItem(text=text, first_seen=ws.today, written_at=ws.now), _with_words(ws, text)
+    item = InboxItem(text=text, first_seen=ws.today, written_at=ws.now, origin=origin)
+    same = _with_words(ws, text)
     if same is None:
         return _add(ws, item, f"- {inert(text)}")
     if same.first_seen == ws.today:

@@ -28,6 +28,7 @@ class InboxItem:
     names: dict[str, bool] = field(default_factory=dict)  # which of its words named somebody then
     refusals: list[list[str]] = field(default_factory=list)  # [catalogue key, name]
     gone_at: datetime | None = None
+    origin: str | None = None  # `api` or `mcp`, when the words are a program's
 
     @property
     def words(self) -> str:
@@ -40,7 +41,11 @@ def present(ws: Workspace) -> list[InboxItem]:
 
 def origin_of(ws: Workspace, item: InboxItem, path: str) -> Origin:
     return Origin(
-        "voice" if item.transcript else BLOCK, path, item.line, item.text, ws.day_of(item.written_at)
+        "voice" if item.transcript else item.origin or BLOCK,
+        path,
+        item.line,
+        item.text,
+        ws.day_of(item.written_at),
     )
 
 

@@ -21,14 +21,14 @@ class CaptureView:
     refusals: list[str]  # why something asked of another person made no card
 
 
-def capture(engine: Engine, text: str) -> CaptureView:
-    """Add each line of `text` to the inbox. It makes cards, and never approves one."""
+def capture(engine: Engine, text: str, origin: str | None = None) -> CaptureView:
+    """Add each line of `text` to the inbox. It only makes cards. `origin` is the face that a program used."""
     arguments.text(text)
     lines = [arguments.text(line) for line in text.splitlines() if words(mask(line))]
     if not lines:
         raise BadUsage("inbox.no_words")
     with engine.change() as ws:
-        items = {item.id: item for item in (inbox.capture(ws, line) for line in lines)}.values()
+        items = {item.id: item for item in (inbox.capture(ws, line, origin) for line in lines)}.values()
     return CaptureView(
         "\n".join(item.text for item in items),
         ws.page_path(BLOCK),

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
+from os.path import isfile
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +63,8 @@ def note_path(ws: Workspace, written: str) -> str:
     if file.is_absolute() and (folder := file.parent.resolve()).is_relative_to(ws.vault.root):
         file = folder.relative_to(ws.vault.root) / file.name
     path = printable(file.as_posix())
-    return path if ws.vault.file(path).is_file() else ws.index.resolve(path, "") or path
+    is_there = isfile(ws.vault.file(path))  # noqa: PTH113 - unlike Path.is_file, it never raises
+    return path if is_there else ws.index.resolve(path, "") or path
 
 
 def _view(ws: Workspace, path: str) -> NoteView:

@@ -9,6 +9,7 @@ from obsigate.meetings.minutes.offers import write_up_as_asked
 from obsigate.meetings.minutes.proposals import DETECTOR
 from obsigate.meetings.minutes.record import content_of
 from obsigate.meetings.prep import records
+from obsigate.meetings.prep.page import prep_block
 from obsigate.operations.cards import CardView
 from obsigate.operations.inspect import note_path
 from obsigate.workspace import Workspace
@@ -18,6 +19,12 @@ from obsigate.workspace import Workspace
 class PrepView:
     meeting: str
     path: str
+
+
+@dataclass(frozen=True)
+class PrepText:
+    meeting: str
+    text: str  # Markdown
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,13 @@ def prepare(engine: Engine, note: str) -> PrepView:
     with engine.change() as ws:
         path = _meeting_note(ws, note)
         return PrepView(path, records.prepare(ws, meetings.with_note(ws, path)))
+
+
+def prep_text(engine: Engine, note: str) -> PrepText:
+    """What the prep note would say, without writing it."""
+    ws = engine.current()
+    path = _meeting_note(ws, note)
+    return PrepText(path, "\n".join(prep_block(ws, meetings.with_note(ws, path), path).outro))
 
 
 def minutes(engine: Engine, note: str) -> MinutesView:

@@ -5,6 +5,7 @@ from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar
 
 from obsigate.language.masking import mask
+from obsigate.operations.paging import Page
 
 T = TypeVar("T")
 
@@ -25,6 +26,8 @@ def masked(value: T, *, message_ids: bool = False) -> T:
             return [visit(item) for item in each]
         if isinstance(each, dict):
             return {visit(key): visit(item, key) for key, item in each.items()}
+        if isinstance(each, Page):
+            return each.model_copy(update={"items": visit(each.items)})
         if is_dataclass(each) and not isinstance(each, type):
             return replace(each, **{f.name: visit(getattr(each, f.name), f.name) for f in fields(each)})
         return each

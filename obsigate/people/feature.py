@@ -1,9 +1,10 @@
-from obsigate.people import activity, kinds, notes, page, upkeep
+from obsigate.people import activity, additions, kinds, notes, page, upkeep
 from obsigate.workspace import Feature, Page, Step
 
 FEATURE = Feature(
     kinds.CHOICE,
     kinds.PERSON,
+    additions.ADDITION,
     Step("people follow notes", notes.follow, early=True),
     Step("people in cards", upkeep.follow_in_cards),
     Step("people's activity", activity.refresh),

@@ -10,5 +10,6 @@ CREATE TABLE inbox_items (
     read_with TEXT NOT NULL,
     names TEXT NOT NULL,
     refusals TEXT NOT NULL,
-    gone_at TEXT
+    gone_at TEXT,
+    origin TEXT
 );
