@@ -58,11 +58,13 @@ def test_events_are_listed_on_each_day_they_touch_unless_declined(home, agenda):
     agenda(
         event("Salon", ";VALUE=DATE:20261012", "DTEND;VALUE=DATE:20261014"),
         event("Refusé", AT_TWO, "ATTENDEE;PARTSTAT=DECLINED:mailto:bruno@example.org"),
+        event("Chantier", ";VALUE=DATE:20250101", "DURATION:P648D"),
+        event("Ancien", ";VALUE=DATE:20250101"),
         event("Fête", ";VALUE=DATE:20261210"),
     )
     home.sync()
-    titles = [[each.title for each in stored(home, date(2026, 10, day))] for day in (11, 12, 13, 14)]
-    assert titles == [[], ["Salon"], ["Salon"], []]
+    titles = [[each.title for each in stored(home, date(2026, 10, day))] for day in (10, 11, 12, 13, 14)]
+    assert titles == [["Chantier"], [], ["Salon"], ["Salon"], []]
     assert stored(home, date(2026, 12, 10))[0].all_day
 
 

@@ -49,7 +49,7 @@ def principal_of(source: CalDavSource) -> Iterator[Any]:
         from caldav.davclient import DAVClient
         from caldav.lib.error import AuthorizationError, DAVError
     except ImportError:
-        raise Problem("sources.caldav_missing", source=source.name) from None
+        raise Problem("commands.missing_extra", extra="caldav") from None
     # The library logs whole events, attendees included.
     logging.getLogger("caldav").setLevel(logging.CRITICAL + 1)
     accounts.tls_context(source)  # names a bad `ca_file` for what it is

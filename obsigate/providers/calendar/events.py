@@ -15,6 +15,8 @@ from obsigate.providers.accounts import Address
 _EVENT = re.compile(
     r"^BEGIN:VEVENT\s*?\n.*?(?:^END:VEVENT\s*?\n|(?=^BEGIN:VEVENT)|(?=^END:VCALENDAR)|\Z)", re.M | re.S | re.I
 )
+_BOUND = re.compile(r"^DT(?:START|END)\b.*:(\d{8})", re.M | re.I)
+_MAY_LAST = re.compile(r"^(?:RRULE|RDATE|RECURRENCE-ID|DURATION(?!:PT\d[HM])|DTEND(?!.*:\d{8}))", re.M | re.I)
 _SUMMARY = re.compile(r"^SUMMARY[^:\n]*:(.*)", re.M | re.I)
 
 
@@ -51,7 +53,7 @@ def read_events(texts: Iterable[str], days: Days) -> Agenda:
     agenda = Agenda()
     for text in texts:
         for frame, body in _calendars(text):
-            for series in _series(body, agenda):
+            for series in _series(body, days, agenda):
                 try:
                     agenda.events += list(_occurrences(frame, series, days))
                 except Exception:  # three libraries, each with errors of its own
@@ -70,10 +72,12 @@ def _calendars(text: str) -> Iterator[tuple[icalendar.Calendar, str]]:
         yield frame, body
 
 
-def _series(text: str, agenda: Agenda) -> Iterable[list[icalendar.Component]]:
+def _series(text: str, days: Days, agenda: Agenda) -> Iterable[list[icalendar.Component]]:
     """Events grouped with their exceptions."""
     by_uid: dict[str, list[icalendar.Component]] = defaultdict(list)
     for block in _EVENT.findall(text):
+        if _is_long_past(block, days):
+            continue
         try:
             event = icalendar.Event.from_ical(block.encode())
             if "UID" not in event:
@@ -83,6 +87,13 @@ def _series(text: str, agenda: Agenda) -> Iterable[list[icalendar.Component]]:
             title = _SUMMARY.search(block)
             agenda.malformed.append(title[1].strip()[:200] if title else "")
     return by_uid.values()
+
+
+def _is_long_past(block: str, days: Days) -> bool:
+    """Most of a ten-year calendar, known without the cost of parsing it."""
+    bounds = _BOUND.findall(block)
+    before = f"{days.first - timedelta(days=2):%Y%m%d}"
+    return bool(bounds) and max(bounds) < before and not _MAY_LAST.search(block)
 
 
 def _occurrences(frame: icalendar.Calendar, series: list[icalendar.Component], days: Days) -> Iterator[Event]:

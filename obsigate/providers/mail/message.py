@@ -19,6 +19,7 @@ from obsigate.providers.mail.automated import Kind, kind_of
 # The text comes before the attachments, which are never needed.
 MAX_BYTES = 512 * 1024
 MAX_CHARACTERS = 50_000
+MAX_HTML = 200_000
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,500}>")
 
 
@@ -121,6 +122,6 @@ def _body(message: EmailMessage) -> str:
         content = part.get_payload(decode=True) if part else None
         if part and isinstance(content, bytes) and content.strip():
             text = _decoded(content, part.get_content_charset("utf-8"))
-            text = body.html_to_text(text) if subtype == "html" else text
+            text = body.html_to_text(text[:MAX_HTML]) if subtype == "html" else text
             return unicodedata.normalize("NFC", text[:MAX_CHARACTERS])
     return ""
