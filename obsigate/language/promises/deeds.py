@@ -15,6 +15,8 @@ DEEDS = ("give", "reach", "work", "unknown")
 
 def announced(clause: Clause, scene: Scene) -> Debt | None:
     actor, frame, role = clause.actor, clause.frame, beneficiary(clause)
+    if scene.cast.is_message and role and role.party == scene.reader and _is_staff(clause):
+        actor = scene.writer
     is_request = scene.cast.is_message and actor == scene.reader and not frame
     if not is_ahead(clause, scene) or (is_request and not has(clause.words, "cue:agreed")):
         return None
@@ -23,6 +25,11 @@ def announced(clause: Clause, scene: Scene) -> Debt | None:
     if role:
         return of_deed(actor, role.party, clause, role) if _serves(clause, role) else None
     return of_deed(actor, _understood(clause, scene), clause, None)
+
+
+def _is_staff(clause: Clause) -> bool:
+    """The writer answers for « mon assistante » and "our team"."""
+    return has(clause.subject[:1], "first") and has(clause.subject[1:], "stranger")
 
 
 def _reported(clause: Clause, hearer: Party, scene: Scene, *, is_solemn: bool) -> Debt | None:
@@ -51,7 +58,9 @@ def beneficiary(clause: Clause) -> Role | None:
         return role
     is_looked_after = is_dated(clause) and not has(clause.rest, "artwork")
     is_work = has(clause.rest, "deliverable") and not has(clause.rest, "artwork")
-    if clause.is_("moving") and not clause.is_("settles"):
+    if (clause.is_("moving") and not clause.is_("settles")) or not has(
+        clause.rest, "known", "possessive", "genitive"
+    ):
         return owner if is_work else None
     return owner if clause.sense in ("give", "reach") or is_work or is_looked_after else None
 
@@ -88,7 +97,7 @@ def _has_object(clause: Clause, role: Role | None) -> bool:
 
 def _serves(clause: Clause, role: Role) -> bool:
     """Whether the verb does something for that person: "get me the keys", but not "get me"."""
-    is_outsider = has(role.words, "name") and not has(role.words, "known")
+    is_outsider = has(clause.rest, "name") and not has(clause.rest, "known") and not clause.clitics
     if clause.mood is Mood.BARE and is_outsider and not is_dated(clause):
         return False  # a procedure: "send the logs to Datadog"
     if clause.sense == "reach":

@@ -69,6 +69,8 @@ class _Reading:
                 stance.weigh(clause, self.scene)
                 self._read(clause, words)
             self._thing = wording.thing_in(clause) or self._thing
+            if clause.next is None:
+                self.scene.lead_in = stance.lead_in(clause, self.scene)
         if self._latent is earlier:
             self._latent = None
 

@@ -45,7 +45,7 @@ def _is_gratitude(words: list[Word]) -> bool:
     is_had_already = any(
         word.is_("demonstrative") or word.tags >= {"possessive", "first"} for word in words[:1]
     )
-    return opens_with_verb or is_had_already
+    return opens_with_verb or is_had_already or [word.key for word in words] == ["one"]
 
 
 def awaited(clause: Clause, scene: Scene) -> Debt | None:
@@ -94,7 +94,12 @@ def _awaited_from(clause: Clause) -> Debt | None:
     others = [word for word in debt.clause.rest if word not in role.words]
     if has(others, "deliverable"):
         return debt if has(before, "known", "possessive") or not has(others, "artwork") else None
-    is_named = bool(source) or has(others[:1], "for", "about") or debt.clause.link == "colon"
+    is_named = (
+        bool(source)
+        or (has(before, "possessive") and has_deadline(clause))
+        or has(others[:1], "for", "about")
+        or debt.clause.link == "colon"
+    )
     return debt if is_named and not has(others, "event") else None
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from obsigate.language.promises.clauses import Clause
+from obsigate.language.promises.clauses import Clause, Frame
 from obsigate.language.promises.model import ME, STRANGER, Cast, Party
 from obsigate.language.promises.names import gender, party_of
 from obsigate.language.promises.tokens import Word, at, has
@@ -31,6 +31,7 @@ class Scene:
         self.reader = party_of(cast.addressee, cast) if cast.addressee else None if self.writer == ME else ME
         self._mentions: list[_Mention] = []
         self._sentence = 0
+        self.lead_in: Frame | None = None  # « Je m'engage à : », over a list
         self.looked_back = False  # whether something was looked for before the start of the text
 
     def next_sentence(self) -> None:

@@ -81,17 +81,35 @@ def _is_indirect_question(clause: Clause) -> bool:
 def _frame(clause: Clause, scene: Scene) -> Frame | None:
     previous = clause.previous
     if previous is None:
-        return None
+        scene.looked_back |= clause.mood is Mood.BARE
+        return scene.lead_in if clause.mood is Mood.BARE else None
     if clause.link == "and" and previous.frame:
         frame = previous.frame
         return frame.for_(clause.actor) if frame.sense == "agree" or not clause.subject else None
     is_introduced = clause.link in ("that", "colon") or (
         clause.link == "comma" and previous.sense == "pledge"
     )
-    if not (is_introduced and previous.sense in _REPORTING and previous.mood in SAID) or previous.negated:
+    introduced = _frame_set_by(previous, scene) if is_introduced else None
+    return introduced.for_(clause.actor) if introduced else None
+
+
+def _frame_set_by(clause: Clause, scene: Scene) -> Frame | None:
+    if (
+        clause.sense not in _REPORTING
+        or clause.mood not in SAID
+        or clause.negated
+        or roles.is_reflexive(clause)
+    ):
         return None
-    if roles.is_reflexive(previous):
-        return None
-    role = roles.recipient(previous) or roles.governed(previous.rest, "with")
-    taker = role.party if role else scene.facing(previous.actor)
-    return Frame(previous.actor, taker, previous.sense).for_(clause.actor)
+    role = roles.recipient(clause) or roles.governed(clause.rest, "with")
+    return Frame(clause.actor, role.party if role else scene.facing(clause.actor), clause.sense)
+
+
+def lead_in(last: Clause, scene: Scene) -> Frame | None:
+    """What binds the infinitives of a list, once a sentence that ends with this clause has been read."""
+    if not last.sentence.endswith(":"):
+        return scene.lead_in if last.mood is Mood.BARE else None
+    if scene.cast.is_message and has(last.words, "cue:my_side"):
+        return Frame(scene.writer, scene.reader, "pledge")
+    is_mine = last.is_asserted and last.sense == "pledge" and last.actor == scene.writer
+    return _frame_set_by(last, scene) if is_mine else None

@@ -57,10 +57,12 @@ def verb_after(words: list[Word], index: int, lexicon: Lexicon) -> int | None:
         return None  # the subject is « nous » or « vous »
     if verb.is_("deliverable", "event") and not (word.is_("name") and has(between, "first")):
         return None
-    if (word.is_("name", "deliverable") and verb.form("participle")) or (
-        word.is_("name") and verb.form("gerund")
-    ):
+    if word.is_("name") and verb.form("participle", "gerund"):
         return position
+    if word.is_("deliverable") and verb.form("participle") and not verb.form("past"):
+        # « Réponse promise à Marie » is a clause; « le contrat signé » is only a subject.
+        is_clause = lexicon.sense(verb.forms[0].lemma, ()) in ("pledge", "await", "owe")
+        return position if is_clause or between else None
     return position if verb.form(*FINITE) and (word.is_("plural") or not verb.form("infinitive")) else None
 
 

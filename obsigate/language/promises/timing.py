@@ -59,6 +59,10 @@ def _is_present_for_future(clause: Clause, scene: Scene) -> bool:
         return has(clause.rest, "deliverable") or has(clause.clitics, "thing") or clause.mood is Mood.ONGOING
     if is_dated(clause) or clause.frame:
         return True
+    if scene.cast.is_message and (
+        has(clause.rest, "opaque") or (clause.next and clause.next.link == "colon")
+    ):
+        return False  # « Je t'envoie le lien : https://… »
     if (
         _is_beside(clause, "when")
         or scene.has_enclosure

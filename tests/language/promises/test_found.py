@@ -53,6 +53,7 @@ def test_pledges_and_reported_speech(text, expected):
         ("Tom me doit 20 €.", "from Tom"),
         ("Marie attend mon retour pour jeudi.", "to Marie 15"),
         ("J'attends que Marie me confirme la date.", "from Marie"),
+        ("Inès attend ma préface pour le 2 novembre", "to Inès 2"),
         ("Waiting on Karim for the lease.", "from Karim"),
         ("Report due to Tom on Friday.", "to Tom 16"),
     ],
