@@ -252,7 +252,8 @@ def test_frozen_ambiguous_and_unknown_owners(home):
     home.person("Marie Curie")
     write_up(
         home,
-        "Présents : Paul Roy\n\n- Karim enverra le bail.\n- Marie enverra le plan.\n- Paul enverra la facture.\n",
+        "Présents : Paul Roy\n\n- Karim enverra le bail.\n- Marie enverra le plan.\n"
+        "- Paul enverra la facture.\n",
         "",
     )
     assert [(kind, person) for kind, person, *_ in asked(home)] == [

@@ -1,7 +1,7 @@
 """The actions, decisions and summary of a meeting, found offline in French and English.
 
-`reading` cuts turns into marked sentences. `cues`, `typed` and `replies` say what each clause does, by the
-patterns in `grammar`, and `ledger` follows each action to its last word.
+`reading` cuts turns into marked sentences. `statements`, `typed` and `replies` say what each clause does, by
+the patterns in `grammar`, and `ledger` follows each action to its last word.
 """
 
 from obsigate.language.minutes.extract import Action, Decision, Excerpt, Minutes, extract

@@ -6,8 +6,9 @@ from typing import Literal
 
 from obsigate.language.dates import DateMention, find_deadline
 from obsigate.language.minutes.sentence import Sentence
+from obsigate.language.text import words
 
-Kind = Literal["commit", "request", "need", "yes", "no", "drop", "date", "not_then"]
+Kind = Literal["commit", "request", "need", "yes", "no", "drop", "not_now", "redirect", "date", "not_then"]
 
 
 @dataclass
@@ -30,6 +31,9 @@ class Act:
     only_if_known: bool = False
     """Whether it can only be about an action that came up earlier."""
 
+    hands_over: bool = False
+    """Whether its own words give the action to someone: "give the banners to me"."""
+
     @property
     def topic(self) -> frozenset[str]:
         return self.objects | self.verb
@@ -45,13 +49,20 @@ def deadline(sentence: Sentence, start: int, end: int) -> DateMention | None:
         set_apart = (each for each in inside if marked[: each.start].endswith((", ", "(")))
         kept = [each for each in inside if each.start < subordinate.start() or each.role == "deadline"]
         inside = kept or list(set_apart)
+    if len(inside) == 1 and inside[0].role == "deadline":
+        return inside[0] if inside[0].day and not inside[0].past else None
     found = find_deadline(sentence.text[start:end], sentence.day, grammar.language)
     due = next((each for each in inside if found and found.day and each.day == found.day), None)
     if due is None or due.role == "deadline":
         return due
     # In "move the review to Friday", Friday is the review's.
-    introduced = marked[start : due.start] + re.sub(r"(?<= ).*", "", due.words.lower().replace("à", "a"))
-    return None if grammar[r"\b{moving}\b{moved_to}(the |le )?$"].search(introduced) else due
+    before = marked[start : due.start] + "".join(f"{word} " for word in words(due.words)[:-1][:1])
+    return (
+        None
+        if grammar[r"\b{moving}\b{moved_to}(the |le )?$"].search(before)
+        or grammar[r"\b{moving}\b{moved_to}$"].search(marked, start, due.start)
+        else due
+    )
 
 
 def wording(sentence: Sentence, start: int, end: int, due: DateMention | None) -> str:

@@ -1,5 +1,7 @@
 """What a meeting settled."""
 
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from obsigate.language.minutes.acts import Act
@@ -7,6 +9,7 @@ from obsigate.language.minutes.replies import is_assent
 from obsigate.language.minutes.sentence import Sentence
 
 _LOOK_BACK = 6  # sentences
+_RECALLED = 50  # decisions
 
 
 @dataclass(frozen=True)
@@ -16,19 +19,17 @@ class Settled:
     source: Sentence
 
 
-def find_decisions(sentences: list[Sentence], acts: dict[int, list[Act]]) -> list[Settled]:
-    """`acts` holds the actions stated by each sentence, by its number."""
+def find_decisions(sentences: list[Sentence], acts: Mapping[Sentence, Sequence[Act]]) -> list[Settled]:
+    """`acts` holds what each sentence did to an action, which is then no decision."""
     found: list[Settled] = []
     for sentence in sentences:
-        settled = _settled(sentence, sentences, acts)
+        settled = _settled(sentence, sentences, acts.get(sentence, ()))
         if settled is None or not settled.topic:
             continue
-        same = next((each for each in reversed(found[-50:]) if _is_same(each, settled)), None)
+        same = next((each for each in reversed(found[-_RECALLED:]) if _is_same(each, settled)), None)
         if same is None:
             found.append(settled)
-        elif settled.source is not same.source and (
-            _is_reversal(settled) or len(settled.topic) > len(same.topic)
-        ):
+        elif _is_reversal(settled) or len(settled.topic) > len(same.topic):
             found[found.index(same)] = settled
     return found
 
@@ -39,137 +40,131 @@ def _is_reversal(settled: Settled) -> bool:
 
 def _is_same(earlier: Settled, later: Settled) -> bool:
     shared, gap = len(earlier.topic & later.topic), later.source.number - earlier.source.number
-    if (
-        later.source.typed
-        and gap
-        and earlier.source.section == later.source.section
-        and not _is_reversal(later)
-    ):
-        return earlier.topic == later.topic
     smaller = min(len(earlier.topic), len(later.topic))
-    return shared > 0 and (
-        gap <= 3 or 3 * shared >= 2 * smaller or (_is_reversal(later) and 2 * shared >= smaller)
-    )
+    if _is_reversal(later):
+        return 2 * shared >= smaller
+    if later.source.typed and earlier.source.section == later.source.section:
+        return earlier.topic == later.topic
+    return shared > 0 and (gap <= 3 or 3 * shared >= 2 * smaller)
 
 
-def _settled(sentence: Sentence, sentences: list[Sentence], acts: dict[int, list[Act]]) -> Settled | None:
+def _settled(sentence: Sentence, sentences: list[Sentence], acts: Sequence[Act]) -> Settled | None:
     grammar, marked = sentence.grammar, sentence.marked
     if sentence.form in ("heading", "row") or sentence.section in ("aside", "attendees"):
         return None
-    has_owner = any(act.kind != "need" and not act.only_if_known for act in acts.get(sentence.number, ()))
-    tag = grammar[r"(^\W*|(?<=[.:>→] )){decision_tag}( ?#?\d+)?( ?[:\]]|{dash}| ?{arrow}) ?"].search(marked)
+    owned = [act for act in acts if act.kind in ("commit", "request") and not act.only_if_known]
+    tag = grammar["{decision_label}"].search(marked)
     if tag or (sentence.section == "decisions" and sentence.opens):
         start = tag.end() if tag else 0
-        is_void = grammar[
-            r"\W*({housekeeping}|(a prendre|reportee?|deferred|postponed|pending|tb[dc])\W*$|(pas de|no) decision)"
-        ].match(marked, start)
-        return None if is_void or has_owner else _whole(sentence, start)
+        if grammar["{no_decision}"].match(marked, start) or (owned and owned[0].start <= start):
+            return None
+        return _worded(sentence, start)
     cue = grammar[r"\b{decided}"].search(marked) or (
-        grammar["{decided_typed}"].search(marked) if sentence.typed else None
+        sentence.typed and grammar["{decided_typed}"].search(marked)
     )
-    choice = grammar[r"\b{chosen}"].search(marked)
-    leaning = grammar[r"\b{leaning}"].search(marked)
-    if not (cue or choice or leaning) or _is_open(sentence):
+    choice = cue or grammar[r"\b{chosen}"].search(marked)
+    leaning = choice or grammar[r"\b{leaning}"].search(marked)
+    if not leaning or _is_open(sentence):
         return None
-    replies = sentences[sentence.number + 1 : sentence.number + 3]
-    agreed = any(is_assent(reply, reply.marked.split(",")[0]) for reply in replies[:1]) and not sentence.typed
-    if sentence.is_question and not (agreed and (cue or choice)):
+    reply = sentences[sentence.number + 1 : sentence.number + 2] if not sentence.typed else []
+    agreed = any(is_assent(each, each.marked.split(",")[0]) for each in reply)
+    if sentence.is_question and not (choice and agreed):
         return None
     if cue:
-        if grammar.language == "fr" and sentence.typed and _is_present(sentence, cue.start(), cue.end()):
-            return None
-        own = sentence.topic() - sentence.topic(*cue.span())
-        if has_owner and not choice:
-            own = sentence.topic(0, min(act.start for act in acts[sentence.number]) or 1) - sentence.topic(
-                *cue.span()
-            )
-            return (
-                _referred(sentence, sentences) if not own and not sentence.typed and "," in marked else None
-            )
-        return _whole(sentence, 0) if own or "D" in marked[cue.end() :] else _referred(sentence, sentences)
+        return _announced(sentence, cue, sentences, owned)
     if choice:
-        return _whole(sentence, 0)
-    assert leaning
-    objected = any(
-        reply.grammar[r"\W*(non?|mais|but|wait|attends)\b"].match(reply.marked) for reply in replies[:1]
+        return _worded(sentence, 0)
+    objected = any(each.grammar["{objection}"].match(each.marked) for each in reply)
+    is_concluded = (
+        agreed
+        or sentence.form == "item"
+        or grammar["{concluding}"].search(marked)
+        or _follows_assent(sentence)
     )
-    concluded = grammar["{concluding}"].search(marked[: leaning.end()]) or grammar[
-        r"\b(alors|then|from now on)\W*$"
-    ].search(marked)
-    is_noted = sentence.typed and sentence.form == "item"
     has_object = sentence.topic(leaning.end()) or "D" in marked[leaning.end() :]
-    is_withdrawal = any(act.kind == "drop" for act in acts.get(-sentence.number - 1, ()))
+    is_about_an_action = owned or any(act.kind in ("drop", "date") for act in acts)
     return (
-        _whole(sentence, 0)
-        if has_object and (concluded or agreed or is_noted) and not (objected or has_owner or is_withdrawal)
-        else None
+        _worded(sentence, 0) if has_object and is_concluded and not (objected or is_about_an_action) else None
     )
+
+
+def _follows_assent(sentence: Sentence) -> bool:
+    before = sentence.previous
+    return before is not None and before.turn == sentence.turn and is_assent(before, before.marked)
+
+
+def _announced(
+    sentence: Sentence, cue: re.Match[str], sentences: list[Sentence], owned: list[Act]
+) -> Settled | None:
+    if sentence.text[cue.start() : cue.end()].rstrip().endswith(("valide", "valides")) and "est " in cue[0]:
+        return None  # « Le passeport est valide »
+    end = owned[0].start if owned else None
+    if sentence.topic(0, end) - sentence.topic(*cue.span()) or (
+        not owned and "D" in sentence.marked[cue.end() :]
+    ):
+        return (
+            _worded(sentence, 0)
+            if end is None or sentence.topic(cue.end(), end) or cue.start() > 20
+            else None
+        )
+    return None if owned and sentence.typed else _referred(sentence, sentences)
 
 
 def _is_open(sentence: Sentence) -> bool:
-    grammar, marked = sentence.grammar, sentence.marked
-    is_conditional = grammar["{condition}"].search(grammar["{no_condition}"].sub("", marked))
-    return bool(
-        is_conditional
-        or grammar[r"{undecided}|\b(peut-etre|maybe|perhaps|probably|probablement)\b"].search(marked)
-    )
-
-
-def _is_present(sentence: Sentence, start: int, end: int) -> bool:
-    """« Le passeport est valide » decides nothing."""
+    """Or settled another day."""
+    grammar, is_past = sentence.grammar, any(each.past and each.role != "other" for each in sentence.dates)
     return (
-        sentence.text[start:end].rstrip().endswith(("valide", "valides"))
-        and "est " in sentence.marked[start:end]
+        is_past
+        or grammar.is_conditional(sentence.marked)
+        or bool(grammar["{undecided}"].search(sentence.marked))
     )
 
 
-def _whole(sentence: Sentence, start: int) -> Settled:
-    lead = sentence.grammar[r"{lead}"].match(sentence.marked, start)
-    if lead and not sentence.typed and not sentence.grammar[r"\b(no|non) $"].search(lead[0]):
+def _worded(sentence: Sentence, start: int) -> Settled:
+    grammar, marked = sentence.grammar, sentence.marked
+    lead = grammar["{lead}"].match(marked, start)
+    if lead and not sentence.typed and not re.search(r"\bnon? $", lead[0]):
         start = lead.end()
+    cues = [cue.span() for cue in grammar[r"\b({decided}|{chosen})"].finditer(marked)]
+    topic = sentence.topic(start).difference(*(sentence.topic(*cue) for cue in cues))
     text = sentence.text[start:].strip(" .!?")
-    cues = sentence.grammar[r"\b({decided}|{chosen})"].finditer(sentence.marked)
-    topic = sentence.topic(start).difference(*(sentence.topic(*cue.span()) for cue in cues))
+    if not sentence.typed and grammar["{points_back}"].search(marked, start) and len(topic) < 3:
+        earlier = next((each for each in _before(sentence) if len(each.topic()) > 1), None)
+        if earlier:
+            text, topic = f"{text} ({earlier.text.strip(' .!?')})", topic | earlier.topic()
     return Settled(text, topic or sentence.topic(start) | {each.words for each in sentence.dates}, sentence)
 
 
-def _referred(sentence: Sentence, sentences: list[Sentence]) -> Settled | None:
-    """ "That's settled" is about what follows in the same breath, or else the latest proposal."""
-    following = sentences[sentence.number + 1 : sentence.number + 2]
-    earlier = sentences[max(0, sentence.number - _LOOK_BACK) : sentence.number][::-1]
-    stating = [each for each in earlier if each.topic() and each.form != "heading"]
-    proposes = r"{proposal}|{chosen}|{leaning}"
-    same_turn = [each for each in stating[:1] if each.turn == sentence.turn]
-    announced = [
-        each
-        for each in following
-        if (each.turn == sentence.turn or not each.voice)
-        and each.topic()
-        and not each.is_question
-        and each.grammar[r"{lead}({chosen}|{leaning}|{we}(?!.*(need|should|faut|doit)))"].match(each.marked)
-    ]
-    proposals = [each for each in stating if each.grammar[proposes].search(each.marked)]
-    is_bare_assent = is_assent(sentence, sentence.marked) or sentence.grammar[
-        r".*\b(d'accord|ok|agree)\W*"
-    ].fullmatch(sentence.marked)
-    if is_bare_assent:
-        proposals = [
-            each
-            for each in proposals[:1]
-            if each is stating[0]
-            and each.grammar[r"let's|propos|suggest|{chosen}|{leaning}"].search(each.marked)
-        ]
-        return _whole(proposals[0], 0) if proposals and not _is_open(proposals[0]) else None
-    chosen = next(
-        iter(
-            [
-                *(each for each in same_turn if each in proposals),
-                *announced,
-                *same_turn,
-                *proposals,
-                *stating[:1],
-            ]
-        ),
-        None,
+def _before(sentence: Sentence) -> list[Sentence]:
+    """The sentences with something in them that came just before: proposals first, then the nearest."""
+    found, earlier = [], sentence.previous
+    while earlier and earlier.form != "heading" and sentence.number - earlier.number <= _LOOK_BACK:
+        found += [earlier] if earlier.topic() and not is_assent(earlier, earlier.marked) else []
+        earlier = earlier.previous
+    return sorted(
+        found, key=lambda each: not each.grammar["{proposal}|{chosen}|{leaning}"].search(each.marked)
     )
-    return _whole(chosen, 0) if chosen else None
+
+
+def _referred(sentence: Sentence, sentences: list[Sentence]) -> Settled | None:
+    """ "That's settled" is about what is said in the same breath, or else about the latest proposal."""
+    grammar, before = sentence.grammar, _before(sentence)
+    if grammar["{bare_assent}"].fullmatch(sentence.marked):
+        firm = [
+            each
+            for each in before[:1]
+            if sentence.number - each.number <= 2 and grammar["{motion}|{chosen}"].search(each.marked)
+        ]
+        return _worded(firm[0], 0) if firm and not _is_open(firm[0]) else None
+    following = [
+        each
+        for each in sentences[sentence.number + 1 : sentence.number + 2]
+        if (each.turn == sentence.turn or not each.voice)
+        and not each.is_question
+        and grammar["{outcome}"].match(each.marked)
+    ]
+    just_said = [
+        each for each in before if each is sentence.previous and each.turn == sentence.turn and each.voice
+    ]
+    chosen = [*(each for each in just_said if each is before[0]), *following, *just_said, *before]
+    return _worded(chosen[0], 0) if chosen else None

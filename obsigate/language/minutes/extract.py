@@ -7,16 +7,17 @@ from datetime import date
 from obsigate.language.common_words import Language
 from obsigate.language.dates import DateMention
 from obsigate.language.minutes.acts import Act
-from obsigate.language.minutes.cues import stated_acts
 from obsigate.language.minutes.decisions import find_decisions
 from obsigate.language.minutes.ledger import Ledger
 from obsigate.language.minutes.people import Roster
 from obsigate.language.minutes.reading import read_sentences
-from obsigate.language.minutes.replies import replies
+from obsigate.language.minutes.replies import redirection, replies
 from obsigate.language.minutes.sentence import Sentence
+from obsigate.language.minutes.statements import stated_acts
 from obsigate.language.minutes.summary import about, summarise
+from obsigate.language.minutes.tables import Table
 from obsigate.language.minutes.turn import Turn
-from obsigate.language.minutes.typed import Table, typed_act
+from obsigate.language.minutes.typed import typed_act
 
 
 @dataclass(frozen=True)
@@ -64,34 +65,30 @@ def extract(
     """`language` only counts where the text does not show its own."""
     sentences = read_sentences(turns, roster, day, language)
     ledger, table = Ledger({sentence.voice for sentence in sentences}), Table()
-    acts: dict[int, list[Act]] = {}
-    for sentence in sentences:
-        stated = acts[sentence.number] = _stated(sentence, table)
-        answers = acts[-sentence.number - 1] = (
-            [] if sentence.form in ("heading", "row") else list(replies(sentence, stated))
-        )
-        ledger.hear(sentence, stated + answers)
-    settled = find_decisions(sentences, acts)
-    decided = {each.source.number for each in settled}
+    stated = {sentence: _stated(sentence, table) for sentence in sentences}
+    heard = {
+        sentence: ledger.hear(sentence, [*acts, *replies(sentence, acts)])
+        for sentence, acts in stated.items()
+    }
+    settled = find_decisions(sentences, heard)
+    decided = {each.source for each in settled}
+    # « Décision : il faut changer de salle » is a decision, and not also an action without an owner.
+    worded = {(sentence, act.start) for sentence in decided for act in stated[sentence][:1]}
     kept = [
         each
         for each in ledger.entries
-        if each.kept and (each.owner or each.taken or each.source.number not in decided)
+        if each.kept and (each.taken or (each.source, each.start) not in worded)
     ]
-    reported = (
-        decided
-        | {each.source.number for each in ledger.entries}
-        | {each.last.number for each in ledger.entries}
-    )
+    covered = [sentence for sentence in sentences if heard[sentence]]
     return Minutes(
-        [_excerpt(sentence) for sentence in summarise(sentences, reported, summary_length)],
-        [Decision(each.text, _excerpt(each.source)) for each in settled],
-        [
+        summary=[_excerpt(each) for each in summarise(sentences, decided.union(covered), summary_length)],
+        decisions=[Decision(each.text, _excerpt(each.source)) for each in settled],
+        actions=[
             Action(each.text, each.owner, each.due, _excerpt(each.source), each.source.form == "open")
             for each in kept
         ],
-        {theme: [_excerpt(each) for each in about(theme, sentences)] for theme in themes},
-        [each.quote for each in sentences if any(not act.only_if_known for act in acts[each.number])],
+        themes={theme: [_excerpt(each) for each in about(theme, sentences)] for theme in themes},
+        covered=[sentence.quote for sentence in covered if stated[sentence]],
     )
 
 
@@ -100,6 +97,10 @@ def _stated(sentence: Sentence, table: Table) -> list[Act]:
         return []
     if sentence.form == "row":
         return [act] if (act := table.act(sentence)) else []
+    if sentence.typed and sentence.grammar["{marked_finished}"].search(sentence.marked):
+        return []
+    if passed_on := redirection(sentence):
+        return [passed_on]
     stated = stated_acts(sentence)
     sure = [act for act in stated if not act.only_if_known or act.owner]
     return [act] if sentence.typed and (act := typed_act(sentence, sure)) else stated

@@ -56,6 +56,7 @@ class Roster:
         """`attendees` gives each one's aliases, and `lookup` the full names that any other name may mean."""
         self._lookup = lookup
         self._present: dict[str, set[str]] = {}
+        self._surnames: dict[str, set[str]] = {}
         self._found: dict[str, str | None] = {}
         self._lower_case: set[str] = set()
         self._add(ME, me)
@@ -68,6 +69,7 @@ class Roster:
         for name in names:
             first, *rest = name.split() or [""]
             spellings = [name, first]
+            self._surnames.setdefault(name_key(" ".join(rest)), set()).add(person)
             if rest and name_key(name) != name_key(" ".join(rest)):
                 last = " ".join(rest)
                 spellings += [f"{last} {first}", f"{first} {last[0]}"]
@@ -91,7 +93,14 @@ class Roster:
         return self._found[name]
 
     def _known(self, name: str) -> str | None:
-        matches = () if name_key(name) in _NOT_NAMES else self._lookup(name)
+        """A surname needs its title: « Côté budget » is not about M. Côté."""
+        key = name_key(name)
+        has_title = len(words(name)) > len(key.split())
+        matches = [] if key in _NOT_NAMES else list(self._lookup(name))
+        if has_title and key in self._surnames:
+            matches = sorted(self._surnames[key])
+        elif not has_title:
+            matches = [each for each in matches if not name_key(each).endswith(f" {key}")]
         return None if not matches else matches[0] if len(matches) == 1 else name
 
     def note_words(self, texts: Iterable[str]) -> None:

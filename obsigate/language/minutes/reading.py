@@ -1,6 +1,7 @@
 """From turns to sentences: who speaks, in which language, and under which title."""
 
 import re
+import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -18,6 +19,10 @@ _TITLES: tuple[Section, ...] = ("actions", "decisions", "attendees", "aside", "s
 _LISTED = ("item", "open", "closed")
 _LONGEST_SENTENCE = 600
 _FEWEST_WORDS = 4
+_FRESH_START = re.compile(
+    r"(?<!c'est)(?<!\best)(?<!that's)(?<!\bis) (?=(?:okay|ok|alright|yeah|anyway|so(?! far| that| much)"
+    r"|and we|ouais|voilà|bon|alors(?! qu)|donc on|ensuite|sinon|et on|moi je)\b)"
+)
 
 
 @dataclass(frozen=True)
@@ -109,24 +114,23 @@ def _pieces(turn: Turn) -> Iterator[tuple[str, int, bool]]:
     text, position = turn.text.replace("\n", " "), 0
     for number, whole in enumerate([text] if turn.form == "row" else sentences.split(text)):
         parts = [whole] if turn.form == "row" else re.split(r";\s(?![^()]*\))", whole)
-        for rank, part in enumerate(piece for part in parts for piece in _bounded(part)):
+        for rank, part in enumerate(piece for each in parts for piece in _bounded(each)):
             position = text.find(part, position)
             if quote := " ".join(part.split()):
                 yield quote, turn.line + turn.text.count("\n", 0, position), number == 0 or rank > 0
 
 
 def _bounded(text: str) -> Iterator[str]:
-    """Speech without punctuation is cut before a word that often starts a sentence."""
-    start = 0
-    while len(text) - start > _LONGEST_SENTENCE:
-        window = text[start : start + _LONGEST_SENTENCE]
-        stops = [
-            stop.start() for stop in re.finditer(r" (?:okay|ok|so|alors|bon|donc|ensuite|also) ", window)
-        ]
-        cut = (stops[-1] if stops else 0) or max(window.rfind(" "), 0) or _LONGEST_SENTENCE
-        yield window[:cut]
-        start += cut
-    yield text[start:]
+    """Speech without punctuation is cut before the words that often start a sentence."""
+    is_raw = len(text) > 120 and len(re.findall("[,.?!]", text)) * 200 < len(text)
+    for piece in _FRESH_START.split(text) if is_raw else [text]:
+        yield from (
+            textwrap.wrap(
+                piece, _LONGEST_SENTENCE, break_on_hyphens=False, replace_whitespace=False, expand_tabs=False
+            )
+            if len(piece) > _LONGEST_SENTENCE
+            else [piece]
+        )
 
 
 def _under_titles(turns: Sequence[Turn], grammar: Grammar, roster: Roster) -> Iterator[tuple[Turn, _Title]]:

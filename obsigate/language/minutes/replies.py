@@ -13,6 +13,8 @@ _BREAK = re.compile(r"[,;:.!?…()]| [-–—] | (?=(?:mais|but) )")
 
 def replies(sentence: Sentence, stated: list[Act]) -> Iterator[Act]:
     """Read from the clauses that state no action."""
+    if sentence.form in ("heading", "row", "closed"):
+        return
     start = 0
     for stop in [*_BREAK.finditer(sentence.marked), None]:
         end = stop.start() if stop else len(sentence.marked)
@@ -21,6 +23,14 @@ def replies(sentence: Sentence, stated: list[Act]) -> Iterator[Act]:
         if is_free and sentence.marked[start:end].strip() and (act := _reply(sentence, start, end)):
             yield act
         start = stop.end() if stop else start
+
+
+def redirection(sentence: Sentence) -> Act | None:
+    """ "Ask Will instead", « Karim, alors ? »: a request passed on to somebody else."""
+    found = sentence.grammar["{redirect}"].match(sentence.marked) if not sentence.typed else None
+    return found and Act(
+        "redirect", sentence, 0, len(sentence.marked), owner=sentence.person_in(*found.span())
+    )
 
 
 def _reply(sentence: Sentence, start: int, end: int) -> Act | None:
@@ -42,8 +52,12 @@ def _reply(sentence: Sentence, start: int, end: int) -> Act | None:
             act.objects = _topic_without(sentence, "{postponed}|{date_frame}", 0, end)
             act.only_if_known = True
             return act
+    if grammar["{orphan}"].search(clause):
+        return Act("need", sentence, start, end)
     if sentence.is_question and end >= len(sentence.marked) - 2:
         return None
+    if grammar[r"\b{not_now}\b"].search(clause):
+        return Act("not_now", sentence, start, end)
     if grammar[r"\b{drop}\b"].search(clause) and not grammar["{condition}"].search(sentence.marked):
         act.kind, act.objects = "drop", _topic_without(sentence, "{drop}", start, end)
         act.only_if_known = bool(re.search("deja|already", clause))

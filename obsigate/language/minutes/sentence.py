@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Literal
 
-from obsigate.language.dates import DateMention, find_dates
+from obsigate.language.dates import DateMention, find_dates, symbols
 from obsigate.language.minutes.grammar import Grammar
 from obsigate.language.minutes.people import Roster, looks_like_a_name
 from obsigate.language.minutes.turn import Form
-from obsigate.language.text import fold
+from obsigate.language.text import fold, lexicon
 
 Section = Literal["actions", "decisions", "attendees", "aside", "spoken", "other"]
 
@@ -19,23 +19,38 @@ _QUOTED = re.compile(r"«[^«»]*»|“[^“”]*”|\"[^\"]*\"")
 _CONTENT = re.compile(r"[a-z0-9]+")
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ements?|ings?|ees?|ed|er|ir|es|ez|s|e|x)$")
 _LONGEST_NAME = 4
+_DATE_ROLES = lexicon("""
+    vague days_away tonight weekday short_weekday dom clock holiday easter day week fortnight month a_month
+    a_year workday eight_days weeks_later quarter weekend hour morning evening close end end_of_week
+    end_of_month end_of_quarter end_of_year
+""")
 
 
 class _OneForOne(dict[int, str]):
     """Folds a text without moving any of its characters."""
 
     def __missing__(self, code: int) -> str:
-        self[code] = (fold(chr(code)) or " ")[-1]
+        self[code] = (fold(chr(code)) or " ")[0]
         return self[code]
 
 
 _FOLDED = _OneForOne()
+_find_dates = lru_cache(maxsize=128)(find_dates)  # People repeat themselves.
 
 
 def flatten(text: str) -> str:
     return text.translate(_FOLDED)
 
 
+@cache
+def _date_words() -> frozenset[str]:
+    """Most sentences hold none of these, and so need not go through the grammar of dates."""
+    telling = (phrase for phrase, tags in symbols.lexicon().items() if _DATE_ROLES.intersection(tags))
+    longest = {max(_CONTENT.findall(" ".join(phrase)), key=len, default="") for phrase in telling}
+    return frozenset(longest - {"un", "une", "one", "a"})
+
+
+@lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
     return _ENDING.sub("", word)[:6]
 
@@ -69,13 +84,20 @@ class Sentence:
         return re.sub(r"(?i)\b(?!nous|vous|will)([^\W\d]{1,4}),? (?=\1\b)", "", text)
 
     @cached_property
+    def _flat(self) -> str:
+        return flatten(self.text)
+
+    @cached_property
     def dates(self) -> list[DateMention]:
-        return find_dates(self.text, self.day, self.grammar.language)
+        may_hold_one = any(
+            word[0].isdigit() or word in _date_words() for word in _CONTENT.findall(self._flat)
+        )
+        return _find_dates(self.text, self.day, self.grammar.language) if may_hold_one else []
 
     @cached_property
     def marked(self) -> str:
-        """As long as `text`: folded, with P over people, N over other names, D over dates, Q over quotations."""
-        letters = list(flatten(self.text))
+        """As long as `text`: folded, with P over people, N over other names, D over dates, Q over quotes."""
+        letters = list(self._flat)
         marks = [(start, end, "P" if known else "N") for start, (end, _, known) in self._names.items()]
         marks += [(each.start, each.end, "D") for each in self.dates]
         marks += [(*quoted.span(), "Q") for quoted in _QUOTED.finditer(self.text) if quoted.start()]
@@ -92,16 +114,16 @@ class Sentence:
 
     def topic(self, start: int = 0, end: int | None = None) -> frozenset[str]:
         """The stems of the words that say what this stretch is about."""
-        strangers = (
-            self.text[at:to]
-            for at, (to, _, known) in self._names.items()
-            if not known and start <= at < (end or to)
-        )
-        quoted = _QUOTED.findall(self.text[start:end])
-        found = _CONTENT.findall(" ".join([self.marked[start:end], *map(flatten, [*strangers, *quoted])]))
-        return frozenset(
-            stem(word) for word in found if len(word) > 1 and word not in self.grammar.stop_words
-        )
+        return frozenset(word for at, word in self._stems if start <= at and (end is None or at < end))
+
+    @cached_property
+    def _stems(self) -> list[tuple[int, str]]:
+        found = (each for each in _CONTENT.finditer(self._flat) if self.marked[each.start()] not in "PD")
+        return [
+            (each.start(), stem(each[0]))
+            for each in found
+            if len(each[0]) > 1 and each[0] not in self.grammar.stop_words
+        ]
 
     @cached_property
     def _names(self) -> dict[int, tuple[int, str, bool]]:
@@ -109,16 +131,21 @@ class Sentence:
         names: dict[int, tuple[int, str, bool]] = {}
         found, floor = list(_WORD.finditer(self.text)), 0
         for index, word in enumerate(found):
-            if word.start() >= floor and (name := self._name_at(found[index : index + _LONGEST_NAME])):
+            is_possible = not word[0].islower() or self.roster.present(word[0])
+            if (
+                is_possible
+                and word.start() >= floor
+                and (name := self._name_at(found[index : index + _LONGEST_NAME]))
+            ):
                 names[word.start()], floor = name, name[0]
         return names
 
     def _name_at(self, run: list[re.Match[str]]) -> tuple[int, str, bool] | None:
         first, start = run[0][0], run[0].start()
         capital = not first[0].islower()
-        if not (capital or self.roster.present(first)) or fold(first) in ("me", "moi"):
+        if fold(first) in ("me", "moi"):
             return None
-        for last in reversed(run):
+        for last in reversed(self._same_case(run) if capital else run):
             written = self.text[start : last.end()]
             if not re.fullmatch(r"(?:[\w'’ -]|(?<=\b\w)\.|(?<=\b[DM]r)\.)+", written):
                 continue
@@ -132,6 +159,11 @@ class Sentence:
             return (run[0].end(), person, True) if person else None
         return self._stranger(run) if capital else None
 
+    @staticmethod
+    def _same_case(run: list[re.Match[str]]) -> list[re.Match[str]]:
+        """Up to the last word that has a capital."""
+        return run[: max(index for index, word in enumerate(run) if not word[0].islower()) + 1]
+
     def _stranger(self, run: list[re.Match[str]]) -> tuple[int, str, bool] | None:
         start, end = run[0].start(), run[0].end()
         if not looks_like_a_name(run[0][0]) or self._is_common_word(start, end):
@@ -141,6 +173,7 @@ class Sentence:
             self.roster.may_open_a_sentence(run[0][0])
             and self.grammar["{after_a_name}"].match(flatten(self.text[end : end + 50]))
             and not self.grammar["{fillers}|{adverb}|{yes}|{someone}"].fullmatch(fold(run[0][0]))
+            and not self.grammar["{department}"].fullmatch(fold(run[0][0]))
             and fold(run[0][0]) not in self.grammar.words("errands", "work", "stop")
         ):
             return None

@@ -11,8 +11,8 @@ _CONTENDERS = 200
 _LONGEST = 300
 
 
-def summarise(sentences: list[Sentence], reported: set[int], most: int | None) -> list[Sentence]:
-    """`reported` numbers the sentences that the minutes already give as actions or decisions."""
+def summarise(sentences: list[Sentence], reported: set[Sentence], most: int | None) -> list[Sentence]:
+    """`reported` holds the sentences that the minutes already give as actions or decisions."""
     topics = {each: each.topic() for each in sentences if each.section not in ("attendees", "aside")}
     counts = Counter(word for topic in topics.values() for word in topic)
     weights = {word: 1 + math.log(count) for word, count in counts.items()}
@@ -23,7 +23,7 @@ def summarise(sentences: list[Sentence], reported: set[int], most: int | None) -
         return total / math.sqrt(len(topics[sentence]) + 4) * (1.3 if has_figure else 1)
 
     telling = [each for each, topic in topics.items() if len(topic) > 1 and _informs(each)]
-    candidates = [each for each in telling if each.number not in reported] or telling
+    candidates = [each for each in telling if each not in reported] or telling
     candidates = sorted(candidates, key=worth, reverse=True)[:_CONTENDERS]
     chosen: list[Sentence] = []
     while candidates and len(chosen) < min(_USUAL_LENGTH if most is None else most, 2 + len(sentences) // 8):

@@ -2,14 +2,14 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from obsigate.language.minutes.grammar import Grammar
-from obsigate.language.minutes.sentence import Sentence
+from obsigate.language.minutes.sentence import Sentence, stem
 from obsigate.language.text import fold
 
-Tense = Literal["base", "future", "present"]
+Tense = Literal["base", "future", "present", "gerund", "participle", "imperative"]
 
 _FRENCH_INFINITIVE = re.compile(
     r"\w+(?:(?<!i)er|fier|(?<![oa])ir|[nru]dre|[ea]ttre|clure|uire|crire|suivre|traire)"
@@ -31,75 +31,93 @@ class Verb:
 
     @property
     def is_known(self) -> bool:
-        return self.is_in("errands", "work")
+        return self.is_in("errands", "work", "light")
+
+    @property
+    def topic(self) -> frozenset[str]:
+        return frozenset(() if self.is_in("light") else [stem(fold(self.infinitive))])
 
 
 def verb_at(sentence: Sentence, position: int, tense: Tense) -> Verb | None:
     """The verb that follows `position` and its object pronouns, provided that it is in that tense."""
-    grammar = sentence.grammar
-    found = grammar[
-        r" ?{clitics}(?P<word>[a-z]+(-(?!(moi|nous|lui|leur|les?|la|tu|vous)\b)[a-z]+)?)\b"
-    ].match(sentence.marked, position)
-    if not found:
-        return None
-    start, end = found.span(found.lastindex or 0)
-    word, written = sentence.marked[start:end], sentence.text[start:end].lower()
-    infinitive = (_french if grammar.language == "fr" else _english)(word, written, tense, grammar)
-    return Verb(start, end, infinitive, grammar) if infinitive else None
+    found = sentence.grammar[r" ?{clitics}(?P<word>{word})"].match(sentence.marked, position)
+    return _verb(sentence, *found.span(1), tense) if found else None
+
+
+def participle_at(sentence: Sentence, start: int, end: int) -> Verb | None:
+    """The verb of "needs to be sent", "needs sending", « est à envoyer » or « doit être envoyé »."""
+    verbs = filter(None, (_verb(sentence, start, end, tense) for tense in ("participle", "base")))
+    return next((verb for verb in verbs if verb.is_known or verb.grammar.language == "fr"), None) or (
+        Verb(start, end, sentence.marked[start:end], sentence.grammar)
+        if sentence.marked[start:end].endswith(("ed", "ing"))
+        else None
+    )
 
 
 def is_idle(verb: Verb, sentence: Sentence, position: int) -> bool:
     """Whether it is a verb of state, opinion or talk, alone or with the word beside it."""
     idle, name = verb.grammar.words("idle"), fold(verb.infinitive)
-    after = re.findall(r"[a-z]+|[A-Z]", sentence.marked[verb.end : verb.end + 20].replace("qu'", "que "))
+    after = re.findall(r"[a-z]+|[A-Z]+", sentence.marked[verb.end : verb.end + 20].replace("qu'", "que "))
     beside = [*after[:1], "+".join(after[:2]), *sentence.marked[position : verb.start].split()]
     return name in idle or any(f"{name}+{word}" in idle for word in beside)
 
 
+def _verb(sentence: Sentence, start: int, end: int, tense: Tense) -> Verb | None:
+    infinitive = _infinitive(sentence.text[start:end].lower(), tense, sentence.grammar)
+    return Verb(start, end, infinitive, sentence.grammar) if infinitive else None
+
+
+@lru_cache(maxsize=10_000)
+def _infinitive(written: str, tense: Tense, grammar: Grammar) -> str | None:
+    return (_french if grammar.language == "fr" else _english)(fold(written), written, tense, grammar)
+
+
 def _english(word: str, written: str, tense: Tense, grammar: Grammar) -> str | None:
-    known = grammar.words("errands", "work", "light")
-    if tense != "base":
-        return next((base for base in _candidates(word, tense, grammar) if base in known), None)
-    if word in known:
+    if tense not in ("base", "imperative"):
+        return _known(word, tense, grammar)
+    if word in _verbs(grammar):
         return word
-    if word.endswith("ing"):  # "would you mind writing"
-        return _english(word, written, "future", grammar)
+    if word.endswith("ing") and tense == "base":  # "would you mind writing"
+        return _known(word, "gerund", grammar)
     return None if word in grammar.stop_words or _NOT_A_BASE_FORM.fullmatch(word) else word
 
 
 def _french(word: str, written: str, tense: Tense, grammar: Grammar) -> str | None:
-    known = _french_verbs(grammar)
     if tense == "base":
         is_verb = _FRENCH_INFINITIVE.fullmatch(word) and word not in grammar.words("not_verbs")
         return written if is_verb or word in grammar.words("ier_verbs", "work", "errands") else None
-    if tense == "present":
-        if written.endswith(("é", "és", "ée", "ées")) or word in grammar.stop_words - {"fais", "fait"}:
-            return None
-        found = next(
-            filter(None, (known.get(_key(base)) for base in _candidates(word, tense, grammar))), None
-        )
-        return found or (written + "r" if len(word) > 4 and word.endswith("e") else None)
-    future = _FRENCH_FUTURE.fullmatch(word)
-    # « Il prépare » and « préparez » also have an r before their ending.
-    if not future or any(_key(future[1] + ending) in known for ending in ("er", "ir")):
+    if tense == "participle":
+        return _known(word.removesuffix("s"), tense, grammar)
+    if tense == "future":
+        return _french_future(word, written, grammar)
+    if written.endswith(("é", "és", "ée", "ées")) or word in grammar.stop_words - {"fais", "fait"}:
         return None
-    found = next(
-        filter(None, (known.get(_key(base)) for base in _candidates(future[1], tense, grammar))), None
+    return _known(word, "present", grammar) or (
+        written + "r" if len(word) > 4 and word.endswith("e") else None
     )
-    stem = written[: len(future[1])]
-    return found or (stem if stem.endswith(("er", "ir")) else stem + "e" if stem[-2] in "dt" else None)
 
 
-def _candidates(word: str, tense: Tense, grammar: Grammar) -> list[str]:
-    return [word.removesuffix(old) + new for old, new in grammar.endings(tense) if word.endswith(old)]
+def _french_future(word: str, written: str, grammar: Grammar) -> str | None:
+    future = _FRENCH_FUTURE.fullmatch(word)
+    # « Préparez » and « ouvrons » also have an r before their ending.
+    if not future or any(_key(future[1] + ending) in _verbs(grammar) for ending in ("er", "ir")):
+        return None
+    root = written[: len(future[1])]
+    regular = root if root.endswith(("er", "ir")) else root + "e" if root.endswith(("dr", "ttr")) else None
+    return _known(future[1], "future", grammar) or regular
+
+
+def _known(word: str, tense: Tense, grammar: Grammar) -> str | None:
+    candidates = (word.removesuffix(old) + new for old, new in grammar.endings(tense) if word.endswith(old))
+    return next(filter(None, (_verbs(grammar).get(_key(each)) for each in candidates)), None)
 
 
 @cache
-def _french_verbs(grammar: Grammar) -> dict[str, str]:
+def _verbs(grammar: Grammar) -> dict[str, str]:
     spelt = grammar.words("errands", "work", "light", "ier_verbs", "idle").values()
     return {_key(fold(verb)): verb for entry in spelt for verb in entry.split("+")[:1]}
 
 
 def _key(verb: str) -> str:
     """The same for « appeler » and « appeller », « envoyer » and « envoier »."""
-    return re.sub(r"(l|t)\1(?=er$)", r"\1", verb).replace("yer", "ier")
+    return re.sub(r"(?<=e)(l|t)\1(?=er$)", r"\1", verb).replace("yer", "ier")

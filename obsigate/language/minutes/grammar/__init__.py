@@ -9,6 +9,7 @@ from typing import Any
 from obsigate.language.common_words import ENGLISH, FRENCH, Language
 from obsigate.language.text import fold
 
+_SUBJECT = "{subject}"
 _REFERENCE = re.compile(r"\{([a-z_]+)\}")
 _PLAIN_GROUP = re.compile(r"(?<!\\)\((?!\?)(?![^\[\]]*(?<!\\)\])")
 _NAMED_GROUP = re.compile(r"\(\?P<([a-z]+)>")
@@ -20,6 +21,8 @@ class Grammar:
         self._data = _read(language)
         self._sources: dict[str, str] = _read("common")["patterns"] | self._data["patterns"]
         self._compiled: dict[str, re.Pattern[str]] = {}
+        self._cues: dict[str, tuple[re.Pattern[str] | None, re.Pattern[str] | None]] = {}
+        self._words: dict[tuple[str, ...], dict[str, str]] = {}
 
     def __getitem__(self, source: str) -> re.Pattern[str]:
         """A pattern in the notation of the grammar files, such as `^{lead}{yes}$`."""
@@ -29,19 +32,36 @@ class Grammar:
             self._compiled[source] = re.compile(text)
         return self._compiled[source]
 
+    def cue(self, name: str) -> tuple[re.Pattern[str] | None, re.Pattern[str] | None]:
+        """Its alternatives that follow a subject, which is looked for only once, and the others."""
+        if name not in self._cues:
+            lines = self._sources.get(name, "").strip("\n").splitlines()
+            after = [line.removeprefix(_SUBJECT) for line in lines if line.startswith(_SUBJECT)]
+            alone = "|".join(line for line in lines if not line.startswith(_SUBJECT))
+            self._cues[name] = (
+                self[f"({'|'.join(after)})"] if after else None,
+                self[rf"(?<![\w-])({alone})"] if alone else None,
+            )
+        return self._cues[name]
+
+    def is_conditional(self, marked: str) -> bool:
+        condition = self["{condition}"]
+        return bool(condition.search(marked) and condition.search(self["{no_condition}"].sub("", marked)))
+
     def _expand(self, source: str) -> str:
         alternatives = "|".join(source.strip("\n").split("\n"))
         plain = _PLAIN_GROUP.sub("(?:", alternatives)
         return _REFERENCE.sub(lambda name: f"(?:{self._expand(self._sources[name[1]])})", plain)
 
-    @cache  # noqa: B019 - there are two grammars, which live as long as the process
     def words(self, *classes: str) -> dict[str, str]:
         """The words of these classes: folded, and as they are spelt."""
-        return {fold(word): word for name in classes for word in self._data["words"][name].split()}
+        if classes not in self._words:
+            entries = (self._data["words"].get(name, "") for name in classes)
+            self._words[classes] = {fold(word): word for entry in entries for word in entry.split()}
+        return self._words[classes]
 
-    @cache  # noqa: B019
     def endings(self, tense: str) -> list[list[str]]:
-        return [fold(pair).split(":") for pair in self._data["endings"][tense].split()]
+        return [pair.split(":") for pair in fold(self._data["endings"].get(tense, "")).split()]
 
     @cached_property
     def stop_words(self) -> frozenset[str]:

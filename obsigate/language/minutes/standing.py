@@ -1,0 +1,131 @@
+"""How far a clause can be trusted to be an action.
+
+A `firm` one stands unless it is refused, a `tentative` one needs a yes, and an `echo` can only repeat or take
+over an action that came up earlier.
+"""
+
+from typing import Literal
+
+from obsigate.language.minutes.acts import Act
+from obsigate.language.minutes.cues import Cue
+from obsigate.language.minutes.parties import Role
+from obsigate.language.minutes.sentence import flatten
+from obsigate.language.minutes.verbs import Verb, is_idle, participle_at
+
+Standing = Literal["firm", "tentative", "echo"]
+
+# The present mostly describes. It promises with a date, or with a verb that is hardly used otherwise.
+_PRESENT = ("present", "ongoing", "call_present", "imperative")
+
+
+def standing(act: Act, cue: Cue, role: Role, start: int) -> Standing | None:
+    if role == "unknown" or (cue.verb and _is_mere_talk(act, cue.verb, start)):
+        return None
+    found = _with_verb(act, cue, cue.verb, role, start) if cue.verb else _without_verb(act, cue, role)
+    if found in (None, "echo") or cue.name.startswith("call") or (cue.name == "take" and not cue.who):
+        return found
+    if act.kind == "request":
+        is_clear = act.due or (act.owner and cue.name != "imperative" and (not cue.verb or cue.verb.is_known))
+        return found if is_clear else "tentative"
+    if _is_asked(act):
+        return "tentative" if act.kind == "commit" else None
+    return found
+
+
+def _is_asked(act: Act) -> bool:
+    """The question mark of a tag, as in "…, okay?", is not the clause's own."""
+    return act.sentence.is_question and not act.sentence.marked[act.end :].strip(" ?!P,")
+
+
+def _is_mere_talk(act: Act, verb: Verb, start: int) -> bool:
+    """A state, an opinion, a denial, or something done there and then."""
+    sentence, grammar = act.sentence, act.sentence.grammar
+    if grammar[r" ?{denial}\b"].match(sentence.marked, verb.end):
+        return True
+    if act.due and verb.is_in("when_dated"):
+        return False
+    said = (
+        sentence.marked[start : verb.start].lstrip()
+        + flatten(verb.infinitive)
+        + sentence.marked[verb.end : act.end]
+    )
+    return is_idle(verb, sentence, start) or (not act.due and bool(grammar["{in_the_room}"].search(said)))
+
+
+def _with_verb(act: Act, cue: Cue, verb: Verb, role: Role, start: int) -> Standing | None:
+    marked, grammar = act.sentence.marked, act.sentence.grammar
+    has_object = bool(act.objects or act.points_back or "P" in marked[verb.end : act.end])
+    is_work, is_errand = has_object and verb.is_known, has_object and verb.is_in("errands")
+    is_a_choice = role == "we" and grammar["{leaning}|{chosen}"].match(marked, cue.start) and not is_errand
+    if role == "stranger" and not (is_errand or (is_work and act.due)):
+        return None
+    if cue.name in _PRESENT:
+        stands = not is_a_choice and _present_promises(act, cue, verb, role, start, is_work)
+    elif cue.name == "suggest":
+        stands = is_errand or (is_work and role == "we" and bool(act.due) and not is_a_choice)
+    elif cue.name == "can":
+        stands = (is_work or verb.is_in("errands")) and (role == "i" or (role == "named" and bool(act.due)))
+    elif cue.name in ("will", "future") and role == "we":
+        stands = not is_a_choice and (is_errand or (is_work and bool(act.due)))
+    elif cue.name in ("will", "future") and role == "you":
+        stands = is_work and bool(
+            _is_asked(act) or act.due or grammar["{duty}"].search(marked, cue.start, cue.end)
+        )
+    elif role == "we" and grammar["{advice}"].search(marked, cue.start, cue.end):
+        stands = is_work and not verb.is_in("choices")
+    else:
+        stands = has_object or bool(act.due)
+    return "firm" if stands else "echo"
+
+
+def _present_promises(act: Act, cue: Cue, verb: Verb, role: Role, start: int, is_work: bool) -> bool:
+    if cue.name == "imperative" and act.sentence.is_question:
+        return False
+    if act.due:
+        return verb.is_known or role == "i" or (act.due.role == "deadline" and role != "we")
+    if act.kind == "request" or (
+        act.kind == "commit"
+        and verb.is_in("light")
+        and act.sentence.grammar[r"\b{in_the_end}\b"].search(act.sentence.marked)
+    ):
+        return is_work
+    is_for_someone = role == "i" and bool(
+        act.sentence.grammar[r"\b{to_you}"].search(act.sentence.marked, start, verb.start)
+    )
+    is_mine = role == "i" and verb.is_in("my_errands") and bool(act.objects)
+    return (
+        is_work
+        and (role != "we" or cue.name == "call_present")
+        and (verb.is_in("errands") or is_for_someone or is_mine)
+    )
+
+
+def _without_verb(act: Act, cue: Cue, role: Role) -> Standing | None:
+    sentence = act.sentence
+    if cue.participle:
+        verb = participle_at(sentence, *cue.participle)
+        if (
+            verb is None
+            or (verb.is_in("idle", "not_pending") and not act.due)
+            or sentence.grammar["{not_pending}"].search(sentence.marked, 0, cue.end)
+        ):
+            return None
+        if cue.name == "passive" and not act.topic:
+            return None  # "It will be done" is a yes.
+        if cue.name == "passive":
+            return (
+                "firm"
+                if verb.is_in("errands", "my_errands")
+                or (verb.is_known and act.due and act.due.role == "deadline")
+                else None
+            )
+        is_plain = cue.name == "pending" and not sentence.grammar["{advice}"].search(
+            sentence.marked, cue.start, cue.end
+        )
+        return "firm" if verb.is_known or is_plain else None
+    if (role == "we" and cue.who) or (role == "stranger" and cue.name != "charge"):
+        return "echo"
+    is_new_work = cue.name != "given" or sentence.grammar["{entrusted}"].search(
+        sentence.marked, cue.start, cue.end
+    )
+    return "firm" if is_new_work else "echo"
