@@ -2,9 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Literal, NamedTuple
 
 OPEN, YES, NO, LATER = " ", "x", "-", ">"
+
+# How long a phone may still show a settled line as open. A tick made there lands on what takes its place.
+KEEPS_ITS_PLACE = timedelta(days=2)
 
 Answer = Literal["yes", "no", "later", "undo"]
 
@@ -19,6 +23,7 @@ class Item:
     children: Sequence[str] = ()  # lines to indent under it, with their own bullet
     options: Sequence["Item"] = ()
     mirror: bool = False  # away from its home block: a tick counts, a deletion or an edit does not
+    lingers: bool = False  # settled, but spared by a new day
     pinned: bool = False  # shown, and spared by a tidy, although it is settled
 
     @property

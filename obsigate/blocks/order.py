@@ -23,4 +23,4 @@ def arrange(
 
 
 def _was_seen_settled(item: Item, latest: Revision) -> bool:
-    return not item.live and latest.items[item.id].mark != OPEN
+    return not (item.live or item.lingers) and latest.items[item.id].mark != OPEN
