@@ -7,6 +7,7 @@ from typing import NamedTuple
 from obsigate.evidence import verbs
 from obsigate.evidence import words as small
 from obsigate.evidence.grammar import Doer, doer
+from obsigate.evidence.paraphrases import plain_action, plain_sentence
 from obsigate.evidence.phrases import Cast, Thing
 from obsigate.evidence.words import Word, clauses, read
 from obsigate.language.text import fold, lexicon
@@ -41,7 +42,7 @@ class Matter:
         *,
         is_mine: bool = True,
     ) -> None:
-        words = read(action) or [Word(",", ",")]
+        words = read(plain_action(action)) or [Word(",", ",")]
         while len(words) > 1 and words[0].key in _OPENERS:
             del words[0]
         self.verb, self.is_mine = words[0].key, is_mine
@@ -50,10 +51,12 @@ class Matter:
         self._readings = [(verbs.alike(self.verb), self.cast.things(words[1:]))]
         if self.verb not in verbs.KNOWN and not self.verb.endswith(("er", "ir", "re")):
             self._readings.append((_MOVING, self.cast.things(words)))  # « 50 € », "feedback on the deck"
-        self.clues = self.cast.names.union(*(t.core for _, things in self._readings for t in things))
+        self.clues = self.cast.names.union(
+            *({*t.core, *t.goal} for _, things in self._readings for t in things)
+        )
 
     def is_done_in(self, sentence: str) -> bool:
-        folded, words = fold(sentence), read(sentence)
+        folded, words = fold(sentence), read(plain_sentence(sentence))
         if _TAKEN_BACK.search(folded) or (self.verb in verbs.CALL and _NO_ANSWER.search(folded)):
             return False
         if self.cast.names and not self.cast.is_named(words) and any(map(self.cast.is_somebody, words)):
@@ -107,6 +110,8 @@ class Matter:
         if not self.cast.names:
             return "me" not in to
         is_someone_elses = of == {"other"} and who != "person"
+        if way.is_direct and self.verb in verbs.CALL and "person" in of - to:  # "Tom's landlord"
+            return False
         if self.is_mine:
             return "person" in to or not (to or is_someone_elses)
         is_theirs = not way.is_direct or who == "person" or self.cast.is_named(words[slice(*span)])
@@ -128,5 +133,8 @@ class Matter:
         if things and any(things[0].is_named_by(each) for each in said):
             return True
         # « Appelé Marie », « remboursé Karim »: the person is enough.
-        needs_none = not things or (not said and self.verb in _REACHING | verbs.PAY)
+        if self.verb in _REACHING:
+            needs_none = not (things and said)
+        else:
+            needs_none = not said and (not things or self.verb in verbs.PAY)
         return needs_none and way.is_direct and self.cast.is_named(words)

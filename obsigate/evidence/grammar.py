@@ -13,7 +13,7 @@ Doer = Party | Literal["unsaid"]
 
 # What makes an infinitive or a gerund a thing done.
 _ACHIEVED = re.compile(
-    r"\b(?:(?:viens|vient|venons|fini|termine|pris le temps)(?: juste| enfin)? de?|reussi a|pu|fini par"
+    r"\b(?:(?:viens|vient|venons|fini|termine|pris le temps)(?: juste| enfin)? de?|reussi a|pu|fait|fini par"
     r"|(?:managed|remembered|able|got a?round) to|finished)(?: (?:me|m|lui|l|le|la|les))*$"
 )
 _NOT_REAL = re.compile(
@@ -54,7 +54,7 @@ def _after_a_subject(
     is_bare = form == "participe" and not is_helped
     if words[subject[-1]].key in small.ME | small.THIRD:
         return None if is_bare else party
-    is_passive = is_bare or bool(helpers & (small.BE - {"s"}))
+    is_passive = is_bare or (bool(helpers & small.BE) and helpers.isdisjoint({"s", "se"}))
     nouns = [words[at] for at in subject if words[at].thing and not cast.party(words, at)]
     is_ours = bool(nouns) and any(key.startswith(nouns[0].thing or "") for key in cast.wording)
     if party and not is_passive and not is_ours:

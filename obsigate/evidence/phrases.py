@@ -1,7 +1,7 @@
 """The people and the noun groups of a sentence, seen from one open matter."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from obsigate.evidence import words as small
@@ -17,14 +17,16 @@ _BREAKS = small.PREPOSITIONS | small.DATIVE | small.JOINS | lexicon(", que qu qu
 class Thing:
     core: tuple[str, ...]  # stems: « la facture de gaz »
     topic: frozenset[str] = frozenset()  # what it is for or about
+    goal: frozenset[str] = frozenset()  # where it goes: « chez le dentiste », "to Lisbon"
 
     def is_named_by(self, said: "Thing") -> bool:
         """Fewer words, or more, name the same thing. Other words in place of ours name another."""
-        ours = {*self.core, *self.topic}
+        ours = {*self.core, *self.topic, *self.goal}
         other_core = set(self.core) - {*said.core, *said.topic} and set(said.core) - ours
         other_topic = self.topic and said.topic and not self.topic & {*said.core, *said.topic}
+        other_goal = self.goal and said.goal and not self.goal & {*said.core, *said.goal}
         is_mentioned = self.core[0] in said.core or self.core[-1] in said.core
-        return is_mentioned and not other_core and not other_topic
+        return is_mentioned and not (other_core or other_topic or other_goal)
 
 
 @dataclass(frozen=True)
@@ -56,10 +58,13 @@ class Cast:
             if word.key not in _BREAKS or (word.text == "a" and not stems):
                 stems += [word.thing] if word.thing and not self.is_somebody(word) else []
                 continue
-            if stems and (anywhere or opening in small.JOINS or not (found or opening in small.ABOUT)):
+            is_joined = opening in small.JOINS or (anywhere and opening not in small.DATIVE)
+            if stems and (is_joined or not (found or (opening in small.ABOUT and not anywhere))):
                 found.append(Thing(tuple(stems)))
             elif found and opening in small.ABOUT:
-                found[-1] = Thing(found[-1].core, found[-1].topic.union(stems))
+                found[-1] = replace(found[-1], topic=found[-1].topic.union(stems))
+            elif found and opening in small.DATIVE:
+                found[-1] = replace(found[-1], goal=found[-1].goal.union(filter(str.isalpha, stems)))
             opening, stems = word.key if stems or opening not in small.ABOUT else opening, []
         return found
 

@@ -1,19 +1,19 @@
 """Setting what is still open against what was written, bought or mailed since."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date, timedelta
-from functools import cache, partial
+from functools import lru_cache, partial
 
 from obsigate import commitments, people
 from obsigate.cards import Card, Origin
-from obsigate.commitments import Commitment
 from obsigate.evidence import closing, letters, verbs
 from obsigate.evidence.closing import OpenItem
 from obsigate.evidence.deeds import Matter
 from obsigate.language.text import words
 from obsigate.signals import Signal
 from obsigate.signals.purchases import covers
+from obsigate.signals.signal import PURCHASES
 from obsigate.signals.terms import stem
 from obsigate.workspace import Workspace, edits
 
@@ -39,7 +39,7 @@ def search(ws: Workspace) -> None:
     recent = f"{_IS_WITNESS} AND +at >= ? AND number > ? ORDER BY number DESC LIMIT {MOST_WITNESSES}"
     fresh = signals.where(recent, ws.now - LOOKS_BACK, seen)
     if fresh:
-        _compare(ws, _open_items(ws, 0), fresh)
+        _compare(ws, _open_items(ws, 0, [term for each in fresh for term in each.terms]), fresh)
     if seen and (items := _open_items(ws, seen)):
         _compare(
             ws,
@@ -66,8 +66,14 @@ def from_mail(
                 closing.offer(ws, item, Origin("mail", id, None, quote, day), {"source": label})
 
 
-def _open_items(ws: Workspace, after: int) -> list[OpenItem]:
-    found = ws.store[Signal].where(f"{_IS_OPEN} AND +number > ? ORDER BY at DESC LIMIT ?", after, MOST_TASKS)
+def _open_items(ws: Workspace, after: int, terms: list[str] | None = None) -> list[OpenItem]:
+    """With `terms`, only the tasks that hold one."""
+    found = ws.store[Signal].where(
+        f"""number IN (SELECT number FROM signals WHERE {_IS_OPEN} AND +number > ?1 ORDER BY at DESC LIMIT ?2)
+        AND (?3 IS NULL OR EXISTS (
+            SELECT 1 FROM json_each(terms) AS own WHERE own.key IN (SELECT value FROM json_each(?3))))""",
+        *(after, MOST_TASKS, terms),
+    )
     items = [OpenItem(each.text, ws.day_of(each.at), task=each) for each in found if each.kind == "task"]
     ids = {each.ref for each in found if each.kind == "commitment"}
     owed = [each for each in commitments.still_open(ws) if each.id in ids or not after]
@@ -86,7 +92,11 @@ def _compare(ws: Workspace, items: list[OpenItem], witnesses: list[Signal]) -> N
             matter = _matter(ws, item)
             near = {each.id: each for clue in matter.clues for each in holding.get(stem(clue), ())}
             for witness in near.values():
-                if _is_later(ws, item, witness) and _proves(ws, item, matter, witness):
+                if (
+                    _is_later(ws, item, witness)
+                    and _proves(ws, item, matter, witness)
+                    and not _repeats(ws, item.task)
+                ):
                     proofs.setdefault(witness.id, []).append(item)
     for witness in reversed(witnesses):
         for item in _unambiguous(ws, proofs.get(witness.id, []), witness):
@@ -106,27 +116,22 @@ def _is_later(ws: Workspace, item: OpenItem, witness: Signal) -> bool:
         return False
     if item.task:
         return witness.kind != "task"  # Ticking one copy of a task says nothing of the next.
-    card = ws.store[Card].get(item.commitment and item.commitment.card_id)
-    in_same_note = card and card.origin_ref == witness.ref and card.origin_line and witness.line
-    return not (
-        card
-        and in_same_note
-        and (witness.line or 0) <= (card.origin_line or 0)
-        and card.origin_day == ws.day_of(witness.at)
-    )
+    card = ws.store[Card].get(item.commitment.card_id) if item.commitment else None
+    if card and card.origin_ref == witness.ref and item.since == ws.day_of(witness.at):
+        return (witness.line or 0) > (card.origin_line or 0)
+    return True
 
 
 def _proves(ws: Workspace, item: OpenItem, matter: Matter, witness: Signal) -> bool:
     if witness.stream == "received":
-        return bool(
-            item.task and _is_shopping(item.task, matter) and witness.kind in ("order", "receipt", "delivery")
-        ) and covers(witness.text, item.text)
+        is_shopping = item.task is not None and _is_shopping(item.task, matter)
+        return is_shopping and witness.kind in PURCHASES and covers(witness.text, item.text)
     if witness.kind == "task":
         ticked = [
             task for task in ws.index.tasks(path=witness.ref) if task.line == witness.line and task.done
         ]
         return bool(ticked) and matter.is_mine and matter.is_done_in(f"managed to {witness.text}")
-    return matter.is_done_in(witness.text) and not (item.task and _repeats(ws, item.task))
+    return matter.is_done_in(witness.text)
 
 
 def _is_shopping(task: Signal, matter: Matter) -> bool:
@@ -134,9 +139,11 @@ def _is_shopping(task: Signal, matter: Matter) -> bool:
     return matter.verb in verbs.BUY or bool(is_listed)
 
 
-def _repeats(ws: Workspace, task: Signal) -> bool:
+def _repeats(ws: Workspace, task: Signal | None) -> bool:
     """Only the Tasks plugin knows how to make the next occurrence."""
-    return any(each.recurring for each in ws.index.tasks(path=task.ref) if each.line == task.line)
+    return task is not None and any(
+        each.recurring for each in ws.index.tasks(path=task.ref) if each.line == task.line
+    )
 
 
 def _citation(ws: Workspace, witness: Signal) -> tuple[Origin, dict[str, str]]:
@@ -149,13 +156,19 @@ def _citation(ws: Workspace, witness: Signal) -> tuple[Origin, dict[str, str]]:
 
 
 def _matter(ws: Workspace, item: OpenItem) -> Matter:
-    is_known = ws.cached("known names", people.revision(ws), lambda: cache(partial(people.is_known, ws)))
-    owed: Commitment | None = item.commitment
-    if owed is None:
-        return Matter(item.text, is_known)
-    person = people.get(ws, owed.person_id)
-    names = _names(owed.person, *(person.aliases if person else []))
-    return Matter(item.text, is_known, names, is_mine=owed.direction == "je_dois")
+    def reader() -> Callable[[str, str | None, str | None, bool], Matter]:
+        is_known = lru_cache(5000)(partial(people.is_known, ws))
+
+        def read(text: str, name: str | None, person_id: str | None, is_mine: bool) -> Matter:
+            aliases = person.aliases if (person := people.get(ws, person_id)) else []
+            return Matter(text, is_known, _names(name or "", *aliases), is_mine=is_mine)
+
+        return lru_cache(2000)(read)
+
+    read, owed = ws.cached("matters", people.revision(ws), reader), item.commitment
+    if owed:
+        return read(item.text, owed.person, owed.person_id, owed.direction == "je_dois")
+    return read(item.text, None, None, True)
 
 
 def _names(*names: str) -> frozenset[str]:

@@ -38,6 +38,7 @@ UNREAL = lexicon("""
 # After it: incomplete, mistaken, or still to come.
 UNDONE = lexicon("""
     demain bientot prochain prochaine moitie partie partiellement mauvais mauvaise erreur aucun aucune rien
+    premier debut chapitre extrait brouillon first chapter draft
     pas si tomorrow soon next half part partly partially wrong mistake no nothing not if
 """)
 DATIVE = lexicon("a au aux to chez")

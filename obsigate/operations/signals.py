@@ -1,4 +1,5 @@
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
@@ -7,6 +8,7 @@ from typing import IO, Self
 
 from obsigate import signals
 from obsigate.engine.engine import Engine
+from obsigate.engine.instance import is_running
 from obsigate.operations import arguments
 from obsigate.signals import Signal, intake
 from obsigate.signals.signal import LONGEST_LINE, Stream
@@ -87,9 +89,21 @@ def _receive(engine: Engine, lines: Iterable[bytes], stream: Stream | None) -> i
     while some := list(islice(numbered, LINES_AT_ONCE)):
         with engine.locked():
             batch = intake.store(engine.read(), some, stream)
-        with engine.change() as ws:
+        with _changing(engine) as ws:
             intake.parse(ws, batch, receipt)
     return receipt
+
+
+@contextmanager
+def _changing(engine: Engine) -> Iterator[Workspace]:
+    """A phone may post every minute. A running daemon knows the vault already, and will write the pages."""
+    if is_running(engine.ws.state):
+        with engine.locked(), engine.ws.store.transaction():
+            yield engine.read()
+            engine.ws.store.remember("settled", None)
+    else:
+        with engine.change() as ws:
+            yield ws
 
 
 def _views(ws: Workspace, receipt: intake.Receipt) -> list[SignalView]:

@@ -13,6 +13,7 @@ LinkType = Literal["temporal_proximity", "semantic_match", "causal_likely"]
 
 RARE = 30  # A word is rare while at most this many signals hold it within `HORIZON`.
 HORIZON = timedelta(days=183)
+RECENT = timedelta(days=8)
 SAME_MOMENT = timedelta(hours=3)
 SAME_MATTER = 0.6  # the share of their terms that two wordings of one matter have in common
 MOST_LINKS, MOST_LINKS_OF_AN_EVENT = 16, 60
@@ -28,7 +29,7 @@ def link(ws: Workspace, signal: Signal) -> set[str]:
         add(ws, signal.id, other, "temporal_proximity")
     for term in signal.terms:
         ws.store.execute("INSERT INTO signal_terms VALUES (?, ?, ?)", term, signal.at, signal.id)
-    lifts = signal.day or signal.stream != "received"
+    lifts = signal.day or (signal.stream == "produced" and signal.at >= ws.now - RECENT)
     return {other for other, term in matches.items() if lifts or term == GIST}
 
 

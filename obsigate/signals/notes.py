@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
-from functools import partial
 
 from obsigate.commitments.prose import is_speech, lines
 from obsigate.errors import Problem
@@ -17,7 +16,7 @@ from obsigate.store import digest
 from obsigate.workspace import Workspace
 
 # However many notes change at once, only this much is read. The index still knows the rest.
-MOST_NOTES, MOST_OLD_TASKS = 40, 200
+MOST_NOTES, MOST_OLD_TASKS = 30, 100
 MOST_IN_A_NOTE = 100
 LONGEST_SENTENCE = 400
 TASKS_AHEAD = timedelta(days=30)
@@ -33,39 +32,52 @@ def follow(ws: Workspace) -> None:
         ledger.update(ws, gone=_known(ws, new) if _known(ws, old) else [])
         query = "UPDATE signals SET ref = ?2, key = ?2 || substr(key, length(?1) + 1) WHERE ref = ?1"
         ws.store.execute(query, old, new)
-    paths = [*changes.changed, *changes.removed]
-    if changes.everything or len(paths) > MOST_NOTES:
-        query = "SELECT DISTINCT ref FROM signals WHERE source = 'vault'"
-        followed, touched = {path for (path,) in ws.store.execute(query)}, set(paths)
-        for path in sorted(followed if changes.everything else followed & touched):
-            _read(ws, path, only_known=True)
-        paths = [path for path in ws.index.latest(ws.today, MOST_NOTES) if path in touched]
-    for path in paths:
-        _read(ws, path)
+    to_read = _to_read(ws)
+    differences = [_differences(ws, path, only_known) for path, only_known in to_read.items()]
+    current = [signal for found, _ in differences for signal in found]
     if changes.everything or ws.new_day:
-        due = partial(ws.index.tasks, open=True, due_since=ws.today, due_until=ws.today + TASKS_AHEAD)
-        tasks = due(limit=MOST_OLD_TASKS)
-        if changes.everything:
-            tasks += ws.index.tasks(open=True, limit=MOST_OLD_TASKS)
-        ledger.update(ws, [signal for task in tasks if _is_wanted(ws, signal := _task(ws, task))])
+        tasks = ws.index.tasks(
+            open=True, due_since=ws.today, due_until=ws.today + TASKS_AHEAD, limit=MOST_OLD_TASKS
+        )
+        tasks += ws.index.tasks(open=True, limit=MOST_OLD_TASKS) if changes.everything else []
+        current += [signal for task in tasks if _is_wanted(ws, signal := _task(ws, task))]
+    ledger.update(ws, current, [signal for _, gone in differences for signal in gone])
+
+
+def _to_read(ws: Workspace) -> dict[str, bool]:
+    """Each path, and whether it is read only to keep up the signals that it has."""
+    touched = {*ws.changes.changed, *ws.changes.removed}
+    if not ws.changes.everything and len(touched) <= MOST_NOTES:
+        return dict.fromkeys(sorted(touched), False)
+    followed = {
+        path for (path,) in ws.store.execute("SELECT DISTINCT ref FROM signals WHERE source = 'vault'")
+    }
+    if ws.changes.everything:  # A new index: the notes that are older than the last pass are as they were.
+        since = ws.at(ws.last_day or ws.today).timestamp()
+        followed = {path for path in followed if not (note := ws.index.note(path)) or note.modified >= since}
+    else:
+        followed &= touched
+    latest = [path for path in ws.index.latest(ws.today, MOST_NOTES) if path in touched]
+    return dict.fromkeys(sorted(followed), True) | dict.fromkeys(latest, False)
 
 
 def _known(ws: Workspace, path: str) -> list[Signal]:
     return ws.store[Signal].where("ref = ? AND +source = 'vault'", path)
 
 
-def _read(ws: Workspace, path: str, *, only_known: bool = False) -> None:
+def _differences(ws: Workspace, path: str, only_known: bool) -> tuple[list[Signal], list[Signal]]:
+    """What is new or changed in a note, and what is gone from it."""
     known, note = {signal.key: signal for signal in _known(ws, path)}, ws.index.note(path)
     try:
         found = list(_signals(ws, note, set(known))) if note else []
     except Problem:  # Unreadable means unchanged, and the index has reported it.
-        return
+        return [], []
     current = {each.key: each for each in found if each.key in known or not only_known}
     same = {key for key, each in current.items() if key in known and _is_as_known(each, known[key])}
     new = [each for key, each in current.items() if key not in same and _is_wanted(ws, each)]
     for signal in new:
         signal.at = known[signal.key].at if signal.key in known else signal.at
-    ledger.update(ws, new, [each for key, each in known.items() if key not in current])
+    return new, [each for key, each in known.items() if key not in current]
 
 
 def _is_as_known(signal: Signal, known: Signal) -> bool:

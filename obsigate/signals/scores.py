@@ -150,11 +150,14 @@ def _quote(other: Neighbour) -> str:
 
 
 def _neighbours(ws: Workspace, signal: Signal) -> list[Neighbour]:
+    """Those that can weigh on it today."""
     rows = ws.store.execute(
         """SELECT type, term, stream, kind, text, resolved, at, day, last_day
         FROM signal_links JOIN signals ON id = other
-        WHERE signal = ? AND (type = 'semantic_match' OR term = other) ORDER BY at, text""",
-        signal.id,
+        WHERE signal = ? AND (type = 'semantic_match' OR term = other)
+        AND (term = ? OR coalesce(last_day, day) >= ? OR at >= ? AND (stream = 'produced' OR term = other))
+        ORDER BY at, text""",
+        *(signal.id, GIST, ws.today - timedelta(days=_FADES_IN), ws.at(ws.today - _ON_THE_MIND)),
     )
     return [
         Neighbour._make(

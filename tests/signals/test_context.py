@@ -3,7 +3,7 @@ import pytest
 from obsigate import cards
 from obsigate.cards import Origin
 from obsigate.context import answers
-from obsigate.context.digest import Entry
+from obsigate.context.digest import Entry, digest
 from obsigate.i18n import Catalogue
 from tests.harness import INBOX
 from tests.openai_server import OpenAIServer, failure, streamed
@@ -31,16 +31,26 @@ def test_a_digest_is_sourced_bounded_and_holds_only_what_bears_on_the_topic(home
     signals.pipe(*({"text": f"Commande : store {n} pour véranda", "kind": "order"} for n in range(20)))
     with home.engine() as engine, engine.change() as ws:
         cards.record(ws, cards.draft("decision", "La véranda sera en bois", Origin("meeting", "Travaux.md")))
-    for name in ("Jardin", *(f"Véranda {n}" for n in range(4))):
-        home.write(f"Projets/{name}.md", "")
     digest = home.json("context", "projet veranda")
     assert [entry["text"] for entry in digest["people"]] == ["Marie Lefèvre"]
-    assert [len(digest[name]) for name in ("commitments", "decisions", "notes", "signals")] == [1, 1, 5, 6]
-    assert len(digest["insights"]) <= 3
+    assert [len(digest[name]) for name in ("commitments", "decisions", "notes", "signals")] == [1, 1, 1, 6]
     assert "Travaux.md" in [entry["ref"] for entry in digest["notes"]]
-    assert not any(word in str(digest) for word in ("Jardin", "perceuse", "zoe@", "pleut"))
+    assert not any(word in str(digest) for word in ("perceuse", "zoe@", "pleut"))
     assert signals.one("projet veranda")["kind"] == "question"
     assert "perceuse" in home.json("context", "karim")["commitments"][0]["text"]
+
+
+def test_at_most_three_insights_and_only_relevant_ones(home):
+    for name in ("Jardin", *(f"Véranda {n}" for n in range(4))):
+        with home.engine() as engine, engine.read().store.transaction():
+            origin = Origin("insight", f"Projets/{name}.md", quote="aucune action")
+            cards.propose(engine.ws, cards.draft("insight", f"Projet {name}", origin, key=name))
+    with home.engine() as engine:
+        found = [
+            [each.text for each in digest(engine.read(), topic).insights]
+            for topic in ("projet véranda", "projet cave")
+        ]
+    assert found == [["Projet Véranda 3", "Projet Véranda 2", "Projet Véranda 1"], []]
 
 
 def test_a_frozen_person_stays_out(home):

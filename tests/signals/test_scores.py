@@ -1,5 +1,6 @@
 from obsigate.signals import Signal, ledger
 from tests.calendars.ics import event
+from tests.harness import TODAY
 from tests.openai_server import OpenAIServer, completion
 
 PARTY = event("Soirée Halloween", ";TZID=Europe/Paris:20261031T200000")
@@ -13,6 +14,7 @@ def test_a_party_lifts_the_socks_and_leaves_another_order_where_it_was(home, sig
     assert socks["score"] == 8
     assert "Soirée Halloween" in socks["reasons"][1] and "31 octobre" in socks["reasons"][1]
     assert signals.one("bouilloire") == kettle
+    assert "chaussettes" in home.read(TODAY) and "bouilloire" not in home.read(TODAY)
     agenda()
     assert signals.score("chaussettes") == 2
 
