@@ -127,7 +127,10 @@ class Matter:
         )
         if refers_back or (at == span[0] and not objects) or any(w.key in ("it", "them") for w in after[:1]):
             return objects + self.cast.things(words[:at], anywhere=True)
-        return objects + self.cast.things(words[span[0] : at]) if who == "unsaid" else objects
+        is_passive = who == "unsaid" or any(word.key in ("par", "by") for word in after[:1])
+        if self.verb in _REACHING and verbs.form_of(words[at], way.verbs) == "past":  # "The vet rang."
+            is_passive = any(word.key in small.BE for word in words[span[0] : at])
+        return objects + self.cast.things(words[span[0] : at]) if is_passive else objects
 
     def _is_the_thing(self, things: list[Thing], said: list[Thing], way: Way, words: list[Word]) -> bool:
         if things and any(things[0].is_named_by(each) for each in said):

@@ -26,7 +26,9 @@ def doer(words: Sequence[Word], span: tuple[int, int], verb: int, form: Form, ca
     """None if the verb is denied, supposed, still to come, or a mere adjective."""
     start, end = span
     before = " ".join(word.key for word in words[start:verb])
-    blockers = small.UNREAL.intersection(before.split()) | small.UNDONE & {w.key for w in words[verb:end]}
+    blockers = small.UNREAL.intersection(before.split()) | small.UNDONE & {
+        w.key for w in words[verb + 1 : end]
+    }
     if blockers - cast.wording or _NOT_REAL.search(before + " "):
         return None
     achieved = _ACHIEVED.search(before) if form in ("base", "base or past", "gerund") else None

@@ -12,7 +12,7 @@ Form = Literal["base", "gerund", "past", "base or past", "participe"]
 SEND = lexicon("""
     envoyer renvoyer transmettre transferer expedier adresser poster partager communiquer fournir soumettre
     livrer remettre donner filer passer deposer mailer forwarder apporter amener preter
-    send resend forward email mail post ship share submit deliver give hand provide drop bring lend text
+    send resend forward email mail post ship share submit deliver give hand provide file drop bring lend text
 """)
 RETURN = lexicon("rendre rapporter ramener restituer retourner redonner return")
 PAY = lexicon("payer regler rembourser virer verser pay repay reimburse refund wire transfer settle venmo")

@@ -7,6 +7,7 @@ from typing import Literal
 
 from obsigate.signals.signal import AMBIENT, Signal
 from obsigate.signals.terms import GIST, LINK, PERSON, TAG, is_telling, is_word
+from obsigate.store.table import to_sql
 from obsigate.workspace import Workspace
 
 LinkType = Literal["temporal_proximity", "semantic_match", "causal_likely"]
@@ -16,7 +17,7 @@ HORIZON = timedelta(days=183)
 RECENT = timedelta(days=8)
 SAME_MOMENT = timedelta(hours=3)
 SAME_MATTER = 0.6  # the share of their terms that two wordings of one matter have in common
-MOST_LINKS, MOST_LINKS_OF_AN_EVENT = 16, 60
+MOST_LINKS, MOST_LINKS_OF_AN_EVENT = 16, 40
 _TERMS = "SELECT signal FROM signal_terms WHERE term = ? AND at >= ? AND at <= ? ORDER BY at {} LIMIT ?"
 
 
@@ -27,8 +28,8 @@ def link(ws: Workspace, signal: Signal) -> set[str]:
         add(ws, signal.id, other, "semantic_match", term)
     for other in _by_time(ws, signal):
         add(ws, signal.id, other, "temporal_proximity")
-    for term in signal.terms:
-        ws.store.execute("INSERT INTO signal_terms VALUES (?, ?, ?)", term, signal.at, signal.id)
+    query = "INSERT INTO signal_terms SELECT value, ?, ? FROM json_each(?)"
+    ws.store.execute(query, signal.at, signal.id, list(signal.terms))
     lifts = signal.day or (signal.stream == "produced" and signal.at >= ws.now - RECENT)
     return {other for other, term in matches.items() if lifts or term == GIST}
 
@@ -71,8 +72,9 @@ def _by_meaning(ws: Workspace, signal: Signal) -> dict[str, str]:
         return {}
     most = MOST_LINKS_OF_AN_EVENT if signal.day and signal.kind not in AMBIENT else MOST_LINKS
     shared = defaultdict[str, list[str]](list)
+    span = [to_sql(signal.at + shift) for shift in (-HORIZON, timedelta(), HORIZON)]
     for term in filter(is_telling, signal.terms):
-        for other in _sharing(ws, signal, term, most // 2):
+        for other in _sharing(ws, term, span, most // 2):
             shared[other].append(term)
     if not shared:
         return {}
@@ -85,20 +87,22 @@ def _by_meaning(ws: Workspace, signal: Signal) -> dict[str, str]:
     ):
         best = max(shared[other], key=lambda term: (strength(term), term[0] == LINK, len(term)))
         again = _is_same_matter(signal, json.loads(terms))
+        # What has no date gains most from an event to come, and an event is for what has none.
         coming = bool(day) and day >= ws.today.isoformat()
-        rank = (coming, again, not resolved, sum(map(strength, shared[other])), at)
+        rank = (coming != bool(signal.day), again, not resolved, sum(map(strength, shared[other])), at)
         ranked.append((rank, other, GIST if again else best))
     return {other: term for _, other, term in sorted(ranked, reverse=True)[:most]}
 
 
-def _sharing(ws: Workspace, signal: Signal, term: str, each_way: int) -> list[str]:
-    first, last = signal.at - HORIZON, signal.at + HORIZON
+def _sharing(ws: Workspace, term: str, span: list[object], each_way: int) -> list[str]:
+    def nearest(order: str, first: object, last: object, limit: int) -> list[str]:
+        return [id for (id,) in ws.store.connection.execute(_TERMS.format(order), (term, first, last, limit))]
+
+    first, at, last = span
     if is_word(term):
-        found = ws.store.execute(_TERMS.format("DESC"), term, first, last, RARE + 1).fetchall()
-        return [id for (id,) in found] if len(found) <= RARE else []
-    before = ws.store.execute(_TERMS.format("DESC"), term, first, signal.at, each_way)
-    after = ws.store.execute(_TERMS.format("ASC"), term, signal.at + timedelta(seconds=1), last, each_way)
-    return [id for (id,) in (*before, *after)]
+        found = nearest("DESC", first, last, RARE + 1)
+        return found if len(found) <= RARE else []
+    return list(dict.fromkeys(nearest("DESC", first, at, each_way) + nearest("ASC", at, last, each_way)))
 
 
 def _is_same_matter(signal: Signal, terms: dict[str, str]) -> bool:

@@ -47,7 +47,7 @@ def test_at_most_three_insights_and_only_relevant_ones(home):
             cards.propose(engine.ws, cards.draft("insight", f"Projet {name}", origin, key=name))
     with home.engine() as engine:
         found = [
-            [each.text for each in digest(engine.read(), topic).insights]
+            [each.text[:16] for each in digest(engine.read(), topic).insights]
             for topic in ("projet véranda", "projet cave")
         ]
     assert found == [["Projet Véranda 3", "Projet Véranda 2", "Projet Véranda 1"], []]
