@@ -37,6 +37,8 @@ class Pass:
         ws, last = self.ws, self.ws.store.recall("settled")
         if not last or last["blocked"] or self._tidy or last["stamp"] != self._stamp():
             return False
+        if ws.occasion == "sync" and last.get("daemon"):  # The daemon leaves some detectors for the night.
+            return False
         if not last["from"] <= ws.now.timestamp() < last["until"]:
             return False
         try:
@@ -83,7 +85,8 @@ class Pass:
             if blocked:
                 ws.wake_at(ws.now + RETRY_FAILURES)
             period = {"from": ws.now.timestamp(), "until": ws.next_pass.timestamp(), "blocked": blocked}
-            ws.store.remember("settled", {"stamp": self._stamp(), "pages": self._pages, **period})
+            state = {"stamp": self._stamp(), "pages": self._pages, "daemon": ws.occasion == "daemon"}
+            ws.store.remember("settled", state | period)
 
     def _stamp(self) -> list[str]:
         return [__version__, self.ws.index.cursor, digest(self.ws.settings.model_dump_json())]

@@ -286,6 +286,26 @@ def test_the_daemon_searches_at_night_but_lets_an_insight_go_at_once(home):
     assert home.line(INSIGHTS, "[[Autre]]")
 
 
+def test_sync_searches_where_the_daemon_has_left_it_for_the_night(home):
+    home.sync()
+    aged(home, PROJECT, "Idée\n", 10)
+    with home.engine() as engine:
+        engine.run_pass("daemon")
+    home.json("sync")
+    assert home.line(INSIGHTS, "[[Refonte]]")
+
+
+@pytest.mark.parametrize(("due", "days"), [(0, 2), (None, 14)])
+def test_a_tick_on_what_i_am_owed_offers_a_follow_up(home, due, days):
+    promise(home, "rendre le livre", due=due, direction="on_me_doit")
+    home.later(days=days)
+    home.sync()
+    for mark, kinds in (("x", ["followup"]), (" ", []), ("x", ["followup"])):
+        home.tick(INSIGHTS, "livre", mark)
+        home.sync()
+        assert [card["kind"] for card in home.cards()] == kinds
+
+
 def test_thresholds_are_settings_and_a_wrong_name_is_reported(home):
     aged(home, PROJECT, "Idée\n", 3)
     home.configure(insights={"thresholds": {"project_no_next_action": 3, "projets": 1}})
