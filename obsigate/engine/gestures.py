@@ -117,7 +117,7 @@ def _is_current(ws: Workspace, subject: Subject, gesture: Gesture, path: str) ->
 
 def _act(ws: Workspace, subject: Subject, gesture: Gesture) -> list[str]:
     """Returns the fingerprint of the edited line, if the store now holds all of its words."""
-    absorbed = []
+    absorbed, ws.gestured = [], True
     if gesture.undo:
         subject.answer(ws, gesture.id, "undo")
     if gesture.text and subject.edit and subject.edit(ws, gesture.id, mask(gesture.text)):

@@ -39,7 +39,6 @@ def follow_card(ws: Workspace, card: Card, event: Event) -> None:
                 Emission(card.id, card.detector, card.data.get("object", ""), card.data.get("state", ""))
             )
         return
-    answered = event in ("approved", "rejected") and card.reason is None
     if emission := table.get(card.id):
         if event == "approved" or (event == "expired" and card.reason == RESOLVED):
             _settle(ws, emission, "accepted")
@@ -47,13 +46,12 @@ def follow_card(ws: Workspace, card: Card, event: Event) -> None:
             _settle(ws, emission, "rejected")
         elif event == "undone":
             table.put(Emission(card.id, emission.detector, emission.object, emission.state))
-    if answered:
-        _count_active_day(ws)
 
 
 def notice_activity(ws: Workspace) -> None:
     """Only days on which the user is seen count against a detector: absence is not ignoring."""
-    if not ws.changes.everything and any(_is_users_edit(ws, path) for path in ws.changes.changed):
+    changed = [] if ws.changes.everything else ws.changes.changed
+    if ws.gestured or any(_is_users_edit(ws, path) for path in changed):
         _count_active_day(ws)
 
 

@@ -11,7 +11,7 @@ FEATURE = Feature(
     PromiseFilter(tuning.admit_promises),
     Observer(emissions.follow_card),
     Step("insights follow notes", detection.follow_notes, early=True),
-    Step("user activity", emissions.notice_activity, early=True),
+    Step("user activity", emissions.notice_activity),
     Step("note ages", ages.follow),
     Step("task histories", histories.follow),
     Step("insights", detection.detect),

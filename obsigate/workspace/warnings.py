@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import TYPE_CHECKING, ClassVar
 
 from obsigate.errors import Problem
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 NOTICES_LAST = timedelta(days=7)
 
 log = logging.getLogger(__name__)
+_masked = lru_cache(maxsize=4096)(mask)  # Standing problems are worded several times in each pass.
 
 
 @dataclass
@@ -80,7 +82,7 @@ class Warnings:
         return self._table.where("until > ? ORDER BY until DESC, key", self._ws.now)
 
     def _alert(self, about: str, problem: Problem) -> Alert:
-        message = mask(problem.message(self._ws.settings.language))
+        message = _masked(problem.message(self._ws.settings.language))
         return Alert(digest(f"{about}\n{message}"), about, problem.path, message)
 
 

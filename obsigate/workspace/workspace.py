@@ -43,6 +43,7 @@ class Workspace:
         self.now = self.clock.now()
         self.today = self.now.date()
         self.new_day = False
+        self.gestured = False  # the user has just answered or edited an item
         self.dry_run = False  # the store is rolled back afterwards, but files in the state folder are not
         self.last_day: date | None = None  # of the pass before this one
         self.jobs: list[Job[Any]] = []

@@ -73,6 +73,18 @@ def test_a_dry_run_sends_nothing(home, listener):
     assert listener.messages == []
 
 
+def test_the_daemon_is_told_when_to_wake(home, listener):
+    remind(home, ("Garage", "12 15:00"), ("Poubelles", "12 23:00"))
+    with home.engine() as engine:
+        engine.run_pass("daemon")
+        assert engine.ws.next_pass.isoformat() == "2026-10-12T15:00:00+02:00"
+    sync_at(home, "12 15:00")
+    home.later(hours=1)
+    with home.engine() as engine:
+        engine.run_pass("daemon")
+        assert engine.ws.next_pass.isoformat() == "2026-10-12T18:00:00+02:00"
+
+
 def test_a_clock_change_rings_once_at_the_local_time(home, listener):
     home.configure(notifications={"url": listener.url, "quiet_from": "00:00", "quiet_until": "00:00"})
     remind(home, ("Deux fois 2 h 30", "25 02:30"), ("Matin", "25 09:00"))
