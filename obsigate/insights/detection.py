@@ -11,6 +11,7 @@ from obsigate.insights.detector import DORMANT, Detector, Finding, detectors
 from obsigate.insights.emissions import RESOLVED, Emission
 from obsigate.insights.kind import KIND, pending
 from obsigate.people import activity
+from obsigate.signals.terms import names_someone_frozen
 from obsigate.store import new_id
 from obsigate.workspace import Workspace, edits
 
@@ -48,7 +49,7 @@ def _recheck(ws: Workspace, detector: Detector, card: Card) -> None:
         return
     # With the threshold that it was raised under: a higher one must not pass for a cause put right.
     finding = detector.examine(ws, emission.object, card.data["threshold"])
-    if tuning.in_force(ws, detector.name, "suspended") or _is_frozen(ws, card.person_id):
+    if tuning.in_force(ws, detector.name, "suspended") or _is_frozen(ws, card.person_id, card.text):
         cards.expire(ws, card, "silenced")
     elif finding is None:
         cards.expire(ws, card, RESOLVED)
@@ -91,7 +92,11 @@ def _new(ws: Workspace, detector: Detector, threshold: int) -> Iterator[Card]:
         if any(_still_answers(ws, emission) for emission in earlier):
             continue
         finding = detector.examine(ws, object, threshold)
-        if finding is None or finding.since < ws.today - DORMANT or _is_frozen(ws, finding.person_id):
+        if (
+            finding is None
+            or finding.since < ws.today - DORMANT
+            or _is_frozen(ws, finding.person_id, finding.label)
+        ):
             continue
         if all(emission.state != finding.state for emission in earlier):
             yield _draft(ws, detector, object, finding, threshold)
@@ -106,9 +111,9 @@ def _still_answers(ws: Workspace, emission: Emission) -> bool:
     return task is not None and task.open
 
 
-def _is_frozen(ws: Workspace, person_id: str | None) -> bool:
+def _is_frozen(ws: Workspace, person_id: str | None, label: str) -> bool:
     person = people.get(ws, person_id)
-    return person is not None and person.frozen
+    return (person is not None and person.frozen) or names_someone_frozen(ws, label)
 
 
 def _draft(ws: Workspace, detector: Detector, object: str, finding: Finding, threshold: int) -> Card:

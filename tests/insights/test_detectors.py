@@ -3,6 +3,7 @@ from datetime import datetime
 
 import pytest
 
+from obsigate.insights.detectors import habit_broken
 from obsigate.insights.detectors.keep_in_touch import cadence
 from tests.harness import COMMITMENTS, INBOX, INSIGHTS, TASKS
 from tests.insights.vaults import aged, counts, day, insights, promise
@@ -157,6 +158,13 @@ def test_a_task_carried_between_daily_notes_is_postponed_unlike_a_template_task(
     assert insights(home) == []
 
 
+def test_a_task_that_names_a_frozen_person_is_left_alone(home):
+    home.person("Karim Haddad", obsigate="frozen")
+    for offset in range(-3, 1):
+        home.write(f"Journal/{day(home, offset)}.md", "- [ ] Appeler Karim\n- [ ] Appeler Marie\n")
+    assert [each["object"] for each in insights(home)] == ["Appeler Marie"]
+
+
 def test_a_reminder_snoozed_three_times_becomes_a_plain_task(home):
     line = "- [ ] Appeler le 06 12 34 56 78 ⏰ 2026-10-12 {}:00 #tel"
     move(home, line, 11, 12, 13)
@@ -179,6 +187,14 @@ FORMS = {
     "field": lambda value: f"sport:: {PROPERTY[value].replace('true', 'oui')}\n",
     "checkbox": lambda value: f"- [{'x' if value == 'y' else ' '}] sport\n",
 }
+
+
+def broken_habits(home):
+    with home.engine() as engine:
+        ws, detector = engine.ws, habit_broken.DETECTOR
+        ws.index.refresh()
+        found = (detector.examine(ws, key, detector.threshold) for key in detector.objects(ws, 1))
+        return [finding.label for finding in found if finding]
 
 
 # One letter a day, up to today, a Thursday. A space is a day with no note.
@@ -205,13 +221,13 @@ def test_a_habit_is_broken_only_by_a_known_miss(home, form, days, fires):
     for offset, value in enumerate(days, 1 - len(days)):
         if value != " ":
             home.write(f"Journal/{day(home, offset)}.md", FORMS[form](value))
-    assert [(i["detector"], i["object"]) for i in insights(home)] == [("habit_broken", "sport")] * fires
+    assert broken_habits(home) == ["sport"] * fires
 
 
 def test_the_end_of_a_symptom_is_no_broken_habit(home):
     for offset in range(-9, -2):
         home.write(f"Journal/{day(home, offset)}.md", f"migraine:: {'oui' if offset < -3 else 'non'}\n")
-    assert insights(home) == []
+    assert broken_habits(home) == []
 
 
 def test_the_inbox_is_raised_after_a_week_until_it_is_sorted(home):

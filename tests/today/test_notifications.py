@@ -73,16 +73,13 @@ def test_a_dry_run_sends_nothing(home, listener):
     assert listener.messages == []
 
 
-def test_the_daemon_is_told_when_to_wake(home, listener):
-    remind(home, ("Garage", "12 15:00"), ("Poubelles", "12 23:00"))
-    with home.engine() as engine:
-        engine.run_pass("daemon")
-        assert engine.ws.next_pass.isoformat() == "2026-10-12T15:00:00+02:00"
-    sync_at(home, "12 15:00")
-    home.later(hours=1)
-    with home.engine() as engine:
-        engine.run_pass("daemon")
-        assert engine.ws.next_pass.isoformat() == "2026-10-12T18:00:00+02:00"
+def test_the_daemon_wakes_for_a_reminder_the_evening_and_midnight(home, listener):
+    remind(home, ("Garage", "12 15:00"))
+    for now, wakes in (("12 10:00", "12 15:00"), ("12 15:00", "12 18:00"), ("12 18:00", "13 00:00")):
+        sync_at(home, now)
+        with home.engine() as engine:
+            until = datetime.fromtimestamp(engine.ws.store.recall("settled")["until"], engine.ws.clock.zone)
+        assert f"{until:%d %H:%M}" == wakes
 
 
 def test_a_clock_change_rings_once_at_the_local_time(home, listener):

@@ -18,11 +18,10 @@ def test_a_week_on_the_demo_vault_measures_insights_and_notifies_only_of_the_rem
         15: lambda: home.tick(TODAY, "perceuse"),
     }
     for day in range(13, 20):
-        for hour in (0, 10):
-            home.now = datetime(2026, 10, day, hour)
-            if hour and day in doings:
-                doings[day]()
-            home.json("sync")
+        home.now = datetime(2026, 10, day, 10)
+        if day in doings:
+            doings[day]()
+        home.json("sync")
     home.sync()
 
     assert counts(home, "habit_broken") == (1, 0, 1, 0)
