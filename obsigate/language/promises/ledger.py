@@ -26,6 +26,8 @@ class Ledger:
     def record(self, debt: Debt, promise: Promise) -> None:
         if self._repeats(debt, promise):
             self.date_last(promise.deadline, promise.quote)
+        elif self._is_prepared_by_last(debt, promise):
+            self.promises[-1] = promise
         else:
             self.promises.append(promise)
         self._last, self._is_from_this_sentence = debt, True
@@ -68,6 +70,14 @@ class Ledger:
         is_payment = self._last.clause.sense == "owe" and has(clause.rest, "payment")
         is_outcome = clause.lemma in ("avoir", "have") and self._is_from_this_sentence
         return is_same_thing or is_payment or is_outcome or clause.link in ("that", "which")
+
+    def _is_prepared_by_last(self, debt: Debt, promise: Promise) -> bool:
+        """In « je relis le contrat et vous réponds mercredi », the reading is only a step."""
+        if self._last is None or not self._is_from_this_sentence or debt.clause.link != "and":
+            return False
+        last = self.promises[-1]
+        is_step = self._last.clause.sense == "work" and not self._last.omitted and last.deadline is None
+        return is_step and (last.direction, last.person) == (promise.direction, promise.person)
 
     def _is_kept(self, clause: Clause) -> bool:
         """As in "…and sent it an hour later", « …et je les ai reçues »."""

@@ -48,6 +48,8 @@ def _is_present_for_future(clause: Clause, scene: Scene) -> bool:
     if group is None or group.passive or any(word.date and word.date.past for word in clause.words):
         return False
     is_mine = clause.actor == scene.writer
+    if scene.cast.is_message and has(clause.words, "cue:passed_on"):
+        return is_dated(clause) and not has(clause.words, "elapsed")
     if scene.cast.is_message and clause.is_("performed"):
         # « Je vous écris », "I'm following up": the message is the deed.
         is_opening = has(clause.rest, "about", "on", "event") or not (

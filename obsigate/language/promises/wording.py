@@ -35,6 +35,8 @@ def _other_dates(clause: Clause) -> list[Word]:
 
     def is_other(index: int, word: Word) -> bool:
         before = at(words, index - 1)
+        if word.is_("elapsed") and before.form("participle") and not before.form("present"):
+            return True  # « le devis reçu ce matin »
         if word.is_("due"):
             return before.is_("booking")
         dates_an_event = before.is_("event") and has(
