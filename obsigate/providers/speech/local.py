@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from obsigate.config.models import Transcription
+from obsigate.invocation import install_command
 from obsigate.providers.exchange import Exchange, Report, Temporary
 from obsigate.providers.speech import audio
 from obsigate.providers.speech.audio import RATE, Audio
@@ -16,7 +17,7 @@ _PART_SECONDS = 600
 
 def transcribe(recording: Audio, settings: Transcription, report: Report, skip: int) -> Iterator[str]:
     if not find_spec("faster_whisper"):
-        raise Temporary("speech.needs_whisper")
+        raise Temporary("speech.needs_whisper", command=install_command("whisper"))
     import numpy  # type: ignore[import-not-found, unused-ignore]
 
     model = None
