@@ -17,7 +17,13 @@ class Problem(Exception):
         return self.key.rpartition(".")[2]
 
     def message(self, language: Language) -> str:
-        return Catalogue(language)(self.key, path=self.path, **self.fields)
+        """A problem that names an `extra` can also say how to `install` it."""
+        fields = self.fields
+        if "extra" in fields:
+            from obsigate.invocation import install_command
+
+            fields = {**fields, "install": install_command(str(fields["extra"]))}
+        return Catalogue(language)(self.key, path=self.path, **fields)
 
     def __str__(self) -> str:
         return self.message("en")

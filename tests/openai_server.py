@@ -96,7 +96,7 @@ class OpenAIServer(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        request = Request(self.path, self.headers, self.rfile.read(int(self.headers["Content-Length"])))
+        request = Request(self.path, self.headers, self.rfile.read(int(self.headers.get("Content-Length", 0))))
         self.server.requests.append(request)
         replies = self.server.replies
         reply = replies.pop(0) if len(replies) > 1 else replies[0]
@@ -110,6 +110,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)
+
+    do_GET = do_POST
 
     def log_message(self, *_):
         pass

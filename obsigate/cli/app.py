@@ -24,6 +24,7 @@ from obsigate.cli import (
     signals,
     start,
     today,
+    upkeep,
     vault,
     voice,
 )
@@ -53,6 +54,8 @@ app.add_typer(voice.commands, name="voice")
 app.add_typer(runs.commands, name="runs")
 app.add_typer(signals.commands, name="signals")
 app.add_typer(topics.commands)
+app.add_typer(upkeep.commands)
+app.add_typer(upkeep.service, name="service")
 
 _command = cache(typer.main.get_command)
 _WITH_VALUE = ("--vault", "--config", "--state-dir", "--now")

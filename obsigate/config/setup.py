@@ -1,5 +1,6 @@
 """From the global options to settings and a state folder."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -12,6 +13,7 @@ from obsigate.clock import Clock
 from obsigate.config.settings import Settings
 from obsigate.config.state import state_of
 from obsigate.errors import BadUsage
+from obsigate.i18n import Language
 from obsigate.options import Options
 
 FILE_NAME = "config.yaml"
@@ -38,6 +40,18 @@ def load_setup(options: Options) -> Setup:
         raise BadUsage("settings.no_file", path=str(options.config))
     vault, state, config = locate(options)
     return Setup(_validated({**_read(config), "vault": vault}, config), state, config, options.now)
+
+
+def lenient_setup(options: Options) -> Setup:
+    """For what must work with wrong settings: all but the language then take their defaults."""
+    try:
+        return load_setup(options)
+    except BadUsage:
+        vault, state, config = locate(options)
+    language: Language = "en"
+    with suppress(BadUsage):
+        language = "fr" if _read(config).get("language", "fr") == "fr" else "en"
+    return Setup(Settings(vault=vault, language=language), state, config, options.now)
 
 
 def locate(options: Options) -> tuple[Path, Path, Path]:

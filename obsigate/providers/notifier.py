@@ -2,12 +2,16 @@
 
 import logging
 import os
+from typing import TYPE_CHECKING
 
 from obsigate.config.attention import Notifications
 from obsigate.errors import Problem
 
+if TYPE_CHECKING:
+    from apprise import Apprise
 
-def send(settings: Notifications, title: str, body: str) -> None:
+
+def targets_of(settings: Notifications) -> list["Apprise"]:
     """No message names the address, which usually holds a token."""
     url = settings.url or os.environ.get(settings.url_env or "", "").strip()
     if not url:
@@ -20,7 +24,11 @@ def send(settings: Notifications, title: str, body: str) -> None:
     targets = apprise.Apprise()
     if not targets.add(url):
         raise Problem("today.notifier.bad_url")
+    return [apprise.Apprise(target) for target in targets]
+
+
+def send(settings: Notifications, title: str, body: str) -> None:
     # One target reached is enough: trying again would repeat the message there.
-    reached = [apprise.Apprise(target).notify(body, title, body_format="text") for target in targets]
+    reached = [target.notify(body, title, body_format="text") for target in targets_of(settings)]
     if not any(reached):
         raise Problem("today.notifier.unreachable")

@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from obsigate.invocation import install_command
 from tests.clients import api_of
 from tests.daemon import wait_until
 from tests.harness import APPROVALS, COMMITMENTS, INBOX
@@ -171,4 +172,4 @@ def test_a_port_in_use_is_named(home):
 @pytest.mark.parametrize(("command", "module", "extra"), [("serve", "fastapi", "api"), ("mcp", "mcp", "mcp")])
 def test_a_missing_extra_is_named_with_its_command(home, monkeypatch, command, module, extra):
     monkeypatch.setitem(sys.modules, module, None)
-    assert f'pip install "obsigate[{extra}]"' in home.json(command, status=1)["error"]["message"]
+    assert install_command(extra) in home.json(command, status=1)["error"]["message"]

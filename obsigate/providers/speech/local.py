@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from obsigate.config.models import Transcription
-from obsigate.invocation import install_command
 from obsigate.providers.exchange import Exchange, Report, Temporary
 from obsigate.providers.speech import audio
 from obsigate.providers.speech.audio import RATE, Audio
@@ -15,9 +14,13 @@ from obsigate.providers.speech.audio import RATE, Audio
 _PART_SECONDS = 600
 
 
-def transcribe(recording: Audio, settings: Transcription, report: Report, skip: int) -> Iterator[str]:
+def require_whisper() -> None:
     if not find_spec("faster_whisper"):
-        raise Temporary("speech.needs_whisper", command=install_command("whisper"))
+        raise Temporary("speech.needs_whisper", extra="whisper")
+
+
+def transcribe(recording: Audio, settings: Transcription, report: Report, skip: int) -> Iterator[str]:
+    require_whisper()
     import numpy  # type: ignore[import-not-found, unused-ignore]
 
     model = None

@@ -10,7 +10,6 @@ from pydantic import BaseModel, ValidationError
 
 from obsigate.config.models import Transcription
 from obsigate.errors import Problem
-from obsigate.invocation import install_command
 from obsigate.providers.endpoint import connect, host, read_usage
 from obsigate.providers.exchange import Exchange, Report, Temporary
 from obsigate.providers.speech import audio
@@ -33,9 +32,7 @@ def transcribe(recording: Audio, settings: Transcription, report: Report, skip: 
     sendable = recording.size <= room and extension in _ACCEPTED
     if not audio.can_decode():
         if not sendable:
-            raise Temporary(
-                "speech.needs_decoder", command=install_command("audio"), cap=f"{settings.upload_mb:g}"
-            )
+            raise Temporary("speech.needs_decoder", extra="audio", cap=f"{settings.upload_mb:g}")
         if not skip:
             yield _send(recording.path.read_bytes(), extension, recording.seconds, settings, report)
         return

@@ -1,0 +1,172 @@
+"""Looking for what is wrong, without writing in the vault. Each finding comes with its remedy."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from obsigate.config import Settings
+from obsigate.config.setup import Setup, lenient_setup, load_setup
+from obsigate.engine.engine import Engine
+from obsigate.errors import Problem
+from obsigate.i18n import Catalogue
+from obsigate.language.masking import mask
+from obsigate.operations import service
+from obsigate.options import Options
+from obsigate.providers import notifier, probes
+from obsigate.service import environment
+from obsigate.store.backups import is_sound
+from obsigate.store.store import FILE_NAME, store_problem
+from obsigate.workspace import Workspace
+
+Status = Literal["ok", "warning", "failure"]
+
+WATCH_LIMIT = Path("/proc/sys/fs/inotify/max_user_watches")
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    status: Status
+    message: str
+
+
+class Doctor:
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self.t = Catalogue("en")
+        self.checks: list[Check] = []
+
+    def examine(self) -> list[Check]:
+        setup = self._settings()
+        if setup is None:
+            return self.checks
+        with self._check("vault", path=setup.settings.vault):
+            _require_vault(setup.settings)
+        self._state_and_pages(setup)
+        if self._passed("vault"):
+            with self._check("watcher", severity="warning"):
+                _require_watches(setup.settings)
+        if self._passed("settings"):
+            self._service(setup)
+            self._providers(setup)
+        return self.checks
+
+    def _settings(self) -> Setup | None:
+        """With wrong settings, the rest is examined under the default ones."""
+        setup = None
+        with suppress(Problem, OSError):
+            setup = lenient_setup(self._options)
+            self.t = Catalogue(setup.settings.language)
+        config = setup.config if setup and setup.config.exists() else self.t("doctor.defaults")
+        with self._check("settings", path=config):
+            setup = load_setup(self._options)
+            if not setup.settings.me.name:
+                self._add("settings", "warning", Problem("doctor.no_name", path=str(setup.config)))
+        return setup
+
+    def _state_and_pages(self, setup: Setup) -> None:
+        with self._check("state", path=setup.state):
+            for name, value in environment.read(setup.state).items():
+                os.environ.setdefault(name, value)
+            try:
+                with Engine(setup) as engine:
+                    _require_sound_store(engine.ws)
+            except sqlite3.DatabaseError as error:
+                raise store_problem(setup.state / FILE_NAME, error) from error
+        if all(map(self._passed, ("settings", "vault", "state"))):
+            with self._check("pages"), Engine(setup) as engine:
+                self._pages_and_notes(engine)
+
+    def _pages_and_notes(self, engine: Engine) -> None:
+        alerts = engine.sync(dry_run=True).notices
+        unread = engine.ws.index.problems()
+        conflicts = {problem.path for problem in unread if problem.code == "conflict_copy"}
+        for alert in alerts:
+            topic = alert.about.partition(":")[0]
+            if topic in ("page", "note edits"):
+                self._add("pages", "failure", alert.message)
+            elif topic == "copies" or (topic == "note" and alert.path in conflicts):
+                self._add("conflicts", "warning", alert.message)
+            elif topic != "settings":
+                self._add("notes" if topic == "note" else "last_pass", "warning", alert.message)
+        self._conclude("notes", count=engine.ws.index.counts()["notes"])
+        self._conclude("conflicts")
+
+    def _service(self, setup: Setup) -> None:
+        with self._check("daemon", severity="warning"):
+            found = service.status(setup.state)
+            if found.installed and (names := environment.missing(setup.state, setup.settings)):
+                file = setup.state / environment.FILE_NAME
+                self._add("daemon", "warning", self.t("service.variables", names=", ".join(names), file=file))
+            if not found.running:
+                raise Problem("service.idle" if found.installed else "start.stopped", log=found.log)
+
+    def _providers(self, setup: Setup) -> None:
+        settings, clock = setup.settings, setup.clock()
+        for source in settings.sources:
+            with self._check(f"sources.{source.name}"):
+                probes.try_source(source, clock.now().date(), clock.zone)
+        if settings.llm:
+            with self._check("llm"):
+                probes.try_endpoint(settings.llm)
+        if settings.transcription:
+            with self._check("transcription"):
+                probes.try_transcription(settings.transcription)
+        if settings.notifications.is_on:
+            with self._check("notifications"):
+                notifier.targets_of(settings.notifications)
+
+    @contextmanager
+    def _check(self, name: str, severity: Status = "failure", **fields: object) -> Iterator[None]:
+        try:
+            yield
+        except Problem as problem:
+            self._add(name, severity, problem)
+        except OSError as error:
+            self._add(name, severity, Problem("state.system", path=error.filename, cause=error.strerror))
+        else:
+            self._conclude(name, **fields)
+
+    def _conclude(self, name: str, **fields: object) -> None:
+        if all(check.name != name for check in self.checks):
+            self._add(name, "ok", self.t(f"doctor.ok.{name.partition('.')[0]}", **fields))
+
+    def _add(self, name: str, status: Status, finding: Problem | str) -> None:
+        message = mask(finding if isinstance(finding, str) else finding.message(self.t.language))
+        # What fails now may also have failed in the last pass.
+        self.checks = [
+            check for check in self.checks if (check.name, check.message) != ("last_pass", message)
+        ]
+        self.checks.append(Check(name, status, message))
+
+    def _passed(self, name: str) -> bool:
+        return all(check.status != "failure" for check in self.checks if check.name == name)
+
+
+def _require_vault(settings: Settings) -> None:
+    if not settings.vault.is_dir():
+        raise Problem("settings.vault_missing", path=str(settings.vault))
+    own = settings.vault / settings.folder
+    folder = next(folder for folder in (own, *own.parents) if folder.exists())
+    if not folder.is_dir() or not os.access(folder, os.R_OK | os.W_OK):
+        raise Problem("doctor.unwritable", path=str(folder))
+
+
+def _require_sound_store(ws: Workspace) -> None:
+    if not is_sound(ws.store.connection):
+        raise Problem("state.corrupt_store", path=str(ws.store.file), cause="quick_check")
+    if ws.store.cipher.place:
+        ws.store.cipher.key()
+
+
+def _require_watches(settings: Settings) -> None:
+    """Linux takes one watch a folder, from an allowance that other programs share."""
+    if settings.poll_seconds or not WATCH_LIMIT.exists():
+        return
+    limit, folders = int(WATCH_LIMIT.read_text("ascii")), sum(1 for _ in os.walk(settings.vault))
+    if folders * 2 > limit:
+        raise Problem("doctor.few_watches", folders=folders, limit=limit, wanted=max(folders * 4, 524288))
