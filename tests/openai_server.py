@@ -96,7 +96,9 @@ class OpenAIServer(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        request = Request(self.path, self.headers, self.rfile.read(int(self.headers.get("Content-Length", 0))))
+        request = Request(
+            self.path, self.headers, self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        )
         self.server.requests.append(request)
         replies = self.server.replies
         reply = replies.pop(0) if len(replies) > 1 else replies[0]
