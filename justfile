@@ -23,3 +23,11 @@ speed *arguments:
 # Real speech through Whisper, and the gate against llama.cpp; downloads several gigabytes
 real-models:
     {{ python }} -m benchmarks.real.run
+
+# Ticks merged by fuzzy matching, for each page
+merges:
+    {{ python }} -m benchmarks.merges
+
+# The safety proofs at full length: 100,000 steps, 200 kills
+soak *arguments:
+    python run.py test tests/safety --soak -s {{ arguments }}
