@@ -52,11 +52,8 @@ def events(ws: Workspace, first: date, last: date | None = None) -> list[Event]:
 
 
 def appointments(ws: Workspace, day: date) -> list[Appointment]:
-    """An event that began on an earlier day has no time on this one."""
-    return [
-        Appointment(event.title, None if event.all_day or event.start.date() < day else event.start.time())
-        for event in events(ws, day)
-    ]
+    """The events that began on an earlier day. Those of the day come with its meetings."""
+    return [Appointment(event.title) for event in events(ws, day) if event.start.date() < day]
 
 
 def revision(ws: Workspace) -> str:

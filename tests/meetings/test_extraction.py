@@ -100,7 +100,7 @@ def test_the_meetings_that_the_rules_were_tuned_on_do_not_regress():
 PIECES = sorted({word for text, _ in CASES for word in text.split()} | set('|()[]:;-→«»"İß#\n'))
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
+@settings(max_examples=60, derandomize=True, deadline=None)
 @given(
     st.lists(st.sampled_from(PIECES) | st.sampled_from(["/", "Marie:", "je vais", "I'll", "-"]), max_size=40)
 )

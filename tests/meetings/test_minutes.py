@@ -34,9 +34,7 @@ def kinds(home):
 
 def write_up(home, text, head=HEAD):
     home.write(MEETING, head + text)
-    result = home.json("meetings", "minutes", MEETING)
-    home.sync()
-    return result
+    home.json("meetings", "minutes", MEETING)
 
 
 def test_a_tick_writes_the_minutes_and_proposes_three_actions(home):
@@ -59,9 +57,9 @@ def test_the_command_answers_the_card_and_repeats_nothing(home):
     home.write(MEETING, HEAD + TALK)
     home.sync()
     first = home.json("meetings", "minutes", "2026-10-12 Point site")
-    files = home.files()
+    pages = home.read(MEETING), home.read(APPROVALS)
     assert home.json("meetings", "minutes", MEETING) == first
-    assert home.files() == files and asked(home) == THREE
+    assert (home.read(MEETING), home.read(APPROVALS)) == pages and asked(home) == THREE
 
 
 @pytest.mark.parametrize(
@@ -287,3 +285,30 @@ def test_a_model_only_adds_what_the_rules_did_not_read(home):
 @pytest.mark.parametrize("command", ["minutes", "prepare"])
 def test_an_unknown_note(home, command):
     assert home.json("meetings", command, "Nulle part", status=1)["error"]["code"] == "not_a_note"
+
+
+def test_cards_go_with_their_note_and_return_with_it(home):
+    write_up(home, TALK)
+    note = home.read(MEETING)
+    (home.vault / MEETING).unlink()
+    home.sync()
+    assert asked(home) == []
+    home.write(MEETING, note)
+    home.sync()
+    assert asked(home) == THREE
+    (home.vault / MEETING).unlink()
+    home.write(
+        moved := "Réunions/2026-10-12 Site.md", note.replace("participants:", "lieu: ici\nparticipants:")
+    )
+    home.sync()
+    assert asked(home) == THREE and {card["origin"]["ref"] for card in home.cards()} == {moved}
+
+
+def test_the_follow_up_is_a_draft_in_the_note_and_a_card_where_there_is_a_mailbox(home, monkeypatch):
+    write_up(home, TALK + DECIDED)
+    assert "> - Marie Lefèvre : demander un devis à l'imprimeur, pour le 15 octobre" in home.read(MEETING)
+    assert "> - on garde le logo bleu" in home.read(MEETING) and "followup" not in kinds(home)
+    monkeypatch.setattr("obsigate.meetings.minutes.message.accounts", lambda ws: ["a mailbox"])
+    for _ in range(2):
+        home.json("meetings", "minutes", MEETING)
+    assert kinds(home).count("followup") == 1 and "Voici ce que nous avons décidé" in home.read(APPROVALS)

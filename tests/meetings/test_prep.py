@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.harness import APPROVALS
+from tests.harness import APPROVALS, TODAY
 
 MEETING = "Réunions/2026-10-13 Point Atlas.md"
 PREP = "Assistant/Réunions/2026-10-13 Point Atlas - préparation.md"
@@ -132,6 +132,9 @@ def test_an_event_with_attendees_is_prepared_and_is_one_meeting_with_its_note(ho
     assert "[[2026-10-13 Atlas avec Marie]] · mardi 13 octobre, 14:00" in home.read(PREP)
     assert "Zoé" in home.read(PREP) and "example.org" not in home.read(PREP)
     assert len(home.json("people", "list")) == 2
+    home.later(days=1)
+    home.sync()
+    assert home.read(TODAY).count("14:00") == 1 and "Dentiste" in home.read(TODAY)
 
 
 def test_in_english(home):

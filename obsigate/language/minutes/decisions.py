@@ -127,12 +127,24 @@ def _worded(sentence: Sentence, start: int) -> Settled:
         start = lead.end()
     cues = [cue.span() for cue in grammar[r"\b({decided}|{chosen})"].finditer(marked)]
     topic = sentence.topic(start).difference(*(sentence.topic(*cue) for cue in cues))
-    text = sentence.text[start:].strip(" .!?")
+    text = sentence.text[slice(*_without_announcement(sentence, start, cues))].strip(" .,:!?")
     if not sentence.typed and grammar["{points_back}"].search(marked, start) and len(topic) < 3:
         earlier = next((each for each in _before(sentence) if len(each.topic()) > 1), None)
         if earlier:
             text, topic = f"{text} ({earlier.text.strip(' .!?')})", topic | earlier.topic()
     return Settled(text, topic or sentence.topic(start) | {each.words for each in sentence.dates}, sentence)
+
+
+def _without_announcement(sentence: Sentence, start: int, cues: list[tuple[int, int]]) -> tuple[int, int]:
+    """« C'est décidé, on part » and "we're going, that's final" only need their other clause."""
+    marked, end = sentence.marked, len(sentence.marked)
+    for opens, closes in cues:
+        pause = re.match(r" ?[,:] ", marked[closes:])
+        if pause and not sentence.topic(start, opens) and sentence.topic(closes):
+            start = closes + pause.end()
+        elif not sentence.topic(closes) and (comma := marked.rfind(", ", start, opens)) > 0:
+            end = end if sentence.topic(comma, opens) or "D" in marked[comma:] else comma
+    return start, end
 
 
 def _before(sentence: Sentence) -> list[Sentence]:

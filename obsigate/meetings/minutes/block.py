@@ -11,6 +11,7 @@ from obsigate.cards.wording import with_due
 from obsigate.errors import Problem
 from obsigate.meetings import schedule
 from obsigate.meetings.meeting import Meeting
+from obsigate.meetings.minutes import message
 from obsigate.meetings.minutes.proposals import ME
 from obsigate.meetings.minutes.record import Content, Point, WriteUp
 from obsigate.vault.escape import guarded, inert
@@ -49,11 +50,9 @@ def _block(ws: Workspace, record: WriteUp) -> Block:
         return Block()
     content = Content.read(record.content)
     minutes = _Minutes(ws, schedule.with_note(ws, record.path), content, record.path)
-    lines = [
-        f"{ws.t('meetings.minutes.not_transcribed', file=ws.link(file, record.path))}\n"
-        for file in content.recordings
-    ]
-    lines = [part for line in lines for part in line.split("\n")]
+    lines: list[str] = []
+    for file in content.recordings:
+        lines += [ws.t("meetings.minutes.not_transcribed", file=ws.link(file, record.path)), ""]
     for role, title in content.sections:
         entries = minutes.section(role, title)
         if entries or role != "followup":
@@ -76,35 +75,26 @@ class _Minutes:
                 return [f"- {inert(each.text)}{self._source(each)}" for each in content.decisions]
             case "actions" | "clarify":
                 actions = [each for each in content.actions if (each.owner is None) == (role == "clarify")]
-                return [f"- {self._action(each, linked=True)}{self._source(each)}" for each in actions]
+                return [f"- {self._action(each)}{self._source(each)}" for each in actions]
             case "followup":
-                return [f"> {line}".rstrip() for line in self._message()]
+                return [f"> {line}".rstrip() for line in message.lines(self.ws, content)]
         said = content.summary if role == "summary" else content.themes.get(title, [])
         return [f"- {self._said(each)}{self._source(each)}" for each in said]
 
-    def _said(self, point: Point) -> str:
-        text = inert(point.text)
-        return (
-            self.ws.t("meetings.minutes.by", name=self._name(point.speaker), text=text)
-            if point.speaker
-            else text
-        )
+    def _by(self, name: str | None, text: str) -> str:
+        return self.ws.t("meetings.minutes.by", name=name, text=inert(text)) if name else inert(text)
 
-    def _name(self, name: str) -> str:
-        return inert((self.ws.settings.me.name or self.ws.t("meetings.minutes.me")) if name == ME else name)
+    def _said(self, point: Point) -> str:
+        return self._by(point.speaker and message.name_of(self.ws, point.speaker), point.text)
 
     def _person(self, name: str) -> str:
         found = [] if name == ME else people.matches(self.ws, name)
-        return people.link(self.ws, found[0].id, name, self.path) if len(found) == 1 else self._name(name)
+        if len(found) == 1:
+            return people.link(self.ws, found[0].id, name, self.path)
+        return message.name_of(self.ws, name)
 
-    def _action(self, point: Point, *, linked: bool) -> str:
-        text = inert(point.text)
-        if point.owner:
-            text = self.ws.t(
-                "meetings.minutes.by", name=(self._person if linked else self._name)(point.owner), text=text
-            )
-        if point.due and not linked:
-            return self.ws.t("cards.due", line=text, due=self.ws.t.day(date.fromisoformat(point.due)))
+    def _action(self, point: Point) -> str:
+        text = self._by(point.owner and self._person(point.owner), point.text)
         return with_due(self.ws, text, date.fromisoformat(point.due) if point.due else None)
 
     def _source(self, point: Point) -> str:
@@ -112,24 +102,3 @@ class _Minutes:
             return ""
         link = self.ws.link(point.file, self.path, file_name(point.file))
         return f" ({self.ws.t('meetings.minutes.line', file=link, line=point.line)})"
-
-    def _message(self) -> list[str]:
-        """A draft for the participants, made of the minutes alone. Nothing sends it."""
-        ws, content = self.ws, self.content
-        parts = {
-            "decided": [inert(each.text) for each in content.decisions],
-            "next": [self._action(each, linked=False) for each in content.actions if each.owner],
-            "open": [self._action(each, linked=False) for each in content.actions if not each.owner],
-        }
-        body = [
-            line
-            for name, found in parts.items()
-            if found
-            for line in (ws.t(f"meetings.message.{name}"), *(f"- {each}" for each in found), "")
-        ]
-        signature = [inert(ws.settings.me.name)] if ws.settings.me.name else []
-        return (
-            [ws.t("meetings.message.greeting"), "", *body, ws.t("meetings.message.closing"), *signature]
-            if body
-            else []
-        )

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,7 @@ from obsigate.errors import Problem
 from obsigate.index import IndexedNote
 from obsigate.meetings import schedule
 from obsigate.meetings.minutes import procedure, proposals, record
-from obsigate.meetings.minutes.record import Content
+from obsigate.meetings.minutes.record import Content, WriteUp
 from obsigate.vault.names import is_note
 from obsigate.workspace import Workspace
 
@@ -78,22 +79,22 @@ def _offer(ws: Workspace, note: IndexedNote) -> None:
     from obsigate.language.minutes.reading import holds_notes
     from obsigate.meetings.minutes.material import gather
 
-    material = gather(ws, schedule.with_note(ws, note.path), note.path)
+    meeting = schedule.with_note(ws, note.path)
+    material, written = gather(ws, meeting, note.path), record.record_of(ws, note.path)
+    content = Content.read(written.content)
     for problem in material.problems:
         ws.warnings.notice(problem)
-    written = record.record_of(ws, note.path)
-    if written.material == material.digest or not holds_notes(material.turns, material.roster):
+    if written.material == material.digest:
         _withdraw_offers(ws, note.path)
-    elif len(material.recordings) < len(Content.read(written.content).recordings) and material.files[1:]:
+        proposals.propose_all(ws, meeting, content)  # They come back with a note that was gone.
+    elif not holds_notes(material.turns, material.roster):
+        _withdraw_offers(ws, note.path)
+    elif len(material.recordings) < len(content.recordings) and material.files[1:]:
         write_up(ws, note.path)  # They were asked for while a recording had no transcript.
     else:
-        data = {"again": bool(written.material)}
-        text = ws.t(_key(data), meeting=note.name)
-        origin = Origin("meeting", note.path, day=note.day)
-        cards.propose(
-            ws,
-            cards.draft("minutes", text, origin, key=f"minutes:{written.id}:{written.material}", data=data),
-        )
+        data, key = {"again": bool(written.material)}, f"minutes:{written.id}:{written.material}"
+        text, origin = ws.t(_key(data), meeting=note.name), Origin("meeting", note.path, day=note.day)
+        cards.propose(ws, cards.draft("minutes", text, origin, key=key, data=data))
 
 
 def write_up(ws: Workspace, path: str) -> Content:
@@ -142,12 +143,27 @@ def _withdraw_offers(ws: Workspace, path: str) -> None:
 def follow_notes(ws: Workspace) -> None:
     procedure.follow(ws)
     for old, new in ws.changes.renamed.items():
-        for table in ("write_ups", "preps"):
-            ws.store.execute(f"UPDATE {table} SET path = ? WHERE path = ?", new, old)
+        _move(ws, old, new)
     for path in set(ws.changes.removed) - ws.changes.renamed.keys():
-        if ws.store.execute("UPDATE write_ups SET to_show = 0 WHERE path = ?", path).rowcount:
+        written = ws.store[WriteUp].first("path = ?", path)
+        holders = ws.index.holding(written.block) if written else []
+        if len(holders) == 1:  # It was renamed and edited at once.
+            _move(ws, path, holders[0])
+            ws.store.execute("UPDATE cards SET origin_ref = ? WHERE origin_ref = ?", holders[0], path)
+        elif written:
+            ws.store[WriteUp].put(replace(written, to_show=False))
             _withdraw_offers(ws, path)
             proposals.withdraw_all(ws, path)
+
+
+def _move(ws: Workspace, old: str, new: str) -> None:
+    ws.store.execute("UPDATE write_ups SET path = ? WHERE path = ?", new, old)
+    ws.store.execute("UPDATE preps SET path = ? WHERE path = ?", new, old)
+    ws.store.execute(
+        """UPDATE cards SET data = json_set(data, '$.note', ?1)
+        WHERE detector = ?2 AND json_extract(data, '$.note') = ?3""",
+        *(new, proposals.DETECTOR, old),
+    )
 
 
 def _key(data: dict[str, bool]) -> str:

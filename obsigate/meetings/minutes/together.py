@@ -21,7 +21,8 @@ def offer(ws: Workspace, path: str) -> None:
     for card in _offers(ws, path):
         if card.key != key:
             cards.expire(ws, card, GONE)
-    if len(waiting) > 1:
+    refused = "origin_ref = ? AND +status = 'rejected' AND instr(key, 'together:') = 1"
+    if len(waiting) > 1 and not ws.store[Card].count(refused, path):
         text = ws.t("meetings.cards.together", meeting=stem(path))
         data = {"variant": VARIANT, "ids": [card.id for card in waiting]}
         cards.propose(ws, cards.draft("confirm", text, Origin("meeting", path), key=key, data=data))

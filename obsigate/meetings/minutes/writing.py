@@ -9,7 +9,7 @@ from obsigate.language.dates import DateMention
 from obsigate.language.minutes import Action, Decision, Excerpt, extract
 from obsigate.language.text import words
 from obsigate.meetings import schedule
-from obsigate.meetings.minutes import procedure, proposals, record, together
+from obsigate.meetings.minutes import message, procedure, proposals, record, together
 from obsigate.meetings.minutes.material import Material, gather
 from obsigate.meetings.minutes.record import Content, Point
 from obsigate.meetings.parts import WrittenUp
@@ -50,6 +50,7 @@ def write_up(ws: Workspace, path: str) -> Content:
     record.keep(ws, path, content, material.digest)
     proposals.propose_all(ws, meeting, content)
     together.offer(ws, path)
+    message.offer(ws, meeting, content)
     freeze(ws, path)
     runs.record(ws, "minutes", path, actions=len(content.actions), decisions=len(content.decisions))
     for part in ws.parts(WrittenUp):
@@ -86,6 +87,7 @@ def improve(
     record.keep(ws, path, content)
     proposals.propose_all(ws, meeting, content)
     together.offer(ws, path)
+    message.offer(ws, meeting, content)
 
 
 def _last_saved(ws: Workspace, path: str) -> date:

@@ -59,12 +59,9 @@ def prep_path(ws: Workspace, meeting: Meeting) -> str | None:
 
 
 def appointments(ws: Workspace, day: date) -> list[Appointment]:
-    """Events with no note and no prep are shown by the calendar itself."""
-    found = ((each, prep_path(ws, each)) for each in schedule.on(ws, day))
     return [
-        Appointment(each.title, each.start.time() if each.start else None, each.path, prep)
-        for each, prep in found
-        if each.path or prep
+        Appointment(each.title, each.start.time() if each.start else None, each.path, prep_path(ws, each))
+        for each in schedule.on(ws, day)
     ]
 
 

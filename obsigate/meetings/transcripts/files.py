@@ -7,7 +7,7 @@ import zipfile
 from obsigate.errors import Problem
 
 SUFFIXES = (".vtt", ".srt", ".txt", ".docx")
-MAX_MEGABYTES = 20
+MAX_MEGABYTES = 20  # once unzipped
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
