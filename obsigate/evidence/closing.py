@@ -10,6 +10,7 @@ from obsigate.commitments import Commitment
 from obsigate.errors import Problem
 from obsigate.index import IndexedTask
 from obsigate.signals import Signal
+from obsigate.signals.terms import names_someone_frozen
 from obsigate.store import digest
 from obsigate.vault.escape import inert
 from obsigate.workspace import Workspace
@@ -38,6 +39,9 @@ def offer(ws: Workspace, item: OpenItem, origin: Origin, data: dict[str, str]) -
         if card.status == "pending" or (same_source and not card.is_gone):
             return
     commitment = item.commitment
+    person = people.get(ws, commitment.person_id if commitment else None)
+    if (person and person.frozen) or names_someone_frozen(ws, item.text):
+        return
     about = {"commitment": commitment.id} if commitment else {"task": item.task.id if item.task else ""}
     card = cards.draft(
         "confirm",

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from obsigate.errors import BadUsage
 from obsigate.language.text import fold
 from obsigate.signals.purchases import is_wish, purchase_kind
-from obsigate.signals.signal import LONGEST_LINE, LONGEST_TEXT, Signal, Stream, stream_of
+from obsigate.signals.signal import AMBIENT, LONGEST_LINE, LONGEST_TEXT, Signal, Stream, stream_of
 from obsigate.store import digest
 from obsigate.workspace import Workspace
 
@@ -104,7 +104,8 @@ def _signal(ws: Workspace, payload: Payload, stream: Stream | None, received: da
     stream = payload.stream or stream or stream_of(kind or "")
     at = _moment(ws, payload.at, "at") or received
     kind = kind or _kind(text, stream, bool(places))
-    day = (None if payload.at else _announced(ws, text, at)) or ws.day_of(at)
+    is_dated = at > received or payload.until or kind in (*AMBIENT, "sleep")
+    day = (None if is_dated else _announced(ws, text, at)) or ws.day_of(at)
     until = _moment(ws, payload.until, "until")
     # With no time of its own, the same text counts once a day; a place, once a minute.
     when = at.astimezone(UTC) if payload.at else f"{at:%F %R}" if kind == "place" else ws.day_of(at)

@@ -19,7 +19,6 @@ _FADES_IN = 3  # days, halving on each
 _ON_THE_MIND = timedelta(days=7)
 _RECURS_WITHIN, _EACH_TIME, _ROUTINE = timedelta(days=30), 1.5, 7
 _LONGEST_QUOTE = 80
-_STEADY = ("base", "overdue", "over")  # reasons that time does not change
 
 
 class Neighbour(NamedTuple):
@@ -38,20 +37,12 @@ def rescore(ws: Workspace, ids: Iterable[str]) -> None:
     for signal in ws.store[Signal].where("id IN (SELECT value FROM json_each(?))", list(ids)):
         around = _neighbours(ws, signal)
         points, reasons = _score(ws, signal, around)
-        dates = [
-            signal.last_day or signal.day,
-            *(each.last_day or each.day for each in around),
-        ]
-        awaited = any(day and (ws.today - day).days <= _FADES_IN for day in dates)
-        moving = not signal.resolved and (awaited or any(key not in _STEADY for key, _ in reasons))
+        turns = (
+            [] if signal.resolved else [day for day in _turning_days(ws, signal, around) if day > ws.today]
+        )
         ws.store.execute(
             "UPDATE signals SET score = ?, reasons = ?, review_on = ? WHERE id = ?",
-            *(
-                round(min(points, 10), 1),
-                reasons,
-                ws.today + timedelta(days=1) if moving else None,
-                signal.id,
-            ),
+            *(round(min(points, 10), 1), reasons, min(turns, default=None), signal.id),
         )
 
 
@@ -130,6 +121,19 @@ def _times(ws: Workspace, signal: Signal, around: list[Neighbour]) -> int:
     days = {day for day in (ws.day_of(signal.at), *(each.seen for each in twins)) if day > since}
     is_template = signal.source == "vault" and signal.kind == "note" and len(days) > _ROUTINE
     return 1 if is_template or ws.day_of(signal.at) <= since else len(days)
+
+
+def _turning_days(ws: Workspace, signal: Signal, around: list[Neighbour]) -> Iterator[date]:
+    """The days on which time alone may change the score."""
+    spans = {(each.day, each.last_day, _LIFT) for each in around} | {(signal.day, signal.last_day, _URGENCY)}
+    for day, last_day, scale in spans:
+        if day:
+            yield from (day - timedelta(days=away) for away, _ in scale)
+            yield from ((last_day or day) + timedelta(days=past + 1) for past in range(_FADES_IN + 1))
+    for seen in {each.seen for each in around}:
+        yield from (seen, seen + _ON_THE_MIND + timedelta(days=1))
+    if twins := {each.seen for each in around if each.term == GIST}:
+        yield from (seen + _RECURS_WITHIN for seen in (ws.day_of(signal.at), *twins))
 
 
 def _step(scale: tuple[tuple[int, int], ...], away: timedelta) -> float:

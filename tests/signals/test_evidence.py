@@ -67,6 +67,13 @@ def test_a_sentence_that_fits_two_people_closes_neither(home):
     assert offers(home) == []
 
 
+def test_nothing_is_offered_about_a_frozen_person(home):
+    owe(home)
+    home.person("Marie Lefèvre", obsigate="frozen")
+    home.daily("Devis envoyé.")
+    assert offers(home) == []
+
+
 def test_a_receipt_ticks_a_shopping_task_and_nothing_else(home, signals):
     tasks = "- [ ] Acheter des ampoules\n- [ ] Changer les ampoules\n- [ ] Acheter du terreau\n"
     home.write("Maison.md", tasks)

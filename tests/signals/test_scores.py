@@ -1,3 +1,6 @@
+from datetime import timedelta
+from random import Random
+
 from obsigate.signals import Signal, ledger
 from tests.calendars.ics import event
 from tests.harness import TODAY
@@ -76,6 +79,30 @@ def test_each_stream_has_its_retention(home, signals):
     assert left == [4, 3, 3, 2, 2, 1, 1]
     with home.engine() as engine:
         assert engine.ws.store.execute("SELECT count(*) FROM signal_links").fetchone() == (0,)
+
+
+def test_scores_kept_from_day_to_day_equal_scores_worked_out_afresh(home, signals):
+    random, words = Random(3), ["citrouille", "Marie", "chaudière", "#velo", "dentiste", "passeport"]
+    lines = [
+        {
+            "text": " ".join(random.sample(words, 2)),
+            "kind": (kind := random.choice(["event", "order", "capture", "other", "sleep"])),
+            "at": str(home.now + timedelta(days=random.randint(-20, 40 if kind == "event" else 0))),
+        }
+        for _ in range(40)
+    ]
+    signals.pipe(*lines)
+    with home.engine() as engine, engine.read().store.transaction():
+        ws = engine.ws
+        for _ in range(50):
+            ws.now += timedelta(days=1)
+            ws.today = ws.now.date()
+            ledger.age(ws)
+            kept = ws.store[Signal].where()
+            ledger.rescore(ws, [signal.id for signal in kept])
+            assert [(s.score, s.reasons) for s in ws.store[Signal].where()] == [
+                (s.score, s.reasons) for s in kept
+            ]
 
 
 def test_an_event_rescores_its_neighbours_only(home, signals, monkeypatch):
