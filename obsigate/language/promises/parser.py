@@ -124,7 +124,8 @@ def _analysed(segment: Clause) -> Clause:
         "infinitive"
     ) is not None
     words = words[2:] if is_offer else words
-    if (position := opening_verb(words, lexicon, expected=is_relative)) is not None:
+    position = 0 if is_offer else opening_verb(words, lexicon, expected=is_relative)
+    if position is not None:
         group = read_group(words, 0, position, lexicon, has_subject=is_relative)
         group.mood = Mood.ABLE if is_offer else group.mood  # "let me send it" is "I can send it"
         return replace(segment, group=group, rest=words[group.end :], tail=[])

@@ -18,6 +18,7 @@ from tests.language.promises.reading import read
         ("Next steps on my side:\n1. Send you the shortlist by Wednesday", "from Marie 14"),
         ("Je relis le contrat et vous fais part de mes remarques mercredi.", "from Marie 14"),
         ("Je vous enverrai le devis reçu ce matin.", "from Marie"),
+        ("Let me check with finance and get back to you tomorrow.", "from Marie 13"),
         ("Le devis vous sera envoyé jeudi.", "from Marie 15"),
         ("Tu m'avais promis les photos pour vendredi !", "to Marie 16"),
     ],
