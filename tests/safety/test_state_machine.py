@@ -4,6 +4,7 @@ import re
 import shutil
 import tempfile
 from collections import Counter
+from importlib import import_module
 from itertools import count
 from pathlib import Path
 
@@ -35,12 +36,20 @@ pages, numbers = st.sampled_from(list(MEANINGS)), st.integers(0, 10_000)
 steps = Counter()
 
 
+def features_at_stake():
+    """The other pages take no gesture here, and would only make each step slower."""
+    return [
+        import_module(f"obsigate.{name}.feature").FEATURE
+        for name in ("cards", "people", "tasks", "commitments")
+    ]
+
+
 class UserAndWorld(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.folder = Path(tempfile.mkdtemp())
         self.home = Home(self.folder)
-        self.engine = self.home.engine()
+        self.engine = self.home.engine(load_features=features_at_stake)
         self.paths = {"cards": APPROVALS, "commitments": COMMITMENTS}
         self.serial = count(1)
         self.copies = {page: [] for page in MEANINGS}
@@ -149,7 +158,7 @@ class UserAndWorld(RuleBasedStateMachine):
         self.home.later(days=days if self.home.now.day < 24 else 0, minutes=6)
         for file in self.home.state.glob("index.sqlite3*") if lose_index else []:
             file.unlink()
-        self.engine = self.home.engine()
+        self.engine = self.home.engine(load_features=features_at_stake)
 
     @rule()
     def back_up(self):
