@@ -20,8 +20,8 @@ def current(state: Path) -> str:
         if len(token) < SHORTEST:
             raise BadUsage("api.short_token", variable=VARIABLE, length=SHORTEST)
         return token
-    if token := _kept(state):
-        return token
+    if kept := _kept(state):
+        return kept
     state.mkdir(0o700, parents=True, exist_ok=True)
     with FileLock(state / "token.lock", mode=0o600):
         return _kept(state) or renew(state)

@@ -68,7 +68,7 @@ def _keep(source: CalendarSource, ws: Workspace, agenda: "Agenda") -> None:
         return
     ws.store.remember(bookmark, stamp)
     mine, guests = set(correspondents.my_addresses(ws)), _Guests(ws)
-    rows = (_row(source, event, guests) for event in agenda.events if mine.isdisjoint(event.declined))
+    rows = (_row(ws, source, event, guests) for event in agenda.events if mine.isdisjoint(event.declined))
     if (current := {row.id: row for row in rows}) != known:
         table.delete_where("source = ?", source.name)
         for row in current.values():
@@ -87,18 +87,20 @@ class _Guests(dict[tuple[str, str], list[str | None] | None]):
         if address in correspondents.my_addresses(ws) or name_key(name) in correspondents.my_full_names(ws):
             return None
         found = correspondents.identify(ws, name, address)
+        if not found and ws.erased.is_person(name, address):
+            return None
         return self.setdefault(who, [found[0].name, found[0].id] if len(found) == 1 else [name, None])
 
 
-def _row(source: CalendarSource, event: "Event", guests: _Guests) -> StoredEvent:
+def _row(ws: Workspace, source: CalendarSource, event: "Event", guests: _Guests) -> StoredEvent:
     others = [guests[who.name, who.email] for who in event.attendees[:MOST_ATTENDEES]]
     return StoredEvent(
         id=digest(f"{source.name}\n{event.id}"),
         source=source.name,
-        title=mask(event.title),
+        title=ws.erased.hide(mask(event.title)),
         start=event.start,
         end=event.end,
         all_day=event.all_day,
-        location=mask(event.location),
+        location=ws.erased.hide(mask(event.location)),
         attendees=[each for each in others if each],
     )

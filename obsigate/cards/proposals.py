@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from obsigate.cards import gist
+from obsigate.cards import erased, gist
 from obsigate.cards.card import GONE, Card, Option
 from obsigate.cards.decisions import expire, save
 from obsigate.cards.kinds import announce
@@ -18,6 +18,9 @@ _SIGNS = (gist.is_unchanged, gist.is_read_anew, gist.is_reworded, gist.is_still_
 
 def propose(ws: Workspace, new: Card) -> Card:
     """Returns the stored card: `new`, or the one that already asked this, whatever its answer was."""
+    if (spared := erased.spared(ws.erased, new)) is None:
+        return erased.stand_in(ws)
+    new.text, new.origin_quote, new.data = spared.text, spared.origin_quote, spared.data
     _know(new)
     known = ws.store[Card].first("key = ?", new.key) if new.key else _twin(ws, new)
     if known:
@@ -38,6 +41,7 @@ def reconcile(ws: Workspace, detector: str, found: Mapping[str, Sequence[Card]])
     unmatched, expired = [], False
     for ref, drafts in found.items():
         known = ws.store[Card].where("origin_ref = ? AND +detector = ? ORDER BY rowid", ref, detector)
+        drafts = [spared for each in drafts if (spared := erased.spared(ws.erased, each))]
         drafts = [_know(replace(each, detector=detector, data=dict(each.data))) for each in drafts]
         for sign in _SIGNS:
             for new in list(drafts) if known else []:

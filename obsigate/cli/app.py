@@ -18,6 +18,7 @@ from obsigate.cli import (
     keys,
     meetings,
     people,
+    privacy,
     recovery,
     runs,
     servers,
@@ -46,6 +47,8 @@ app.add_typer(insights.commands, name="insights")
 app.add_typer(insights.detectors, name="detectors")
 app.add_typer(recovery.commands)
 app.add_typer(recovery.history, name="history")
+app.add_typer(privacy.commands)
+app.add_typer(privacy.erase, name="erase")
 app.add_typer(servers.commands)
 app.add_typer(keys.commands, name="key")
 app.add_typer(vault.tasks, name="tasks")

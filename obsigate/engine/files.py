@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import ClassVar
 
+from obsigate.engine.erased import hidden_in_version
 from obsigate.errors import Problem
 from obsigate.store import new_id
 from obsigate.vault import writer
@@ -108,7 +109,7 @@ class Files:
         return 0 if self._pretended is not None or self._is_ours(path) else self._ws.settings.quiet_seconds
 
     def _keep(self, path: str, content: bytes, ours: bool) -> None:
-        store = self._ws.store
+        store, content = self._ws.store, hidden_in_version(self._ws.erased, content)
         with store.transaction():
             store[SavedBytes].put(SavedBytes(new_id(), path, self._ws.now, ours, store.cipher.seal(content)))
             store[SavedBytes].delete_where(

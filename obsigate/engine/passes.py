@@ -14,6 +14,7 @@ from obsigate.errors import Problem
 from obsigate.store import digest
 from obsigate.store.store import is_store_failure
 from obsigate.workspace import Step, Workspace
+from obsigate.workspace.parts import Cleanup
 from obsigate.workspace.warnings import Alert, as_problem
 
 Progress = Callable[[int, int], None]
@@ -75,6 +76,8 @@ class Pass:
                 ws.index.refresh(self.files.written[written:])
             if before == (ws.index.cursor, ws.warnings.standing()):
                 break
+        if not self._dry_run and self.files.retry_in is None:
+            self._clean_up()
 
     def conclude(self) -> None:
         """Record that nothing is left to do until something changes or a timer is due."""
@@ -87,6 +90,15 @@ class Pass:
             period = {"from": ws.now.timestamp(), "until": ws.next_pass.timestamp(), "blocked": blocked}
             state = {"stamp": self._stamp(), "pages": self._pages, "daemon": ws.occasion == "daemon"}
             ws.store.remember("settled", state | period)
+
+    def _clean_up(self) -> None:
+        for cleanup in self.ws.parts(Cleanup):
+            problems = []
+            try:
+                cleanup.run(self.ws)
+            except Problem as problem:
+                problems.append(problem)
+            self.ws.warnings.report(f"cleanup:{cleanup.name}", *problems)
 
     def _stamp(self) -> list[str]:
         return [__version__, self.ws.index.cursor, digest(self.ws.settings.model_dump_json())]

@@ -7,6 +7,7 @@ from obsigate.blocks.layout import Layout, Past, lay_out
 from obsigate.blocks.model import Revision
 from obsigate.blocks.order import Clearing, arrange
 from obsigate.engine import revisions
+from obsigate.engine.erased import hidden_in_block
 from obsigate.engine.files import Files
 from obsigate.engine.gestures import TIDY
 from obsigate.engine.pages import OpenPage, open_page, record_of
@@ -27,7 +28,9 @@ def publish(ws: Workspace, files: Files, page: Page, *, tidy: bool) -> tuple[str
     if base is not None and digest(text) != record.digest:
         files.retry(0)  # Saved since its gestures were read: writing now could erase a tick.
     elif (block := page.render(ws, View(record.path, opened.disk.ids))) is not None:
-        text = _update(ws, files, opened, block, base, _clearing(ws, record, tidy))
+        text = _update(
+            ws, files, opened, hidden_in_block(ws.erased, block), base, _clearing(ws, record, tidy)
+        )
     return record.path, digest(text)
 
 

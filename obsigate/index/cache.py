@@ -72,6 +72,16 @@ class Cache:
         standing = (Problem(key, path=path, **json.loads(fields)) for path, key, fields in rows)
         return [*self.vault.settings_problems, *standing]
 
+    def forget(self, is_erased: Callable[[str], bool]) -> bool:
+        """Leave no byte of what notes no longer say. False if a reader is in the way."""
+        keys = [key for key in self._column("SELECT key FROM touched_keys") if is_erased(key)]
+        paths = [path for path in self._column("SELECT path FROM tombstones") if is_erased(path)]
+        self._rows("DELETE FROM touched_keys WHERE key IN (SELECT value FROM json_each(?))", json.dumps(keys))
+        self._rows("DELETE FROM tombstones WHERE path IN (SELECT value FROM json_each(?))", json.dumps(paths))
+        self._rows("INSERT INTO words (words) VALUES ('rebuild')")  # Deleted words linger until then.
+        self._rows("VACUUM")
+        return not self._column("PRAGMA wal_checkpoint(TRUNCATE)")[0]
+
     def _generation(self, cursor: str | None) -> int | None:
         identity, _, generation = (cursor or "").partition(":")
         ours, _, latest = self.cursor.partition(":")

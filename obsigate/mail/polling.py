@@ -98,7 +98,7 @@ def _take(asked: Poll, ws: Workspace, result: tuple["Batch", list["Reading"]]) -
             sender = mail.sender.name or mail.sender.email.partition("@")[2]
             words = {"sender": sender, "subject": mail.subject, "text": mail.text}
             signals.from_mail(ws, id=mail.id, day=mail.day, candidates=may_ask, **words)
-        elif other and may_ask and _is_new(ws, reading):
+        elif other and may_ask and not ws.erased.is_person(other.name, other.email) and _is_new(ws, reading):
             found = identify(other.name, other.email)
             if not (found and all(person.frozen for person in found)):
                 _offer_to_close(ws, reading, found)

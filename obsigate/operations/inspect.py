@@ -60,7 +60,11 @@ def inspect(engine: Engine, notes: Iterable[str]) -> list[NoteView]:
 
 def note_path(ws: Workspace, written: str) -> str:
     file = Path(written)
-    if file.is_absolute() and (folder := file.parent.resolve()).is_relative_to(ws.vault.root):
+    if (
+        "\0" not in written
+        and file.is_absolute()
+        and (folder := file.parent.resolve()).is_relative_to(ws.vault.root)
+    ):
         file = folder.relative_to(ws.vault.root) / file.name
     path = printable(file.as_posix())
     is_there = isfile(ws.vault.file(path))  # noqa: PTH113 - unlike Path.is_file, it never raises

@@ -11,6 +11,7 @@ from obsigate.language.names import parse_birthday
 from obsigate.operations import arguments
 from obsigate.operations.commitments import CommitmentView
 from obsigate.people import Activity, Person, activity, contacts, directory, upkeep
+from obsigate.privacy.upkeep import welcome_back
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,8 @@ def add(
     """Adding someone who is known already adds to what is known. `details` are addresses and numbers."""
     if birthday and not parse_birthday(birthday):
         raise BadUsage("people.bad_birthday", date=birthday)
+    with engine.locked():
+        welcome_back(engine.read(), name)
     with engine.change() as ws:
         card = cards.draft(
             "person", arguments.text(name), cards.Origin("command"), person=name, data={"note": note}

@@ -19,6 +19,8 @@ def attach(ws: Workspace, card: Card) -> list[Card]:
         return [card]
     found = directory.matches(ws, card.person, card.origin_ref or "")
     name = directory.as_name(card.person)
+    if not found and ws.erased.is_(name):
+        return []
     if not found:
         offer = [person_card(name, card)] if not name[0].islower() and MARK not in card.person else []
         return [replace(card, person=name), *offer]

@@ -28,6 +28,8 @@ def follow(ws: Workspace) -> None:
         known = people.where(
             "path IN (SELECT value FROM json_each(?))", ws.changes.changed + ws.changes.removed
         )
+    erased = ws.erased
+    notes = {path: note for path, note in notes.items() if not erased.is_person(note.name, path)}
     by_path = {person.path: person for person in known}
     left = [p for p in known if p.path not in notes and not edits.is_pending(ws, p.path or "")]
     directory.save(ws, *(replace(person, path=None, profile=_lasting(person)) for person in left))

@@ -10,6 +10,7 @@ from obsigate.signals.scores import rescore
 from obsigate.signals.signal import LONGEST_TEXT, PURCHASES, Signal, retention
 from obsigate.signals.terms import PERSON, terms_of
 from obsigate.workspace import Workspace
+from obsigate.workspace.erasures import Erased
 
 
 def update(ws: Workspace, new: Iterable[Signal] = (), gone: Iterable[Signal] = ()) -> list[Signal]:
@@ -17,7 +18,8 @@ def update(ws: Workspace, new: Iterable[Signal] = (), gone: Iterable[Signal] = (
     touched, stored = set[str](), []
     for signal in gone:
         touched |= _drop(ws, signal)
-    for signal in new:
+    erased = ws.erased
+    for signal in (each for each in new if not _is_erased(ws, erased, each)):
         signal.text, signal.detail = mask(signal.text)[:LONGEST_TEXT], mask(signal.detail)[:LONGEST_TEXT]
         if known := ws.store[Signal].first("key = ?", signal.key):
             signal.id = known.id
@@ -56,6 +58,16 @@ def erase(ws: Workspace) -> None:
 def erase_person(ws: Workspace, person_id: str) -> None:
     naming = "id IN (SELECT signal FROM signal_terms WHERE term = ?)"
     update(ws, gone=ws.store[Signal].where(naming, PERSON + person_id))
+
+
+def _is_erased(ws: Workspace, erased: Erased, signal: Signal) -> bool:
+    """What is sent again counts only if it is later than the erasure."""
+    if until := erased.signals_until:
+        if erased.knows(signal.key) and (signal.at < until or signal.source not in ("intake", "asked")):
+            return True
+        if signal.source == "vault" and signal.at < ws.at(ws.day_of(until)):
+            return True
+    return erased.is_in(f"{signal.text}\n{signal.detail}\n{signal.ref or ''}")
 
 
 def _drop(ws: Workspace, signal: Signal) -> set[str]:

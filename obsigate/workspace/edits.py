@@ -39,6 +39,11 @@ def remove(ws: "Workspace", path: str, *lines: str) -> None:
     _record(ws, path, "replace", _text(lines), None)
 
 
+def remove_exactly(ws: "Workspace", path: str, line: str) -> None:
+    """Remove a line as it was read in the note."""
+    _record(ws, path, "replace", line, None)
+
+
 def create(ws: "Workspace", path: str, text: str) -> None:
     _record(ws, path, "create", text)
 

@@ -38,6 +38,14 @@ class Recovery:
 
 
 @dataclass(frozen=True)
+class Cleanup:
+    """Work done once the pages are written, outside any transaction. Not in a dry run."""
+
+    name: str
+    run: Callable[["Workspace"], None]
+
+
+@dataclass(frozen=True)
 class View:
     path: str
     shown: Sequence[str]  # the ids in the block now: give each an item, settled or not, so that none moves

@@ -10,6 +10,8 @@ from obsigate.i18n import Catalogue
 from obsigate.index import Changes, Index
 from obsigate.store import Store, new_id
 from obsigate.vault.vault import Vault
+from obsigate.vault.writer import stamp
+from obsigate.workspace import erasures
 from obsigate.workspace.locations import locate
 from obsigate.workspace.parts import Feature, Job
 from obsigate.workspace.warnings import Warnings
@@ -67,6 +69,12 @@ class Workspace:
         return Index(
             self.state / "index.sqlite3", self.vault, self.settings.recognition, self.settings.folder
         )
+
+    @property
+    def erased(self) -> erasures.Erased:
+        """Who and what must not come back."""
+        saved = stamp(self.state / erasures.FILE_NAME)
+        return self.cached("erased", saved, lambda: erasures.Erased(self, erasures.recorded(self.store)))
 
     def parts(self, part_type: type[T]) -> list[T]:
         if part_type not in self._parts:

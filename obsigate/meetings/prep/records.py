@@ -40,7 +40,7 @@ class Prep:
 def prepare_coming(ws: Workspace) -> None:
     for day in (ws.today, ws.today + timedelta(days=1)):
         for meeting in schedule.on(ws, day):
-            if meeting.path or meeting.participants:
+            if (meeting.path or meeting.participants) and not ws.erased.is_in(meeting.title):
                 _keep(ws, meeting)
 
 

@@ -1,0 +1,75 @@
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from obsigate.cli.console import Console, Yes, console_of, group
+
+if TYPE_CHECKING:
+    from obsigate.operations.privacy import ErasureView
+    from obsigate.workspace.erasures import Scope
+
+MOST_LISTED = 50
+
+commands = group()
+erase = group("Erase for good, after a preview. What you wrote in your notes is never changed.")
+
+
+@commands.command()
+def export(
+    context: typer.Context,
+    contacts: Annotated[bool, typer.Option("--contacts", help="With addresses and phone numbers.")] = False,
+) -> None:
+    """Print everything that ObsiGate knows, as JSON."""
+    from obsigate.operations import privacy
+
+    console = console_of(context)
+    console.options = replace(console.options, json=True)
+    console.show(privacy.export(console.engine, with_contacts=contacts), "")
+
+
+@erase.command()
+def person(context: typer.Context, name: str, yes: Yes = False) -> None:
+    """Erase one person, with their commitments and cards."""
+    _erase(console_of(context), "person", yes, name)
+
+
+@erase.command()
+def people(context: typer.Context, yes: Yes = False) -> None:
+    """Erase everyone, with all commitments."""
+    _erase(console_of(context), "people", yes)
+
+
+@erase.command()
+def signals(context: typer.Context, yes: Yes = False) -> None:
+    """Erase every signal."""
+    _erase(console_of(context), "signals", yes)
+
+
+@erase.command()
+def runs(context: typer.Context, yes: Yes = False) -> None:
+    """Erase every run and its journal."""
+    _erase(console_of(context), "runs", yes)
+
+
+def _erase(console: Console, scope: "Scope", yes: bool, name: str = "") -> None:
+    from obsigate.operations import privacy, sharing
+
+    if not yes:
+        preview = sharing.masked(privacy.preview_erasure(console.engine, scope, name))
+        console.show(preview, _in_words(console, preview))
+        if console.options.json:
+            return
+        console.confirm(console.t("privacy.confirm"))
+    done = sharing.masked(privacy.erase(console.engine, scope, name))
+    console.show(done, _in_words(console, done))
+
+
+def _in_words(console: Console, view: "ErasureView") -> list[str]:
+    t = console.t
+    counts = ", ".join(t(f"privacy.counts.{name}", count=count) for name, count in view.removed.items())
+    lines = [t("privacy.done" if view.done else "privacy.preview", counts=counts or t("privacy.no_record"))]
+    for title, paths in (("privacy.notes_left", view.notes), ("privacy.backups_left", view.backups)):
+        lines += [t(title), *(f"  {path}" for path in paths[:MOST_LISTED])] if paths else []
+        lines += [t("privacy.more", count=len(paths) - MOST_LISTED)] if len(paths) > MOST_LISTED else []
+    return lines

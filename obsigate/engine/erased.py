@@ -1,0 +1,28 @@
+"""Keeping erased names out of the pages, and out of the kept versions of pages."""
+
+import re
+from dataclasses import replace
+
+from obsigate.blocks import Block, Item
+from obsigate.workspace.erasures import Erased
+
+_INSIDE_A_BLOCK = re.compile(r"<!--\s*obsigate:begin.*?(?:<!--\s*obsigate:end|\Z)", re.DOTALL)
+
+
+def hidden_in_block(erased: Erased, block: Block) -> Block:
+    def item(shown: Item) -> Item:
+        children, options = list(map(erased.hide, shown.children)), list(map(item, shown.options))
+        return replace(shown, text=erased.hide(shown.text), children=children, options=options)
+
+    if not erased.has_people:
+        return block
+    intro, outro = (list(map(erased.hide, lines)) for lines in (block.intro, block.outro))
+    return Block(intro, list(map(item, block.items)), outro)
+
+
+def hidden_in_version(erased: Erased, content: bytes) -> bytes:
+    """What stands outside blocks is the user's, and is kept as it is."""
+    if not erased.has_people:
+        return content
+    text = content.decode(errors="surrogateescape")
+    return _INSIDE_A_BLOCK.sub(lambda block: erased.hide(block[0]), text).encode(errors="surrogateescape")

@@ -1,0 +1,125 @@
+"""Finding names in a text while holding only their fingerprints."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from hashlib import blake2s
+from typing import Literal
+from urllib.parse import unquote
+
+from obsigate.language.masking import MARK
+from obsigate.language.names import name_key
+
+Form = Literal["full", "first", "last"]
+
+_UNSPACED = "\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af"  # scripts whose words run together
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+_LINK = re.compile(r"\[\[[^\[\]\n]{1,400}\]\]|\[[^\[\]\n]{0,200}\]\([^()\n]{1,600}\)")
+_REMARK = re.compile(r"\([^()]*\)")
+_WITHIN_A_NAME = re.compile(r"[ \u00a0,._'’‐-]{0,2}")
+_JOINED = (" ", "\u00a0", "-", "‐")
+
+
+def fingerprint(name: str) -> str:
+    """The same whatever the case and accents."""
+    return " ".join(map(_of_word, _WORD.findall(unicodedata.normalize("NFC", name))))
+
+
+def forms_of(name: str) -> dict[str, Form]:
+    """The ways in which a note may write this name."""
+    surname, comma, first = _REMARK.sub("", name).partition(",")
+    parts = [part for part in (f"{first} {surname}" if comma else surname).split() if _WORD.search(part)]
+    while len(parts) > 1 and _is_title(parts[0]):
+        del parts[0]
+    if len(parts) < 2:
+        return dict.fromkeys(parts, "first")
+    short: dict[str, Form] = {parts[-1]: "last", parts[0]: "first"}
+    whole = (" ".join(parts), " ".join([*parts[1:], parts[0]]))
+    return {word: form for word, form in short.items() if len(word) > 1} | dict.fromkeys(whole, "full")
+
+
+class NameFinder:
+    """A full name counts in any case. Part of one must have its capital, and not be part of another name."""
+
+    def __init__(self, names: Iterable[tuple[str, Form]], is_taken: Callable[[str], bool]) -> None:
+        """`is_taken` tells the names that someone else answers to, which never count."""
+        self._is_taken = is_taken
+        self._by_first_word: dict[str, list[tuple[list[str], Form]]] = defaultdict(list)
+        for name, form in sorted(set(names), key=lambda each: -len(each[0])):
+            self._by_first_word[name.partition(" ")[0]].append((name.split(), form))
+
+    def is_in(self, text: str, *, any_case: bool = False) -> bool:
+        return bool(self._by_first_word) and any(self._spans(_plain(unquote(text)), any_case))
+
+    def is_(self, name: str) -> bool:
+        """For a text that is known to be a name."""
+        return self.is_in(name, any_case=" " not in name.strip())
+
+    def hide(self, text: str) -> str:
+        if not self.is_in(text):
+            return text
+        text = _plain(_LINK.sub(lambda link: MARK if self.is_in(link[0]) else link[0], text))
+        text = text if any(self._spans(text, False)) or not self.is_in(text) else _plain(unquote(text))
+        kept, position = [], 0
+        for start, end in self._spans(text, False):
+            kept.append(text[position:start])
+            position = end
+        return MARK.join([*kept, text[position:]])
+
+    def _spans(self, text: str, any_case: bool) -> Iterator[tuple[int, int]]:
+        if self._by_first_word.keys().isdisjoint(map(_of_word, set(_WORD.findall(text)))):
+            return
+        words, at = list(_WORD.finditer(text)), 0
+        while at < len(words):
+            length = self._length_at(words, at, any_case)
+            if length > 0:
+                yield words[at].start(), words[at + length - 1].end()
+            at += abs(length) or 1
+
+    def _length_at(self, words: Sequence[re.Match[str]], at: int, any_case: bool) -> int:
+        """Of the name that starts there, in words. Negative when that name is someone else's."""
+        for name, form in self._by_first_word.get(_of_word(words[at][0]), ()):
+            end = at + len(name)
+            if [_of_word(word[0]) for word in words[at:end]] != name:
+                continue
+            if not all(_WITHIN_A_NAME.fullmatch(_gap(words, n)) for n in range(at + 1, end)):
+                continue
+            if self._is_taken(words[at].string[words[at].start() : words[end - 1].end()]):
+                return -len(name)
+            if form == "full" or any_case or self._stands_alone(words, at, end, form):
+                return len(name)
+        return 0
+
+    def _stands_alone(self, words: Sequence[re.Match[str]], at: int, end: int, form: Form) -> bool:
+        first = words[at]
+        if first[0][0].islower() and not first.string.endswith(("@", "#"), 0, first.start()):
+            return False
+        if form == "first" and end < len(words) and _is_name(words[end]) and _gap(words, end) in _JOINED:
+            return False
+        if not (at and _is_name(words[at - 1]) and _gap(words, at) in _JOINED) or _is_title(words[at - 1][0]):
+            return True
+        is_double = _gap(words, at).strip() or self._is_taken(f"{words[at - 1][0]} {first[0]}")
+        return form == "first" and not is_double
+
+
+@lru_cache(maxsize=100_000)
+def _of_word(word: str) -> str:
+    return blake2s((name_key(word) or word).encode(errors="replace"), digest_size=6).hexdigest()
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def _gap(words: Sequence[re.Match[str]], before: int) -> str:
+    return words[before].string[words[before - 1].end() : words[before].start()]
+
+
+def _is_name(word: re.Match[str]) -> bool:
+    return len(word[0]) > 1 and word[0][0].isupper()
+
+
+def _is_title(word: str) -> bool:
+    return name_key(f"{word} x") == "x"

@@ -1,0 +1,99 @@
+"""Export and erasure."""
+
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from obsigate import __version__
+from obsigate.engine.engine import Engine
+from obsigate.mail import threads
+from obsigate.operations import arguments, recovery, sharing
+from obsigate.people import Person, contacts
+from obsigate.privacy import burial, notes, purge, sweep, upkeep
+from obsigate.privacy.tables import EXPORTED
+from obsigate.runs.journal import Journal
+from obsigate.store import backups, digest
+from obsigate.workspace import Workspace, erasures
+from obsigate.workspace.erasures import Erased, Erasure, Scope
+
+EXPORT_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class ErasureView:
+    scope: Scope
+    done: bool  # False for a preview
+    removed: dict[str, int]
+    notes: list[str]  # the user's own files that still name them
+    backups: list[str]  # manual ones, which are left as they are
+
+
+def export(engine: Engine, *, with_contacts: bool = False) -> dict[str, Any]:
+    ws = engine.current()
+    with ws.store.transaction(commit=False):  # one snapshot, whatever the daemon does meanwhile
+        data: dict[str, Any] = {name: table.rows(ws) for name, table in EXPORTED.items()}
+        for run in data["runs"]:
+            run["events"] = Journal(ws, run["id"]).events()
+        data["versions"] = [asdict(each) for each in recovery.list_versions(engine)]
+        data["erasures"] = [{"scope": e.scope, "at": e.at, "removed": e.removed} for e in ws.erased.erasures]
+        data = sharing.masked(data, message_ids=True)
+        data["mail_threads"] = _mail_threads(ws) if with_contacts else None
+        for row in data["people"]:
+            person = ws.store[Person].get(row["id"]) if with_contacts else None
+            row["contacts"] = person and contacts.reveal(ws, person)
+    about = {"format": EXPORT_FORMAT, "version": __version__, "exported_at": ws.now.replace(microsecond=0)}
+    return about | data
+
+
+def preview_erasure(engine: Engine, scope: Scope, name: str = "") -> ErasureView:
+    engine.current()
+    with engine.locked():
+        return _rehearse(engine.read(), scope, name)[1]
+
+
+def erase(engine: Engine, scope: Scope, name: str = "") -> ErasureView:
+    """Once it is recorded, an erasure is carried out by the next pass, even after a crash."""
+    engine.current()
+    with engine.locked():
+        ws = engine.read()
+        erasure, view = _rehearse(ws, scope, name)
+        erasures.record(ws.state, [*erasures.recorded(ws.store), erasure])
+        ws.drop_caches()
+        with engine.read().store.transaction():
+            upkeep.apply_new(ws)
+    ws = engine.current()
+    with engine.locked():  # A page that is still busy must not hold back the rest.
+        upkeep.finish(ws)
+    if scope in ("person", "people"):
+        left, erased = upkeep.still_naming(ws), Erased(ws, [erasure])
+        paths = (path for path in notes.every_file(ws) if digest(path) in left)
+        named = {path for path in paths if erased.is_in(notes.text_of(ws, path))}
+        view = replace(view, notes=sorted(named.union(view.notes)))
+    return replace(view, done=True)
+
+
+def _rehearse(ws: Workspace, scope: Scope, name: str) -> tuple[Erasure, ErasureView]:
+    erasure = burial.plan(ws, scope, arguments.text(name) if scope == "person" else "")
+    ws.dry_run, untouched = True, []
+    with ws.store.transaction(commit=False):
+        erasure.removed = sweep.apply(ws, erasure)
+        erased = Erased(ws, [erasure])
+        for path in notes.every_file(ws) if erased.has_people else []:
+            text = notes.text_of(ws, path)
+            if erased.is_in(text) or erased.is_in(path) or erased.knows(path):
+                erasure.tombstones[0].marks += notes.marks_of_lines(ws, erased, path, text)
+                untouched += [path] if notes.is_named_by_user(erased, path, text) else []
+    if automatic := purge.automatic_backups(ws):
+        erasure.removed["backups"] = len(automatic)
+    manual = sorted(set(backups.folder_of(ws.state).glob("*")) - set(automatic))
+    return erasure, ErasureView(scope, False, erasure.removed, untouched, list(map(str, manual)))
+
+
+def _mail_threads(ws: Workspace) -> list[dict[str, Any]]:
+    found = (
+        (row.card_id, threads.thread_of(ws, row.card_id)) for row in ws.store[threads.SealedThread].where()
+    )
+    return [
+        {"card_id": id, "person": each.person, "address": each.address, "subject": each.subject}
+        for id, each in found
+        if each
+    ]

@@ -1,0 +1,83 @@
+"""The files of the vault that still name an erased person, and the lines of ours among them."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from obsigate.blocks.lines import Line, prose_fingerprint
+from obsigate.blocks.markers import DiskBlock, find_block
+from obsigate.errors import Problem
+from obsigate.vault.vault import decode, read_bytes
+from obsigate.workspace import Subject, Workspace, edits
+from obsigate.workspace.erasures import Erased, mark
+
+_BLOCK_NAME = re.compile(r"<!--\s*obsigate:begin\s+([a-z0-9-]+)")
+
+
+def every_file(ws: Workspace) -> list[str]:
+    return ws.index.changes(None).changed
+
+
+def text_of(ws: Workspace, path: str) -> str:
+    """Empty for an attachment, and for a note that cannot be read."""
+    with suppress(Problem):
+        return decode(read_bytes(ws.vault.file(path), path), path) if path.lower().endswith(".md") else ""
+    return ""
+
+
+def is_named_by_user(erased: Erased, path: str, text: str) -> bool:
+    """Outside our blocks."""
+    for block in _blocks(path, text):
+        text = text.replace(block.newline.join(line.raw for line in block.lines), "")
+    return erased.is_in(text) or ((erased.is_in(path) or erased.knows(path)) and not _is_all_ours(path, text))
+
+
+def marks_of_lines(ws: Workspace, erased: Erased, path: str, text: str) -> list[str]:
+    """A restored store may not know the revision of the page that a stale phone brings back."""
+    lines = (line for block in _blocks(path, text) for line in _our_entries(ws, erased, block))
+    return [mark(prose_fingerprint(line)) for line in lines if not line.id]
+
+
+def clear_blocks(ws: Workspace, erased: Erased, path: str, text: str) -> None:
+    """For what no page rewrites: past prep notes, minutes, and pages of an unknown revision."""
+    blocks = _blocks(path, text)
+    entries = [line for block in blocks for line in _our_entries(ws, erased, block)]
+    if erased.is_in(path) and _is_all_ours(path, text):
+        ours = {known for block in blocks for known in _written(ws, block)}
+        if all(prose_fingerprint(line) in ours for block in blocks for line in block.lines if line.text):
+            return edits.uncreate(ws, path, text)
+    is_live = False
+    for line in entries:
+        if line.id:
+            is_live = any(subject.item(ws, line.id, path) for subject in ws.parts(Subject))
+        if not (is_live and (line.id or line.raw[:1].isspace())):
+            edits.remove_exactly(ws, path, line.raw)
+    return None
+
+
+def _our_entries(ws: Workspace, erased: Erased, block: DiskBlock) -> Iterator[Line]:
+    """The lines of ours that name them, with those indented below."""
+    written, depth = _written(ws, block), None
+    for line in block.lines:
+        indent = len(line.raw) - len(line.raw.lstrip())
+        if depth is None or indent <= depth:
+            depth = indent if erased.is_in(line.raw) else None
+        fingerprint = prose_fingerprint(line)
+        if depth is not None and (line.id or fingerprint in written or erased.knows(fingerprint)):
+            yield line
+
+
+def _written(ws: Workspace, block: DiskBlock) -> set[str]:
+    query = "SELECT json_extract(content, '$.lines') FROM revisions WHERE token = ?"
+    return {line for (lines,) in ws.store.execute(query, block.revision) for line in lines.split()}
+
+
+def _blocks(path: str, text: str) -> list[DiskBlock]:
+    with suppress(Problem):  # Damaged markers: none of it is ours to change.
+        return [find_block(text, name, path) for name in _BLOCK_NAME.findall(text)]
+    return []
+
+
+def _is_all_ours(path: str, text: str) -> bool:
+    blocks = _blocks(path, text)
+    return len(blocks) == 1 and not (blocks[0].before + blocks[0].after).strip("\ufeff \t\r\n")

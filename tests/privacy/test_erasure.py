@@ -1,0 +1,172 @@
+import io
+import json
+
+import pytest
+
+from obsigate.language.fingerprints import NameFinder, fingerprint, forms_of
+from obsigate.privacy import upkeep
+from tests.harness import APPROVALS, COMMITMENTS, CONTROL, PEOPLE, TODAY
+
+
+@pytest.fixture
+def home(home):
+    home.daily("Je vais présenter Marie à Karim demain.")
+    return home
+
+
+def erase(home, *what):
+    return home.json("erase", *what, "--yes")
+
+
+def names(home):
+    return [person["name"] for person in home.json("people", "list")]
+
+
+def pages(home):
+    return "\n".join(text.decode() for path, text in home.files().items() if path.startswith("Assistant/"))
+
+
+def notes(home):
+    return {path: text for path, text in home.files().items() if not path.startswith("Assistant/")}
+
+
+def test_nothing_goes_without_a_confirmation(owing, monkeypatch):
+    before = owing.json("export")
+    preview = owing.json("erase", "person", "Marie")
+    assert (preview["done"], preview["removed"]["people"], preview["removed"]["commitments"]) == (False, 1, 1)
+    assert preview["notes"] == ["Journal/2026-10-12.md", "Personnes/Marie Lefèvre.md"]
+    monkeypatch.setattr("sys.stdin", io.StringIO("\noui\n"))
+    status, out, _ = owing.command("erase", "person", "Marie")
+    assert status == 1 and "1 personne, 1 engagement" in out
+    assert owing.json("export") == before
+    assert owing.command("erase", "person", "Marie")[0] == 0
+    assert names(owing) == ["Karim Haddad"]
+
+
+def test_one_person_goes_and_the_others_only_lose_the_name(owing):
+    owing.json("commitments", "add", "présenter Marie Lefèvre", "--person", "Karim")
+    before = notes(owing)
+    erase(owing, "person", "Marie")
+    owing.sync()
+    assert owing.statuses("commitments") == {"facture": "open", "contrat": "open", "•••": "open"}
+    assert "Marie" not in pages(owing) and "devis" not in owing.read(COMMITMENTS) + owing.read(APPROVALS)
+    assert notes(owing) == before
+    assert "une personne a été effacée" in owing.read(CONTROL)
+    assert owing.json("export")["erasures"][0]["removed"]["people"] == 1
+    assert erase(owing, "person", "Marie Lefèvre")["done"]
+
+
+def test_neither_a_rescan_nor_a_new_sentence_brings_them_back(owing):
+    erase(owing, "person", "Marie")
+    for file in owing.state.glob("index.sqlite3*"):
+        file.unlink()
+    owing.later(days=1)
+    owing.daily("Je vais rendre le livre à [[Marie Lefèvre]] lundi. Marie va m'envoyer la photo.")
+    owing.json("capture", "Appeler Marie demain")
+    owing.sync()
+    assert names(owing) == ["Karim Haddad"] and "Marie" not in json.dumps(owing.cards("--all"))
+    error = owing.json("commitments", "add", "un mot", "--person", "Marie", status=2)["error"]
+    assert error["code"] == "erased_person"
+
+
+@pytest.mark.parametrize("restores", [False, True])
+def test_neither_a_stale_phone_nor_an_older_backup_brings_them_back(asked, tmp_path, restores):
+    home = asked
+    home.json("backup", backup := tmp_path / "old.sqlite3")
+    home.tick(APPROVALS, "devis")
+    home.sync()
+    phone = {path: home.read(path) for path in (APPROVALS, COMMITMENTS, PEOPLE, TODAY)}
+    erase(home, "person", "Marie")
+    for path, text in phone.items():
+        home.write(path, text)
+    if restores:
+        assert home.json("restore", backup)["replaced"] in map(str, (home.state / "backups").iterdir())
+    home.sync(warnings=True)
+    assert "Marie" not in pages(home)
+    assert (names(home), home.commitments("--all")) == (["Karim Haddad"], [])
+    assert {"facture", "contrat"} <= home.statuses().keys() and "devis" not in home.statuses()
+
+
+def test_a_later_backup_carries_the_erasure_to_a_new_state(owing, tmp_path):
+    erase(owing, "person", "Marie")
+    owing.json("backup", backup := tmp_path / "new.sqlite3")
+    (tmp_path / "elsewhere").mkdir()
+    (owing.state / "key").rename(tmp_path / "elsewhere" / "key")
+    owing.state = tmp_path / "elsewhere"
+    owing.json("restore", backup)
+    assert names(owing) == ["Karim Haddad"]
+
+
+def test_an_erasure_cut_short_ends_with_the_next_pass(owing, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(upkeep, "apply_new", lambda ws: 1 / 0)
+        erase(owing, "person", "Marie")
+    owing.sync()
+    assert "Marie" not in pages(owing)
+
+
+def test_the_users_own_line_in_a_block_is_kept_and_listed(owing):
+    owing.replace(COMMITMENTS, "<!-- obsigate:end", "Penser au cadeau de Marie\n<!-- obsigate:end")
+    assert COMMITMENTS in erase(owing, "person", "Marie")["notes"]
+    assert owing.read(COMMITMENTS).count("Marie") == 1
+
+
+def test_a_namesake_keeps_the_first_name_but_inherits_nothing(owing):
+    owing.person("Marie Dupont")
+    owing.sync()
+    erase(owing, "person", "Marie Lefèvre")
+    owing.daily("Je vais rendre le livre à Marie lundi.")
+    owing.sync()
+    assert "devis" not in owing.statuses()
+    assert [card["person"] for card in owing.cards() if "livre" in card["text"]] == ["Marie Dupont"]
+
+
+def test_everyone_goes_and_can_be_added_again(owing):
+    owing.json("commitments", "add", "rendre la scie", "--person", "Zoé")
+    owing.json("capture", "Acheter du pain demain")
+    assert erase(owing, "people")["removed"]["commitments"] == 4
+    owing.sync()
+    assert (names(owing), list(owing.statuses())) == ([], ["pain"])
+    assert not any(name in pages(owing) for name in ("Marie", "Karim", "Zoé"))
+    owing.person("Paul Roux")
+    assert owing.json("people", "add", "Marie Lefèvre")["name"] == "Marie Lefèvre"
+    people = {person["name"]: person["path"] for person in owing.json("people", "list")}
+    assert people == {"Marie Lefèvre": "Personnes/Marie Lefèvre.md", "Paul Roux": "Personnes/Paul Roux.md"}
+    assert owing.commitments("--all") == []
+
+
+def test_signals_and_runs_stay_erased_and_new_ones_come(owing, tmp_path):
+    owing.write("Réunions/2026-10-13 Point.md", "Avec [[Karim Haddad]].\n")
+    owing.json("signals", "add", "Consultation xylophone", "--stream", "context")
+    owing.json("backup", backup := tmp_path / "old.sqlite3")
+    assert erase(owing, "signals")["removed"]["signals"] > 3 and erase(owing, "runs")["removed"] == {"runs": 1}
+    for file in owing.state.glob("index.sqlite3*"):
+        file.unlink()
+    owing.json("restore", backup)
+    assert (owing.json("signals", "list"), owing.json("runs", "list")) == ([], [])
+    assert not any(b"xylophone" in file.read_bytes() for file in owing.state.rglob("*") if file.is_file())
+    owing.daily("Belle promenade en forêt.")
+    assert len(owing.json("signals", "list")) == 1
+
+
+def test_an_unknown_name_is_refused(home):
+    assert home.json("erase", "person", "Zoé", "--yes", status=1)["error"]["code"] == "unknown_person"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "hidden"),
+    [
+        ("Marie Lefèvre", "Vu MARIE LEFEVRE, puis marie-lefèvre.", "Vu •••, puis •••."),
+        ("Marie Lefèvre", "Le vélo de Marie, et Mme Lefe\u0300vre", "Le vélo de •••, et Mme •••"),
+        ("Marie Lefèvre", "[[Gens/Marie Lefèvre|elle]] [x](Marie%20Lef%C3%A8vre.md) @marie", "••• ••• @•••"),
+        ("Marie Lefèvre", "Marie Curie, Anne-Marie et Paul Lefèvre ; elle se marie", None),
+        ("Dr Anne O'Neil", "L'avis d'Anne, O’Neil's car", "L'avis d'•••, •••'s car"),
+        ("Lefèvre, Marie (RH)", "Lefèvre, Marie et Marie Lefèvre", "••• et •••"),
+        ("Иван Петров", "Vu Иван hier", "Vu ••• hier"),
+        ("王小明", "今天见了王小明先生", "今天见了•••先生"),
+        ("Karim Roux", "Karim et Karim Roux", "Karim et •••"),
+    ],
+)
+def test_names_are_found_by_their_fingerprints(name, text, hidden):
+    forms = [(fingerprint(written), form) for written, form in forms_of(name).items()]
+    assert NameFinder(forms, lambda name: name == "Karim").hide(text) == (hidden or text)
