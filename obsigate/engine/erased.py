@@ -4,6 +4,9 @@ import re
 from dataclasses import replace
 
 from obsigate.blocks import Block, Item
+from obsigate.blocks.lines import prose_fingerprint
+from obsigate.blocks.markers import DiskBlock
+from obsigate.blocks.model import with_options
 from obsigate.workspace.erasures import Erased
 
 _INSIDE_A_BLOCK = re.compile(r"<!--\s*obsigate:begin.*?(?:<!--\s*obsigate:end|\Z)", re.DOTALL)
@@ -18,6 +21,19 @@ def hidden_in_block(erased: Erased, block: Block) -> Block:
         return block
     intro, outro = (list(map(erased.hide, lines)) for lines in (block.intro, block.outro))
     return Block(intro, list(map(item, block.items)), outro)
+
+
+def without_erased_items(erased: Erased, disk: DiskBlock, block: Block) -> DiskBlock:
+    """In a revision that the store does not know, their words would be kept as the user's."""
+    if not erased.has_people:
+        return disk
+    kept = {None, *(item.id for item in with_options(block.items))}
+    lines, is_erased = [], False
+    for line in disk.lines:
+        if not (is_erased and line.raw[:1].isspace() and erased.knows(prose_fingerprint(line))):
+            is_erased = line.id not in kept and erased.is_in(line.raw)
+            lines += [] if is_erased else [line]
+    return replace(disk, lines=lines)
 
 
 def hidden_in_version(erased: Erased, content: bytes) -> bytes:

@@ -7,7 +7,7 @@ from obsigate.blocks.layout import Layout, Past, lay_out
 from obsigate.blocks.model import Revision
 from obsigate.blocks.order import Clearing, arrange
 from obsigate.engine import revisions
-from obsigate.engine.erased import hidden_in_block
+from obsigate.engine.erased import hidden_in_block, without_erased_items
 from obsigate.engine.files import Files
 from obsigate.engine.gestures import TIDY
 from obsigate.engine.pages import OpenPage, open_page, record_of
@@ -56,7 +56,7 @@ def _update(
     if opened.page.tidy_box and items:
         items.insert(0, Item(tidy_id, TIDY, ws.t("pages.tidy")))
     past = Past(base or Revision(), revisions.explaining(ws, disk, base), record.absorbed)
-    layout = lay_out(block, items, disk, past)
+    layout = lay_out(block, items, without_erased_items(ws.erased, disk, block), past)
 
     is_latest = (
         stored is not None and stored.token == disk.revision and disk.installation == ws.store.installation

@@ -122,6 +122,10 @@ class Index(Cache):
         query = "SELECT path FROM blocks JOIN files ON id = file WHERE blocks.name = ? ORDER BY path"
         return self._column(query, block_name)
 
+    def with_blocks(self) -> dict[str, str]:
+        """Each note that holds a block, with a fingerprint that, unlike `changes`, covers its blocks too."""
+        return dict(self._rows("SELECT path, content FROM blocks JOIN files ON id = file"))
+
     def named(self, file_name: str) -> list[str]:
         """Every file with that name, extension included, even an excluded one: links still reach it."""
         return self._column("SELECT path FROM files WHERE name = ? ORDER BY path", caseless(file_name))

@@ -1,7 +1,6 @@
 """The files of the vault that still name an erased person, and the lines of ours among them."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 
 from obsigate.blocks.lines import Line, prose_fingerprint
@@ -34,37 +33,36 @@ def is_named_by_user(erased: Erased, path: str, text: str) -> bool:
 
 def marks_of_lines(ws: Workspace, erased: Erased, path: str, text: str) -> list[str]:
     """A restored store may not know the revision of the page that a stale phone brings back."""
-    lines = (line for block in _blocks(path, text) for line in _our_entries(ws, erased, block))
-    return [mark(prose_fingerprint(line)) for line in lines if not line.id]
+    entries = (entry for block in _blocks(path, text) for entry in _our_entries(ws, erased, block))
+    return [mark(prose_fingerprint(line)) for entry in entries for line in entry if not line.id]
 
 
 def clear_blocks(ws: Workspace, erased: Erased, path: str, text: str) -> None:
-    """For what no page rewrites: past prep notes, minutes, and pages of an unknown revision."""
+    """For what no page rewrites: past prep notes, minutes, and the prose of an unknown revision."""
     blocks = _blocks(path, text)
-    entries = [line for block in blocks for line in _our_entries(ws, erased, block)]
     if erased.is_in(path) and _is_all_ours(path, text):
-        ours = {known for block in blocks for known in _written(ws, block)}
-        if all(prose_fingerprint(line) in ours for block in blocks for line in block.lines if line.text):
-            return edits.uncreate(ws, path, text)
-    is_live = False
-    for line in entries:
-        if line.id:
-            is_live = any(subject.item(ws, line.id, path) for subject in ws.parts(Subject))
-        if not (is_live and (line.id or line.raw[:1].isspace())):
-            edits.remove_exactly(ws, path, line.raw)
-    return None
+        written = _written(ws, blocks[0])
+        if all(prose_fingerprint(line) in written for line in blocks[0].lines if line.text):
+            edits.uncreate(ws, path, text)
+            return
+    for entry in (entry for block in blocks for entry in _our_entries(ws, erased, block)):
+        id = entry[0].id
+        if not (id and any(subject.item(ws, id, path) for subject in ws.parts(Subject))):
+            edits.remove_exactly(ws, path, *(line.raw for line in entry))
 
 
-def _our_entries(ws: Workspace, erased: Erased, block: DiskBlock) -> Iterator[Line]:
-    """The lines of ours that name them, with those indented below."""
-    written, depth = _written(ws, block), None
+def _our_entries(ws: Workspace, erased: Erased, block: DiskBlock) -> list[list[Line]]:
+    """Each line of ours that names them, with those indented below it."""
+    written, entries, depth = _written(ws, block), list[list[Line]](), None
     for line in block.lines:
-        indent = len(line.raw) - len(line.raw.lstrip())
-        if depth is None or indent <= depth:
-            depth = indent if erased.is_in(line.raw) else None
-        fingerprint = prose_fingerprint(line)
-        if depth is not None and (line.id or fingerprint in written or erased.knows(fingerprint)):
-            yield line
+        indent, fingerprint = len(line.raw) - len(line.raw.lstrip()), prose_fingerprint(line)
+        if not (line.id or fingerprint in written or erased.knows(fingerprint)):
+            depth = None
+        elif depth is not None and indent > depth:
+            entries[-1].append(line)
+        elif (depth := indent if erased.is_in(line.raw) else None) is not None:
+            entries.append([line])
+    return entries
 
 
 def _written(ws: Workspace, block: DiskBlock) -> set[str]:

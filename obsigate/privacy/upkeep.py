@@ -6,9 +6,8 @@ from obsigate.language.fingerprints import fingerprint, forms_of
 from obsigate.store import digest
 from obsigate.workspace import Workspace, erasures
 
-_APPLIED, _TO_PURGE, _NAMING, _EDITED = (
-    f"privacy:{name}" for name in ("applied", "purge", "notes", "edited")
-)
+_APPLIED, _TO_PURGE = "privacy:applied", "privacy:purge"
+_NAMING, _EDITED, _BLOCKS = "privacy:notes", "privacy:edited", "privacy:blocks"
 
 
 def apply_new(ws: Workspace) -> None:
@@ -33,11 +32,11 @@ def follow_notes(ws: Workspace) -> None:
 
     known = ws.store.recall(_NAMING)
     is_whole = known is None or ws.changes.everything
-    changed = notes.every_file(ws) if is_whole else ws.changes.changed
+    changed = {*(notes.every_file(ws) if is_whole else ws.changes.changed), *_with_changed_blocks(ws)}
     before = set(known or [])
     looked_at = before if is_whole else before & set(map(digest, [*changed, *ws.changes.removed]))
     naming = set()
-    for path in changed:
+    for path in sorted(changed):
         if erased.is_in(text := notes.text_of(ws, path)) or erased.is_in(path) or erased.knows(path):
             naming.add(digest(path))
             notes.clear_blocks(ws, erased, path, text)
@@ -76,6 +75,13 @@ def welcome_back(ws: Workspace, name: str) -> None:
         ws.store.remember("erasures", [asdict(each) for each in known])
         ws.store.remember("cursor:early", None)  # Their note is news again.
         ws.drop_caches()
+
+
+def _with_changed_blocks(ws: Workspace) -> list[str]:
+    seen = set(ws.store.recall(_BLOCKS, []))
+    current = {digest(f"{path} {content}")[:8]: path for path, content in ws.index.with_blocks().items()}
+    ws.store.remember(_BLOCKS, sorted(current))
+    return [path for stamp, path in current.items() if stamp not in seen]
 
 
 def _ask_for_purge(ws: Workspace, *reasons: str) -> None:

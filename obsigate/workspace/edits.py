@@ -39,9 +39,9 @@ def remove(ws: "Workspace", path: str, *lines: str) -> None:
     _record(ws, path, "replace", _text(lines), None)
 
 
-def remove_exactly(ws: "Workspace", path: str, line: str) -> None:
-    """Remove a line as it was read in the note."""
-    _record(ws, path, "replace", line, None)
+def remove_exactly(ws: "Workspace", path: str, *lines: str) -> None:
+    """Remove lines as they were read in the note."""
+    _record(ws, path, "replace", "\n".join(lines), None)
 
 
 def create(ws: "Workspace", path: str, text: str) -> None:

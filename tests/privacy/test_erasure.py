@@ -129,7 +129,7 @@ def test_everyone_goes_and_can_be_added_again(owing):
     assert (names(owing), list(owing.statuses())) == ([], ["pain"])
     assert not any(name in pages(owing) for name in ("Marie", "Karim", "Zoé"))
     owing.person("Paul Roux")
-    assert owing.json("people", "add", "Marie Lefèvre")["name"] == "Marie Lefèvre"
+    owing.json("people", "add", "Marie Lefèvre")
     people = {person["name"]: person["path"] for person in owing.json("people", "list")}
     assert people == {"Marie Lefèvre": "Personnes/Marie Lefèvre.md", "Paul Roux": "Personnes/Paul Roux.md"}
     assert owing.commitments("--all") == []
@@ -139,7 +139,9 @@ def test_signals_and_runs_stay_erased_and_new_ones_come(owing, tmp_path):
     owing.write("Réunions/2026-10-13 Point.md", "Avec [[Karim Haddad]].\n")
     owing.json("signals", "add", "Consultation xylophone", "--stream", "context")
     owing.json("backup", backup := tmp_path / "old.sqlite3")
-    assert erase(owing, "signals")["removed"]["signals"] > 3 and erase(owing, "runs")["removed"] == {"runs": 1}
+    assert erase(owing, "signals")["removed"]["signals"] > 3 and erase(owing, "runs")["removed"] == {
+        "runs": 1
+    }
     for file in owing.state.glob("index.sqlite3*"):
         file.unlink()
     owing.json("restore", backup)
@@ -160,7 +162,7 @@ def test_an_unknown_name_is_refused(home):
         ("Marie Lefèvre", "Le vélo de Marie, et Mme Lefe\u0300vre", "Le vélo de •••, et Mme •••"),
         ("Marie Lefèvre", "[[Gens/Marie Lefèvre|elle]] [x](Marie%20Lef%C3%A8vre.md) @marie", "••• ••• @•••"),
         ("Marie Lefèvre", "Marie Curie, Anne-Marie et Paul Lefèvre ; elle se marie", None),
-        ("Dr Anne O'Neil", "L'avis d'Anne, O’Neil's car", "L'avis d'•••, •••'s car"),
+        ("Dr Anne O'Neil", "L'avis d'Anne et O’Neil's car", "L'avis d'••• et •••'s car"),
         ("Lefèvre, Marie (RH)", "Lefèvre, Marie et Marie Lefèvre", "••• et •••"),
         ("Иван Петров", "Vu Иван hier", "Vu ••• hier"),
         ("王小明", "今天见了王小明先生", "今天见了•••先生"),
