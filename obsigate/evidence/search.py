@@ -130,7 +130,8 @@ def _proves(ws: Workspace, item: OpenItem, matter: Matter, witness: Signal) -> b
         ticked = [
             task for task in ws.index.tasks(path=witness.ref) if task.line == witness.line and task.done
         ]
-        return bool(ticked) and matter.is_mine and matter.is_done_in(f"managed to {witness.text}")
+        tellings = (witness.text, f"managed to {witness.text}")  # It may be worded as a deed or as an order.
+        return bool(ticked) and any(map(matter.is_done_in, tellings))
     return matter.is_done_in(witness.text)
 
 

@@ -1,9 +1,11 @@
 from datetime import date
+from random import Random
 
 import pytest
 
 from benchmarks.evidence import TEXTS, judge
 from obsigate import evidence
+from obsigate.evidence.deeds import Matter
 from obsigate.evidence.letters import proof
 from tests.harness import APPROVALS
 
@@ -20,6 +22,15 @@ def owe(home, text="envoyer le devis", person="Marie", direction="je_dois"):
 def test_the_grammar_reads_its_own_examples():
     errors = [case for wanted, found, case in judge(TEXTS / "tuning.txt") if wanted != found]
     assert len(errors) <= 7, errors
+
+
+def test_no_jumble_of_words_breaks_the_grammar():
+    random, words = Random(1), (TEXTS / "tuning.txt").read_text("utf-8").split()
+    for _ in range(300):
+        action, sentence = (" ".join(random.choices(words, k=random.randint(0, most))) for most in (4, 12))
+        matter = Matter(action, lambda word: word in ("Marie", "Tom"), is_mine=random.random() < 0.5)
+        matter.is_done_in(f"{sentence} envoyé {action}")
+        assert not matter.is_done_in(f"{sentence} ?")
 
 
 def test_a_later_note_offers_to_close_a_commitment_and_an_undo_reopens_it(home):
