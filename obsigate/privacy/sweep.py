@@ -124,8 +124,8 @@ def _remove_cards(ws: Workspace, erased: Erased) -> None:
 
 
 def _remove_runs(ws: Workspace, erased: Erased) -> None:
-    journals = journal.folder(ws).glob("*.jsonl")
-    ids = {file.stem for file in journals if erased.is_in(file.read_text("utf-8", errors="replace"))}
+    journals = (journal.Journal(ws, file.stem) for file in journal.folder(ws).glob("*.jsonl"))
+    ids = {each.id for each in journals if any(map(erased.is_in, _strings(each.events())))}
     ids |= {run.id for run in ws.store[Run].where() if erased.is_in(f"{run.ref}\n{run.error}")}
     if ids:
         history.forget(ws, *ids)

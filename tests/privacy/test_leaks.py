@@ -1,0 +1,161 @@
+"""The permanent leak suite. Each check is also run with a guard removed, and must then find something.
+
+One guard of each check is tried by default, and all of them with --soak.
+"""
+
+import os
+import socket
+
+import pytest
+
+from tests.harness import INBOX
+from tests.openai_server import OpenAIServer, completion
+from tests.privacy.life import ALIAS, NAME, Life, state_files, with_contacts, with_the_person
+from tests.recordings import encoded, hum
+
+
+def unchanged(*arguments):
+    return arguments[-1]
+
+
+def nothing(*arguments):
+    return True
+
+
+# What to switch off, and where the sentinels must then be found.
+CONTACT_GUARDS = {
+    "cards": ({"obsigate.cards.card.mask": unchanged}, "assistant.sqlite3"),
+    "index": ({"obsigate.index.privacy.mask": unchanged}, "index.sqlite3"),
+    "signals": ({"obsigate.signals.ledger.mask": unchanged}, "assistant.sqlite3"),
+    "calendar": ({"obsigate.calendars.polling.mask": unchanged}, "assistant.sqlite3"),
+    "transcripts": ({"obsigate.voice.parts.mask": unchanged}, "state/"),
+    "encryption": (
+        dict.fromkeys(["obsigate.store.cipher.Cipher.seal", "obsigate.store.cipher.Cipher.open"], unchanged),
+        "assistant.sqlite3",
+    ),
+    "prompts": ({"obsigate.providers.model.mask": unchanged}, "prompt"),
+    "command errors": ({"obsigate.language.masking.mask": unchanged}, "command"),
+    "http errors": ({"obsigate.operations.desk.mask": unchanged}, "http"),
+    "mcp errors": ({"obsigate.mcp.server.mask": unchanged}, "mcp"),
+}
+ERASURE_GUARDS = {
+    "index": ({"obsigate.index.cache.Cache.forget": nothing}, "index.sqlite3"),
+    "backups": ({"obsigate.privacy.purge.automatic_backups": lambda ws: []}, "backups"),
+    "logs": ({"obsigate.privacy.purge._clear_logs": nothing}, "obsigate.log"),
+    "journals": ({"obsigate.privacy.sweep._remove_runs": nothing}, "runs"),
+    "sealed values": ({"obsigate.privacy.sweep._remove_sealed": nothing}, "opened"),
+    "other tables": ({"obsigate.privacy.sweep._hide_names": nothing}, "assistant.sqlite3"),
+    "past pages": ({"obsigate.privacy.notes.clear_blocks": nothing}, "page"),
+    "tombstones": ({"obsigate.workspace.erasures.Erased.is_person": lambda *_: False}, "assistant.sqlite3"),
+}
+
+
+@pytest.fixture(autouse=True)
+def no_proxy(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+
+
+def remove(monkeypatch, soak, guards, name):
+    if not soak and name != next(iter(guards)):
+        pytest.skip("needs --soak")
+    patches, place = guards[name]
+    for target, replacement in patches.items():
+        monkeypatch.setattr(target, replacement)
+    return place
+
+
+def left_after_erasure(life):
+    """First what ObsiGate shows while the notes still name her, then all of the state once they do not."""
+    home = life.home
+    with home.engine() as daemon:  # An open connection keeps the write-ahead logs.
+        daemon.ws.index.counts()
+        report = home.json("erase", "person", NAME, "--yes")
+        home.sync(warnings=True)
+        places = {f"page {path}": text for path, text in home.files().items() if path not in report["notes"]}
+        places |= {
+            "page names": str(list(places)),
+            "records": str([home.cards("--all"), home.commitments("--all")]),
+        }
+        assert f"Personnes/{NAME}.md" in report["notes"] and INBOX in report["notes"]
+
+        for path in report["notes"]:
+            lines = home.read(path).splitlines(keepends=True)
+            home.write(path, "".join(line for line in lines if not with_the_person({"": line})))
+            if with_the_person({"": path}):
+                (home.vault / path).unlink()
+        home.sync(warnings=True)
+        store = daemon.read().store
+        query = " UNION ".join(
+            f"SELECT sealed FROM {t}" for t in ("saved_bytes", "note_edits", "mail_threads")
+        )
+        places |= {f"opened {n}": store.cipher.open(each) for n, (each,) in enumerate(store.execute(query))}
+        return with_the_person(places | state_files(home) | {"export": home.command("export")[1]})
+
+
+def test_no_contact_detail_leaks_and_an_erased_person_leaves_no_trace(home):
+    life = Life(home).live()
+    assert with_contacts(life.everything()) == {}
+    assert with_contacts({"": home.command("export", "--contacts")[1]})
+    if os.name == "posix":
+        assert [file for file in [home.state, *home.state.rglob("*")] if file.stat().st_mode & 0o077] == []
+
+    assert ALIAS in str(home.json("people", "list"))
+    home.configure(llm=None, transcription=None, notifications={})  # Their servers have stopped.
+    assert left_after_erasure(life) == {}
+    assert any(each["person"] == "Karim Haddad" for each in home.commitments())
+
+
+@pytest.mark.parametrize("guard", CONTACT_GUARDS)
+def test_a_leak_is_seen_when_a_guard_is_removed(home, monkeypatch, soak, guard):
+    place = remove(monkeypatch, soak, CONTACT_GUARDS, guard)
+    assert any(place in name for name in with_contacts(Life(home).live().everything()))
+
+
+@pytest.mark.parametrize("guard", ERASURE_GUARDS)
+def test_a_trace_is_seen_when_a_guard_is_removed(home, monkeypatch, soak, guard):
+    place = remove(monkeypatch, soak, ERASURE_GUARDS, guard)
+    life = Life(home).live()
+    home.configure(llm=None, transcription=None, notifications={})
+    assert any(place in name for name in left_after_erasure(life))
+
+
+def test_a_number_in_the_name_of_a_file_is_not_handed_out(home, monkeypatch):
+    home.write("Journal/Appel 06 39 98 71 42/2026-10-12.md", "Je vais envoyer le devis à Marie demain.\n")
+    assert home.json("export")["cards"] and not with_contacts({"": home.command("export")[1]})
+    monkeypatch.setattr("obsigate.operations.sharing.mask", unchanged)
+    assert with_contacts({"": home.command("export")[1]})
+
+
+def connections_of_a_day(home, monkeypatch):
+    """Each attempt is recorded and refused, so nothing leaves whatever the code does."""
+    attempts = []
+
+    def refuse(*arguments, **_):
+        attempts.append(arguments)
+        raise OSError("no network")
+
+    for name in ("connect", "connect_ex", "sendto"):
+        monkeypatch.setattr(socket.socket, name, refuse)
+    for name in ("getaddrinfo", "gethostbyname", "gethostbyaddr"):
+        monkeypatch.setattr(socket, name, refuse)
+    monkeypatch.setenv("OPENAI_API_KEY", "present-but-not-asked-for")
+    home.daily("Je vais envoyer le devis à Marie demain.\n\n- [ ] Appeler Karim ⏰ 2026-10-12 10:00")
+    home.write("Assistant/note.wav", encoded(hum(1)))
+    home.write(INBOX, "![[note.wav]]\nQue dois-je à Marie ?\n")
+    home.write("Réunions/2026-10-12 Point.md", "Karim va envoyer le budget vendredi.\n")
+    assert home.command("sync")[0] == 0 and home.cards()
+    for command in ("brief", "status", "export", "ask devis", "insights list", "erase people --yes"):
+        home.command(*command.split())
+    return attempts
+
+
+def test_the_default_settings_open_no_connection(home, monkeypatch):
+    assert connections_of_a_day(home, monkeypatch) == []
+
+
+def test_a_connection_is_seen_when_a_setting_asks_for_one(home, monkeypatch):
+    monkeypatch.setattr("time.sleep", nothing)
+    with OpenAIServer() as server:
+        server.script(completion({"findings": []}))
+        home.configure(llm={"base_url": server.url, "model": "test"})
+        assert connections_of_a_day(home, monkeypatch)
