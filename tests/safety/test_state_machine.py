@@ -8,7 +8,7 @@ from importlib import import_module
 from itertools import count
 from pathlib import Path
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -233,8 +233,9 @@ class UserAndWorld(RuleBasedStateMachine):
     def remember_copies(self):
         for page in MEANINGS:
             if (self.home.vault / self.paths[page]).exists() and (block := BLOCK.match(self.text(page))):
-                shown = {id: (mark, self.changes[id]) for mark, id in ITEM.findall(block[2])}
-                self.revisions.setdefault(block[1], shown)
+                if not any(f"rev={block[1]}" in copy for copy in self.copies[page]):  # just written
+                    shown = {id: (mark, self.changes[id]) for mark, id in ITEM.findall(block[2])}
+                    self.revisions[block[1]] = shown
                 if self.text(page) not in self.copies[page]:
                     self.copies[page].append(self.text(page))
 
@@ -266,6 +267,7 @@ def test_nothing_is_lost_invented_or_applied_twice(soak):
             derandomize=not soak,
             deadline=None,
             database=None,
+            phases=[Phase.generate],  # Shrinking takes many minutes.
             suppress_health_check=list(HealthCheck),
         )
         run_state_machine_as_test(UserAndWorld, settings=batch)
