@@ -31,8 +31,10 @@ def still_open(ws: Workspace) -> list[Card]:
 def headline(ws: Workspace, card: Card, path: str) -> str:
     """The object, its link and the evidence."""
     label, note = inert(card.text), card.origin_ref
-    if note:
-        label = ws.link(note, path) if stem(note) == card.text else f"{label} ({ws.link(note, path)})"
+    if note and stem(note) == card.text:
+        label = f"**{ws.link(note, path)}**"
+    else:
+        label = f"**{label}** ({ws.link(note, path)})" if note else f"**{label}**"
     return ws.t("insights.headline", object=label, evidence=inert(card.origin_quote or ""))
 
 
@@ -45,7 +47,9 @@ def action(ws: Workspace, card: Card) -> str:
 
 
 def _line(ws: Workspace, card: Card, path: str) -> str:
-    return f"{headline(ws, card, path)}. {action(ws, card)}"
+    """The user's own words are left plain, as they are read back."""
+    offer = action(ws, card) if card.data.get("typed") else f"*{action(ws, card)}*"
+    return f"{headline(ws, card, path)}. {offer}"
 
 
 def _edit(ws: Workspace, card: Card, line: str) -> bool:

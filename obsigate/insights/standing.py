@@ -35,11 +35,14 @@ def standing(ws: Workspace, name: str) -> DetectorView:
 
 
 def in_words(t: Catalogue, view: DetectorView) -> str:
-    threshold = t(f"insights.{view.name}.threshold", count=view.threshold)
-    words = [t(f"insights.standing.{view.state}"), t("insights.standing.threshold", threshold=threshold)]
+    """What is zero is left out."""
+    words = [t(f"insights.standing.{view.state}")]
+    if view.threshold:
+        threshold = t(f"insights.{view.name}.threshold", count=view.threshold)
+        words.append(t("insights.standing.threshold", threshold=threshold))
     if view.emitted:
-        counts = ("emitted", "accepted", "rejected", "ignored")
-        words.append(", ".join(t(f"insights.standing.{name}", count=getattr(view, name)) for name in counts))
+        counts = {name: getattr(view, name) for name in ("emitted", "accepted", "rejected", "ignored")}
+        words.append(", ".join(t(f"insights.standing.{name}", count=n) for name, n in counts.items() if n))
     if view.rate is not None:
         words.append(t("insights.standing.rate", percent=round(view.rate * 100)))
     return " · ".join(words)

@@ -18,7 +18,7 @@ def test_a_commitment_is_raised_two_days_past_due_and_a_deleted_line_never_comes
     home.later(days=1)
     home.sync()
     assert home.line(INSIGHTS, "devis").startswith(
-        "- [ ] envoyer le devis ([[Engagements]]) : promis à Marie Lefèvre pour le 2026-10-12."
+        "- [ ] **envoyer le devis** ([[Engagements]]) : promis à Marie Lefèvre pour le 2026-10-12."
     )
     home.delete(INSIGHTS, "devis")
     home.sync()
@@ -79,7 +79,7 @@ def test_only_an_idle_project_with_no_open_task_is_raised(home):
         ("ici :", "ici :", "Définir la prochaine action pour [[Refonte]] ^og-"),
         ("ici :", "ici : appeler [[Karim Haddad]]", "appeler [[Karim Haddad]] ^og-"),
         ("ici :", "ici :choisir le thème, pour vendredi", "choisir le thème 📅 2026-10-16 ^og-"),
-        ("[[Refonte]] :", "[[Refonte]] écrire le plan :", "écrire le plan ^og-"),
+        ("[[Refonte]]** :", "[[Refonte]]** écrire le plan :", "écrire le plan ^og-"),
     ],
 )
 def test_a_tick_on_a_project_adds_the_action_typed_on_the_line(home, old, new, task):

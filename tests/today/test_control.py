@@ -26,7 +26,7 @@ def test_an_insight_and_a_dropped_commitment_are_restored(home):
     home.delete(COMMITMENTS, "livre")
     home.sync()
     assert "```mermaid\nxychart-beta horizontal\n" in home.read(CONTROL)
-    assert "1 émis, 0 accepté, 1 refusé, 0 ignoré · 0 % d’acceptation" in home.read(CONTROL)
+    assert "1 émis, 1 refusé · 0 % d’acceptation" in home.read(CONTROL)
     home.tick(CONTROL, "Refonte")
     home.tick(CONTROL, "livre")
     home.sync()

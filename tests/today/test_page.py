@@ -110,3 +110,9 @@ def test_the_daemon_follows_tasks_from_one_edit_to_the_next(home):
         home.write("B.md", "- [ ] Ranger 📅 2026-10-09\n")
         engine.run_pass("daemon", ["A.md", "B.md"])
     assert "Ranger" in home.read(TODAY) and "Payer" not in home.read(TODAY)
+
+
+def test_an_overdue_task_is_not_listed_again_for_its_reminder(home):
+    home.write("A.md", "- [ ] Appeler la banque ⏰ 2026-10-09 10:00 📅 2026-10-09\n")
+    home.sync()
+    assert home.read(TODAY).count("Appeler la banque") == 1

@@ -28,5 +28,5 @@ def test_a_week_on_the_demo_vault_measures_insights_and_notifies_only_of_the_rem
     assert counts(home, "stale_todo_note") == (1, 0, 0, 1)
     assert standing(home, "commitment_overdue")["accepted"] == 1
     assert standing(home, "project_no_next_action")["rate"] == 1
-    assert "100 % d’acceptation" in home.read(CONTROL)
+    assert "100 % d’acceptation" in home.read(CONTROL)
     assert listener.messages == ["Prendre rendez-vous chez le dentiste"]
