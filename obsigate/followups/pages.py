@@ -24,8 +24,8 @@ def line(ws: Workspace, card: Card, path: str) -> str:
 
 
 def details(ws: Workspace, card: Card, path: str) -> list[str]:
-    quoted = [f"- > {inert(each)}" for each in card.data["body"].splitlines() if each.strip()]
-    return [*quoted, ws.t("followups.to_mailbox" if accounts(ws) else "followups.to_vault")]
+    quoted = [f"> {inert(each)}" for each in card.data["body"].splitlines() if each.strip()]
+    return [ws.t("followups.to_mailbox" if accounts(ws) else "followups.to_vault"), *quoted]
 
 
 def result(ws: Workspace, card: Card, path: str) -> str | None:
