@@ -30,6 +30,13 @@ def test_markers_and_ids_go_and_every_word_stays(owing):
     assert owing.files()[COMMITMENTS] == before[COMMITMENTS]
 
 
+def test_starting_again_afterwards_decides_nothing(owing):
+    owing.json("uninstall")
+    owing.sync()
+    assert set(owing.statuses("commitments").values()) == {"open"}
+    assert owing.line(COMMITMENTS, "devis")
+
+
 def test_a_last_tick_is_honoured(home):
     home.json("capture", "acheter du pain")
     home.tick(APPROVALS, "pain")

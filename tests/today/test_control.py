@@ -30,7 +30,7 @@ def test_an_insight_and_a_dropped_commitment_are_restored(home):
     home.tick(CONTROL, "Refonte")
     home.tick(CONTROL, "livre")
     home.sync()
-    assert home.line(INSIGHTS, "- [ ] [[Refonte]]")
+    assert home.line(INSIGHTS, "- [ ] **[[Refonte]]")
     assert len(home.commitments()) == 1
     assert "```" not in home.read(CONTROL)
 
