@@ -1,7 +1,7 @@
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from obsigate.config.api import Api
 from obsigate.config.attention import Insights, Notifications
@@ -21,6 +21,9 @@ def _known_zone(name: str) -> str:
     return name
 
 
+_ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+
+
 class Me(Section):
     name: str | None = None
     aliases: tuple[str, ...] = ()
@@ -33,12 +36,12 @@ class Detection(Section):
 
 class Settings(Section):
     vault: UserPath
-    language: Language = "fr"
+    language: Annotated[Language, _ANY_CASE] = "fr"
     timezone: Annotated[str, AfterValidator(_known_zone)] | None = None
     me: Me = Me.model_construct()
     folder: VaultFolder = "Assistant"
     quiet_seconds: float = Field(3, ge=0, le=600)
-    tidy: Literal["safe", "daily"] = "safe"
+    tidy: Annotated[Literal["safe", "daily"], _ANY_CASE] = "safe"
     poll_seconds: float | None = Field(None, ge=1)
     detection: Detection = Detection.model_construct()
     recognition: Recognition = Recognition.model_construct()
