@@ -38,11 +38,6 @@ def lines(ws: Workspace, path: str) -> list[str]:
     return [line for answer in found if answer for line in _lines(ws, answer, path)]
 
 
-def erase(ws: Workspace) -> None:
-    """The questions still in the inbox are then answered anew."""
-    ws.store[Answer].delete_where("1")
-
-
 def _questions(ws: Workspace) -> list[str]:
     return list(dict.fromkeys(text for _, text in inbox.questions(ws)))[-MOST_QUESTIONS:]
 

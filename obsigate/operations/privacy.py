@@ -72,6 +72,8 @@ def erase(engine: Engine, scope: Scope, name: str = "") -> ErasureView:
 
 
 def _rehearse(ws: Workspace, scope: Scope, name: str) -> tuple[Erasure, ErasureView]:
+    if ws.store.cipher.place:
+        ws.store.cipher.key()  # Without it, neither pages nor kept versions could be cleared.
     erasure = burial.plan(ws, scope, arguments.text(name) if scope == "person" else "")
     ws.dry_run, untouched = True, []
     with ws.store.transaction(commit=False):

@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from contextlib import suppress
 
 from obsigate import people
 from obsigate.cards import Card
 from obsigate.cards.erased import sentence_of
-from obsigate.errors import NotFound, Problem
+from obsigate.errors import NotFound
 from obsigate.language.fingerprints import fingerprint, forms_of
 from obsigate.language.names import name_key
 from obsigate.mail import threads
@@ -55,15 +54,13 @@ def _of_person(ws: Workspace, person: Person, cards: list[Card], namesakes: set[
     tombstone.names = {name: form for name, form in tombstone.names.items() if name not in namesakes}
     tombstone.ids = [each.id for each in same]
     tombstone.marks += [mark(each.path) for each in same if each.path]
-    with suppress(Problem):  # A lost key must not stand in the way of an erasure.
-        tombstone.marks += map(mark, correspondents.addresses(ws, person))
+    tombstone.marks += map(mark, correspondents.addresses(ws, person))
     return tombstone
 
 
 def _tombstone(ws: Workspace, names: Iterable[str], cards: list[Card]) -> Tombstone:
     forms = {fingerprint(written): form for name in names for written, form in forms_of(name).items()}
     marks = {mark(sentence_of(card)) for card in cards}
-    with suppress(Problem):
-        mails = (threads.thread_of(ws, card.id) for card in cards)
-        marks |= {mark(thread.address) for thread in mails if thread and thread.address}
+    mails = (threads.thread_of(ws, card.id) for card in cards)
+    marks |= {mark(thread.address) for thread in mails if thread and thread.address}
     return Tombstone(forms, sorted(marks))

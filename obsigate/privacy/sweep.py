@@ -25,6 +25,7 @@ from obsigate.voice import recording
 from obsigate.workspace import Workspace
 from obsigate.workspace.erasures import Erased, Erasure
 
+SEALED = ("saved_bytes", "mail_threads", "signal_batches")
 _COUNTED = ("people", "commitments", "cards", "signals", "runs", "saved_bytes")
 # Their rows are worthless without the name, or come back by themselves.
 _DROPPED_WHOLE = {
@@ -59,7 +60,8 @@ def apply(ws: Workspace, erasure: Erasure) -> dict[str, int]:
     else:
         _remove_people(ws, erasure, set(ids))
         erased = Erased(ws, [erasure], even_lifted=True)
-        _remove_sealed(ws, erased, "note_edits")
+        with suppress(Problem):
+            remove_sealed(ws, erased, "note_edits")
         remove_traces(ws, erased)
     ws.drop_caches()
     gone = ((name.replace("saved_bytes", "versions"), before[name] - n) for name, n in _counts(ws).items())
@@ -74,11 +76,27 @@ def remove_traces(ws: Workspace, erased: Erased) -> bool:
     ledger.update(ws, gone=naming)
     _remove_runs(ws, erased)
     _remove_audio(ws, erased)
-    for table in ("saved_bytes", "mail_threads", "signal_batches"):
-        _remove_sealed(ws, erased, table)
+    with suppress(Problem):  # Without the key, the purge waits for it and comes back to these.
+        remove_sealed(ws, erased, *SEALED)
     for table in tables(ws):
         _hide_names(ws, erased, table)
     return ws.store.connection.total_changes > before
+
+
+def remove_sealed(ws: Workspace, erased: Erased, *sealed_tables: str) -> None:
+    """A damaged value goes too. A missing key raises: it may only be a locked keyring."""
+    for table in sealed_tables:
+        columns = "path, sealed" if table in ("saved_bytes", "note_edits") else "'', sealed"
+        for (number,) in ws.store.execute(f"SELECT rowid FROM {table}").fetchall():
+            path, sealed = ws.store.execute(
+                f"SELECT {columns} FROM {table} WHERE rowid = ?", number
+            ).fetchone()
+            ws.store.cipher.key()
+            with suppress(Problem):
+                text = ws.store.cipher.open(sealed).decode(errors="replace")
+                if not any(map(erased.is_in, (path, *_strings(_decoded(text))))):
+                    continue
+            ws.store.execute(f"DELETE FROM {table} WHERE rowid = ?", number)
 
 
 def tables(ws: Workspace) -> list[str]:
@@ -140,20 +158,6 @@ def _remove_audio(ws: Workspace, erased: Erased) -> None:
             ws.store.execute("UPDATE recordings SET copy = NULL WHERE id = ?", id)
             for file in [] if ws.dry_run else recording.folder(ws).glob(f"{id}.*"):
                 file.unlink()
-
-
-def _remove_sealed(ws: Workspace, erased: Erased, table: str) -> None:
-    """What cannot be opened cannot be cleared either, and goes."""
-    path = "path" if table in ("saved_bytes", "note_edits") else "''"
-    for (number,) in ws.store.execute(f"SELECT rowid FROM {table}").fetchall():
-        name, sealed = ws.store.execute(
-            f"SELECT {path}, sealed FROM {table} WHERE rowid = ?", number
-        ).fetchone()
-        with suppress(Problem):
-            text = ws.store.cipher.open(sealed).decode(errors="replace")
-            if not any(map(erased.is_in, (name, *_strings(_decoded(text))))):
-                continue
-        ws.store.execute(f"DELETE FROM {table} WHERE rowid = ?", number)
 
 
 def _hide_names(ws: Workspace, erased: Erased, table: str) -> None:

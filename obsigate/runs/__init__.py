@@ -1,15 +1,13 @@
 """Every transcription, model call, prep and write-up: its journal, its cost, and the monthly cap."""
 
 from obsigate.runs.calls import Model, ask_model, model
-from obsigate.runs.history import Month, Run, erase, erase_mentions, month, recent, record
+from obsigate.runs.history import Month, Run, month, recent, record
 
 __all__ = [
     "Model",
     "Month",
     "Run",
     "ask_model",
-    "erase",
-    "erase_mentions",
     "model",
     "month",
     "recent",

@@ -1,14 +1,11 @@
 """The list of runs. Journals are the record; the store holds what they add up to."""
 
-import shutil
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import ClassVar
 
-from obsigate.runs.frozen import Names
-from obsigate.runs.journal import Event, Journal, folder, unread
+from obsigate.runs.journal import Event, Journal, unread
 from obsigate.workspace import Workspace
 
 KEPT = timedelta(days=90)
@@ -106,27 +103,6 @@ def clear_out(ws: Workspace) -> None:
     for run in [] if ws.dry_run else ws.store[Run].where("updated_at < ?", ws.now - KEPT):
         Journal(ws, run.id).file.unlink(missing_ok=True)
         ws.store[Run].delete(run.id)
-
-
-def erase(ws: Workspace) -> int:
-    """Delete every run. Only this month's total stays, since the cap depends on it."""
-    collect(ws)
-    ws.store.remember("runs:erased", {f"{ws.today:%Y-%m}": month(ws).charged})
-    if folder(ws).exists():
-        shutil.rmtree(folder(ws))
-    return ws.store[Run].delete_where("1")
-
-
-def erase_mentions(ws: Workspace, names: Iterable[str]) -> int:
-    """Delete the runs whose journal holds one of these names."""
-    wanted = Names.of(names)
-    found = [
-        journal.id
-        for journal in (Journal(ws, file.stem) for file in folder(ws).glob("*.jsonl"))
-        if any(wanted.stand_in(str(value)) for event in journal.events() for value in event.values())
-    ]
-    forget(ws, *found)
-    return len(found)
 
 
 def forget(ws: Workspace, *ids: str) -> None:

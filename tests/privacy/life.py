@@ -4,10 +4,8 @@ import json
 import re
 import threading
 from contextlib import ExitStack
-from urllib.parse import unquote
 
 from obsigate.engine.logs import logging_to
-from obsigate.language.text import fold
 from tests.calendars.ics import calendar, event
 from tests.clients import api_of, call_tools
 from tests.harness import APPROVALS, INBOX
@@ -22,9 +20,10 @@ ELSEWHERE = "+1 (202) 555-0173, 06.39.98.71.42, 0033639987142, +44 7700 900417, 
 PLANTED = f"{ADDRESS} ou {NATIONAL} ou {INTERNATIONAL}"
 MEETING, RECORDED = f"Réunions/2026-10-13 Point {FIRST}.md", "Réunions/2026-10-12 Budget.md"
 
-_NUMBERS = "|".join(r"[\W_]{0,3}".join(digits) for digits in ("639987142", "2025550173", "7700900417"))
-_CONTACT = re.compile(f"sentinelle7|{_NUMBERS}")
-_PERSON = re.compile("z.{0,6}phyrine|quillambert|zouzette")
+# Parts that any case, accent or escape leaves as they are, and digits with anything short between them.
+_NUMBERS = ("639987142", "2025550173", "7700900417")
+_CONTACT = [b"sentinelle7", *(rb"(?:[^0-9a-z]|%20){0,3}".join(d.encode() for d in each) for each in _NUMBERS)]
+_PERSON = [b"phyrine", b"quillambert", b"zouzette"]
 
 
 def with_contacts(places):
@@ -35,13 +34,13 @@ def with_the_person(places):
     return _holding(_PERSON, places)
 
 
-def _holding(sentinel, places):
-    texts = {
-        name: each.decode(errors="replace") if isinstance(each, bytes) else each
-        for name, each in places.items()
-    }
-    found = {name: sentinel.search(fold(unquote(text))) for name, text in texts.items()}
-    return {name: at.string[max(0, at.start() - 80) : at.end() + 40] for name, at in found.items() if at}
+def _holding(sentinels, places):
+    found = {}
+    for name, content in places.items():
+        content = (content if isinstance(content, bytes) else content.encode()).lower()
+        for at in filter(None, (re.search(sentinel, content) for sentinel in sentinels)):
+            found[name] = content[max(0, at.start() - 80) : at.end() + 40]
+    return found
 
 
 def state_files(home):
@@ -51,7 +50,7 @@ def state_files(home):
 
 
 class Life:
-    """`said` gathers every answer, and every state file after each step."""
+    """`said` gathers every answer, and all that each step leaves."""
 
     def __init__(self, home):
         self.home, self.said, self.folder = home, {}, home.vault.parent
@@ -66,39 +65,37 @@ class Life:
         assert answer is not None, list(self.said.values())[-1]
         return answer
 
-    def live(self):
+    def live(self, until=lambda said: False):
+        steps = (
+            self._write_notes,
+            self._decide,
+            self._type_commands,
+            self._call_the_api,
+            self._chat,
+            self._next_days,
+        )
         with ExitStack() as stack:
             self._start_servers(stack)
-            self._write_notes()
-            self.must("sync")
+            stack.enter_context(self.home.engine()).ws.index.counts()  # As with a daemon, the WALs stay.
             stack.enter_context(logging_to(self.home.state))
-            stack.enter_context(self.home.engine()).ws.index.counts()  # As a daemon would: the WALs stay.
-            for step in (self._decide, self._type_commands, self._call_the_api, self._chat, self._next_days):
+            for step in steps:
                 step()
-                self.said |= {
-                    f"{step.__name__} {name}": each for name, each in state_files(self.home).items()
-                }
-        return self
-
-    def everything(self):
-        """All that ObsiGate has written, answered or sent. Audio and the user's own notes are not that."""
-        pages = {
-            f"page {path}": text.decode().replace(self.own.get(path, "\0"), "")
-            for path, text in self.home.files().items()
-            if path.endswith(".md")
-        }
-        sent = {f"prompt {n}": each.text for n, each in enumerate(self.model.requests)}
-        sent |= {
-            f"upload {n}": each.body.replace(each.audio, b"") for n, each in enumerate(self.ear.requests)
-        }
+                self.said |= {f"{name} after {step.__name__}": each for name, each in self._left()}
+                if until(self.said):
+                    return self.said
         assert self.model.requests and self.ear.requests and self.listener.messages
-        return (
-            self.said
-            | pages
-            | sent
-            | state_files(self.home)
-            | {"notified": "\n".join(self.listener.messages)}
-        )
+        self.home.configure(llm=None, transcription=None, notifications={})  # Their servers have stopped.
+        return self.said
+
+    def _left(self):
+        """All that ObsiGate has written or sent. Audio and the user's own words are not that."""
+        yield from state_files(self.home).items()
+        for path, text in self.home.files().items():
+            if path.endswith(".md"):
+                yield f"page {path}", text.decode().replace(self.own.get(path, "\0"), "")
+        yield "prompts", "\n".join(each.text for each in self.model.requests)
+        yield "uploads", b"\n".join(each.body.replace(each.audio, b"") for each in self.ear.requests)
+        yield "notifications", "\n".join(self.listener.messages)
 
     def _start_servers(self, stack):
         self.model, self.ear = stack.enter_context(OpenAIServer()), stack.enter_context(OpenAIServer())
@@ -161,6 +158,7 @@ class Life:
             f"Signature avec {FIRST} {NATIONAL}", ";TZID=Europe/Paris:20261012T140000", *guest, uid="1"
         )
         (self.folder / "agenda.ics").write_text(calendar(signing), "utf-8")
+        self.must("sync")
 
     def _decide(self):
         home = self.home

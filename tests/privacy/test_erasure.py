@@ -151,6 +151,29 @@ def test_signals_and_runs_stay_erased_and_new_ones_come(owing, tmp_path):
     assert len(owing.json("signals", "list")) == 1
 
 
+def test_features_carry_on_around_notes_that_are_named_after_them(home):
+    home.write("Projets/Mariage de Marie.md", "Un projet.\n")
+    meeting = "Réunions/2026-10-12 Point avec Marie.md"
+    home.write(
+        meeting, "- Karim va envoyer le plan lundi.\n- Marie va relire le bail.\n- Décision : on signe.\n"
+    )
+    home.sync()
+    erase(home, "person", "Marie")
+    home.sync()
+    made = home.json("meetings", "minutes", meeting)
+    assert [card["person"] for card in made["cards"] if card["person"]] == ["Karim Haddad"]
+    home.later(days=90)
+    home.sync()
+    assert "Marie" not in pages(home) and home.json("insights", "list") == []
+
+
+def test_a_missing_key_delays_an_erasure_and_costs_no_kept_version(owing):
+    versions = owing.json("history", "list")
+    (owing.state / "key").rename(owing.state / "away")
+    assert owing.json("erase", "person", "Marie", "--yes", status=1)["error"]["code"] == "key_unavailable"
+    assert owing.json("history", "list") == versions != []
+
+
 def test_an_unknown_name_is_refused(home):
     assert home.json("erase", "person", "Zoé", "--yes", status=1)["error"]["code"] == "unknown_person"
 

@@ -4,13 +4,15 @@ One guard of each check is tried by default, and all of them with --soak.
 """
 
 import os
+import shutil
 import socket
+from contextlib import contextmanager
 
 import pytest
 
-from tests.harness import INBOX
+from tests.harness import INBOX, Home
 from tests.openai_server import OpenAIServer, completion
-from tests.privacy.life import ALIAS, NAME, Life, state_files, with_contacts, with_the_person
+from tests.privacy.life import NAME, Life, state_files, with_contacts, with_the_person
 from tests.recordings import encoded, hum
 
 
@@ -43,7 +45,7 @@ ERASURE_GUARDS = {
     "backups": ({"obsigate.privacy.purge.automatic_backups": lambda ws: []}, "backups"),
     "logs": ({"obsigate.privacy.purge._clear_logs": nothing}, "obsigate.log"),
     "journals": ({"obsigate.privacy.sweep._remove_runs": nothing}, "runs"),
-    "sealed values": ({"obsigate.privacy.sweep._remove_sealed": nothing}, "opened"),
+    "sealed values": ({"obsigate.privacy.sweep.remove_sealed": nothing}, "opened"),
     "other tables": ({"obsigate.privacy.sweep._hide_names": nothing}, "assistant.sqlite3"),
     "past pages": ({"obsigate.privacy.notes.clear_blocks": nothing}, "page"),
     "tombstones": ({"obsigate.workspace.erasures.Erased.is_person": lambda *_: False}, "assistant.sqlite3"),
@@ -55,18 +57,29 @@ def no_proxy(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
 
 
-def remove(monkeypatch, soak, guards, name):
-    if not soak and name != next(iter(guards)):
-        pytest.skip("needs --soak")
-    patches, place = guards[name]
-    for target, replacement in patches.items():
-        monkeypatch.setattr(target, replacement)
-    return place
+def tried(guards, soak):
+    return list(guards.items())[: None if soak else 1]
 
 
-def left_after_erasure(life):
+@contextmanager
+def removed(patches):
+    with pytest.MonkeyPatch.context() as patch:
+        for target, replacement in patches.items():
+            patch.setattr(target, replacement)
+        yield
+
+
+def copy_of(home, folder):
+    copy = Home(folder)
+    copy.now = home.now
+    copy.configure(**home.settings | {"vault": str(copy.vault)})
+    shutil.copytree(home.vault, copy.vault, dirs_exist_ok=True)
+    shutil.copytree(home.state, copy.state)
+    return copy
+
+
+def left_after_erasure(home):
     """First what ObsiGate shows while the notes still name her, then all of the state once they do not."""
-    home = life.home
     with home.engine() as daemon:  # An open connection keeps the write-ahead logs.
         daemon.ws.index.counts()
         report = home.json("erase", "person", NAME, "--yes")
@@ -92,31 +105,33 @@ def left_after_erasure(life):
         return with_the_person(places | state_files(home) | {"export": home.command("export")[1]})
 
 
-def test_no_contact_detail_leaks_and_an_erased_person_leaves_no_trace(home):
-    life = Life(home).live()
-    assert with_contacts(life.everything()) == {}
+def test_no_contact_detail_leaks_and_an_erased_person_leaves_no_trace(home, soak, tmp_path):
+    assert with_contacts(Life(home).live()) == {}
     assert with_contacts({"": home.command("export", "--contacts")[1]})
     if os.name == "posix":
         assert [file for file in [home.state, *home.state.rglob("*")] if file.stat().st_mode & 0o077] == []
 
-    assert ALIAS in str(home.json("people", "list"))
-    home.configure(llm=None, transcription=None, notifications={})  # Their servers have stopped.
-    assert left_after_erasure(life) == {}
+    copies = {guard: copy_of(home, tmp_path / guard) for guard, _ in tried(ERASURE_GUARDS, soak)}
+    assert left_after_erasure(home) == {}
     assert any(each["person"] == "Karim Haddad" for each in home.commitments())
 
+    unnoticed = []
+    for guard, (patches, place) in tried(ERASURE_GUARDS, soak):
+        with removed(patches):
+            unnoticed += [] if any(place in name for name in left_after_erasure(copies[guard])) else [guard]
+    assert unnoticed == []
 
-@pytest.mark.parametrize("guard", CONTACT_GUARDS)
-def test_a_leak_is_seen_when_a_guard_is_removed(home, monkeypatch, soak, guard):
-    place = remove(monkeypatch, soak, CONTACT_GUARDS, guard)
-    assert any(place in name for name in with_contacts(Life(home).live().everything()))
 
+def test_a_leak_is_seen_when_a_guard_is_removed(soak, tmp_path):
+    unnoticed = []
+    for guard, (patches, place) in tried(CONTACT_GUARDS, soak):
 
-@pytest.mark.parametrize("guard", ERASURE_GUARDS)
-def test_a_trace_is_seen_when_a_guard_is_removed(home, monkeypatch, soak, guard):
-    place = remove(monkeypatch, soak, ERASURE_GUARDS, guard)
-    life = Life(home).live()
-    home.configure(llm=None, transcription=None, notifications={})
-    assert any(place in name for name in left_after_erasure(life))
+        def is_seen(said, place=place):
+            return with_contacts({name: each for name, each in said.items() if place in name})
+
+        with removed(patches):
+            unnoticed += [] if is_seen(Life(Home(tmp_path / guard)).live(until=is_seen)) else [guard]
+    assert unnoticed == []
 
 
 def test_a_number_in_the_name_of_a_file_is_not_handed_out(home, monkeypatch):

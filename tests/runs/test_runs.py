@@ -84,8 +84,7 @@ def test_the_cap_stops_paid_calls_until_next_month_even_if_runs_are_erased(home,
     home.configure(costs={"prices": {"test": PRICE}, "monthly_cap": 0.3})
     assert [ask(home), ask(home), ask(home)] == [["oui"], ["oui"], []]
     assert "plafond mensuel" in home.sync(warnings=True)["warnings"][0]["message"]
-    with home.engine() as engine, engine.change() as ws:
-        assert runs.erase(ws) == 2
+    assert home.json("erase", "runs", "--yes")["removed"]["runs"] == 2
     assert (ask(home), home.json("runs", "list"), list(home.state.rglob("*.jsonl"))) == ([], [], [])
     home.later(days=20)
     assert ask(home) == ["oui"]
@@ -148,5 +147,5 @@ def test_erasing_a_person_takes_only_their_runs(home):
     with home.engine() as engine, engine.change() as ws:
         runs.record(ws, "prep", "Point Marie Lefèvre.md", people=1)
         kept = runs.record(ws, "prep", "Budget.md", people=2)
-        assert runs.erase_mentions(ws, ["Marie Lefèvre"]) == 1
+    assert home.json("erase", "person", "Marie", "--yes")["removed"]["runs"] == 1
     assert [(run["id"], run["counts"]) for run in home.json("runs", "list")] == [(kept, {"people": 2})]
