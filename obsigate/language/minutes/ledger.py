@@ -147,6 +147,8 @@ def _answer(entry: Entry, act: Act) -> bool:
             if not entry.declined and entry.owner not in (None, sentence.speaker):
                 return False  # The floor is being given to someone else.
             entry.owner, entry.asked, entry.kept, entry.declined = act.owner, sentence, False, False
+        case "no" if approves and asked and _does_not_mind(asked, act):
+            _accept(entry, sentence)
         case "no" if approves and entry.keeper:
             entry.owner, entry.asked, entry.keeper = entry.keeper, None, None
         case "no" if (approves and entry.distance(sentence) <= 2) or _backs_out(entry, act):
@@ -175,6 +177,14 @@ def _may_move(entry: Entry, act: Act) -> bool:
         entry.asked and entry.asked.speaker,
     )
     return is_party or not (is_unrelated and _is_interrupted(entry, act))
+
+
+def _does_not_mind(asked: Sentence, act: Act) -> bool:
+    """A bare "no" to "do you mind…?" is a yes."""
+    is_bare = act.end - act.start <= len("nope") and not act.sentence.grammar[r", {lead}{no}"].search(
+        act.sentence.marked
+    )
+    return is_bare and bool(asked.grammar["{minding}"].search(asked.marked))
 
 
 def _backs_out(entry: Entry, act: Act) -> bool:

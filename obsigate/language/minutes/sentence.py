@@ -107,7 +107,7 @@ class Sentence:
 
     @property
     def is_question(self) -> bool:
-        return self.text.endswith("?")
+        return self.text.endswith("?") or self._flat.startswith("est-ce qu")
 
     def person_in(self, start: int, end: int) -> str | None:
         return next((name for at, (_, name, _) in self._names.items() if start <= at < end), None)

@@ -19,6 +19,8 @@ _PRESENT = ("present", "ongoing", "call_present", "imperative")
 
 
 def standing(act: Act, cue: Cue, role: Role, start: int) -> Standing | None:
+    if cue.name == "imperative" and act.sentence.is_question:
+        return None
     if role == "unknown" or (cue.verb and _is_mere_talk(act, cue.verb, start)):
         return None
     found = _with_verb(act, cue, cue.verb, role, start) if cue.verb else _without_verb(act, cue, role)
@@ -79,8 +81,6 @@ def _with_verb(act: Act, cue: Cue, verb: Verb, role: Role, start: int) -> Standi
 
 
 def _present_promises(act: Act, cue: Cue, verb: Verb, role: Role, start: int, is_work: bool) -> bool:
-    if cue.name == "imperative" and act.sentence.is_question:
-        return False
     if act.due:
         return verb.is_known or role == "i" or (act.due.role == "deadline" and role != "we")
     if act.kind == "request" or (

@@ -121,7 +121,7 @@ def _stands_alone(sentence: Sentence, shape: _Shape, verb: Verb | None, due: Dat
         or grammar["{someday}|{set_aside}"].search(marked)
     ):
         return False
-    is_due = due is not None and due.role == "deadline"
+    is_due = due is not None and (due.role == "deadline" or bool(re.search(r"[,(] ?D+\W*$", marked)))
     if verb is None and (pivot := grammar["({arrow}|:) ?"].search(marked, shape.start, shape.end)):
         verb = (
             None
