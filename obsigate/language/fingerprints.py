@@ -54,8 +54,11 @@ class NameFinder:
         return bool(self._by_first_word) and any(self._spans(_plain(unquote(text)), any_case))
 
     def is_(self, name: str) -> bool:
-        """For a text that is known to be a name."""
-        return self.is_in(name, any_case=" " not in name.strip())
+        """For a text that is known to be a name. With one more word, it is someone else's."""
+        name = _plain(_REMARK.sub("", name))
+        found = list(self._spans(name, True)) if self._by_first_word else []
+        others = (w[0] for w in _WORD.finditer(name) if not any(a <= w.start() < b for a, b in found))
+        return len(found) == 1 and all(len(word) == 1 or _is_title(word) for word in others)
 
     def hide(self, text: str) -> str:
         if not self.is_in(text):

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from obsigate.language.fingerprints import fingerprint, forms_of
+from obsigate.language.fingerprints import Form, fingerprint, forms_of
 from obsigate.store import digest
 from obsigate.workspace import Workspace, erasures
 
@@ -64,10 +64,9 @@ def still_naming(ws: Workspace) -> set[str]:
 
 def welcome_back(ws: Workspace, name: str) -> None:
     """From now on. What was erased stays so, even in a backup that is restored."""
-    forms = {fingerprint(written): form for written, form in forms_of(name).items()}
-    wanted = {each for each, form in forms.items() if form == "full"} or set(forms)
+    wanted = _fullest({fingerprint(written): form for written, form in forms_of(name).items()})
     known = erasures.recorded(ws.store)
-    theirs = [t for each in known for t in each.tombstones if not (t.lifted or wanted.isdisjoint(t.names))]
+    theirs = [t for each in known for t in each.tombstones if not t.lifted and wanted & _fullest(t.names)]
     for tombstone in theirs:
         tombstone.lifted = True
     if theirs:
@@ -75,6 +74,10 @@ def welcome_back(ws: Workspace, name: str) -> None:
         ws.store.remember("erasures", [asdict(each) for each in known])
         ws.store.remember("cursor:early", None)  # Their note is news again.
         ws.drop_caches()
+
+
+def _fullest(names: dict[str, Form]) -> set[str]:
+    return {name for name, form in names.items() if form == "full"} or set(names)
 
 
 def _with_changed_blocks(ws: Workspace) -> list[str]:

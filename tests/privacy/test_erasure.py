@@ -111,6 +111,14 @@ def test_the_users_own_line_in_a_block_is_kept_and_listed(owing):
     assert owing.read(COMMITMENTS).count("Marie") == 1
 
 
+def test_someone_who_shares_part_of_the_name_is_welcome(home):
+    erase(home, "person", "Marie")
+    home.person("Marie de Villiers")
+    home.person("Paul Lefèvre")
+    home.json("people", "add", "Marie")
+    assert names(home) == ["Karim Haddad", "Marie", "Marie de Villiers", "Paul Lefèvre"]
+
+
 def test_a_namesake_keeps_the_first_name_but_inherits_nothing(owing):
     owing.person("Marie Dupont")
     owing.sync()
