@@ -1,7 +1,6 @@
 """Every feature, in the order in which their steps run."""
 
 from importlib import import_module
-from importlib.util import find_spec
 
 from obsigate.workspace import Feature
 
@@ -30,7 +29,4 @@ NAMES = (
 
 
 def load() -> list[Feature]:
-    present = [
-        name for name in NAMES if find_spec(f"obsigate.{name}") and find_spec(f"obsigate.{name}.feature")
-    ]
-    return [import_module(f"obsigate.{name}.feature").FEATURE for name in present]
+    return [import_module(f"obsigate.{name}.feature").FEATURE for name in NAMES]
