@@ -42,7 +42,7 @@ def test_owners_and_deadlines(text, expected):
         ("Marie: Je rappelle le notaire demain, promis.", "rappeler le notaire"),
         ("Karim se charge du contrat.", "le contrat"),
         ("Bruno: Rose, would you mind writing the runbook, please? / Rose: Sure.", "write the runbook"),
-        ("Karim: Le certificat expire. Je vais le renouveler.", "le renouveler (Le certificat expire)"),
+        ("Karim: Le certificat expire. Je vais le renouveler.", "le renouveler (« Le certificat expire »)"),
         ("- Réviser les tarifs (Marie, 19 oct.)", "Réviser les tarifs"),
     ],
 )

@@ -3,7 +3,7 @@
 from obsigate.language.gate import ME
 from obsigate.language.minutes.acts import Act
 from obsigate.language.minutes.entry import Entry
-from obsigate.language.minutes.matching import NEAR, Memory, antecedent, contexts, is_replacement
+from obsigate.language.minutes.matching import NEAR, Memory, antecedent, contexts, is_replacement, takes_over
 from obsigate.language.minutes.sentence import Sentence
 
 
@@ -50,11 +50,7 @@ class Ledger:
             if entry.declined:
                 entry.owner, entry.kept, entry.declined, entry.taken = None, True, False, False
             entry.due = entry.due or act.due
-        elif (
-            act.only_if_known
-            and act.objects
-            and not (entry.is_up_for_taking or is_replacement(act) or act.owner == entry.owner)
-        ):
+        elif act.only_if_known and act.objects and act.verb and not _may_change_hands(entry, act):
             return None
         else:
             self._hand_over(entry, act)
@@ -77,7 +73,7 @@ class Ledger:
         if self._focus and not (act.topic or act.due or _is_interrupted(self._focus, act)):
             return None  # "I'll take a look" at what somebody else has just promised
         if is_vague and (context := antecedent(act)):
-            text = f"{text} ({context.text})" if act.verb or objects else context.text
+            text = f"{text} ({_quoted(context.text, act)})" if act.verb or objects else context.text
             objects |= context.topic
         if not (objects or act.verb):
             return None
@@ -114,10 +110,18 @@ class Ledger:
         if act.owner or entry.declined or (act.kind == "commit" and is_replacement(act)):
             entry.owner = act.owner
         entry.due = act.due or entry.due
-        is_answer = act.kind == "commit" and entry.is_up_for_taking
+        is_answer = act.kind == "commit" and (entry.is_up_for_taking or is_replacement(act))
         entry.kept, entry.declined = entry.kept or act.firm or is_answer, False
         if act.kind == "commit":
             entry.asked, entry.taken = None, True
+
+
+def _may_change_hands(entry: Entry, act: Act) -> bool:
+    return entry.is_up_for_taking or act.owner == entry.owner or takes_over(act)
+
+
+def _quoted(words: str, act: Act) -> str:
+    return f"« {words} »" if act.sentence.grammar.language == "fr" else f"“{words}”"
 
 
 def _answer(entry: Entry, act: Act) -> bool:

@@ -125,6 +125,8 @@ def _outweighs(focus: Entry, context: Context, act: Act) -> bool:
     is_addressee = focus.asked is not None and act.owner == focus.owner
     if context.topic & focus.topic or is_addressee or focus.declined or is_replacement(act):
         return True
+    if act.verb and act.verb <= focus.verbs and not context.names_a_thing:
+        return True
     if focus.asked and focus.owner:
         return focus.distance(act.sentence) <= 2
     if focus.is_up_for_taking:
@@ -150,10 +152,10 @@ def _continues(entry: Entry, act: Act) -> bool:
         return (same_verb or (act.kind == "commit" and not act.objects)) and not (
             act.objects and not act.objects & entry.topic and act.kind == "need"
         )
-    return same_verb and (bool(act.verb) or _takes_over(act))
+    return same_verb and (bool(act.verb) or takes_over(act))
 
 
-def _takes_over(act: Act) -> bool:
+def takes_over(act: Act) -> bool:
     """ "I'll take a look" leaves an action with its owner; "No, I'll do it" does not."""
     nearby = [act.sentence, *filter(None, [act.sentence.previous])]
     has_reason = any(each.grammar["{unavailable}"].search(each.marked) for each in nearby)

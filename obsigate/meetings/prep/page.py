@@ -29,12 +29,13 @@ def prep_block(ws: Workspace, meeting: Meeting, path: str) -> Block:
     earlier, participants, organisations, documents, topics = ws.cached(
         f"prep {path}", stamp, page.from_notes
     )
+    owed = list(page.owed())
     sections = {
         "participants": participants,
-        "owed": page.owed(),
+        "owed": owed,
         "earlier": page.last_minutes(earlier),
         "organisations": organisations,
-        "topics": topics,
+        "topics": [topic for topic in topics if not any(line.endswith(topic[1:]) for line in owed)],
         "documents": documents,
     }
     lines = [page.title(), ""]
@@ -96,11 +97,11 @@ class _PrepPage:
             says_something = len(words(_LINK.sub("", mention.sentence))) > 2 and mention.sentence != stem(
                 mention.path
             )
-            quote = self.ws.t("cards.quote", quote=inert(mention.sentence)) + " " if says_something else ""
+            line = self.link(mention.path)
+            if says_something:
+                line = f"{self.ws.t('cards.quote', quote=inert(mention.sentence))} ({line})"
             yield (
-                f"    - {mention.day} · {quote}({self.link(mention.path)})"
-                if quote
-                else f"    - {mention.day} · {self.link(mention.path)}"
+                f"    - {line}" if str(mention.day) in stem(mention.path) else f"    - {mention.day} · {line}"
             )
 
     def _organisations(self) -> Iterator[str]:
