@@ -1,7 +1,10 @@
 import os
+import shutil
 
 import pytest
 
+from obsigate.engine.files import LastWrite
+from obsigate.vault.writer import stamp
 from tests.harness import APPROVALS, Home
 
 
@@ -34,20 +37,43 @@ def home(tmp_path):
     return home
 
 
+@pytest.fixture(scope="session")
+def sync_once(tmp_path_factory):
+    """The same pass opens many tests: it runs once, and the others get a copy of its result."""
+    results = {}
+
+    def sync(home):
+        key = repr((sorted(home.files().items()), home.settings | {"vault": None}, home.now))
+        if key not in results:
+            home.sync()
+            results[key] = tmp_path_factory.mktemp("synced")
+            for folder in (home.vault, home.state):
+                shutil.copytree(folder, results[key] / folder.name)
+        else:
+            for folder in (home.vault, home.state):
+                shutil.copytree(results[key] / folder.name, folder, dirs_exist_ok=True)
+            with home.engine() as engine, engine.ws.store.transaction():  # The copies are its own writes too.
+                writes = engine.ws.store[LastWrite]
+                for last in writes.where():
+                    writes.put(LastWrite(last.path, stamp(home.vault / last.path)))
+
+    return sync
+
+
 @pytest.fixture
-def asked(home):
+def asked(home, sync_once):
     """The same vault with three pending cards, about a devis, a facture and a contrat, in that order."""
     home.daily("Je vais envoyer le devis à Marie vendredi.")
     home.daily("Je dois envoyer la facture à Karim samedi.")
     home.daily("Karim va m'envoyer le contrat.")
-    home.sync()
+    sync_once(home)
     return home
 
 
 @pytest.fixture
-def owing(asked):
+def owing(asked, sync_once):
     """The same again, with the three approved."""
     for words in ("devis", "facture", "contrat"):
         asked.tick(APPROVALS, words)
-    asked.sync()
+    sync_once(asked)
     return asked

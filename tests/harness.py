@@ -119,7 +119,7 @@ class Home:
         before = self.files()
         with self.engine() as engine:
             engine.ws.store.remember("settled", None)  # so that the second pass really runs
-        assert self.json("sync")["written"] == []
+            assert engine.sync().written == []
         assert self.files() == before
         return report
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from obsigate.blocks.lines import Line, as_shown, fingerprints, prose_fingerprint, read_line, without_links
+from obsigate.blocks.lines import Line, as_shown, fingerprints, read_line, without_links
 from obsigate.blocks.markers import DiskBlock
 from obsigate.blocks.model import LATER, NO, OPEN, YES, Block, Item, Revision, with_options
 from obsigate.vault.escape import guarded
@@ -60,11 +60,11 @@ def _in_progress(item: Item, mark: str | None) -> Item:
 
 def _units(block: Block, items: Sequence[Item]) -> Iterator[tuple[str | None, list[str]]]:
     """Our lines, in groups that a user's line may follow. An empty line has no anchor."""
-    occurrences: Counter[str] = Counter()
+    occurrences: dict[str, int] = defaultdict(int)
 
     def prose(lines: Sequence[str]) -> Iterator[tuple[str | None, list[str]]]:
         for line in map(_guarded, [*lines, ""]):
-            fingerprint = prose_fingerprint(read_line(line))
+            fingerprint = read_line(line).fingerprint
             occurrences[fingerprint] += 1
             yield (f"{fingerprint}:{occurrences[fingerprint]}" if line.strip() else None), [line]
 
@@ -85,7 +85,7 @@ def _revision(items: Sequence[Item], units: list[tuple[str | None, list[str]]], 
     heads = {line.id: line for line in lines}
     shown = {item.id: as_shown(item, heads[item.id]) for item in with_options(items)}
     elsewhere = [id for id in disk.ids_elsewhere if id in shown]
-    return Revision(shown, [prose_fingerprint(line) for line in lines if not line.id], elsewhere)
+    return Revision(shown, [line.fingerprint for line in lines if not line.id], elsewhere)
 
 
 def _revision_of(block: Block, disk: DiskBlock) -> Revision:
@@ -105,7 +105,7 @@ def _users_lines(
     renumbered = {shown.text: id for id, shown in wanted.items.items()}  # as after a take-over
 
     runs: list[tuple[str, list[str]]] = [(_TOP, [])]
-    occurrences: Counter[str] = Counter()
+    occurrences: dict[str, int] = defaultdict(int)
     for number, line in enumerate(disk.lines):
         if line.id in our_texts:
             anchor, texts = line.id, fingerprints(line.text)
@@ -123,7 +123,7 @@ def _users_lines(
 
     theirs: dict[str, list[str]] = defaultdict(list)
     for anchor, run in runs:
-        if any(line.strip() for line in run):
+        if "".join(run).strip():
             theirs[anchor] += run
     return theirs
 
@@ -137,13 +137,15 @@ def _our_prose(lines: Sequence[Line], past: Past, wanted: Revision) -> dict[int,
     ours, unmatched = {}, {}
     for number, line in enumerate(lines):
         if line.id is None and line.raw.strip():
-            fingerprint = prose_fingerprint(line)
+            fingerprint = line.fingerprint
             if available[fingerprint] > 0:
                 available[fingerprint] -= 1
                 written[fingerprint] -= 1
                 ours[number] = fingerprint
             else:
                 unmatched[number] = fingerprint
+    if not unmatched:
+        return ours
     # A line that differs from a missing one by its link targets alone has followed a rename.
     missing = Counter(without_links(fingerprint) for fingerprint in written.elements())
     for number, fingerprint in unmatched.items():
@@ -154,4 +156,4 @@ def _our_prose(lines: Sequence[Line], past: Past, wanted: Revision) -> dict[int,
 
 
 def _meaning(lines: Sequence[Line]) -> list[tuple[str | None, str]]:
-    return [(line.id, prose_fingerprint(line)) for line in lines if line.raw.strip()]
+    return [(line.id, line.fingerprint) for line in lines if line.raw.strip()]

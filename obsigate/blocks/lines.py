@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from hashlib import blake2s
 from unicodedata import normalize
 
@@ -32,6 +32,12 @@ class Line:
     mark: str | None
     text: str
 
+    @cached_property
+    def fingerprint(self) -> str:
+        """As prose: both fingerprints in one string. Linter may change the case of headings."""
+        text = self.text.casefold() if self.text.startswith("#") else self.text
+        return "".join(fingerprints(f"{self.mark or ''}{text}"))
+
 
 @lru_cache(maxsize=16384)
 def read_line(raw: str) -> Line:
@@ -48,12 +54,6 @@ def read_line(raw: str) -> Line:
 def fingerprints(text: str) -> tuple[str, str]:
     """Of the words, then of the words without link targets. Neither changes under Tasks or Linter."""
     return _fingerprint(text), _fingerprint(_LINK_TARGET.sub("[[", text))
-
-
-def prose_fingerprint(line: Line) -> str:
-    """Both fingerprints in one string. Linter may change the case of headings."""
-    text = line.text.casefold() if line.text.startswith("#") else line.text
-    return "".join(fingerprints(f"{line.mark or ''}{text}"))
 
 
 def without_links(prose: str) -> str:

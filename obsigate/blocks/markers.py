@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from obsigate.blocks.lines import ID, Line, read_line
 from obsigate.errors import Problem
@@ -26,11 +27,11 @@ class DiskBlock:
     installation: str | None = None
     lines: Sequence[Line] = ()
 
-    @property
+    @cached_property
     def ids(self) -> list[str]:
         return list(dict.fromkeys(line.id for line in self.lines if line.id))
 
-    @property
+    @cached_property
     def ids_elsewhere(self) -> list[str]:
         joined = (line.raw for line in self.lines if line.id is None and "^" in line.raw)
         return sorted({found.lower() for found in ID.findall("\n".join([self.before, self.after, *joined]))})
@@ -49,6 +50,7 @@ class DiskBlock:
         return self.newline * (1 if text.endswith("\n") else 2)
 
 
+@lru_cache(maxsize=32)  # A pass opens each page several times, and few have changed.
 def find_block(text: str, name: str, path: str) -> DiskBlock:
     """Raises a Problem rather than guess around damaged markers."""
     newline = "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"

@@ -40,17 +40,19 @@ def reconcile(ws: Workspace, detector: str, found: Mapping[str, Sequence[Card]])
     """
     unmatched, expired = [], False
     for ref, drafts in found.items():
-        known = ws.store[Card].where("origin_ref = ? AND +detector = ? ORDER BY rowid", ref, detector)
+        asked = ws.store[Card].where("origin_ref = ? AND +detector = ? ORDER BY rowid", ref, detector)
+        known = {card.id: card for card in asked}
         drafts = [spared for each in drafts if (spared := erased.spared(ws.erased, each))]
         drafts = [_know(replace(each, detector=detector, data=dict(each.data))) for each in drafts]
         for sign in _SIGNS:
-            for new in list(drafts) if known else []:
-                if card := next((card for card in known if sign(card, new)), None):
-                    known = [other for other in known if other is not card]
-                    drafts = [other for other in drafts if other is not new]
-                    _update(ws, card, new)
+            waiting, drafts = drafts, []
+            for new in waiting:
+                if card := next((card for card in known.values() if sign(card, new)), None):
+                    _update(ws, known.pop(card.id), new)
+                else:
+                    drafts.append(new)
         unmatched += drafts
-        for card in known:
+        for card in known.values():
             if card.status == "pending":
                 expire(ws, card, GONE)
                 expired = True

@@ -1,9 +1,16 @@
 """The command line. Commands import what they need when they run, so that `--help` is instant."""
 
+import atexit
+import gc
+import os
 import sys
 
 
 def main() -> None:
+    # Start-up is most of a short command. None of these three would find anything worth its time:
+    gc.set_threshold(20_000)  # looking for garbage among modules as they load,
+    atexit.register(gc.freeze)  # or once more on the way out,
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # or for plugins in every installed package.
     from obsigate.cli.app import run
 
     for stream in (sys.stdout, sys.stderr):

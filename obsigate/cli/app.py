@@ -1,12 +1,14 @@
 """The list of commands, the options that they share, and how a failure is told."""
 
 import sqlite3
+from copy import copy
 from datetime import datetime
 from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.models import TyperInfo
 
 from obsigate import __version__
 from obsigate.cli import (
@@ -60,7 +62,6 @@ app.add_typer(topics.commands)
 app.add_typer(upkeep.commands)
 app.add_typer(upkeep.service, name="service")
 
-_command = cache(typer.main.get_command)
 _WITH_VALUE = ("--vault", "--config", "--state-dir", "--now")
 
 
@@ -98,7 +99,9 @@ def run(arguments: list[str]) -> int:
     console = Console(Options(json="--json" in shared))
     try:
         line = [*shared, *own] or ["--help"]
-        return int(_command(app).main(line, "obsigate", standalone_mode=False, obj=console) or 0)
+        return int(
+            _command(own[0] if own else "").main(line, "obsigate", standalone_mode=False, obj=console) or 0
+        )
     except typer.Abort:
         return 1
     except typer.TyperException as error:
@@ -113,6 +116,21 @@ def run(arguments: list[str]) -> int:
         return console.fail(store_problem(console.setup.state / FILE_NAME, error))
     finally:
         console.close()
+
+
+@cache
+def _command(name: str) -> Any:
+    """With only the group that answers to `name`, if any does: building them all is slow."""
+    narrowed = copy(app)
+    narrowed.registered_groups = [each for each in app.registered_groups if name in _names(each)]
+    return typer.main.get_command(narrowed if narrowed.registered_groups else app)
+
+
+def _names(added: TyperInfo) -> list[str]:
+    if isinstance(added.name, str):
+        return [added.name]
+    commands = added.typer_instance.registered_commands if added.typer_instance else []
+    return [each.name or each.callback.__name__ for each in commands if each.callback]
 
 
 def _split(arguments: list[str]) -> tuple[list[str], list[str]]:

@@ -1,6 +1,5 @@
 """Looking for promises in daily, meeting and person notes."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -24,10 +23,11 @@ DETECTOR = "promises"
 KINDS: tuple[Kind, ...] = ("daily", "meeting", "person")
 LONG_AGO = timedelta(days=400)
 # This many notes look new at once after a copy or a sync. Undated lines about people are then mostly old,
-# and far too many to parse: only those in the first person are read.
+# and far too many to parse: only those in the first person are read, in the notes changed last.
 BULK = 100
+MOST_SKIMMED = 50_000  # characters of such lines, in all
+MOST_IN_A_NOTE = 100_000  # characters, counted from its end
 _FIRST_PERSON = lexicon("j je m me moi nous i my we us")
-_ANY_DAY = re.compile(r"-\d\d-\d\d")
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,17 @@ class PromiseFilter:
     keep: Callable[[Workspace, list[Card]], list[Card]]
 
 
+@dataclass
+class _Skimming:
+    left: int = MOST_SKIMMED
+
+    def takes(self, text: str) -> bool:
+        if self.left <= 0 or not _is_personal(text):
+            return False
+        self.left -= len(text)
+        return True
+
+
 def read_again(ws: Workspace) -> None:
     ws.store.remember("promises:settings", None)
 
@@ -51,7 +62,7 @@ def read_again(ws: Workspace) -> None:
 def detect(ws: Workspace) -> None:
     since = min(ws.today - timedelta(days=ws.settings.detection.lookback_days), ws.last_day or ws.today)
     paths = _to_read(ws, since)
-    found = {path: _drafts(ws, path, since, in_bulk=len(paths) > BULK) for path in paths}
+    found = _in_bulk(ws, paths, since) if len(paths) > BULK else {p: _drafts(ws, p, since) for p in paths}
     if reconcile(ws, DETECTOR, {path: drafts for path, drafts in found.items() if drafts is not None}):
         # A sentence that went may also stand in another note, where it was passed over as a twin.
         recent = {note.path: _drafts(ws, note.path, since) for note in _dated(ws, since)}
@@ -73,6 +84,22 @@ def _to_read(ws: Workspace, since: date) -> list[str]:
     return list(dict.fromkeys([*recent, *paths, *(card.origin_ref or "" for card in asked)]))
 
 
+def _in_bulk(ws: Workspace, paths: list[str], since: date) -> dict[str, list[Card] | None]:
+    """The index tells which person notes are worth opening."""
+    query = "SELECT origin_ref FROM cards WHERE detector = ?"
+    asked = {path for (path,) in ws.store.execute(query, DETECTOR)}
+    listed = set(paths) - asked
+    skimmed = [path for path in ws.index.last_changed("person") if path in listed]
+    later = set(skimmed)
+    found = {path: None if path in later else _drafts(ws, path, since) for path in paths}
+    dated = ws.index.holding_any(map(str, range(since.year, ws.today.year + 2)), "person")
+    personal, skimming = ws.index.holding_any(_FIRST_PERSON, "person"), _Skimming()
+    for path in skimmed:
+        if path in dated or (path in personal and skimming.left > 0):
+            found[path] = _drafts(ws, path, since, skimming)
+    return found
+
+
 def _dated(ws: Workspace, since: date) -> list[IndexedNote]:
     return ws.index.notes("daily", since) + ws.index.notes("meeting", since)
 
@@ -87,7 +114,7 @@ def _is_personal(text: str) -> bool:
     return not _FIRST_PERSON.isdisjoint(text.lower().split())
 
 
-def _drafts(ws: Workspace, path: str, since: date, *, in_bulk: bool = False) -> list[Card] | None:
+def _drafts(ws: Workspace, path: str, since: date, skimming: _Skimming | None = None) -> list[Card] | None:
     """None leaves a note's cards as they are."""
     note = ws.index.note(path)
     if note is None or note.kind not in KINDS:
@@ -97,10 +124,7 @@ def _drafts(ws: Workspace, path: str, since: date, *, in_bulk: bool = False) -> 
     if (note.day or _modified(ws, note)) < since and not asked:
         return None
     try:
-        read, skim = ws.vault.note(path), in_bulk and note.kind == "person" and not asked
-        if skim and not (_ANY_DAY.search(read.body) or _is_personal(read.body)):
-            return None
-        drafts = list(_promises(ws, note, read, since, skim))
+        drafts = list(_promises(ws, note, ws.vault.note(path), since, skimming))
     except Problem:  # Unreadable means unchanged, and the index has reported it.
         return None
     for part in ws.parts(PromiseFilter):
@@ -121,7 +145,22 @@ def _finder(ws: Workspace) -> Callable[[str, date, str | None, str], list["Promi
     return find
 
 
-def _promises(ws: Workspace, indexed: IndexedNote, note: Note, since: date, skim: bool) -> Iterator[Card]:
+def _wanted(
+    note: IndexedNote, prose: list[tuple[int, str, date | None]], since: date, skimming: _Skimming | None
+) -> dict[int, str]:
+    """The text to parse, by line."""
+    wanted, room = {}, MOST_IN_A_NOTE
+    for line, text, day in reversed(prose):
+        is_recent = day >= since if day else skimming is None or skimming.takes(text)
+        if room > 0 and is_recent and not (note.kind == "meeting" and is_speech(text)):
+            wanted[line] = text[-room:]
+            room -= len(text)
+    return wanted
+
+
+def _promises(
+    ws: Workspace, indexed: IndexedNote, note: Note, since: date, skimming: _Skimming | None
+) -> Iterator[Card]:
     owner = f"[[{indexed.path}]]" if indexed.kind == "person" else None
     if not note.prose or (owner and any(person.frozen for person in people.matches(ws, owner))):
         return
@@ -129,13 +168,12 @@ def _promises(ws: Workspace, indexed: IndexedNote, note: Note, since: date, skim
     topic = owner and display_name(indexed.name)
     before = ""
     origin_type = "meeting" if indexed.kind == "meeting" else "note"
-    for line, text, day in lines(indexed, note):
-        wanted = (day is None or day >= since) and not (indexed.kind == "meeting" and is_speech(text))
-        if skim and day is None and not _is_personal(text):
-            wanted = False
-        promises = find(text, day or ws.today, topic, before) if wanted else []
+    prose = list(lines(indexed, note))
+    wanted = _wanted(indexed, prose, since, skimming)
+    for line, text, day in prose:
+        promises = find(wanted[line], day or ws.today, topic, before) if line in wanted else []
         # With no day to count from, only a date that reads the same on any day is kept.
-        anyday = find(text, ws.today - LONG_AGO, topic, before) if promises and not day else promises
+        anyday = find(wanted[line], ws.today - LONG_AGO, topic, before) if promises and not day else promises
         sure = [each.deadline.day for each in anyday if each.deadline]
         for promise in promises:
             if any(part.covers(ws, note.path, promise.quote) for part in ws.parts(ReadElsewhere)):

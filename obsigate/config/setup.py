@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -82,11 +83,10 @@ def _config_of(options: Options, state: Path | None) -> Path:
 def _read(config: Path) -> dict[str, Any]:
     if not config.exists():
         return {}
-    from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
 
     try:
-        values = YAML(typ="safe").load(config)
+        values = _parsed(config.read_bytes())
     except (YAMLError, OSError, ValueError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         # Without the offending line, which may hold an address.
@@ -97,6 +97,13 @@ def _read(config: Path) -> dict[str, Any]:
     if not isinstance(values, dict | None):
         raise BadUsage("settings.not_a_mapping", path=str(config))
     return {key: value for key, value in (values or {}).items() if value is not None}
+
+
+@lru_cache(maxsize=1)
+def _parsed(content: bytes) -> Any:
+    from ruamel.yaml import YAML
+
+    return YAML(typ="safe").load(content)
 
 
 def _validated(values: dict[str, Any], config: Path) -> Settings:

@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 from obsigate.blocks import Block, Item
-from obsigate.blocks.lines import prose_fingerprint
 from obsigate.blocks.markers import DiskBlock
 from obsigate.blocks.model import with_options
 from obsigate.workspace.erasures import Erased
@@ -30,7 +29,7 @@ def without_erased_items(erased: Erased, disk: DiskBlock, block: Block) -> DiskB
     kept = {None, *(item.id for item in with_options(block.items))}
     lines, is_erased = [], False
     for line in disk.lines:
-        if not (is_erased and line.raw[:1].isspace() and erased.knows(prose_fingerprint(line))):
+        if not (is_erased and line.raw[:1].isspace() and erased.knows(line.fingerprint)):
             is_erased = line.id not in kept and erased.is_in(line.raw)
             lines += [] if is_erased else [line]
     return replace(disk, lines=lines)

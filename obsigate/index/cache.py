@@ -4,6 +4,8 @@ import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from itertools import starmap
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -20,6 +22,8 @@ from obsigate.vault.vault import Vault
 
 T = TypeVar("T")
 
+_ANSWERS_KEPT = 10_000
+
 
 class Cache:
     def __init__(self, file: Path, vault: Vault, recognition: Recognition, own_folder: str = "") -> None:
@@ -29,6 +33,8 @@ class Cache:
         self._recognition = recognition
         self._own_folder = own_folder
         self._recogniser: tuple[str, Recogniser] | None = None
+        self._listing: Row = ()
+        self._about_names: dict[object, Any] = {}
         try:
             self._db = connect(file)
         except (OSError, sqlite3.DatabaseError) as error:
@@ -41,6 +47,12 @@ class Cache:
         """Look at the whole vault, or at some files and folders, present or gone."""
         scopes = [""] if paths is None else scopes_of(paths)
         self._mending(lambda: self._refresh(scopes, progress))
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        """Take account of the files that any process has seen come or go."""
+        if self._listing != (listing := self._rows("SELECT identity, listing FROM state")[0]):
+            self._listing, self._about_names = listing, {}
 
     @property
     def cursor(self) -> str:
@@ -68,9 +80,9 @@ class Cache:
         return set(self._column(query, self._generation(since) or 0))
 
     def problems(self) -> list[Problem]:
+        """Each is the same object for as long as it stands."""
         rows = self._rows("SELECT path, key, fields FROM problems ORDER BY path, key")
-        standing = (Problem(key, path=path, **json.loads(fields)) for path, key, fields in rows)
-        return [*self.vault.settings_problems, *standing]
+        return [*self.vault.settings_problems, *starmap(_problem, rows)]
 
     def forget(self, is_erased: Callable[[str], bool]) -> bool:
         """Leave no byte of what notes no longer say. False if a reader is in the way."""
@@ -103,6 +115,15 @@ class Cache:
             if not Refresh(self._db, self.vault, self._recogniser[1]).run(scopes, progress):
                 raise Problem("vault.all_notes_missing", root=self.vault.root, index=self.file)
 
+    def _by_names(self, question: object, answer: Callable[[], T]) -> T:
+        """An answer that depends on file names alone holds until `catch_up` finds them changed."""
+        if len(self._about_names) > _ANSWERS_KEPT:
+            self._about_names.clear()
+        if question not in self._about_names:
+            self._about_names[question] = answer()
+        known: T = self._about_names[question]
+        return known
+
     def _rows(self, query: str, *parameters: object) -> list[Row]:
         return self._mending(lambda: self._db.execute(query, parameters).fetchall())
 
@@ -118,10 +139,16 @@ class Cache:
                 if not is_damage(error):
                     raise
             self._db = start_afresh(self._db, self.file)
+            self._about_names.clear()
             self._refresh([""], None)
             return action()
         except sqlite3.OperationalError as error:
             raise Problem("vault.index_failed", index=self.file, cause=error) from error
+
+
+@lru_cache(maxsize=4096)
+def _problem(path: str, key: str, fields: str) -> Problem:
+    return Problem(key, path=path, **json.loads(fields))
 
 
 def _renames(old: dict[str, str], new: dict[str, str]) -> dict[str, str]:

@@ -7,10 +7,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 # Raise it when the tables, or what is read from a note, change: the index is then rebuilt.
-VERSION = 2
+VERSION = 3
 
 _SCHEMA = """
-CREATE TABLE state (identity TEXT NOT NULL, generation INTEGER NOT NULL, settings TEXT NOT NULL);
+-- `listing` moves when any file comes or goes, even one that is not read.
+CREATE TABLE state (
+    identity TEXT NOT NULL, generation INTEGER NOT NULL, listing INTEGER NOT NULL, settings TEXT NOT NULL
+);
 
 -- Every file that a link can name. `digest` is null for those that are not read.
 CREATE TABLE files (
@@ -126,5 +129,5 @@ def _create(db: sqlite3.Connection) -> None:
         if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
             for statement in _SCHEMA.split(";\n"):
                 db.execute(statement)
-            db.execute("INSERT INTO state VALUES (?, 0, '')", (new_identity(),))
+            db.execute("INSERT INTO state VALUES (?, 0, 0, '')", (new_identity(),))
             db.execute(f"PRAGMA user_version = {VERSION}")

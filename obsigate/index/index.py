@@ -40,6 +40,10 @@ class Index(Cache):
         undated = f"{paths} day IS NULL ORDER BY modified DESC LIMIT ?"
         return self._column(dated, today.isoformat(), limit) + self._column(undated, limit)
 
+    def last_changed(self, kind: Kind) -> list[str]:
+        query = "SELECT path FROM notes JOIN files ON id = file WHERE kind = ? ORDER BY modified DESC, path"
+        return self._column(query, kind)
+
     def todo_notes(self) -> list[IndexedNote]:
         return [_note(row) for row in self._rows(f"{_NOTES} WHERE todo ORDER BY +path")]
 
@@ -131,10 +135,12 @@ class Index(Cache):
         return self._column("SELECT path FROM files WHERE name = ? ORDER BY path", caseless(file_name))
 
     def resolve(self, target: str, source: str) -> str | None:
-        return resolve_link(target, source, self.named)
+        return self._by_names((target, source), lambda: resolve_link(target, source, self.named))
 
     def link(self, path: str, source: str, text: str | None = None) -> str:
-        return format_link(path, source, text, self.vault.settings, self.named)
+        return self._by_names(
+            (path, source, text), lambda: format_link(path, source, text, self.vault.settings, self.named)
+        )
 
     def search(self, words: str | Iterable[str], limit: int, *, any_word: bool = False) -> list[Hit]:
         """The notes that hold every word, or any, best first. Nothing in `words` is query syntax."""
@@ -144,6 +150,12 @@ class Index(Cache):
         match = (" OR " if any_word else " ").join(f'"{term}"' for term in terms)
         rows = self._rows(query, match, limit) if terms else []
         return [Hit(path, " ".join(excerpt.split())) for path, excerpt in rows]
+
+    def holding_any(self, words: Iterable[str], kind: Kind) -> set[str]:
+        """The notes of a kind that hold one of these plain words, whatever its case and accents."""
+        query = """SELECT path FROM words JOIN files ON id = words.rowid JOIN notes ON file = id
+            WHERE words MATCH ? AND +kind = ?"""
+        return set(self._column(query, " OR ".join(f'"{word}"' for word in words), kind))
 
     def counts(self) -> dict[str, int]:
         """How many `notes`, and how many of each kind."""

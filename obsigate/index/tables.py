@@ -45,7 +45,7 @@ class Tables:
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
         self.generation: int = db.execute("SELECT generation + 1 FROM state").fetchone()[0]
-        self.changed = False
+        self.changed = self.listing_changed = False
         self.keys: set[str] = set()
         self.project_folders: set[str | None] = set()
         self.pending: dict[str, list[Row]] = defaultdict(list)
@@ -80,6 +80,7 @@ class Tables:
         """Record a file. Without a digest it can be linked to, and nothing more."""
         if not (known := self.known(path)):
             self.last_id += 1
+            self.listing_changed = True
         file, _, previous, born, generation = known or Known(self.last_id)
         changed = digest != previous
         if known:
@@ -103,6 +104,7 @@ class Tables:
         ).fetchone()
         self._forget(file, path, changed=True)
         self.db.execute("DELETE FROM files WHERE id = ?", (file,))
+        self.listing_changed = True
         if digest:
             self._bury(path, digest, born)
 
@@ -113,6 +115,8 @@ class Tables:
         self.db.executemany(
             "REPLACE INTO touched_keys VALUES (?, ?)", ((key, self.generation) for key in self.keys)
         )
+        if self.listing_changed:
+            self.db.execute("UPDATE state SET listing = listing + 1")
         if self.changed:
             self.db.execute(
                 """DELETE FROM tombstones

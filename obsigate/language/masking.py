@@ -6,9 +6,12 @@ Every repetition below is bounded, so the cost is linear whatever the text.
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
 from typing import Literal, NamedTuple
 
 MARK = "•••"
+
+_compiled = cache(re.compile)  # The large patterns take longer to compile than most commands take to run.
 
 
 class Contact(NamedTuple):
@@ -22,13 +25,12 @@ _LOCAL_PART = re.compile(r"(?i:mailto:)?([^\W_][\w.+%'’\\\u0300-\u036f-]{0,63}
 _DOMAIN = re.compile(r"(?:@|%40)(?:[^\W_][\w-]{0,62}\.){1,8}([^\W\d_]{2,24})(?![^\W_])")
 # Written against harvesters, or dictated: "marie [at] example [dot] com", « marie arobase exemple point fr ».
 _DOT = r"(?: ?[\[({](?:dot|point)[\])}] ?| (?:dot|point) )"
-_SPELT_DOMAIN = re.compile(
-    rf"(?: ?[\[({{](?:at|arobase|@)[\])}}] ?| arobase "
+_SPELT_DOMAIN = (
+    rf"(?i)(?: ?[\[({{](?:at|arobase|@)[\])}}] ?| arobase "
     r"| at (?!the |a )(?=[\w-]{1,40} dot (?:com|org|net|edu|gov|co|io|ca|fr)(?![^\W_])))"
-    rf"(?:[^\W_][\w-]{{0,62}}(?:\.|{_DOT})){{1,4}}([^\W\d_]{{2,24}})(?![^\W_])",
-    re.IGNORECASE,
+    rf"(?:[^\W_][\w-]{{0,62}}(?:\.|{_DOT})){{1,4}}([^\W\d_]{{2,24}})(?![^\W_])"
 )
-_SPELT_LOCAL_PART = re.compile(rf"([^\W_][\w.+-]{{0,40}}(?:{_DOT}[\w-]{{1,30}}){{0,2}})\Z", re.IGNORECASE)
+_SPELT_LOCAL_PART = rf"(?i)([^\W_][\w.+-]{{0,40}}(?:{_DOT}[\w-]{{1,30}}){{0,2}})\Z"
 _FILE_TYPES = {"png", "jpg", "jpeg", "gif", "svg", "webp", "pdf"}  # logo@2x.png
 
 _SPACE = r"[ \u00a0\u2009\u202f\u200b]"
@@ -73,28 +75,25 @@ _ELSEWHERE = (
     rf"|1[3-9]\d{_GAP}\d{{4}}{_GAP}\d{{4}}|[6-9]\d{{4}}[ -]\d{{5}}|[6-9](?:\d\d \d\d|\d \d{{3}}) \d\d \d\d"
 )
 _NUMBER_ENDS = rf"(?![^\W_x]|[.,]\d{{1,2}}(?!\d|{_GAP}\d)|{_SPACE}?(?:[€$£%]|(?:EUR|USD|CAD|CHF|euros)\b))"
-_PHONE = re.compile(
+_PHONE = (
     rf"(?:\((?=[+\d ]{{2,6}}\)))?(?:(?=\+)|(?<![^\W_])(?<![€$£])(?<!\d[.,-])(?<!ISBN ))"
     rf"(?!{_DATE})(?:{_INTERNATIONAL}|{_NATIONAL}|{_NORTH_AMERICAN}|{_ELSEWHERE}){_NUMBER_ENDS}"
 )
 # After a word such as "tel", any spelling is a phone number.
-_LABEL = re.compile(
-    r"(?:(?P<scheme>tel:|sms:|callto:)|wa\.me/"
+_LABEL = (
+    r"(?i)(?:(?P<scheme>tel:|sms:|callto:)|wa\.me/"
     r"|\b(?:t[ée]l|t[ée]l[ée]phone|phone|mobile|portable|cell|gsm|fax|whatsapp|signal|natel|fixe"
     r"|cellulaire|landline|(?:son|mon|ton|leur|nouveau) num[ée]ro|(?:his|her|my|your|their|new|phone) number"
     r"|(?:r?appel\w{1,4}|joi\w{3,6}|contact\w{0,3})(?:[ -][\w-]{1,20}){0,2} au"
     r"|(?:call|ring|reach|text)(?: [\w-]{1,20}){1,2} (?:on|at))"
-    r"\b(?: is| est)?[\s.:*\"']{0,5})\Z",
-    re.IGNORECASE,
+    r"\b(?: is| est)?[\s.:*\"']{0,5})\Z"
 )
-_ANY_NUMBER = re.compile(rf"(?!{_DATE})\(?\+?\d{_digits('6,14')}{_NUMBER_ENDS}")
+_ANY_NUMBER = rf"(?!{_DATE})\(?\+?\d{_digits('6,14')}{_NUMBER_ENDS}"
 _NUMERIC_STRETCH = re.compile(r"[+(\d][\d+() ./\u00a0\u2009\u202f\u200b\u2010-\u2013-]{6,}")
 _OTHER_DIGIT = re.compile(r"[^\D0-9]")
 _JUST_A_DATE = re.compile(rf"\(?{_DATE}\D*")
 _CLOCK = r"(?:[-_ ]?(?:[01]\d|2[0-3])(?:[-.]?[0-5]\d){0,2})?"
-_DATE_OR_LONG_NUMBER = re.compile(
-    rf"(?P<date>{_DATE}{_CLOCK}(?!\d))|\+?\d(?:(?:{_GAP}(?!{_DATE}))?\d){{7,}}+"
-)
+_DATE_OR_LONG_NUMBER = rf"(?P<date>{_DATE}{_CLOCK}(?!\d))|\+?\d(?:(?:{_GAP}(?!{_DATE}))?\d){{7,}}+"
 
 
 def find_contacts(text: str) -> list[Contact]:
@@ -119,7 +118,7 @@ def mask(text: str) -> str:
 
 def mask_strictly(text: str) -> str:
     """For journals, where hiding too much costs nothing: any long number that is not a date goes too."""
-    return _DATE_OR_LONG_NUMBER.sub(lambda match: match["date"] or MARK, mask(text))
+    return _compiled(_DATE_OR_LONG_NUMBER).sub(lambda match: match["date"] or MARK, mask(text))
 
 
 def _mask_once(text: str) -> str:
@@ -133,8 +132,8 @@ def _mask_once(text: str) -> str:
 def _emails(text: str) -> Iterator[Contact]:
     lowered = text.lower()
     is_spelt = any(sign in lowered for sign in ("arobase", " dot ", "at]", "at)", "at}", "@"))
-    for domain in _SPELT_DOMAIN.finditer(text) if is_spelt else ():
-        if local := _SPELT_LOCAL_PART.search(text, max(0, domain.start() - 72), domain.start()):
+    for domain in _compiled(_SPELT_DOMAIN).finditer(text) if is_spelt else ():
+        if local := _compiled(_SPELT_LOCAL_PART).search(text, max(0, domain.start() - 72), domain.start()):
             yield Contact("email", local[1] + domain[0], local.start(), domain.end())
     if "@" not in text and "%40" not in text:
         return
@@ -153,9 +152,10 @@ def _phones(text: str) -> Iterator[Contact]:
         if _JUST_A_DATE.fullmatch(stretch[0]):
             continue
         start, end = stretch.start(), stretch.end() + 8  # far enough to see a currency
-        label = _LABEL.search(text, max(0, start - 60), start)
-        numbers = [number for number in _PHONE.finditer(text, start, end) if number.start() < stretch.end()]
-        if label and not numbers and (number := _ANY_NUMBER.match(text, start, end)):
+        label = _compiled(_LABEL).search(text, max(0, start - 60), start)
+        near = _compiled(_PHONE).finditer(text, start, end)
+        numbers = [number for number in near if number.start() < stretch.end()]
+        if label and not numbers and (number := _compiled(_ANY_NUMBER).match(text, start, end)):
             numbers = [number]
         for number in numbers:
             has_scheme = label and label["scheme"] and number.start() == start

@@ -14,6 +14,7 @@ from obsigate.workspace import Workspace
 
 GIVEN, SHORTENED, SURNAME = range(3)  # A surname counts only when nobody else answers to it.
 _ME = ("me", "moi", "you", "myself", "moi meme", "vous")
+_AMONG = "person_id IN (SELECT value FROM json_each(?))"
 _REMARK = re.compile(r"\s*\([^()]*\)")
 
 
@@ -84,15 +85,15 @@ def revision(ws: Workspace) -> str:
 
 def save(ws: Workspace, *people: Person) -> None:
     """Store people with the names that they answer to."""
-    for person in people:
-        ws.store[Person].put(person)
-        touch_names(ws, person.id)
-        ws.store.execute("DELETE FROM person_names WHERE person_id = ?", person.id)
-        rows = [(key, person.id, rank) for key, rank in _keys(person).items() if key]
-        ws.store.connection.executemany("INSERT INTO person_names VALUES (?, ?, ?)", rows)
-        touch_names(ws, person.id)
-    if people:
-        ws.store.remember("people", new_id())
+    if not people:
+        return
+    latest = {person.id: ws.store[Person].put(person) for person in people}
+    touch_names(ws, *latest)
+    ws.store.execute(f"DELETE FROM person_names WHERE {_AMONG}", list(latest))
+    rows = [(key, id, rank) for id, person in latest.items() for key, rank in _keys(person).items() if key]
+    ws.store.connection.executemany("INSERT INTO person_names VALUES (?, ?, ?)", rows)
+    touch_names(ws, *latest)
+    ws.store.remember("people", new_id())
 
 
 def delete(ws: Workspace, person: Person) -> None:
@@ -101,10 +102,10 @@ def delete(ws: Workspace, person: Person) -> None:
     ws.store.remember("people", new_id())
 
 
-def touch_names(ws: Workspace, person_id: str) -> None:
-    """Have the activity of everyone who shares a name with this person worked out again."""
+def touch_names(ws: Workspace, *ids: str) -> None:
+    """Have the activity of everyone who shares a name with these people worked out again."""
     ws.store.execute(
-        "INSERT OR IGNORE INTO touched_names SELECT key FROM person_names WHERE person_id = ?", person_id
+        f"INSERT OR IGNORE INTO touched_names SELECT key FROM person_names WHERE {_AMONG}", list(ids)
     )
 
 

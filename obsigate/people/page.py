@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 from obsigate.blocks import Block
 from obsigate.language.text import fold
@@ -22,6 +22,13 @@ class PersonLines:
     """What another feature adds under people, by person id, for the page at a path."""
 
     by_person: Callable[[Workspace, str], dict[str, list[str]]]
+
+
+class _Entry(NamedTuple):
+    order: tuple[str, str]
+    id: str
+    name: str
+    facts: list[str]
 
 
 def render(ws: Workspace, view: View) -> Block:
@@ -49,37 +56,47 @@ def birthday(ws: Workspace, written: str) -> str:
 
 
 def _block(ws: Workspace, path: str, added: dict[str, list[str]], links: object) -> Block:
-    query = """SELECT id FROM people LEFT JOIN person_activity ON id = person_id WHERE merged_into IS NULL
-        ORDER BY id NOT IN (SELECT value FROM json_each(?)), last_interaction DESC, name LIMIT ?"""
-    ids = [id for (id,) in ws.store.execute(query, list(added), MOST_PEOPLE)]
-    people = ws.store[Person].where("id IN (SELECT value FROM json_each(?))", ids)
-    met = {
-        a.person_id: a for a in ws.store[Activity].where("person_id IN (SELECT value FROM json_each(?))", ids)
-    }
+    shown = [_entry(ws, row, path, links) for row in _chosen(ws, list(added))]
     entries, names = [], []
-    for person in sorted(people, key=lambda person: (fold(person.name), person.path or "")):
-        name, facts = _entry(ws, person, met.get(person.id), path, links)
-        if lines := facts + added.get(person.id, []):
+    for _, id, name, facts in sorted(shown):
+        if lines := facts + added.get(id, []):
             entries += [f"### {name}", "", *lines, ""]
         else:
             names.append(f"- {name}")
     if names and entries:
         entries += [f"### {ws.t('people.others')}", ""]
-    if hidden := ws.store[Person].count("merged_into IS NULL") - len(people):
+    people = ws.store[Person]
+    if hidden := people.count() - people.count("merged_into NOT NULL") - len(shown):
         names += ["", ws.t("people.more", count=hidden)]
     return Block([ws.t("people.hint")], outro=entries + names or [ws.t("people.none")])
 
 
-def _entry(
-    ws: Workspace, person: Person, met: Activity | None, path: str, links: object
-) -> tuple[str, list[str]]:
-    def build() -> tuple[str, list[str]]:
-        name = directory.link(ws, person.id, person.name, path)
-        if person.frozen:
-            return ws.t("people.frozen", name=name), []
-        return name, [f"- {line}" for line in (*_facts(ws, person, path), *_activity(ws, met, path))]
+def _chosen(ws: Workspace, first: list[str]) -> list[tuple[Any, ...]]:
+    """The stored rows of whoever has a place. Each query follows an index, so that none sorts everybody."""
+    rows: dict[str, tuple[Any, ...]] = {}
+    for condition, *values in (
+        ("id IN (SELECT value FROM json_each(?)) ORDER BY last_interaction DESC, name", first),
+        ("last_interaction > '' ORDER BY last_interaction DESC, name",),
+        ("last_interaction IS NULL ORDER BY name COLLATE NOCASE",),
+    ):
+        if len(rows) < MOST_PEOPLE:
+            query = f"""SELECT id, name, path, profile, given, interactions, tasks
+                FROM people LEFT JOIN person_activity ON id = person_id
+                WHERE merged_into IS NULL AND {condition} LIMIT {MOST_PEOPLE}"""
+            rows |= {row[0]: row for row in ws.store.execute(query, *values)}
+    return list(rows.values())[:MOST_PEOPLE]
 
-    return ws.cached(f"person {person.id}", (person, met, links), build)
+
+def _entry(ws: Workspace, row: tuple[Any, ...], path: str, links: object) -> _Entry:
+    def build() -> _Entry:
+        (person,) = ws.store[Person].where("id = ?", row[0])
+        order, name = (fold(person.name), person.path or ""), directory.link(ws, person.id, person.name, path)
+        if person.frozen:
+            return _Entry(order, person.id, ws.t("people.frozen", name=name), [])
+        lines = (*_facts(ws, person, path), *_activity(ws, activity.of(ws, person), path))
+        return _Entry(order, person.id, name, [f"- {line}" for line in lines])
+
+    return ws.cached(f"person {row[0]}", (row, links), build)
 
 
 def _facts(ws: Workspace, person: Person, path: str) -> list[str]:
@@ -98,9 +115,7 @@ def _facts(ws: Workspace, person: Person, path: str) -> list[str]:
     return list(filter(None, lines))
 
 
-def _activity(ws: Workspace, met: Activity | None, path: str) -> list[str]:
-    if met is None:
-        return []
+def _activity(ws: Workspace, met: Activity, path: str) -> list[str]:
     notes = [
         ws.link(note, path) if day in stem(note) else f"{ws.link(note, path)} ({day})"
         for day, note in met.interactions

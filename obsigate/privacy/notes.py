@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from obsigate.blocks.lines import Line, prose_fingerprint
+from obsigate.blocks.lines import Line
 from obsigate.blocks.markers import DiskBlock, find_block
 from obsigate.errors import Problem
 from obsigate.vault.vault import decode, read_bytes
@@ -34,7 +34,7 @@ def is_named_by_user(erased: Erased, path: str, text: str) -> bool:
 def marks_of_lines(ws: Workspace, erased: Erased, path: str, text: str) -> list[str]:
     """A restored store may not know the revision of the page that a stale phone brings back."""
     entries = (entry for block in _blocks(path, text) for entry in _our_entries(ws, erased, block))
-    return [mark(prose_fingerprint(line)) for entry in entries for line in entry if not line.id]
+    return [mark(line.fingerprint) for entry in entries for line in entry if not line.id]
 
 
 def clear_blocks(ws: Workspace, erased: Erased, path: str, text: str) -> None:
@@ -42,7 +42,7 @@ def clear_blocks(ws: Workspace, erased: Erased, path: str, text: str) -> None:
     blocks = _blocks(path, text)
     if erased.is_in(path) and _is_all_ours(path, text):
         written = _written(ws, blocks[0])
-        if all(prose_fingerprint(line) in written for line in blocks[0].lines if line.text):
+        if all(line.fingerprint in written for line in blocks[0].lines if line.text):
             edits.uncreate(ws, path, text)
             return
     for entry in (entry for block in blocks for entry in _our_entries(ws, erased, block)):
@@ -55,7 +55,7 @@ def _our_entries(ws: Workspace, erased: Erased, block: DiskBlock) -> list[list[L
     """Each line of ours that names them, with those indented below it."""
     written, entries, depth = _written(ws, block), list[list[Line]](), None
     for line in block.lines:
-        indent, fingerprint = len(line.raw) - len(line.raw.lstrip()), prose_fingerprint(line)
+        indent, fingerprint = len(line.raw) - len(line.raw.lstrip()), line.fingerprint
         if not (line.id or fingerprint in written or erased.knows(fingerprint)):
             depth = None
         elif depth is not None and indent > depth:

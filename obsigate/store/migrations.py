@@ -4,8 +4,6 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from filelock import FileLock
-
 from obsigate.errors import Problem
 
 SCHEMA = Path(__file__).parent / "schema"
@@ -18,6 +16,7 @@ def current_format() -> int:
 def migrate(connection: sqlite3.Connection, file: Path) -> None:
     if _format_of(connection, file) == current_format():
         return
+    from filelock import FileLock
     from sqlite_utils import Database
 
     with FileLock(file.with_name("migration.lock"), mode=0o600):
@@ -27,10 +26,9 @@ def migrate(connection: sqlite3.Connection, file: Path) -> None:
             copy(connection, file.parent / "backups" / f"format-{found}.sqlite3")
         database.enable_wal()
         for number in range(found + 1, current_format() + 1):
-            with database.atomic():
-                for script in sorted((SCHEMA / str(number)).glob("*.sql")):
-                    database.executescript(script.read_text("utf-8"))
-                database.execute(f"PRAGMA user_version = {number}")
+            scripts = (script.read_text("utf-8") for script in sorted((SCHEMA / str(number)).glob("*.sql")))
+            with connection:  # which rolls a failed script back
+                database.executescript("\n".join(["BEGIN;", *scripts, f"PRAGMA user_version = {number};"]))
 
 
 def copy(connection: sqlite3.Connection, target: Path) -> None:

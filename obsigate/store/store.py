@@ -15,10 +15,11 @@ from obsigate.store.private import close_to_others
 from obsigate.store.table import R, Table, to_sql
 
 FILE_NAME = "assistant.sqlite3"
+_ID_LETTERS = b"abcdefghijkmnpqrstuvwxyz23456789" * 8  # one for each value of a byte
 
 
 def new_id(length: int = 8) -> str:
-    return "".join(secrets.choice("abcdefghijkmnpqrstuvwxyz23456789") for _ in range(length))
+    return secrets.token_bytes(length).translate(_ID_LETTERS).decode()
 
 
 def digest(text: str | None) -> str:
@@ -34,7 +35,7 @@ class Store:
         if not self.file.exists():
             self.file.touch(0o600)
         close_to_others(folder, self.file, folder / "key")  # SQLite's side files take the mode of the store.
-        self.connection = sqlite3.connect(self.file, timeout=60, isolation_level=None)
+        self.connection = sqlite3.connect(self.file, timeout=60, isolation_level=None, cached_statements=512)
         try:
             migrate(self.connection, self.file)
             self.connection.executescript(

@@ -30,6 +30,8 @@ _READERS: dict[object, Callable[[Any], Any]] = {
 
 
 def to_sql(value: object) -> object:
+    if type(value) is str:
+        return value
     if isinstance(value, datetime):  # In UTC, so that text order is time order.
         return value.astimezone(UTC).isoformat(timespec="seconds")
     if isinstance(value, date | time):
@@ -57,7 +59,13 @@ class Table(Generic[R]):
         self._name = row_type.TABLE
         self._columns = _columns(row_type)
         self._key = next(iter(self._columns))
+        self._readers = [(name, read) for name, read in self._columns.items() if read]
         self._names = ", ".join(f'"{name}"' for name in self._columns)
+        updates = ", ".join(f'"{name}" = excluded."{name}"' for name in self._columns)
+        self._upsert = (
+            f"INSERT INTO {self._name} ({self._names}) VALUES ({', '.join('?' * len(self._columns))})"
+            f' ON CONFLICT ("{self._key}") DO UPDATE SET {updates}'
+        )
 
     def get(self, key: object) -> R | None:
         return self.first(f'"{self._key}" = ?', key)
@@ -73,12 +81,7 @@ class Table(Generic[R]):
         return int(self._run(f"SELECT count(*) FROM {self._name} WHERE {condition}", *values).fetchone()[0])
 
     def put(self, row: R) -> R:
-        updates = ", ".join(f'"{name}" = excluded."{name}"' for name in self._columns)
-        self._run(
-            f"INSERT INTO {self._name} ({self._names}) VALUES ({', '.join('?' * len(self._columns))})"
-            f' ON CONFLICT ("{self._key}") DO UPDATE SET {updates}',
-            *(getattr(row, name) for name in self._columns),
-        )
+        self._run(self._upsert, *(getattr(row, name) for name in self._columns))
         return row
 
     def delete(self, key: object) -> None:
@@ -91,5 +94,8 @@ class Table(Generic[R]):
         return self._connection.execute(sql, [to_sql(value) for value in values])
 
     def _read(self, row: tuple[Any, ...]) -> R:
-        cells = zip(self._columns.items(), row, strict=True)
-        return self._row_type(**{name: read(v) if read and v is not None else v for (name, read), v in cells})
+        cells = dict(zip(self._columns, row, strict=True))
+        for name, read in self._readers:
+            if cells[name] is not None:
+                cells[name] = read(cells[name])
+        return self._row_type(**cells)

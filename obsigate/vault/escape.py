@@ -1,6 +1,7 @@
 """Keeping inserted text as text: it must never run, load or forge anything in a note."""
 
 import re
+from functools import lru_cache
 
 from obsigate.language.masking import mask
 
@@ -20,6 +21,7 @@ _ACTIVE_IN_TEXT = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)  # Each pass words the same lines again.
 def inert(text: str) -> str:
     """Text from a note, mail, transcript or model, as one harmless line without contact details."""
     return _ACTIVE_IN_TEXT.sub(JOINER, mask(_LINE_BREAKS.sub(" ", text).strip()))

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import lru_cache
 from typing import TYPE_CHECKING, ClassVar
 
 from obsigate.errors import Problem
@@ -19,7 +18,6 @@ if TYPE_CHECKING:
 NOTICES_LAST = timedelta(days=7)
 
 log = logging.getLogger(__name__)
-_masked = lru_cache(maxsize=4096)(mask)  # Standing problems are worded several times in each pass.
 
 
 @dataclass
@@ -40,7 +38,7 @@ class Warnings:
 
     def report(self, about: str, *problems: Problem) -> None:
         """Set the standing problems about one thing. With none, it is in order again."""
-        known = {alert.key for alert in self._table.where("about = ?", about)}
+        known = {key for (key,) in self._ws.store.execute("SELECT key FROM warnings WHERE about = ?", about)}
         alerts = {alert.key: alert for alert in (self._alert(about, problem) for problem in problems)}
         for key in known - alerts.keys():
             self._table.delete(key)
@@ -74,7 +72,10 @@ class Warnings:
             self.report(about)
 
     def standing(self) -> list[Alert]:
-        unreadable = [self._alert("note", problem) for problem in self._ws.index.problems()]
+        problems = self._ws.index.problems()
+        unreadable = self._ws.cached(
+            "unreadable", problems, lambda: [self._alert("note", p) for p in problems]
+        )
         alerts = [*self._table.where("until IS NULL ORDER BY path, key"), *unreadable]
         return list({alert.message: alert for alert in alerts}.values())
 
@@ -82,7 +83,7 @@ class Warnings:
         return self._table.where("until > ? ORDER BY until DESC, key", self._ws.now)
 
     def _alert(self, about: str, problem: Problem) -> Alert:
-        message = _masked(problem.message(self._ws.settings.language))
+        message = mask(problem.message(self._ws.settings.language))
         return Alert(digest(f"{about}\n{message}"), about, problem.path, message)
 
 

@@ -51,6 +51,8 @@ class Workspace:
         self.jobs: list[Job[Any]] = []
         self.next_pass = self.at(self.today + timedelta(days=1))
         self.warnings.noticed.clear()
+        if "index" in vars(self):
+            self.index.catch_up()
         if self._era != (era := self.store.recall("era")):
             self._era, self._cache = era, {}
 

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
 
@@ -80,9 +80,13 @@ class Lexicon:
             lemma, tense = meaning.split()
             for key in {_spaced(spelling), fold(_spaced(spelling))}:
                 self._forms[key] = (Form(lemma, tense, spelling in ("is", "has", "'s")),)
-        self._sounds = defaultdict[str, tuple[Form, ...]](tuple)
+
+    @cached_property
+    def _sounds(self) -> dict[str, tuple[Form, ...]]:
+        sounds = defaultdict[str, tuple[Form, ...]](tuple)
         for spelling, forms in self._forms.items():
-            self._sounds[sound(spelling)] += forms
+            sounds[sound(spelling)] += forms
+        return sounds
 
     def _conjugated(self, verbs: dict[str, Any]) -> Iterator[tuple[str, Form]]:
         lemmas = dict.fromkeys([*self._senses, *self._helpers])
