@@ -52,7 +52,7 @@ def lenient_setup(options: Options) -> Setup:
     language: Language = "en"
     with suppress(BadUsage):
         language = "fr" if _read(config).get("language", "fr") == "fr" else "en"
-    return Setup(Settings(vault=vault, language=language), state, config, options.now)
+    return Setup(Settings.model_validate({"vault": vault, "language": language}), state, config, options.now)
 
 
 def locate(options: Options) -> tuple[Path, Path, Path]:
