@@ -11,17 +11,19 @@ from watchdog.observers.api import BaseObserver
 
 BURST_SECONDS = 0.1  # Events this close together are one batch,
 LONGEST_BURST = 5.0  # up to this long.
-MOST_HINTS = 2000  # Past that the system may have dropped events, and a whole scan is as quick.
+MOST_HINTS = 2000  # Past that, a whole scan is as quick.
 
 # Not `opened` nor `closed`: reading a note would then call for another pass.
 _CHANGES: list[type[events.FileSystemEvent]] = [
     events.FileCreatedEvent,
     events.FileModifiedEvent,
+    events.FileAttribEvent,  # a note that can be read again
     events.FileDeletedEvent,
     events.FileMovedEvent,
     events.DirCreatedEvent,
     events.DirDeletedEvent,
     events.DirMovedEvent,
+    events.EventsLostEvent,  # It names the root, which stands for the whole vault.
 ]
 
 
@@ -52,7 +54,8 @@ class Watcher(events.FileSystemEventHandler):
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         for file in filter(None, (event.src_path, event.dest_path)):
-            path = Path(os.path.relpath(os.fsdecode(file), self._root))
+            # By depth: macOS spells the root as the disk does, whatever its case and accents in the settings.
+            path = Path(*Path(os.fsdecode(file)).parts[len(self._root.parts) :])
             if path.suffix == ".icloud" or not any(part.startswith(".") for part in path.parts):
                 with self._lock:
                     self._hints.add(path.as_posix())
