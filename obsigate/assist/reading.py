@@ -53,7 +53,7 @@ def follow_notes(ws: Workspace) -> None:
 
 
 def forget_old(ws: Workspace) -> None:
-    oldest = ws.today - timedelta(days=ws.settings.detection.lookback_days) - KEPT
+    oldest = ws.lookback_start - KEPT
     ws.store[Reading].delete_where("day < ?", oldest)
 
 

@@ -1,6 +1,5 @@
 """Inbox items and voice notes in which the rules found nothing."""
 
-from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from obsigate import inbox
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def triage(ws: Workspace) -> None:
-    since = ws.today - timedelta(days=ws.settings.detection.lookback_days)
+    since = ws.lookback_start
     plain = "gone_at IS NULL AND asks = '[]' AND first_seen >= ? ORDER BY rowid"
     items = ws.store[InboxItem].where(plain, since) if ws.settings.llm else []
     if not items:

@@ -76,3 +76,8 @@ def with_options(items: Iterable[Item]) -> Iterator[Item]:
     for item in items:
         yield item
         yield from item.options
+
+
+def bare_id(written: str) -> str:
+    """An id as typed, with or without the `^og-` that pages show."""
+    return written.lower().removeprefix("^").removeprefix("og-")

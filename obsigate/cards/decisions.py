@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
+from obsigate.blocks import bare_id
 from obsigate.cards.card import Card, Option, Status
 from obsigate.cards.gist import gist_of
 from obsigate.cards.kinds import announce, kind_of
@@ -14,11 +15,15 @@ LATER = timedelta(weeks=1)
 
 def find(ws: Workspace, id: str) -> tuple[Card, Option | None]:
     """By a card's id or an option's, with or without the `^og-` that pages show."""
-    id = id.lower().removeprefix("^").removeprefix("og-")
+    id = bare_id(id)
     option = ws.store[Option].get(id)
     if card := ws.store[Card].get(option.card_id if option else id):
         return card, option
     raise NotFound("cards.unknown_card", id=id)
+
+
+def options_of(ws: Workspace, card: Card) -> list[Option]:
+    return ws.store[Option].where("card_id = ? ORDER BY rowid", card.id)
 
 
 def save(ws: Workspace, card: Card) -> Card:
@@ -32,7 +37,7 @@ def approve(ws: Workspace, card: Card, option: Option | None = None, *, reason: 
         return card
     if card.status == "expired":
         raise Problem("cards.expired_card", id=card.id)
-    if option is None and (options := ws.store[Option].where("card_id = ? ORDER BY rowid", card.id)):
+    if option is None and (options := options_of(ws, card)):
         raise BadUsage("cards.option_needed", options=", ".join(f"{o.id} ({o.label})" for o in options))
     undo(ws, card)
     if option:

@@ -33,7 +33,7 @@ def item(ws: Workspace, card: Card, path: str, *, mirror: bool = False) -> Item:
         children.append("- " + ws.t("cards.trusted"))
     if transcript := card.data.get("transcript"):
         children += folded_transcript(ws, transcript)
-    options = [_option(card, each) for each in ws.store[Option].where("card_id = ? ORDER BY rowid", card.id)]
+    options = [_option(card, each) for each in decisions.options_of(ws, card)]
     return Item(card.id, "card", text, mark, card.version, children, options)
 
 

@@ -1,6 +1,5 @@
 """The approvals page, and the passing of time in it."""
 
-import json
 from dataclasses import replace
 from datetime import timedelta
 
@@ -25,8 +24,8 @@ def waiting(ws: Workspace) -> int:
 
 
 def render(ws: Workspace, view: View) -> Block:
-    cards, shown = ws.store[Card], json.dumps(list(view.shown))
-    room = OPEN_AT_ONCE - cards.count(f"{_WAITING} AND id IN (SELECT value FROM json_each(?))", "[]", shown)
+    cards, shown = ws.store[Card], list(view.shown)
+    room = OPEN_AT_ONCE - cards.count(f"{_WAITING} AND id IN (SELECT value FROM json_each(?))", [], shown)
     chosen = cards.where(
         f"""id IN (SELECT value FROM json_each(?) UNION ALL SELECT * FROM (
             SELECT id FROM cards WHERE {_WAITING} AND id NOT IN (SELECT value FROM json_each(?))
@@ -56,5 +55,5 @@ def follow_notes(ws: Workspace) -> None:
         ws.store.execute("UPDATE cards SET origin_ref = ? WHERE origin_ref = ?", new, old)
 
 
-def _unqueued(ws: Workspace) -> str:
-    return json.dumps([kind.name for kind in ws.parts(CardKind) if not kind.queued])
+def _unqueued(ws: Workspace) -> list[str]:
+    return [kind.name for kind in ws.parts(CardKind) if not kind.queued]

@@ -5,6 +5,7 @@ from datetime import date, datetime
 from typing import ClassVar, Literal
 
 from obsigate import people
+from obsigate.blocks import bare_id
 from obsigate.cards import Card
 from obsigate.errors import NotFound
 from obsigate.language.masking import mask
@@ -70,7 +71,7 @@ def withdraw(ws: Workspace, card: Card) -> bool:
 
 
 def find(ws: Workspace, id: str) -> Commitment:
-    commitment = ws.store[Commitment].get(id.lower().removeprefix("^").removeprefix("og-"))
+    commitment = ws.store[Commitment].get(bare_id(id))
     if commitment is None or commitment.status == "withdrawn":
         raise NotFound("commitments.unknown_commitment", id=id)
     return commitment

@@ -60,7 +60,7 @@ def read_again(ws: Workspace) -> None:
 
 
 def detect(ws: Workspace) -> None:
-    since = min(ws.today - timedelta(days=ws.settings.detection.lookback_days), ws.last_day or ws.today)
+    since = ws.unread_since
     paths = _to_read(ws, since)
     found = _in_bulk(ws, paths, since) if len(paths) > BULK else {p: _drafts(ws, p, since) for p in paths}
     if reconcile(ws, DETECTOR, {path: drafts for path, drafts in found.items() if drafts is not None}):

@@ -6,9 +6,9 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from obsigate.config.api import Api
 from obsigate.config.attention import Insights, Notifications
 from obsigate.config.models import Costs, Llm, Transcription, Voice
+from obsigate.config.places import Place
 from obsigate.config.recognition import Recognition
 from obsigate.config.section import Section, UserPath, VaultFolder
-from obsigate.config.signals import Place
 from obsigate.config.sources import FollowUps, Sources
 from obsigate.i18n import Language
 

@@ -58,7 +58,7 @@ def _kept(ws: Workspace, age: timedelta) -> list[Card]:
         ) ORDER BY decided_at DESC, rowid DESC""",
         ws.at(ws.today - age),
     )
-    return [fact for fact in facts if not ((person := people.get(ws, fact.person_id)) and person.frozen)]
+    return [fact for fact in facts if not people.is_frozen(ws, fact.person_id)]
 
 
 def _line(ws: Workspace, fact: Card, path: str) -> str:

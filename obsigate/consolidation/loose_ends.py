@@ -1,7 +1,6 @@
 """Proposing the loose ends of recent daily and meeting notes as `fact` cards."""
 
 from collections.abc import Iterator
-from datetime import timedelta
 from functools import cache, partial
 
 from obsigate import people
@@ -26,7 +25,7 @@ def detect(ws: Workspace) -> None:
     for path in sorted(asked & touched):
         _read(ws, path)
     if ws.new_day:
-        since = ws.today - timedelta(days=ws.settings.detection.lookback_days)
+        since = ws.lookback_start
         notes = ws.index.notes("daily", since, ws.today) + ws.index.notes("meeting", since, ws.today)
         for note in sorted(notes, key=lambda note: note.day or since, reverse=True):
             if ws.store[Card].count("detector = ? AND status = 'pending'", DETECTOR) >= AT_A_TIME:

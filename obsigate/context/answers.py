@@ -18,6 +18,7 @@ LONGEST_ANSWER = 4000
 _CITATION = re.compile(r" ?(?<!\[)\[(\d{1,9}(?: ?[,;] ?\d{1,9})*)\](?![\](])")
 _END = re.compile(r"(?<=[^\W\d]{2}|.[\d\])»])[.!?](?: ?\[[\d,; ]+\])*+(?=\s+[^\s\[\da-z])|\n(?=\s*[^\s\[])")
 _LINK = re.compile(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]|!?\[([^\[\]]*)\]\([^()]*\)")
+_THOUSANDS = re.compile(r"(?<=\d)[\s,](?=\d{3}\b)")
 _THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
 
 
@@ -55,9 +56,7 @@ def _label(entry: Entry) -> str:
 
 
 def _figures(text: str) -> set[str]:
-    return {each.lstrip("0") for each in re.findall(r"\d+", re.sub(r"(?<=\d)[\s,](?=\d{3}\b)", "", text))} - {
-        ""
-    }
+    return set(re.findall(r"[^\D0]\d*", _THOUSANDS.sub("", text)))  # without leading zeros
 
 
 def _sentences(pieces: Iterable[str]) -> Iterator[str]:

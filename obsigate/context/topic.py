@@ -2,7 +2,7 @@
 
 from obsigate import people
 from obsigate.language.text import fold, words
-from obsigate.signals.terms import is_telling, people_in, stem, words_of
+from obsigate.signals.terms import is_telling, stem, words_of
 from obsigate.workspace import Workspace
 
 MOST_WORDS = 12
@@ -12,8 +12,8 @@ _TELLING, _ORDINARY = 2, 1
 class Topic:
     def __init__(self, ws: Workspace, text: str) -> None:
         named = people.matches(ws, text) or [
-            *people_in(ws, text).values(),
-            *people_in(ws, text.title()).values(),
+            *people.named_in(ws, text).values(),
+            *people.named_in(ws, text.title()).values(),
         ]
         self.people = list({each.id: each for each in named if not people.is_me(ws, each.name)}.values())
         self.names = {
@@ -29,13 +29,10 @@ class Topic:
     def bearing(self, text: str, person_id: str | None = None) -> int:
         """0 for a text that shares only ordinary words with a topic that has better ones."""
         said = set(map(stem, words(text)))
-        points = sum(_TELLING if is_telling(key) else _ORDINARY for key in said & self.words.keys())
-        ids = {
-            person_id,
-            *(each.id for each in (people_in(self._ws, text) if said & self.names else {}).values()),
-        }
-        points += _TELLING * sum(each.id in ids for each in self.people)
-        is_specific = any(is_telling(key) for key in said & self.words.keys()) or any(
-            e.id in ids for e in self.people
-        )
-        return points if is_specific or not (self.telling or self.people) else 0
+        shared = said & self.words.keys()
+        named = people.named_in(self._ws, text) if said & self.names else {}
+        ids = {person_id, *(each.id for each in named.values())}
+        telling = sum(map(is_telling, shared)) + sum(each.id in ids for each in self.people)
+        ordinary = sum(not is_telling(key) for key in shared)
+        is_about_it = telling or not (self.telling or self.people)
+        return _TELLING * telling + _ORDINARY * ordinary if is_about_it else 0

@@ -23,9 +23,8 @@ from obsigate.workspace.warnings import as_problem
 HEARTBEAT_SECONDS = 1
 RETRY_SECONDS = 10
 
-Companion = Callable[
-    [Options, Setup], AbstractContextManager[object]
-]  # runs for as long as the settings hold
+# Runs beside the daemon, for as long as the settings hold.
+Companion = Callable[[Options, Setup], AbstractContextManager[object]]
 
 log = logging.getLogger(__name__)
 
@@ -120,7 +119,7 @@ class Daemon:
             self._engine.ws.warnings.report("companion")
         except Problem as problem:
             self._engine.ws.warnings.report("companion", problem)
-        self._engine.ws.store.remember("settled", None)
+        self._engine.ws.unsettle()
 
     def _close(self) -> None:
         self._beside.close()
@@ -141,7 +140,7 @@ class Daemon:
                 raise Problem("settings.other_vault", path=str(setup.config))
         except Problem as problem:
             self._engine.ws.warnings.report("settings", problem)
-            self._engine.ws.store.remember("settled", None)
+            self._engine.ws.unsettle()
         else:
             self._clock.zone = setup.clock().zone
             self._close()

@@ -55,7 +55,7 @@ class Pass:
         if ws.new_day and not self._dry_run:
             keep_house(ws)
         with ws.store.transaction():
-            ws.store.remember("settled", None)
+            ws.unsettle()
             self.run_steps(early=True)
             for page in current_pages(ws):
                 apply_gestures(ws, self.files, page)

@@ -10,7 +10,6 @@ from obsigate.commitments import Commitment
 from obsigate.errors import Problem
 from obsigate.index import IndexedTask
 from obsigate.signals import Signal
-from obsigate.signals.terms import names_someone_frozen
 from obsigate.store import digest
 from obsigate.vault.escape import inert
 from obsigate.workspace import Workspace
@@ -39,8 +38,8 @@ def offer(ws: Workspace, item: OpenItem, origin: Origin, data: dict[str, str]) -
         if card.status == "pending" or (same_source and not card.is_gone):
             return
     commitment = item.commitment
-    person = people.get(ws, commitment.person_id if commitment else None)
-    if (person and person.frozen) or names_someone_frozen(ws, item.text):
+    person_id = commitment.person_id if commitment else None
+    if people.is_frozen(ws, person_id) or people.names_someone_frozen(ws, item.text):
         return
     about = {"commitment": commitment.id} if commitment else {"task": item.task.id if item.task else ""}
     card = cards.draft(
@@ -53,7 +52,7 @@ def offer(ws: Workspace, item: OpenItem, origin: Origin, data: dict[str, str]) -
         key=f"close:{item.key}:{digest(origin.ref or origin.quote)}",
         data={"variant": "close", "item": item.key, **about, **data},
     )
-    card.person_id = commitment.person_id if commitment else None
+    card.person_id = person_id
     cards.propose(ws, card)
 
 

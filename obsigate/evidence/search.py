@@ -12,6 +12,7 @@ from obsigate.evidence.closing import OpenItem
 from obsigate.evidence.deeds import Matter
 from obsigate.language.text import words
 from obsigate.signals import Signal
+from obsigate.signals.ledger import last_number
 from obsigate.signals.purchases import covers
 from obsigate.signals.signal import PURCHASES
 from obsigate.signals.terms import stem
@@ -30,7 +31,7 @@ _SHOPPING = re.compile(r"courses|achats|shopping|grocer", re.IGNORECASE)
 def search(ws: Workspace) -> None:
     """New signals against every open item, and new items against the recent signals."""
     signals, seen = ws.store[Signal], ws.store.recall(_BOOKMARK, 0)
-    (last,) = ws.store.execute("SELECT coalesce(max(number), 0) FROM signals").fetchone()
+    last = last_number(ws)
     if not ws.store[edits.NoteEdit].count():  # An undo must be written before its task reads as open.
         closing.withdraw_stale(ws)
     if last <= seen:

@@ -28,7 +28,7 @@ def history(ws: Workspace, commitment: Commitment) -> list[Card]:
 
 def due_on(ws: Workspace, commitment: Commitment) -> date | None:
     """When a follow-up will be offered unasked: once for each due date."""
-    if not (is_owed(commitment) and commitment.due) or _is_frozen(ws, commitment):
+    if not (is_owed(commitment) and commitment.due) or people.is_frozen(ws, commitment.person_id):
         return None
     asked = ws.store[Card].first("key = ?", _key(commitment))
     if asked and not asked.is_gone:
@@ -39,7 +39,7 @@ def due_on(ws: Workspace, commitment: Commitment) -> date | None:
 
 def offer(ws: Workspace, commitment: Commitment) -> Card | None:
     """At once, whatever the delay and whatever became of earlier ones."""
-    if not is_owed(commitment) or _is_frozen(ws, commitment):
+    if not is_owed(commitment) or people.is_frozen(ws, commitment.person_id):
         return None
     earlier = history(ws, commitment)
     if pending := next((card for card in earlier if card.status == "pending"), None):
@@ -78,7 +78,9 @@ def keep_current(ws: Workspace) -> None:
 
 
 def _follow(ws: Workspace, card: Card, commitment: Commitment | None) -> None:
-    if not (commitment and is_owed(commitment) and commitment.due == card.due) or _is_frozen(ws, commitment):
+    if not (commitment and is_owed(commitment) and commitment.due == card.due) or people.is_frozen(
+        ws, commitment.person_id
+    ):
         cards.expire(ws, card, GONE)
     elif (card.text, card.person) != (commitment.text, commitment.person):
         new = _card(ws, commitment, card.key)
@@ -89,11 +91,6 @@ def _follow(ws: Workspace, card: Card, commitment: Commitment | None) -> None:
 
 def _key(commitment: Commitment) -> str:
     return f"{KIND}:{commitment.id}:{commitment.due}"
-
-
-def _is_frozen(ws: Workspace, commitment: Commitment) -> bool:
-    person = people.get(ws, commitment.person_id)
-    return person is not None and person.frozen
 
 
 def _card(ws: Workspace, commitment: Commitment, key: str) -> Card:

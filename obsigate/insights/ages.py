@@ -1,7 +1,7 @@
 """When a note last changed. A file's own date is not enough: syncing or restoring a vault resets it."""
 
 from dataclasses import dataclass, replace
-from datetime import date, datetime
+from datetime import date
 from typing import ClassVar
 
 from obsigate.index import IndexedNote
@@ -20,7 +20,7 @@ class NoteAge:
 
 def changed_on(ws: Workspace, note: IndexedNote) -> date:
     known = ws.store[NoteAge].get(note.path)
-    dated = min(datetime.fromtimestamp(max(note.modified, 0), ws.clock.zone).date(), ws.today)
+    dated = ws.saved_on(note)
     if known is None:
         age = NoteAge(note.path, note.digest, dated)
     elif note.digest == known.digest:

@@ -11,7 +11,6 @@ from obsigate.insights.detector import DORMANT, Detector, Finding, detectors
 from obsigate.insights.emissions import RESOLVED, Emission
 from obsigate.insights.kind import KIND, pending
 from obsigate.people import activity
-from obsigate.signals.terms import names_someone_frozen
 from obsigate.store import new_id
 from obsigate.workspace import Workspace, edits
 
@@ -112,8 +111,7 @@ def _still_answers(ws: Workspace, emission: Emission) -> bool:
 
 
 def _is_frozen(ws: Workspace, person_id: str | None, label: str) -> bool:
-    person = people.get(ws, person_id)
-    return (person is not None and person.frozen) or names_someone_frozen(ws, label)
+    return people.is_frozen(ws, person_id) or people.names_someone_frozen(ws, label)
 
 
 def _draft(ws: Workspace, detector: Detector, object: str, finding: Finding, threshold: int) -> Card:

@@ -44,7 +44,7 @@ def poll(ws: Workspace) -> None:
 
 def _next_poll(ws: Workspace, source: MailSource, settings: str) -> Poll:
     """Goes back to the last whole reading if that is older than the window."""
-    since = ws.today - timedelta(days=ws.settings.detection.lookback_days)
+    since = ws.lookback_start
     last = ws.store.recall(f"mail:{source.name}")
     if not last or last["settings"] != settings:
         return Poll(source, settings, {}, since)

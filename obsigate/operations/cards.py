@@ -4,7 +4,7 @@ from typing import Self
 
 from obsigate import cards
 from obsigate.cards import Card
-from obsigate.cards.card import Option
+from obsigate.cards.decisions import options_of
 from obsigate.cards.queue import SOONEST_FIRST
 from obsigate.engine.engine import Engine
 from obsigate.workspace import Workspace
@@ -40,9 +40,7 @@ class CardView:
     @classmethod
     def of(cls, ws: Workspace, card: Card) -> Self:
         origin = OriginView(card.origin_type, card.origin_ref, card.origin_line, card.origin_quote)
-        options = [
-            OptionView(o.id, o.label) for o in ws.store[Option].where("card_id = ? ORDER BY rowid", card.id)
-        ]
+        options = [OptionView(o.id, o.label) for o in options_of(ws, card)]
         result_id = card.result_id if card.status == "approved" else None
         return cls(
             card.id,

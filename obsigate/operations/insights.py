@@ -2,6 +2,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from obsigate import cards, insights
+from obsigate.blocks import bare_id
 from obsigate.cards import Card
 from obsigate.engine.engine import Engine
 from obsigate.errors import NotFound
@@ -64,7 +65,7 @@ def resume(engine: Engine, name: str) -> DetectorView:
 
 
 def _find(ws: Workspace, id: str) -> Card:
-    card = ws.store[Card].get(id.lower().removeprefix("^").removeprefix("og-"))
+    card = ws.store[Card].get(bare_id(id))
     if card is None or card.kind != KIND:
         raise NotFound("insights.unknown_insight", id=id)
     return card

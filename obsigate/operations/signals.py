@@ -100,7 +100,7 @@ def _changing(engine: Engine) -> Iterator[Workspace]:
     if is_running(engine.ws.state):
         with engine.locked(), engine.ws.store.transaction():
             yield engine.read()
-            engine.ws.store.remember("settled", None)
+            engine.ws.unsettle()
     else:
         with engine.change() as ws:
             yield ws

@@ -1,7 +1,19 @@
 """Who the people in the notes are."""
 
-from obsigate.people.directory import everyone, get, is_known, is_me, link, matches, my_names, named, revision
+from obsigate.people.directory import (
+    everyone,
+    get,
+    is_frozen,
+    is_known,
+    is_me,
+    link,
+    matches,
+    my_names,
+    named,
+    revision,
+)
 from obsigate.people.kinds import attach
+from obsigate.people.mentions import named_in, names_someone_frozen
 from obsigate.people.person import Activity, Person
 
 __all__ = [
@@ -10,11 +22,14 @@ __all__ = [
     "attach",
     "everyone",
     "get",
+    "is_frozen",
     "is_known",
     "is_me",
     "link",
     "matches",
     "my_names",
     "named",
+    "named_in",
+    "names_someone_frozen",
     "revision",
 ]

@@ -23,6 +23,11 @@ def get(ws: Workspace, id: str | None) -> Person | None:
     return get(ws, person.merged_into) if person and person.merged_into else person
 
 
+def is_frozen(ws: Workspace, id: str | None) -> bool:
+    person = get(ws, id)
+    return person is not None and person.frozen
+
+
 def everyone(ws: Workspace) -> list[Person]:
     return ws.store[Person].where("merged_into IS NULL ORDER BY name COLLATE NOCASE")
 

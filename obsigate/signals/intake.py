@@ -36,7 +36,7 @@ class Receipt:
 def store(ws: Workspace, lines: Sequence[tuple[int, bytes]], stream: Stream | None) -> Batch:
     content = json.dumps([stream, [(number, line.decode("latin-1")) for number, line in lines]])
     with ws.store.transaction():
-        ws.store.remember("settled", None)  # Should the command die, the next pass has work to do.
+        ws.unsettle()  # Should the command die, the next pass has work to do.
         return ws.store[Batch].put(Batch(new_id(), ws.now, ws.store.cipher.seal(content.encode())))
 
 

@@ -45,6 +45,11 @@ def mirror(ws: Workspace, known: Iterable[Signal], current: Iterable[Signal]) ->
     update(ws, wanted.values(), [signal for signal in known if signal.key not in wanted])
 
 
+def last_number(ws: Workspace) -> int:
+    """Signals are numbered as they come in."""
+    return int(ws.store.execute("SELECT coalesce(max(number), 0) FROM signals").fetchone()[0])
+
+
 def age(ws: Workspace) -> None:
     update(ws, gone=ws.store[Signal].where("expires < ?", ws.today))
     rescore(ws, [id for (id,) in ws.store.execute("SELECT id FROM signals WHERE review_on <= ?", ws.today)])

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from obsigate import runs
 from obsigate.signals import links
+from obsigate.signals.ledger import last_number
 from obsigate.signals.scores import rescore
 from obsigate.signals.signal import Signal
 from obsigate.workspace import Workspace
@@ -33,7 +34,7 @@ class Pairs(BaseModel):
 def close_the_day(ws: Workspace) -> None:
     """What came in before this first pass of the day is the night's batch."""
     if ws.settings.llm and ws.last_day:
-        (last,) = ws.store.execute("SELECT coalesce(max(number), 0) FROM signals").fetchone()
+        last = last_number(ws)
         ws.store.remember(_BOOKMARK, [ws.store.recall(_BOOKMARK, [0])[0], last])
 
 

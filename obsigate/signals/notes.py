@@ -1,8 +1,9 @@
 """Signals from the vault: open tasks, the sentences of recent dated notes, and one for any other note."""
 
 from collections.abc import Iterator
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 
+from obsigate import people
 from obsigate.commitments.prose import is_speech, lines
 from obsigate.errors import Problem
 from obsigate.index import IndexedNote, IndexedTask
@@ -11,7 +12,7 @@ from obsigate.language.masking import mask
 from obsigate.signals import ledger
 from obsigate.signals.purchases import is_wish
 from obsigate.signals.signal import Signal
-from obsigate.signals.terms import names_someone_frozen, words_of
+from obsigate.signals.terms import words_of
 from obsigate.store import digest
 from obsigate.workspace import Workspace
 
@@ -86,11 +87,11 @@ def _is_as_known(signal: Signal, known: Signal) -> bool:
 
 
 def _is_wanted(ws: Workspace, signal: Signal) -> bool:
-    return bool(words_of(signal.text)) and not names_someone_frozen(ws, signal.text)
+    return bool(words_of(signal.text)) and not people.names_someone_frozen(ws, signal.text)
 
 
 def _signals(ws: Workspace, note: IndexedNote, known: set[str]) -> Iterator[Signal]:
-    since = _since(ws)
+    since = ws.unread_since
     tasks = ws.index.tasks(path=note.path)
     found = [_task(ws, task) for task in sorted(tasks, key=lambda task: task.open)]  # an open twin wins
     recent = {task.line for task in tasks if task.done and (task.completed or task.day or date.min) >= since}
@@ -109,7 +110,7 @@ def _bounded(signals: list[Signal], known: set[str]) -> list[Signal]:
 def _task(ws: Workspace, task: IndexedTask) -> Signal:
     day = task.created or task.day if task.open else task.completed or task.day
     # A task that was there before the first pass is of no known day, and older than what is read with it.
-    unknown = _since(ws) if ws.changes.everything else ws.today
+    unknown = ws.unread_since if ws.changes.everything else ws.today
     signal = _signal(ws, task.path, task.line, "task", task.description, min(day or unknown, ws.today))
     signal.day, signal.resolved = task.due or task.scheduled, not task.open
     return signal
@@ -118,8 +119,7 @@ def _task(ws: Workspace, task: IndexedTask) -> Signal:
 def _prose(ws: Workspace, note: IndexedNote, is_inbox: bool) -> Iterator[Signal]:
     read = ws.vault.note(note.path)
     if not is_inbox and note.kind not in ("daily", "person"):
-        modified = min(datetime.fromtimestamp(note.modified, ws.clock.zone).date(), ws.today)
-        whole = _signal(ws, note.path, None, "note", mask(note.name), note.day or modified)
+        whole = _signal(ws, note.path, None, "note", mask(note.name), note.day or ws.saved_on(note))
         opening = read.prose[0].text[:LONGEST_SENTENCE] if read.prose else ""
         whole.detail = mask(" ".join([f"[[{note.name}]]", *(f"#{tag}" for tag in note.tags[:5]), opening]))
         whole.day = note.day if note.day and note.day >= ws.today else None
@@ -137,7 +137,3 @@ def _signal(ws: Workspace, path: str, line: int | None, kind: str, text: str, da
     return Signal(
         key=name, stream="produced", kind=kind, text=text, source="vault", ref=path, line=line, at=ws.at(day)
     )
-
-
-def _since(ws: Workspace) -> date:
-    return min(ws.today - timedelta(days=ws.settings.detection.lookback_days), ws.last_day or ws.today)

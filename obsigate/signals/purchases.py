@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from obsigate.language.masking import MARK, mask_strictly
-from obsigate.language.text import fold
+from obsigate.language.text import fold, lexicon
 from obsigate.signals.terms import is_telling, words_of
 
 LONGEST_RECORD = 200
@@ -49,6 +49,7 @@ _NO_ITEM = re.compile(
     r"total|\b(?:tva|tps|tvq|taxe?s?|vat|frais|livraison|port|shipping|delivery|remise|discount|carte|card"
     r"|visa|mastercard|montant|amount|paiement|payment|paid|solde|balance|adresse|address)\b"
 )
+_WISHING = lexicon("offrir love souhait wishlist racheter")
 _PRIVATE = re.compile(rf"https?://\S+|(?:n[°o] ?|#)?(?:{MARK}|\b[\w-]{{0,20}}\d{{4}}[\w-]*)")
 
 
@@ -86,10 +87,4 @@ def covers(purchase: str, wanted: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _things(text: str) -> frozenset[str]:
-    return frozenset(filter(is_telling, words_of(text))) - {
-        "offrir",
-        "love",
-        "souhait",
-        "wishlist",
-        "racheter",
-    }
+    return frozenset(filter(is_telling, words_of(text))) - _WISHING

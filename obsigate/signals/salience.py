@@ -1,11 +1,12 @@
 """What scores are for: putting things in order, and bringing up the few that their surroundings lift."""
 
+from obsigate import people
 from obsigate.commitments import Commitment
 from obsigate.index import IndexedTask
 from obsigate.signals import notes
 from obsigate.signals.scores import reasons
 from obsigate.signals.signal import Signal
-from obsigate.signals.terms import GIST, names_someone_frozen
+from obsigate.signals.terms import GIST
 from obsigate.vault.escape import inert
 from obsigate.workspace import Workspace
 
@@ -32,7 +33,7 @@ def salient(ws: Workspace, limit: int = MOST_LINES) -> list[Signal]:
     for signal in best:
         twins = "SELECT other FROM signal_links WHERE signal = ? AND term = ?"
         same = {id for (id,) in ws.store.execute(twins, signal.id, GIST)}
-        if all(each.id not in same for each in chosen) and not names_someone_frozen(ws, signal.text):
+        if all(each.id not in same for each in chosen) and not people.names_someone_frozen(ws, signal.text):
             chosen.append(signal)
         if len(chosen) == limit:
             break

@@ -9,7 +9,6 @@ from obsigate.store import new_id
 Stream = Literal["produced", "received", "context"]
 Source = Literal["vault", "commitments", "calendar", "mail", "intake", "asked"]
 
-STREAMS: tuple[Stream, ...] = ("produced", "received", "context")
 PURCHASES = ("order", "delivery", "receipt")
 AMBIENT = ("place", "weather", "music")  # many a day, and soon of no interest
 LONGEST_TEXT = 2000

@@ -7,7 +7,6 @@ from obsigate.language.text import fold
 from obsigate.signals import ledger
 from obsigate.signals.purchases import reduce_mail
 from obsigate.signals.signal import Signal
-from obsigate.signals.terms import names_someone_frozen
 from obsigate.store import digest
 from obsigate.workspace import Workspace
 
@@ -41,7 +40,7 @@ def follow_commitments(ws: Workspace) -> None:
                 detail=each.person,
             )
             for each in commitments.still_open(ws)[:MOST_COMMITMENTS]
-            if not ((person := people.get(ws, each.person_id)) and person.frozen)
+            if not people.is_frozen(ws, each.person_id)
         )
         ledger.mirror(ws, ws.store[Signal].where("source = 'commitments'"), current)
 
@@ -65,7 +64,7 @@ def from_mail(
 
 def asked(ws: Workspace, kind: str, text: str = "") -> None:
     """A `brief`, or a `question` with its text. The same one counts once a day."""
-    if not names_someone_frozen(ws, text):
+    if not people.names_someone_frozen(ws, text):
         key = f"{kind}:{digest(fold(text))}:{ws.today}"
         text = text or ws.t("signals.brief")
         ledger.update(

@@ -2,13 +2,10 @@
 
 import re
 import unicodedata
-from functools import lru_cache, partial
 
 from obsigate import people
 from obsigate.language.masking import MARK
-from obsigate.language.names import mention_keys
 from obsigate.language.text import fold, words
-from obsigate.people.directory import SURNAME
 from obsigate.signals.vocabulary import ORDINARY, SMALL
 from obsigate.store import digest
 from obsigate.vault.inline import find_links, find_tags
@@ -40,25 +37,8 @@ def words_of(text: str) -> dict[str, str]:
     return {key: word for key, word in stems if key not in _SMALL and (len(key) > 2 or not key.isalpha())}
 
 
-def people_in(ws: Workspace, text: str) -> dict[str, people.Person]:
-    """By the name used, those whom it can only mean."""
-    only = ws.cached("only person", people.revision(ws), lambda: lru_cache(2000)(partial(_only_person, ws)))
-    return {key: person for key in sorted(mention_keys(text)) if (person := only(key))}
-
-
-def _only_person(ws: Workspace, key: str) -> people.Person | None:
-    """A common first name is not worth loading everyone who bears it."""
-    query = "SELECT count(*) FROM (SELECT 1 FROM person_names WHERE key = ? AND rank != ? LIMIT 4)"
-    found = people.matches(ws, key) if ws.store.execute(query, key, SURNAME).fetchone()[0] < 4 else []
-    return found[0] if len(found) == 1 else None
-
-
-def names_someone_frozen(ws: Workspace, text: str) -> bool:
-    return any(person.frozen for person in people_in(ws, text).values())
-
-
 def terms_of(ws: Workspace, text: str) -> dict[str, str]:
-    named = people_in(ws, text)
+    named = people.named_in(ws, text)
     terms = {PERSON + p.id: p.name for p in named.values() if not p.frozen and not people.is_me(ws, p.name)}
     names = {stem(word) for name in (*named, *people.my_names(ws)) for word in words(name)}
     for link in find_links(text, 1):

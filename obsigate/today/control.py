@@ -7,31 +7,9 @@ from obsigate.insights.standing import DetectorView, in_words, standing
 from obsigate.today import notifications, second_thoughts
 from obsigate.vault.escape import inert
 from obsigate.workspace import View, Workspace
-from obsigate.workspace.sections import Capability, ControlSection
+from obsigate.workspace.sections import ControlSection
 
 MOST_WARNINGS = 20
-
-CAPABILITIES = (
-    Capability("control.capability.llm", "llm", lambda settings: settings.llm is not None),
-    Capability(
-        "control.capability.transcription",
-        "transcription",
-        lambda settings: settings.transcription is not None,
-    ),
-    Capability(
-        "control.capability.mail",
-        "sources (type: imap, mailbox)",
-        lambda settings: any(isinstance(source, MailSource) for source in settings.sources),
-    ),
-    Capability(
-        "control.capability.calendar",
-        "sources (type: ics, caldav)",
-        lambda settings: any(isinstance(source, CalendarSource) for source in settings.sources),
-    ),
-    Capability(
-        "control.capability.notifications", "notifications.url", lambda settings: settings.notifications.is_on
-    ),
-)
 
 
 def render(ws: Workspace, view: View) -> Block:
@@ -89,5 +67,20 @@ def _notifications(ws: Workspace) -> list[str]:
 
 
 def _capabilities(ws: Workspace) -> list[str]:
-    off = [each for each in (*CAPABILITIES, *ws.parts(Capability)) if not each.is_on(ws.settings)]
-    return ["- " + ws.t("control.off", title=ws.t(each.title), setting=each.setting) for each in off]
+    """Those that are off, each with the setting that turns it on."""
+    settings = ws.settings
+    mail, calendar = (
+        any(isinstance(source, kind) for source in settings.sources) for kind in (MailSource, CalendarSource)
+    )
+    capabilities = (
+        ("llm", "llm", settings.llm is not None),
+        ("transcription", "transcription", settings.transcription is not None),
+        ("mail", "sources (type: imap, mailbox)", mail),
+        ("calendar", "sources (type: ics, caldav)", calendar),
+        ("notifications", "notifications.url", settings.notifications.is_on),
+    )
+    return [
+        "- " + ws.t("control.off", title=ws.t(f"control.capability.{name}"), setting=setting)
+        for name, setting, is_on in capabilities
+        if not is_on
+    ]

@@ -1,7 +1,7 @@
 """Noticing audio: embedded in the inbox, dropped in the voice folder, or held by a meeting's note."""
 
 import re
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from urllib.parse import quote
 
 from obsigate.errors import Problem
@@ -122,7 +122,7 @@ def _follow_voice_notes(ws: Workspace, audio: list[str], inbox: str) -> None:
 
 
 def _follow_meetings(ws: Workspace, audio: list[str], *, everything: bool) -> None:
-    since = ws.today - timedelta(days=ws.settings.detection.lookback_days)
+    since = ws.lookback_start
     since = min(since, ws.last_day or since)
     if everything:
         paths = [note.path for note in ws.index.notes("meeting") if audio and _day(ws, note) >= since]

@@ -86,9 +86,8 @@ def applied(note: str | None, action: str, text: str, new: str | None) -> str | 
         return bom + "".join([*lines[:at], new + lines[end - 1][len(bare[end - 1]) :], *lines[end:]])
     if end < len(lines):
         return bom + "".join(lines[:at] + lines[end:])
-    rest = "".join(
-        lines[: at - 1] if at and not bare[at - 1] else lines[:at]
-    )  # with the gap that came with it
+    came_with_a_gap = at and not bare[at - 1]
+    rest = "".join(lines[: at - 1] if came_with_a_gap else lines[:at])
     return bom + (rest if body.endswith("\n") else rest.removesuffix(newline))
 
 

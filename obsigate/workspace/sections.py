@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 
 from obsigate.blocks import Item
-from obsigate.config import Settings
 from obsigate.workspace.parts import View
 from obsigate.workspace.workspace import Workspace
 
@@ -59,12 +58,3 @@ class ControlSection:
     title: str  # a catalogue key
     lines: Callable[[Workspace, str], Sequence[str]]
     items: Callable[[Workspace, View], Sequence[Item]] | None = None
-
-
-@dataclass(frozen=True)
-class Capability:
-    """Something that is off until a setting turns it on."""
-
-    title: str  # a catalogue key
-    setting: str
-    is_on: Callable[[Settings], bool]

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar
 from obsigate.clock import Clock
 from obsigate.config import Settings
 from obsigate.i18n import Catalogue
-from obsigate.index import Changes, Index
+from obsigate.index import Changes, Index, IndexedNote
 from obsigate.store import Store, new_id
 from obsigate.vault.vault import Vault
 from obsigate.vault.writer import stamp
@@ -60,6 +60,10 @@ class Workspace:
         """In every process, after the store has been changed behind the features' backs."""
         self._era, self._cache = new_id(), {}
         self.store.remember("era", self._era)
+        self.unsettle()
+
+    def unsettle(self) -> None:
+        """Have the next pass run in full, in any process, although the vault has not changed."""
         self.store.remember("settled", None)
 
     @cached_property
@@ -96,6 +100,19 @@ class Workspace:
 
     def day_of(self, moment: datetime) -> date:
         return moment.astimezone(self.clock.zone).date()
+
+    def saved_on(self, note: IndexedNote) -> date:
+        """Its file's date, which a wrong clock cannot put in the future."""
+        return min(datetime.fromtimestamp(max(note.modified, 0), self.clock.zone).date(), self.today)
+
+    @property
+    def lookback_start(self) -> date:
+        return self.today - timedelta(days=self.settings.detection.lookback_days)
+
+    @property
+    def unread_since(self) -> date:
+        """The start of the look-back, or the day of the last pass if that is older."""
+        return min(self.lookback_start, self.last_day or self.today)
 
     def wake_at(self, moment: datetime) -> None:
         """Have a pass run then, even if nothing changes. Each pass must ask again."""

@@ -69,9 +69,8 @@ def gather(ws: Workspace, meeting: Meeting, path: str) -> Material:
         except Problem as problem:
             material.problems += [problem] if is_sure or file.lower().endswith(".docx") else []
             continue
-        if is_sure or 2 * len(spoken_turns(turns, material.roster)) > len(
-            turns
-        ):  # A linked document is not what was said.
+        # A linked document is not what was said.
+        if is_sure or 2 * len(spoken_turns(turns, material.roster)) > len(turns):
             material.add(file, turns)
     for file, text in supplied.items():
         material.add(file, _turns(file, mask(text), material))

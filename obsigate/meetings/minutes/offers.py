@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
 from obsigate import cards
@@ -40,7 +40,7 @@ def offer_minutes(ws: Workspace) -> None:
 
 
 def _to_look_at(ws: Workspace) -> list[IndexedNote]:
-    since = min(ws.today - timedelta(days=ws.settings.detection.lookback_days), ws.last_day or ws.today)
+    since = ws.unread_since
     changed = ws.changes.changed
     paths = [*ws.store.recall(_WAITING, []), *([] if ws.changes.everything else changed)]
     if ws.new_day or ws.changes.everything or any(_may_be_a_transcript(path) for path in changed):
@@ -58,7 +58,7 @@ def _may_be_a_transcript(path: str) -> bool:
 
 
 def _day(ws: Workspace, note: IndexedNote) -> date:
-    return note.day or min(ws.today, datetime.fromtimestamp(note.modified, ws.clock.zone).date())
+    return note.day or ws.saved_on(note)
 
 
 def _wait(ws: Workspace, note: IndexedNote) -> timedelta | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date
 
 from obsigate import people, runs
 from obsigate.language.dates import DateMention
@@ -92,7 +92,7 @@ def improve(
 
 def _last_saved(ws: Workspace, path: str) -> date:
     note = ws.index.note(path)
-    return min(ws.today, datetime.fromtimestamp(note.modified, ws.clock.zone).date()) if note else ws.today
+    return ws.saved_on(note) if note else ws.today
 
 
 def _is_frozen(ws: Workspace, name: str | None) -> bool:

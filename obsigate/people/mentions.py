@@ -1,0 +1,25 @@
+"""Whom a text names."""
+
+from functools import lru_cache, partial
+
+from obsigate.language.names import mention_keys
+from obsigate.people.directory import SURNAME, matches, revision
+from obsigate.people.person import Person
+from obsigate.workspace import Workspace
+
+
+def named_in(ws: Workspace, text: str) -> dict[str, Person]:
+    """By the name used, those whom it can only mean."""
+    only = ws.cached("only person", revision(ws), lambda: lru_cache(2000)(partial(_only_person, ws)))
+    return {key: person for key in sorted(mention_keys(text)) if (person := only(key))}
+
+
+def names_someone_frozen(ws: Workspace, text: str) -> bool:
+    return any(person.frozen for person in named_in(ws, text).values())
+
+
+def _only_person(ws: Workspace, key: str) -> Person | None:
+    """A common first name is not worth loading everyone who bears it."""
+    query = "SELECT count(*) FROM (SELECT 1 FROM person_names WHERE key = ? AND rank != ? LIMIT 4)"
+    found = matches(ws, key) if ws.store.execute(query, key, SURNAME).fetchone()[0] < 4 else []
+    return found[0] if len(found) == 1 else None
