@@ -35,3 +35,7 @@ class NotFound(Problem):
 
 class BadUsage(Problem):
     """A wrong argument or setting."""
+
+
+def system_problem(error: OSError) -> Problem:
+    return Problem("state.system", path=error.filename or "ObsiGate", cause=error.strerror)

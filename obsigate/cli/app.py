@@ -33,7 +33,7 @@ from obsigate.cli import (
 )
 from obsigate.cli import context as topics
 from obsigate.cli.console import Console, group
-from obsigate.errors import BadUsage, Problem
+from obsigate.errors import BadUsage, Problem, system_problem
 from obsigate.options import Options
 
 app = group("Keeps track of the people, promises and meetings in an Obsidian vault.")
@@ -109,11 +109,11 @@ def run(arguments: list[str]) -> int:
     except Problem as problem:
         return console.fail(problem)
     except OSError as error:
-        return console.fail(Problem("state.system", path=error.filename or "ObsiGate", cause=error.strerror))
+        return console.fail(system_problem(error))
     except sqlite3.DatabaseError as error:
-        from obsigate.store.store import FILE_NAME, store_problem
+        from obsigate.store.store import store_problem
 
-        return console.fail(store_problem(console.setup.state / FILE_NAME, error))
+        return console.fail(store_problem(console.setup.state, error))
     finally:
         console.close()
 

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from obsigate.cli.console import console_of, group
+from obsigate.cli.console import console_of, group, row
 
 commands = group("What you owe, and what you are owed.")
 COLUMNS = ("id", "status", "direction", "person", "due", "text")
@@ -97,7 +97,7 @@ def followup(
     console = console_of(context)
     found = (followups.offer if offer else followups.show)(console.engine, id)
     lines = [
-        "  ".join(str(value) for name in COLUMNS if (value := getattr(found, name))),
+        row(*(getattr(found, name) for name in COLUMNS)),
         console.t(f"followups.state.{found.followup_state}", day=found.next_followup),
     ]
     if last := found.last_followup:

@@ -65,13 +65,13 @@ class Console:
     def table(self, data: Any, *columns: str) -> None:
         """Print a view, or a list of views, as aligned columns."""
         rows = [
-            [_cell(getattr(row, name)) for name in columns]
-            for row in (data if isinstance(data, list) else [data])
+            [_cell(getattr(view, name)) for name in columns]
+            for view in (data if isinstance(data, list) else [data])
         ]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = (
-            "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True) if width)
-            for row in rows
+            "  ".join(cell.ljust(width) for cell, width in zip(cells, widths, strict=True) if width)
+            for cells in rows
         )
         self.show(data, [line.rstrip() for line in lines] or [self.t("commands.nothing")])
 
@@ -104,6 +104,11 @@ class Console:
     def close(self) -> None:
         if "engine" in vars(self):
             self.engine.ws.close()
+
+
+def row(*values: object) -> str:
+    """One unaligned line, without its empty cells."""
+    return "  ".join(str(value) for value in values if value)
 
 
 def _cell(value: object) -> str:

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from obsigate.cli.console import console_of, group
+from obsigate.cli.console import console_of, group, row
 
 commands = group()
 
@@ -20,10 +20,7 @@ def capture(
     written = sys.stdin.read(arguments.LONGEST_TEXT + 1) if text == ["-"] else " ".join(text)
     captured = inbox.capture(console.engine, written)
     cards = [
-        "  ".join(
-            str(cell) for cell in (card.id, card.status, card.kind, card.person, card.due, card.text) if cell
-        )
-        for card in captured.cards
+        row(card.id, card.status, card.kind, card.person, card.due, card.text) for card in captured.cards
     ]
     outcome = [*cards, *captured.refusals] or [console.t("inbox.plain_thought")]
     console.show(captured, [console.t("inbox.captured", path=captured.path), *outcome])

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from obsigate.cli.console import console_of, group
+from obsigate.cli.console import console_of, group, row
 
 if TYPE_CHECKING:
     from obsigate.operations.inspect import NoteView
@@ -26,7 +26,7 @@ def inspect(
 
 
 def _lines(note: "NoteView") -> Iterator[str]:
-    yield "  ".join(str(part) for part in (note.path, note.kind, note.day) if part)
+    yield row(note.path, note.kind, note.day)
     yield from (f"  {key}: {json.dumps(value, ensure_ascii=False)}" for key, value in note.properties.items())
     if note.tags:
         yield "  " + " ".join(f"#{tag}" for tag in note.tags)

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from obsigate.cli.console import console_of, group
+from obsigate.cli.console import console_of, group, row
 
 commands = group("Prepare meetings, and write them up.")
 Note = Annotated[str, typer.Argument(help="The meeting note's path or name.")]
@@ -25,8 +25,6 @@ def minutes(context: typer.Context, note: Note) -> None:
 
     console = console_of(context)
     found = meetings.minutes(console.engine, note)
-    cards = (
-        "  ".join(str(part) for part in (c.id, c.kind, c.person, c.due, c.text) if part) for c in found.cards
-    )
+    cards = (row(card.id, card.kind, card.person, card.due, card.text) for card in found.cards)
     told = console.t("meetings.commands.written_up", path=found.path, count=len(found.cards))
     console.show(found, [told, *cards, *found.warnings])

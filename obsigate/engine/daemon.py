@@ -8,16 +8,16 @@ from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from queue import SimpleQueue
 
-from obsigate.config.setup import Setup, load_setup
+from obsigate.config.setup import Setup
 from obsigate.engine.engine import Engine
 from obsigate.engine.instance import only_daemon
 from obsigate.engine.jobs import ClaimedJob
 from obsigate.engine.logs import logging_to
 from obsigate.engine.lookout import Lookout
 from obsigate.engine.passes import Progress
+from obsigate.engine.settings_file import SettingsFile
 from obsigate.errors import Problem
 from obsigate.options import Options
-from obsigate.vault.writer import stamp
 from obsigate.workspace.warnings import as_problem
 
 HEARTBEAT_SECONDS = 1
@@ -44,7 +44,7 @@ class Daemon:
         self._clock = setup.clock(running=True)
         self._wake = threading.Event()
         self._finished: SimpleQueue[ClaimedJob] = SimpleQueue()
-        self._settings_stamp = stamp(setup.config)
+        self._settings_file = SettingsFile(options, setup)
         self._stopping = False
         self._retry_at: float | None = None
         self._last_failure = ""
@@ -128,20 +128,13 @@ class Daemon:
 
     def _reload_settings(self) -> None:
         """An invalid file leaves the last good settings running."""
-        if self._settings_stamp == (current := stamp(self._setup.config)):
-            return
-        time.sleep(0.2)  # An editor may be in the middle of saving it.
-        if current != stamp(self._setup.config):
-            return
-        self._settings_stamp = current
         try:
-            setup = load_setup(self._options)
-            if (setup.state, setup.settings.vault) != (self._setup.state, self._setup.settings.vault):
-                raise Problem("settings.other_vault", path=str(setup.config))
+            setup = self._settings_file.reloaded()
         except Problem as problem:
             self._engine.ws.warnings.report("settings", problem)
             self._engine.ws.unsettle()
-        else:
+            return
+        if setup:
             self._clock.zone = setup.clock().zone
             self._close()
             self._open(setup)

@@ -131,7 +131,7 @@ class Engine:
         except Timeout:
             raise Problem("state.busy", path=str(self.setup.state)) from None
         except sqlite3.DatabaseError as error:
-            raise store_problem(self.ws.store.file, error) from error
+            raise store_problem(self.setup.state, error) from error
 
     def _finish(self, this_pass: Pass, skip_jobs: Iterable[str] = ()) -> Outcome:
         this_pass.settle()

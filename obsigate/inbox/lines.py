@@ -17,6 +17,7 @@ from obsigate.language.common_words import ENGLISH, FRENCH
 from obsigate.language.text import words
 from obsigate.vault.escape import as_typed
 from obsigate.vault.inline import CODE
+from obsigate.vault.names import AUDIO_EXTENSIONS
 from obsigate.vault.note import Note
 from obsigate.vault.vault import decode, read_bytes
 from obsigate.workspace import Workspace, edits
@@ -28,7 +29,8 @@ MOST_REWORDED = 50  # lines in one save; beyond, the page was replaced rather th
 
 BULLET = re.compile(r"\s*(?:(?:[-*+]|\d{1,9}[.)])\s+)*")
 _AUDIO = re.compile(
-    r"!\[\[?[^\[\]]{0,300}?(?:\]\([^()]{1,300}?)?\.(?:3gp|flac|m4a|mp[34]|og[ag]|opus|wav|webm)>?(?:\]\]|\))",
+    r"!\[\[?[^\[\]]{0,300}?(?:\]\([^()]{1,300}?)?"
+    rf"(?:{'|'.join(map(re.escape, AUDIO_EXTENSIONS))})>?(?:\]\]|\))",
     re.IGNORECASE,
 )
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")

@@ -9,15 +9,15 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Self, TypeVar
 
-from obsigate.config.setup import Setup, load_setup
+from obsigate.config.setup import Setup
 from obsigate.engine.engine import Engine
 from obsigate.engine.instance import is_running
-from obsigate.errors import Problem
+from obsigate.engine.settings_file import SettingsFile
+from obsigate.errors import Problem, system_problem
 from obsigate.language.masking import mask
 from obsigate.operations import sharing
 from obsigate.options import Options
-from obsigate.store.store import FILE_NAME, store_problem
-from obsigate.vault.writer import stamp
+from obsigate.store.store import store_problem
 from obsigate.workspace.warnings import as_problem
 
 T = TypeVar("T")
@@ -30,9 +30,8 @@ class Desk:
 
     def __init__(self, options: Options, setup: Setup, *, message_ids: bool = False) -> None:
         self.setup = setup
-        self._options = options
         self._message_ids = message_ids
-        self._settings_stamp = stamp(setup.config)
+        self._settings_file = SettingsFile(options, setup)
         self._clock = setup.clock(running=True)
         self._changes, self._reads = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._own = threading.local()
@@ -76,9 +75,9 @@ class Desk:
         except Problem:
             raise
         except sqlite3.DatabaseError as error:
-            raise store_problem(self.setup.state / FILE_NAME, error) from error
+            raise store_problem(self.setup.state, error) from error
         except OSError as error:
-            raise Problem("state.system", path=error.filename or "ObsiGate", cause=error.strerror) from error
+            raise system_problem(error) from error
         except Exception as error:
             raise as_problem(error) from error
 
@@ -95,12 +94,9 @@ class Desk:
 
     def _follow_settings(self) -> None:
         """As in the daemon, an invalid file leaves the last good settings running."""
-        if self._settings_stamp != (current := stamp(self.setup.config)):
-            self._settings_stamp = current
-            with suppress(Problem):
-                setup = load_setup(self._options)
-                if (setup.state, setup.settings.vault) == (self.setup.state, self.setup.settings.vault):
-                    self.setup, self._clock.zone = setup, setup.clock().zone
+        with suppress(Problem):
+            if setup := self._settings_file.reloaded():
+                self.setup, self._clock.zone = setup, setup.clock().zone
 
     def _stand_in_for_the_daemon(self) -> None:
         """Slow work and busy files never delay an answer. With no daemon, they are seen to here."""

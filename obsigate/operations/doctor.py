@@ -11,7 +11,7 @@ from typing import Literal
 from obsigate.config import Settings
 from obsigate.config.setup import Setup, lenient_setup, load_setup
 from obsigate.engine.engine import Engine
-from obsigate.errors import Problem
+from obsigate.errors import Problem, system_problem
 from obsigate.i18n import Catalogue
 from obsigate.language.masking import mask
 from obsigate.operations import service
@@ -19,7 +19,7 @@ from obsigate.options import Options
 from obsigate.providers import notifier, probes
 from obsigate.service import environment
 from obsigate.store.backups import is_sound
-from obsigate.store.store import FILE_NAME, store_problem
+from obsigate.store.store import store_problem
 from obsigate.workspace import Workspace
 
 Status = Literal["ok", "warning", "failure"]
@@ -76,7 +76,7 @@ class Doctor:
                 with Engine(setup) as engine:
                     _require_sound_store(engine.ws)
             except sqlite3.DatabaseError as error:
-                raise store_problem(setup.state / FILE_NAME, error) from error
+                raise store_problem(setup.state, error) from error
         if all(map(self._passed, ("settings", "vault", "state"))):
             with self._check("pages"), Engine(setup) as engine:
                 self._pages_and_notes(engine)
@@ -127,7 +127,7 @@ class Doctor:
         except Problem as problem:
             self._add(name, severity, problem)
         except OSError as error:
-            self._add(name, severity, Problem("state.system", path=error.filename, cause=error.strerror))
+            self._add(name, severity, system_problem(error))
         else:
             self._conclude(name, **fields)
 

@@ -8,10 +8,10 @@ from obsigate.engine.engine import Engine
 from obsigate.errors import BadUsage, NotFound, Problem
 from obsigate.operations.cards import CardView
 from obsigate.operations.runs import RunView
-from obsigate.providers.speech import is_audio, probe
-from obsigate.providers.speech.audio import EXTENSIONS
+from obsigate.providers.speech import probe
 from obsigate.runs import history
 from obsigate.runs.journal import Journal
+from obsigate.vault.names import AUDIO_EXTENSIONS, is_audio
 from obsigate.vault.scan import printable
 from obsigate.voice import consent, intake, work
 from obsigate.voice import estimate as estimates
@@ -90,5 +90,5 @@ def _checked(ws: Workspace, file: Path, name: str) -> tuple[Transcription, Path]
     if found is None:
         raise NotFound("voice.no_such_file", name=str(file))
     if not is_audio(name):
-        raise BadUsage("voice.not_audio", name=name, extensions=" ".join(EXTENSIONS))
+        raise BadUsage("voice.not_audio", name=name, extensions=" ".join(AUDIO_EXTENSIONS))
     return ws.settings.transcription, found

@@ -43,7 +43,7 @@ class Store:
             )
         except sqlite3.DatabaseError as error:
             self.close()
-            raise store_problem(self.file, error) from error
+            raise store_problem(folder, error) from error
         except Problem:
             self.close()
             raise
@@ -99,8 +99,7 @@ def is_store_failure(error: Exception) -> bool:
     return type(error) in (sqlite3.DatabaseError, sqlite3.OperationalError) and name != "SQLITE_ERROR"
 
 
-def store_problem(file: Path, error: sqlite3.DatabaseError) -> Problem:
+def store_problem(state: Path, error: sqlite3.DatabaseError) -> Problem:
     corrupt = getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
-    return Problem(
-        "state.corrupt_store" if corrupt else "state.store_unavailable", path=str(file), cause=error
-    )
+    key = "state.corrupt_store" if corrupt else "state.store_unavailable"
+    return Problem(key, path=str(state / FILE_NAME), cause=error)

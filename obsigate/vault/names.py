@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+AUDIO_EXTENSIONS = (".3gp", ".flac", ".m4a", ".mp3", ".mp4", ".oga", ".ogg", ".opus", ".wav", ".webm")
 _MAX_BYTES = 180  # leaves room, under the usual 255, for a suffix and a sync service's conflict mark
 _REFUSED = re.compile(r'[\\/:*?<>"|#^\[\]\x00-\x1f\x7f\ud800-\udfff]|%{2,}')
 _RESERVED = re.compile(r"\A(CON|PRN|AUX|NUL|COM[1-9]|LPT[1-9])(?= *(?:\.|\Z))", re.IGNORECASE)
@@ -14,6 +15,10 @@ _CONFLICT = re.compile(
 
 def is_note(path: str) -> bool:
     return path[-3:].lower() == ".md"
+
+
+def is_audio(path: str) -> bool:
+    return path.lower().endswith(AUDIO_EXTENSIONS)
 
 
 def file_name(path: str) -> str:

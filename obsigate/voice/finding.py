@@ -8,13 +8,12 @@ from obsigate.errors import Problem
 from obsigate.i18n import LANGUAGES, Catalogue
 from obsigate.index import IndexedNote
 from obsigate.language.masking import mask
-from obsigate.providers.speech.audio import EXTENSIONS, is_audio
-from obsigate.vault.names import caseless, file_name
+from obsigate.vault.names import AUDIO_EXTENSIONS, caseless, file_name, is_audio
 from obsigate.voice import consent, parts
 from obsigate.voice.recording import UNSETTLED, Recording, recorded_at, stamp_of
 from obsigate.workspace import Workspace
 
-_AUDIO = re.compile("|".join(map(re.escape, EXTENSIONS)), re.IGNORECASE)
+_AUDIO = re.compile("|".join(map(re.escape, AUDIO_EXTENSIONS)), re.IGNORECASE)
 _MOST_HOLDERS = 500
 
 
@@ -35,7 +34,7 @@ def follow(ws: Workspace) -> None:
     scope = [*voice_folders(ws), ws.settings.detection.lookback_days]
     everything = changes.everything or ws.store.recall("voice:scope") != scope
     ws.store.remember("voice:scope", scope)
-    audio = ws.index.files(EXTENSIONS) if everything else list(filter(is_audio, changes.changed))
+    audio = ws.index.files(AUDIO_EXTENSIONS) if everything else list(filter(is_audio, changes.changed))
     gone = table.where("path NOT NULL") if everything else []
     for recording in gone + [each for path in filter(is_audio, changes.removed) if (each := at(ws, path))]:
         if recording.path not in audio:

@@ -15,11 +15,10 @@ from obsigate.meetings.outline import own_text
 from obsigate.meetings.parts import Transcripts
 from obsigate.meetings.transcripts import SUFFIXES, read_turns, transcript_text
 from obsigate.store import digest
-from obsigate.vault.names import file_name, is_note
+from obsigate.vault.names import file_name, is_audio, is_note
 from obsigate.vault.vault import read_bytes
 from obsigate.workspace import Workspace
 
-RECORDINGS = (".m4a", ".webm", ".mp3", ".wav", ".ogg", ".opus", ".flac", ".3gp", ".mp4")
 MOST_CHARACTERS = 1_500_000  # over a day of talk
 _LINES_A_FILE = 10_000_000  # a turn's line also tells which file it is from
 _DUE_FIELD = re.compile(r"📅 ?[\d-]+|\[due:: [\d-]+\]")
@@ -57,7 +56,7 @@ def gather(ws: Workspace, meeting: Meeting, path: str) -> Material:
     supplied = {file: text for part in ws.parts(Transcripts) for file, text in part.of(ws, path)}
     transcripts = {file: True for file in meeting.linked if _is_named_a_transcript(file)}
     for file in meeting.linked:
-        if file.lower().endswith(RECORDINGS) and file not in supplied:
+        if is_audio(file) and file not in supplied:
             beside = _beside(ws, file)
             transcripts |= dict.fromkeys(beside[:1], True)
             material.recordings += [] if beside else [file]

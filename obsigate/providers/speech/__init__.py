@@ -6,10 +6,10 @@ from pathlib import Path
 from obsigate.config.models import Transcription
 from obsigate.providers.exchange import Report
 from obsigate.providers.speech import local, remote
-from obsigate.providers.speech.audio import Audio, created, is_audio, probe
+from obsigate.providers.speech.audio import Audio, created, probe
 from obsigate.providers.speech.phantoms import without_phantoms
 
-__all__ = ["Audio", "created", "is_audio", "probe", "transcribe"]
+__all__ = ["Audio", "created", "probe", "transcribe"]
 
 
 def transcribe(path: Path, settings: Transcription, report: Report, skip: int = 0) -> Iterator[str]:

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 RATE = 16_000
 MB = 1_000_000
-EXTENSIONS = (".3gp", ".flac", ".m4a", ".mp3", ".mp4", ".oga", ".ogg", ".opus", ".wav", ".webm")
 
 # FFmpeg also knows playlists, which would make it open whatever they list.
 _CONTAINERS = "aac,amr,flac,matroska,mov,mp3,ogg,wav"
@@ -32,10 +31,6 @@ class Audio:
     path: Path
     size: int
     seconds: float | None  # unknown for WebM without PyAV
-
-
-def is_audio(name: str) -> bool:
-    return name.lower().endswith(EXTENSIONS)
 
 
 def can_decode() -> bool:
