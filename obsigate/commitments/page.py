@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
+from obsigate import people
 from obsigate.blocks import LATER, NO, OPEN, YES, Block, Item
 from obsigate.cards import Card
 from obsigate.cards.wording import with_due
@@ -52,15 +54,19 @@ def render(ws: Workspace, view: View) -> Block:
     outro = _own_tasks(ws, view.path)
     if all(commitment.status != "open" for commitment in shown):
         outro = [ws.t("commitments.none"), "", *outro]
-    return Block([ws.t("commitments.hint")], [item(ws, each, view.path) for each in shown], outro)
+    links = (view.path, ws.index.listing, people.revision(ws))
+    items = [
+        ws.cached(f"item {each.id}", (each, links), partial(item, ws, each, view.path)) for each in shown
+    ]
+    return Block([ws.t("commitments.hint")], items, outro)
 
 
 def by_person(ws: Workspace, path: str) -> dict[str, list[str]]:
-    lines = defaultdict(list)
+    lines, home = defaultdict(list), ws.page_link("commitments", path)
     for commitment in still_open(ws):
         if commitment.person_id:
             line = ws.t(f"commitments.short.{commitment.direction}", text=inert(commitment.text))
-            source = _note(ws, commitment, path) or ws.page_link("commitments", path)
+            source = _note(ws, commitment, path) or home
             lines[commitment.person_id].append(f"- {with_due(ws, line, commitment.due)} ({source})")
     return lines
 

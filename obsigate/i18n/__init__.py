@@ -16,6 +16,15 @@ def _topic(language: Language, topic: str) -> dict[str, Any]:
     return tomllib.loads((Path(__file__).parent / language / f"{topic}.toml").read_text("utf-8"))
 
 
+@cache
+def _entry(language: Language, key: str) -> Any:
+    topic, *names = key.split(".")
+    entry: Any = _topic(language, topic)
+    for name in names:
+        entry = entry[name]
+    return entry
+
+
 @dataclass(frozen=True)
 class Catalogue:
     language: Language
@@ -35,8 +44,4 @@ class Catalogue:
         return f"{self.entry('calendar.weekdays')[day.weekday()]} {spelled}" if weekday else spelled
 
     def entry(self, key: str) -> Any:
-        topic, *names = key.split(".")
-        entry: Any = _topic(self.language, topic)
-        for name in names:
-            entry = entry[name]
-        return entry
+        return _entry(self.language, key)

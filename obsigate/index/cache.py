@@ -33,7 +33,7 @@ class Cache:
         self._recognition = recognition
         self._own_folder = own_folder
         self._recogniser: tuple[str, Recogniser] | None = None
-        self._listing: Row = ()
+        self.listing: Row = ()  # differs whenever a link may resolve, or be written, differently
         self._about_names: dict[object, Any] = {}
         try:
             self._db = connect(file)
@@ -51,8 +51,8 @@ class Cache:
 
     def catch_up(self) -> None:
         """Take account of the files that any process has seen come or go."""
-        if self._listing != (listing := self._rows("SELECT identity, listing FROM state")[0]):
-            self._listing, self._about_names = listing, {}
+        if self.listing != (listing := self._rows("SELECT identity, listing FROM state")[0]):
+            self.listing, self._about_names = listing, {}
 
     @property
     def cursor(self) -> str:

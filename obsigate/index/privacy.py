@@ -13,7 +13,6 @@ _CONTACT_WORD = re.compile(
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _INLINE_FIELD = re.compile(r"(?<![^\n\[(])([^\[\]():\n]{1,60}+)::((?:[^\n\[\]]|\[\[[^\[\]\n]*+\]\])*+)")
 _ANSWERS = ("yes", "no", "oui", "non", "true", "false")
-_mask_short = lru_cache(maxsize=2048)(mask)  # keys and values repeat from note to note
 
 
 @lru_cache(maxsize=4096)
@@ -28,22 +27,18 @@ def private_text(text: str) -> str:
 def private_value(value: Any, *, keep_keys: bool = False) -> Any:
     """Properties without their contact details, at any depth."""
     if isinstance(value, str):
-        return _mask_value(value)
+        return mask(value)
     if isinstance(value, list):
         return [private_value(item, keep_keys=keep_keys) for item in value]
     if isinstance(value, dict):
         kept = {}
         for key, item in value.items():
             if not _is_contact(key, item):
-                kept[_mask_value(key)] = private_value(item, keep_keys=keep_keys)
+                kept[mask(key)] = private_value(item, keep_keys=keep_keys)
             elif keep_keys:
-                kept[_mask_value(key)] = item and MARK
+                kept[mask(key)] = item and MARK
         return kept
-    return value if value is None or _mask_value(str(value)) == str(value) else MARK
-
-
-def _mask_value(text: str) -> str:
-    return _mask_short(text) if len(text) < 100 else mask(text)
+    return value if value is None or mask(str(value)) == str(value) else MARK
 
 
 def _is_contact(key: str, value: Any) -> bool:

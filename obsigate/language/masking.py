@@ -6,10 +6,11 @@ Every repetition below is bounded, so the cost is linear whatever the text.
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 MARK = "•••"
+_LINE = 300  # characters
 
 _compiled = cache(re.compile)  # The large patterns take longer to compile than most commands take to run.
 
@@ -108,12 +109,19 @@ def find_contacts(text: str) -> list[Contact]:
 
 
 def mask(text: str) -> str:
+    return _mask_line(text) if len(text) < _LINE else _mask(text)
+
+
+def _mask(text: str) -> str:
     # Hiding one number can reveal where its neighbour starts, hence a few more looks.
     for _ in range(8):
         text, before = _mask_once(text), text
         if text == before:
             break
     return text
+
+
+_mask_line = lru_cache(maxsize=8192)(_mask)  # The same lines come back in each pass.
 
 
 def mask_strictly(text: str) -> str:

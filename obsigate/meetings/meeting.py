@@ -76,6 +76,13 @@ def of_note(ws: Workspace, path: str) -> Meeting:
     note = ws.index.note(path)
     if note is None:
         raise NotFound("vault.no_such_note", path=path)
+    projects = ws.cached("project paths", ws.index.cursor, lambda: set(ws.index.last_changed("project")))
+    stamp = (note, projects, ws.index.listing, people.revision(ws))
+    return ws.cached(f"meeting {path}", stamp, lambda: _resolved(ws, note))
+
+
+def _resolved(ws: Workspace, note: IndexedNote) -> Meeting:
+    path = note.path
     written = ws.cached(f"meeting note {path}", note.digest, lambda: _read(ws, note))
     linked = list(dict.fromkeys(filter(None, (ws.index.resolve(each, path) for each in written.targets))))
     clock = next(filter(None, map(_TIME.search, [*_values(note, *_START), note.name])), None)

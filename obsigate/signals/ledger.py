@@ -42,7 +42,13 @@ def update(ws: Workspace, new: Iterable[Signal] = (), gone: Iterable[Signal] = (
 def mirror(ws: Workspace, known: Iterable[Signal], current: Iterable[Signal]) -> None:
     """Make the signals known from a source match all that it now holds."""
     wanted = {signal.key: signal for signal in current}
-    update(ws, wanted.values(), [signal for signal in known if signal.key not in wanted])
+    gone = []
+    for signal in known:
+        if signal.key not in wanted:
+            gone.append(signal)
+        elif _content(signal) == _content(wanted[signal.key]) and signal.line == wanted[signal.key].line:
+            del wanted[signal.key]
+    update(ws, wanted.values(), gone)
 
 
 def last_number(ws: Workspace) -> int:

@@ -1,7 +1,7 @@
 """A note's structure, from markdown-it's block rules: the only place where Markdown structure is decided."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ class Structure(NamedTuple):
     fences: list[range]  # line numbers
 
 
+@lru_cache(maxsize=4)  # The index, then each feature, reads the note that has just changed.
 def parse_structure(body: str) -> Structure:
     parser = _parser()
     budget = {"steps": MAX_NESTING * (body.count("\n") + 1)}
