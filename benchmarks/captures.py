@@ -1,9 +1,9 @@
 """Scores the triage of inbox lines.
 
-    python -m benchmarks.captures [tuning|held_out|shared] [--misses]
+    python -m benchmarks.captures [tuning|held_out|blind|shared] [--misses]
 
 A line is exact when it gives one card at most, of the right kind, for the right person and day.
-The rules were tuned on `tuning` and `shared`; `--misses` never shows a held-out line.
+The rules were tuned on `tuning` and `shared`; `--misses` never shows a held-out or blind line.
 """
 
 import json
@@ -68,7 +68,7 @@ def main() -> None:
             f"{sum(map(bool, thoughts))} of {len(thoughts)} thoughts taken for an action, "
             f"{wrong_dates} wrong dates"
         )
-        for row, found in results if "--misses" in sys.argv and name != "held_out" else []:
+        for row, found in results if "--misses" in sys.argv and name not in ("held_out", "blind") else []:
             if not is_exact(row, found):
                 print(f"  {row['text']}\n    expected {row['expect']}, found {found}")
 

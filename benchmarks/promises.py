@@ -1,8 +1,8 @@
 """Scores the promise detector on model-labelled notes and mails.
 
-    python -m benchmarks.promises [tuning|held_out|shared] [--misses]
+    python -m benchmarks.promises [tuning|held_out|blind|shared] [--misses]
 
-`--misses` prints what was got wrong, and is refused for the held-out texts, which must stay unseen.
+`--misses` prints what was got wrong, and is refused for the held-out and blind texts, which must stay unseen.
 """
 
 import argparse
@@ -21,6 +21,7 @@ from tests.shared_data import DATA
 
 TEXTS = Path(__file__).parent / "texts"
 TODAY = date(2026, 10, 12)
+UNSEEN = ("held_out", "blind")
 ME = "Bruno Tremblay"
 Row = dict[str, Any]
 
@@ -106,11 +107,11 @@ def summary(counts: Counter[str]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("texts", nargs="?", default="tuning", choices=("tuning", "held_out", "shared"))
+    parser.add_argument("texts", nargs="?", default="tuning", choices=("tuning", *UNSEEN, "shared"))
     parser.add_argument("--misses", action="store_true")
     options = parser.parse_args()
-    if options.misses and options.texts == "held_out":
-        parser.error("the held-out texts are scored in aggregate only")
+    if options.misses and options.texts in UNSEEN:
+        parser.error("unseen texts are scored in aggregate only")
     folder = DATA / "language" if options.texts == "shared" else TEXTS / options.texts
     if not folder.is_dir():
         parser.error(f"{folder} is absent")

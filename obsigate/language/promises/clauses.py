@@ -60,6 +60,12 @@ class Clause:
     def clitics(self) -> list[Word]:
         return self.group.clitics if self.group else []
 
+    @property
+    def is_impersonal(self) -> bool:
+        """« Il est entendu avec Marie que… »."""
+        is_agreed = self.sense == "agree" and self.group is not None and self.group.passive
+        return is_agreed and not has(self.subject, "name")
+
     def is_(self, kind: str) -> bool:
         """Whether the verb is of one of the lexicon's `kinds`."""
         return kind in self.lexicon.kinds(self.lemma)

@@ -35,10 +35,15 @@ def of_thing(debtor: Party | None, creditor: Party | None, clause: Clause, role:
         clause = about_subject(clause)
     if any(is_content(word) for word in clause.rest if word not in omitted):
         return Debt(debtor, creditor, clause, omitted, is_deed=False)
-    if has_pronoun_object(clause) or clause.link in ("that", "which"):
+    is_elided = has(clause.clitics, "third") and has(clause.rest, "due")  # « je lui ai promis pour jeudi »
+    is_relative = clause.link in ("that", "which") and clause.previous is not None
+    if has_pronoun_object(clause) or is_elided or is_relative:
         return Debt(debtor, creditor, clause, omitted, is_deed=False)
     if after and after.link in ("colon", "comma", "open") and after.mood in (None, Mood.BARE):
         return Debt(debtor, creditor, after, is_deed=after.group is not None)
+    if after and after.link == "colon" and not after.subject and has(after.rest[:1], "deliverable"):
+        # "Due from Ann: signed lease".
+        return Debt(debtor, creditor, replace(after, group=None, rest=after.words, tail=[]), is_deed=False)
     return None
 
 

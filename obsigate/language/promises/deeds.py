@@ -7,7 +7,7 @@ from obsigate.language.promises.model import STRANGER, Party
 from obsigate.language.promises.references import Scene
 from obsigate.language.promises.roles import Role
 from obsigate.language.promises.timing import has_deadline, is_ahead, is_dated
-from obsigate.language.promises.tokens import has
+from obsigate.language.promises.tokens import at, has
 from obsigate.language.promises.verb_group import Mood
 
 DEEDS = ("give", "reach", "work", "unknown")
@@ -18,6 +18,8 @@ def announced(clause: Clause, scene: Scene) -> Debt | None:
     if scene.cast.is_message and role and role.party == scene.reader and _is_staff(clause):
         actor = scene.writer
     is_request = scene.cast.is_message and actor == scene.reader and not frame
+    if roles.is_reflexive(clause):
+        return None
     if not is_ahead(clause, scene) or (is_request and not has(clause.words, "cue:agreed")):
         return None
     if frame and frame.giver == actor and frame.taker:
@@ -41,7 +43,9 @@ def _reported(clause: Clause, hearer: Party, scene: Scene, *, is_solemn: bool) -
         # "I told Ann I'd call Bob" binds me to Ann; "Ann said she'd call Bob" binds her to nobody.
         is_mine = clause.actor == scene.writer
         return of_deed(clause.actor, hearer, clause, role) if is_mine else None
-    return of_deed(clause.actor, hearer, clause, role) if is_service(clause) else None
+    is_job = clause.actor == scene.writer and clause.sense == "work" and is_dated(clause)
+    is_job &= bool(roles.direct_object(clause)) and not has(clause.rest, "first")
+    return of_deed(clause.actor, hearer, clause, role) if is_job or is_service(clause) else None
 
 
 def beneficiary(clause: Clause) -> Role | None:
@@ -97,11 +101,13 @@ def _has_object(clause: Clause, role: Role | None) -> bool:
 
 def _serves(clause: Clause, role: Role) -> bool:
     """Whether the verb does something for that person: "get me the keys", but not "get me"."""
-    is_outsider = has(clause.rest, "name") and not has(clause.rest, "known") and not clause.clitics
-    if clause.mood is Mood.BARE and is_outsider and not is_dated(clause):
-        return False  # a procedure: "send the logs to Datadog"
+    if _may_be_place(clause, role):
+        return False
     if clause.sense == "reach":
-        return True
+        # Not "call me a snob".
+        return not (clause.lemma == "call" and at(clause.rest, 1).key in ("a", "an"))
+    if clause.lexicon.language == "fr" and clause.is_("public") and has(role.words[:1], "name"):
+        return False  # « présenter Tom », « laisser Tom choisir »: he receives nothing
     if has(clause.rest, "gift") and clause.sense != "give":
         return False
     if clause.sense == "unknown":
@@ -114,6 +120,16 @@ def _serves(clause: Clause, role: Role) -> bool:
     return clause.sense == "give" and is_dated(clause) and not clause.is_("moving")
 
 
+def _may_be_place(clause: Clause, role: Role) -> bool:
+    """As in « déposer la voiture à Vannes », or a procedure: "send the logs to Datadog"."""
+    if clause.clitics or has(clause.rest, "known", "given_name") or not has(clause.rest, "name"):
+        return False
+    if clause.mood is Mood.BARE and not is_dated(clause):
+        return True
+    is_personal = has(clause.rest, "deliverable", "third", "sign") or roles.has_pronoun_object(clause)
+    return clause.is_("carries") and has(role.words[:1], "to") and not is_personal
+
+
 def _understood(clause: Clause, scene: Scene) -> Party | None:
     """Who an action is for when nobody is named."""
     if clause.mood is Mood.BARE:
@@ -122,6 +138,8 @@ def _understood(clause: Clause, scene: Scene) -> Party | None:
         return scene.reader if clause.actor == scene.writer and _is_for_reader(clause) else None
     if not is_service(clause) or has(clause.rest, "to") or clause.is_("public"):
         return None
+    if clause.is_("repays") and not roles.direct_object(clause) and clause.previous:
+        return scene.in_focus() if clause.actor == scene.writer else scene.writer
     is_handed = _is_handed(clause) and (
         clause.sense == "give" or (clause.sense == "reach" and clause.is_("settles"))
     )
@@ -129,7 +147,9 @@ def _understood(clause: Clause, scene: Scene) -> Party | None:
         # The person just met, unless this is a chore of my own.
         is_chore = clause.mood is Mood.DUTY and not roles.has_pronoun_object(clause)
         return scene.in_focus() if is_handed and not is_chore else None
-    is_outsider = has(clause.subject, "name") and not has(clause.subject, "known")
+    is_outsider = has(clause.subject, "name") and (
+        has(clause.subject, "plural") or not has(clause.subject, "known")
+    )
     is_their_chore = clause.mood is Mood.DUTY and (
         clause.link != "to" and (not has(clause.subject, "known") or has(clause.rest[:1], "third"))
     )

@@ -108,7 +108,7 @@ class _Reading:
             self.ledger.record(debt, Promise(direction, name, action, deadline, source.sentence))
 
     def _read_quotation(self, clause: Clause, sentence: list[Word]) -> None:
-        """Words that were said to the user: "You'll have it on Friday," Ann told me."""
+        """Words that were said to the user, or by them: "You'll have it on Friday," Ann told me."""
         quotations = [word for word in sentence if word.is_("quotation")]
         speaks = (
             clause.sense in ("say", "pledge", "reach") and clause.mood is Mood.PAST and not clause.negated
@@ -116,14 +116,19 @@ class _Reading:
         if not speaks or len(quotations) != 1 or not clause.is_asserted:
             return
         role = roles.recipient(clause)
+        is_inverted = clause.lemma == "say" and not clause.subject and not has(clause.rest[:1], "to")
+        if clause.actor == ME and role and len(role.party.names) == 1 and not is_inverted:
+            self._quote(quotations[0], clause, replace(self._cast, addressee=role.party.names[0]))
         speakers = clause.actor.names if clause.actor and (role is None or role.party == ME) else ()
-        if role and clause.lemma == "say" and not clause.subject:  # "…," said Ann
+        if role and is_inverted:  # "…," said Ann
             speakers = role.party.names
         for name in speakers:
             if self._cast.known(name) or (role and role.party == ME):
-                cast = replace(self._cast, speaker=name, addressee=None, before="")
-                found = find_promises(quotations[0].text[1:-1], self._today, cast)
-                self.ledger.promises += [_within(promise, clause.sentence) for promise in found]
+                self._quote(quotations[0], clause, replace(self._cast, speaker=name, addressee=None))
+
+    def _quote(self, quotation: Word, clause: Clause, cast: Cast) -> None:
+        found = find_promises(quotation.text[1:-1], self._today, replace(cast, before=""))
+        self.ledger.promises += [_within(promise, clause.sentence) for promise in found]
 
 
 def _within(promise: Promise, sentence: str) -> Promise:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from obsigate.language.promises import roles
+from obsigate.language.promises import jottings, roles
 from obsigate.language.promises.clauses import Clause, infinitive_in
 from obsigate.language.promises.debts import Debt, about_subject, of_deed, of_thing
 from obsigate.language.promises.deeds import DEEDS, announced, beneficiary
@@ -18,13 +18,14 @@ _NOW = (Mood.PRESENT, Mood.ONGOING, Mood.BARE)
 def owed(clause: Clause, scene: Scene) -> Debt | None:
     """As in "I owe Ann a review", « Tom me doit 25 € », "report due to Ann on Friday"."""
     group = clause.group
-    if group is None or not (clause.mood in _NOW or group.verb.is_("set_verb")):
+    is_heading = not clause.subject and has(clause.rest[:1], "to", "from", "by")  # "Owed to Ann: 20 €"
+    if group is None or not (clause.mood in _NOW or group.verb.is_("set_verb") or is_heading):
         return None
     is_thing = has(clause.subject, "deliverable")
     source = roles.governed(clause.rest, "from", "by")
-    if source and (group.passive or is_thing):
+    if source and (group.passive or is_thing or (is_heading and has(clause.rest[:1], "from", "by"))):
         return of_thing(source.party, scene.writer, clause, source)
-    role = roles.recipient(clause)
+    role = roles.recipient(clause) or roles.governed(clause.subject, "to")
     if role is None or (group.verb.key == "due" and not (is_thing and is_dated(clause))):
         return None
     if _is_gratitude([word for word in clause.rest if word not in role.words]):
@@ -45,7 +46,12 @@ def _is_gratitude(words: list[Word]) -> bool:
     is_had_already = any(
         word.is_("demonstrative") or word.tags >= {"possessive", "first"} for word in words[:1]
     )
-    return opens_with_verb or is_had_already or [word.key for word in words] == ["one"]
+    is_favour = [word.key for word in words if not word.is_("adverb")][:2] in (
+        ["one"],
+        ["one", "for"],
+        ["ca"],
+    )
+    return opens_with_verb or is_had_already or is_favour
 
 
 def awaited(clause: Clause, scene: Scene) -> Debt | None:
@@ -66,7 +72,10 @@ def awaited(clause: Clause, scene: Scene) -> Debt | None:
         is_announced = (clause.mood is Mood.BARE or waiter == scene.reader) and is_dated(clause)
         source = roles.governed(clause.rest, "from")
         return of_thing(scene.writer, scene.reader, clause, source) if is_announced else None
-    if after and after.link == "that" and not roles.direct_object(clause):
+    if clause.frame and clause.frame.taker == waiter and is_dated(clause) and clause.mood is Mood.ABLE:
+        return of_thing(clause.frame.giver, waiter, clause, None)  # "told Ann she can expect it on Friday"
+    is_for_thing = roles.direct_object(clause) or has(clause.rest, "deliverable")
+    if after and after.link == "that" and not is_for_thing:
         return _awaited_deed(after.actor, waiter, after)
     if after and after.link == "colon" and after.group is None and not clause.rest:
         clause = replace(clause, rest=after.rest, tail=after.tail, next=after.next)
@@ -96,7 +105,7 @@ def _awaited_from(clause: Clause) -> Debt | None:
         return debt if has(before, "known", "possessive") or not has(others, "artwork") else None
     is_named = (
         bool(source)
-        or (has(before, "possessive") and has_deadline(clause))
+        or (has(before, "possessive") and (has_deadline(clause) or has(before[:2], "first")))
         or has(others[:1], "for", "about")
         or debt.clause.link == "colon"
     )
@@ -125,6 +134,12 @@ def received(clause: Clause, scene: Scene) -> Debt | None:
     actor, frame, previous = clause.actor, clause.frame, clause.previous
     is_thing = has(clause.rest, "deliverable") or roles.has_pronoun_object(clause)
     is_present = clause.mood in _NOW
+    if (
+        clause.mood is Mood.PRESENT
+        and actor == scene.writer
+        and (debt := jottings.to_hand_over(clause, scene))
+    ):
+        return debt
     if not is_ahead(clause, scene) or (is_present and not (is_thing and is_dated(clause))):
         return None
     if source := roles.governed(clause.rest, "from"):
@@ -147,12 +162,14 @@ def received(clause: Clause, scene: Scene) -> Debt | None:
         is_thing |= has(clause.rest[:1], "possessive") or has_deadline(clause)
         is_owed = actor == scene.reader and is_thing and is_dated(clause)
         return of_thing(scene.writer, actor, clause, None) if is_owed else None
-    is_owed = is_thing and is_dated(clause) and not is_present and _follows_my_clause(clause, scene)
+    is_owed = is_thing and is_dated(clause) and not is_present and _has_giver(clause, scene)
     return of_thing(scene.facing(actor), actor, clause, None) if is_owed else None
 
 
-def _follows_my_clause(clause: Clause, scene: Scene) -> bool:
+def _has_giver(clause: Clause, scene: Scene) -> bool:
     """Alone, "Ann will have her results on Friday" says nothing of who gives them."""
+    if has(clause.rest[:1], "first") and clause.actor != scene.writer:
+        return True  # "my notes"
     return clause.previous is not None and scene.writer in (clause.previous.actor, clause.actor)
 
 
@@ -161,6 +178,9 @@ def arriving(clause: Clause, scene: Scene) -> Debt | None:
     head = clause.subject[1:] or clause.subject
     is_thing = has(head, "deliverable", "thing", "impersonal")
     is_coming = clause.mood in (Mood.FUTURE, Mood.WOULD) or (is_dated(clause) and clause.sense == "arrive")
+    addressee = roles.governed(clause.subject, "to")
+    if addressee and is_thing and has_deadline(clause) and not scene.cast.is_message:
+        return of_thing(scene.writer, addressee.party, clause, addressee)  # "my notes to Ann are due Friday"
     if clause.actor != STRANGER or not is_coming or not is_ahead(clause, scene):
         return None
     role, source, frame = roles.recipient(clause), roles.governed(clause.rest, "from", "by"), clause.frame

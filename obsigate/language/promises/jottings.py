@@ -14,9 +14,18 @@ from obsigate.language.promises.verb_group import Mood
 
 def jotted(fragment: Clause, scene: Scene) -> Debt | None:
     before, inner = infinitive_in(fragment)
+    if inner:
+        inner.previous = fragment.previous
     if scene.cast.is_message:
         return _to_follow(before, inner, scene) if inner else None
     return _to_do(before, inner, scene) if inner and inner.sense in DEEDS else _addressed(fragment, scene)
+
+
+def to_hand_over(clause: Clause, scene: Scene) -> Debt | None:
+    """As in « j'ai une facture à régler à Tom »."""
+    before, inner = infinitive_in(clause)
+    is_thing = has(before[:1], "determiner") and not scene.cast.is_message
+    return _to_do(before, inner, scene) if inner and is_thing and not has(before, "abstract") else None
 
 
 def _to_follow(before: list[Word], inner: Clause, scene: Scene) -> Debt | None:

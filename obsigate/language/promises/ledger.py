@@ -49,6 +49,13 @@ class Ledger:
         """As in "…, she wants it by the 22nd"."""
         if not self._is_from_this_sentence or self._last is None or self.promises[-1].deadline:
             return False
+        if clause.sense == "arrive" and has(clause.subject, "thing"):  # "…; it's coming on Thursday"
+            return (
+                clause.is_asserted
+                and not clause.negated
+                and clause.mood is not Mood.PAST
+                and is_dated(clause)
+            )
         is_about_it = clause.sense in ("ask", "say", "await", "none") and not roles.direct_object(clause)
         is_due = has_deadline(clause) or (clause.sense == "say" and is_dated(clause) and clause.next is None)
         return is_about_it and is_due and not clause.negated and not has(clause.words, "hedge")
@@ -82,11 +89,9 @@ class Ledger:
     def _is_kept(self, clause: Clause) -> bool:
         """As in "…and sent it an hour later", « …et je les ai reçues »."""
         assert self._last
-        if (
-            clause.mood is not Mood.PAST
-            or clause.negated
-            or clause.link in ("that", "which", "who", "because")
-        ):
+        has_come = clause.mood is Mood.PRESENT and clause.group and clause.group.passive  # « il est arrivé »
+        is_past = clause.mood is Mood.PAST or (has_come and clause.sense == "arrive")
+        if not is_past or clause.negated or clause.link in ("that", "which", "who", "because"):
             return False
         if clause.sense == "arrive":
             return has(clause.subject, "subject") and self._last.creditor == ME

@@ -54,10 +54,14 @@ class _Table:
                 exact[phrase].add(tag)
                 folded[fold(phrase)].add(tag)
         self._tags = {phrase: frozenset(tags) for phrase, tags in (folded | exact).items()}
+        self._exact = set(exact)
         self.openings = {phrase.split()[0] for phrase in folded if " " in phrase}
 
     def __getitem__(self, phrase: str) -> frozenset[str]:
-        return self._tags.get(phrase) or self._tags.get(fold(phrase), frozenset())
+        plain = (
+            phrase if phrase.endswith(("é", "û")) and fold(phrase) in self._exact else fold(phrase)
+        )  # « livré »
+        return self._tags.get(phrase) or self._tags.get(plain, frozenset())
 
 
 class Lexicon:

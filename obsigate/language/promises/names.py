@@ -8,7 +8,7 @@ from obsigate.language.names import name_key
 from obsigate.language.promises.lexicon import Lexicon, proper_nouns
 from obsigate.language.promises.model import ME, Cast, Party
 from obsigate.language.promises.tokens import Word, at, skip
-from obsigate.language.text import fold, lexicon
+from obsigate.language.text import lexicon
 
 _LONGEST_NAME = 4
 _PARTICLES = lexicon("van von der den ben bin el al di da dos del")
@@ -23,6 +23,10 @@ _GRAMMAR = (
     "that",
     "date",
     "negation",
+)
+_GIVEN = {"masculine", "feminine", "given"}
+_PLACE = re.compile(
+    r"(?:sainte?|st)-.+|.+-(?:sur|en|les?)-.+|.{3,}(?:ville|bourg|burgh?|shire|chester|mouth|land)"
 )
 _TARGET = re.compile(r"\[\[([^|#\]]*)|\]\(<?([^#>)]*)")
 _COMMON_ENDING = re.compile(r".{3,}(?:ing|tion|ment|ness|ity|ism|age|ité|ure|ly|ed)")
@@ -67,6 +71,8 @@ def _named(words: list[Word], cast: Cast, vocabulary: Lexicon) -> Iterator[Word]
             name = " ".join(each.text for each in words[index : index + size])
         if name:
             tags = {"name", "known"} if cast.known(name) or word.is_("kin", "handle") else {"name"}
+            if word.is_("title", "link") or proper_nouns()[name.lower().split()[0]] & _GIVEN:
+                tags.add("given_name")
             word = Word(name, word.start, words[index + size - 1].end, tags, party=party_of(name, cast))
         yield word
         index += size or 1
@@ -123,7 +129,12 @@ def _stands_as_name(words: list[Word], index: int) -> bool:
     is_governed = before.is_("preposition") and not (
         before.is_("infinitive") and after.is_("determiner", "thing")
     )
-    return is_conjugated or is_object or is_governed or after.is_("colon", "comma", "and", "clitic", "edge")
+    return (
+        is_conjugated
+        or is_object
+        or is_governed
+        or after.is_("colon", "comma", "and", "clitic", "edge", "infinitive")
+    )
 
 
 def _opens(words: list[Word], index: int) -> bool:
@@ -153,9 +164,8 @@ def _unknown_size(words: list[Word], index: int, cast: Cast) -> int:
         return 0
     if word.is_("kin"):
         return 1
-    if not _is_proper(word) or word.tags:
+    if not _is_proper(word) or word.tags or (word.forms and before.is_("set_verb")):
         return 0
-
     if _opens(words, index) and _is_proper(at(words, index + 1)) and cast.known(words[index + 1].text):
         return 0  # "Pinged Ann"
     size = 1 + _surname_size(words, index + 1)
@@ -163,11 +173,9 @@ def _unknown_size(words: list[Word], index: int, cast: Cast) -> int:
         word, size, at(words, skip(words, index + size, "adverb"))
     ):
         return 0
-    return (
-        0
-        if any("nobody" in proper_nouns()[fold(each.text)] for each in words[index : index + size])
-        else size
-    )
+    is_place = _PLACE.fullmatch(word.key) and not proper_nouns()[word.key] & _GIVEN
+    is_listed = any("nobody" in proper_nouns()[each.key] for each in words[index : index + size])
+    return 0 if is_place or is_listed else size
 
 
 def _opens_as_name(word: Word, size: int, after: Word) -> bool:

@@ -19,7 +19,7 @@ _COORDINATORS = ("but", "and")
 def parse(sentence: str, words: list[Word], lexicon: Lexicon) -> list[Clause]:
     pieces = [
         clause
-        for link, part in _segments(_without_asides(words), lexicon)
+        for link, part in _segments(_without_restriction(_without_asides(words)), lexicon)
         for clause in _clauses(Clause(sentence, lexicon, link, rest=part))
     ]
     clauses = _with_fragments_attached(pieces)
@@ -36,6 +36,8 @@ def _without_asides(words: list[Word]) -> list[Word]:
     for index, word in enumerate(words):
         if word.is_("comma"):
             end = skip(words, index + 1, "adverb", "object", "to")
+            if at(words, index - 1).forms and at(words, end).date and at(words, end + 2).is_("determiner"):
+                end += 1  # « enverra, dès demain, la liste »
             end += at(words, end).is_("name") and at(words, end - 1).is_("to")
             if (
                 end > index + 1
@@ -50,6 +52,24 @@ def _without_asides(words: list[Word]) -> list[Word]:
             if end > index and not has(words[index:end], "date", "cue:done", "hedge"):
                 dropped |= set(range(index, end + 1))
     return [word for index, word in enumerate(words) if index not in dropped]
+
+
+def _without_restriction(words: list[Word]) -> list[Word]:
+    """« Il ne me doit plus que 10 € » and "she won't send it until Friday" deny nothing."""
+    start = next((index for index, word in enumerate(words) if word.key in ("ne", "n'", "n't")), len(words))
+    for index in range(start + 1, len(words)):
+        word, after = words[index], at(words, index + 1)
+        if word.key.startswith("until ") and word.date and at(words, start - 1).key == "will":
+            return words[:start] + words[start + 1 :]
+        is_limit = after.is_("date", "determiner", "to") or after.text[:1].isdigit()
+        if word.key in ("que", "qu'") and is_limit:
+            between = [each for each in words[start + 1 : index] if each.key != "plus"]
+            return words[:start] + between + words[index + 1 :]
+        if word.is_("negation", "subject", *_PUNCTUATION, *_SUBORDINATORS, *_COORDINATORS) and not word.is_(
+            "clitic"
+        ):
+            break
+    return words
 
 
 def _segments(words: list[Word], lexicon: Lexicon) -> Iterator[tuple[str, list[Word]]]:
@@ -133,9 +153,11 @@ def _analysed(segment: Clause) -> Clause:
     for index in range(first, len(words)):
         if (position := verb_after(words, index, lexicon)) is not None:
             word = words[index]
-            is_whole = word.is_("subject") or (
-                word.is_("name") and not at(words, index - 1).is_("of", "from")
+            before = at(words, index - 1)
+            is_complement = before.is_("of", "from") or (
+                before.is_("to") and has(words[:index], "deliverable")
             )
+            is_whole = word.is_("subject") or (word.is_("name") and not is_complement)
             start = index if is_whole else first
             group = read_group(words, index + 1, position, lexicon, has_subject=True)
             subject, rest = words[start : index + 1], words[group.end :]

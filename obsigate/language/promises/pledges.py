@@ -36,13 +36,30 @@ def pledged(clause: Clause, scene: Scene) -> Debt | None:
     return _of_thing(clause, role, scene)
 
 
+def obtained(clause: Clause, scene: Scene) -> Debt | None:
+    """As in "Ann made me promise to call", « j'ai convaincu Tom de me prêter sa scie »."""
+    before, inner = infinitive_in(clause)
+    if inner and inner.sense in ("pledge", "offer", "agree"):
+        inner = infinitive_in(inner)[1]
+    role = roles.recipient(clause, before)
+    if clause.mood is not Mood.PAST or inner is None or role is None:
+        return None
+    inner.actor = role.party
+    served = beneficiary(inner)
+    is_owed = served.party == clause.actor if served else is_service(inner)
+    return of_deed(role.party, clause.actor, inner, served) if is_owed and not inner.negated else None
+
+
 def told(clause: Clause, scene: Scene) -> Debt | None:
     """Telling is itself a deed in « je dois dire à Rose que… »."""
     if clause.mood in (Mood.DUTY, Mood.FUTURE) and not scene.cast.is_message and has(clause.rest, "name"):
         return announced(replace(clause, sense="reach"), scene)
     # « Pierre m'annonce le devis pour jeudi ».
     role = roles.recipient(clause)
-    is_announced = role and clause.mood in SAID and has(clause.rest, "deliverable") and has_deadline(clause)
+    is_heard = role or has(clause.subject, "known")
+    is_announced = (
+        is_heard and clause.mood in SAID and has(clause.rest, "deliverable") and has_deadline(clause)
+    )
     return _of_thing(clause, role, scene) if is_announced else None
 
 

@@ -16,6 +16,7 @@ from obsigate.language.promises.verb_group import Mood
 _READINGS: dict[str, Callable[[Clause, Scene], Debt | None]] = {
     **dict.fromkeys(deeds.DEEDS, deeds.announced),
     **dict.fromkeys(("pledge", "offer", "agree"), pledges.pledged),
+    "persuade": pledges.obtained,
     "say": pledges.told,
     "owe": dues.owed,
     "await": dues.awaited,
@@ -34,7 +35,8 @@ def debt_in(clause: Clause, scene: Scene) -> Debt | None:
     # "Get it", against "get it to Ann" and "get it signed".
     is_hearer = clause.actor == scene.reader or (clause.frame and clause.frame.giver != clause.actor)
     takes = clause.lemma == "get" and is_hearer
-    is_received = takes and clause.sense == "give" and not roles.recipient(clause)
+    role = roles.recipient(clause) if takes and clause.sense == "give" else None
+    is_received = takes and clause.sense == "give" and (role is None or role.party == clause.actor)
     return _READINGS["arrive" if is_passive else "receive" if is_received else clause.sense](clause, scene)
 
 
@@ -72,6 +74,8 @@ def confirms(clause: Clause, latent: Debt, scene: Scene) -> bool:
         return True
     if not clause.is_asserted or clause.negated:
         return False
+    if clause.sense == "await" and clause.actor == latent.creditor and not roles.direct_object(clause):
+        return clause.mood in (Mood.PRESENT, Mood.ONGOING)
     if clause.group is None:
         return has(clause.words[:1], "cue:assent") and clause.link == "colon"
     if clause.actor != latent.debtor and not (clause.actor == STRANGER and clause.group.passive):

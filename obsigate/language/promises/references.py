@@ -55,7 +55,8 @@ class Scene:
             if word.party is None:
                 word.party = self._pronoun(word, clause, None if word is head else subject)
             is_role = word.is_("stranger") and not at(words, index + 1).is_("name")
-            if (word.is_("name") or is_role or (word is head and word.is_("third"))) and word.party != ME:
+            is_somebody = word is head and word.is_("third") and not clause.is_impersonal
+            if (word.is_("name") or is_role or is_somebody) and word.party != ME:
                 self._mention(word.party or STRANGER, clause, word is head, _is_minor(words, index))
         clause.actor = self._actor(clause, head)
         if clause.link == "who" and clause.actor and clause.actor.names:

@@ -85,8 +85,11 @@ def owner(words: list[Word]) -> Role | None:
 
 def is_reflexive(clause: Clause) -> bool:
     """As in "I promised myself" or « je me dis »; « je me suis engagé » is only pronominal."""
-    is_own = any(word.is_("reflexive") or word.party == clause.actor for word in clause.clitics)
-    is_pronominal = clause.sense == "offer" or clause.is_("pronominal")
+    is_own = any(
+        word.is_("reflexive") or (word.party == clause.actor and not word.is_("thing"))
+        for word in clause.clitics
+    )
+    is_pronominal = clause.sense in ("offer", "agree") or clause.is_("pronominal")
     return (is_own and not is_pronominal) or has(clause.rest[:1], "reflexive")
 
 

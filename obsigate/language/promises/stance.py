@@ -50,12 +50,16 @@ def _is_asserted(clause: Clause) -> bool:
         return True
     if clause.link == "and":
         return previous.is_asserted or (bool(clause.subject) and previous.link != "that")
+    if previous.sense == "ensure":
+        return previous.is_asserted and not previous.negated and previous.mood in (Mood.FUTURE, Mood.DUTY)
     if previous.sense in (*_REPORTING, "know") and clause.link == "that":
         is_said = previous.mood in (*SAID, Mood.ABLE) or previous.sense == "know"
         is_reminder = "fail" in previous.lexicon.helps(previous.lemma)  # "don't forget that"
         return previous.is_asserted and is_said and previous.negated == is_reminder
     # A relative clause, "the draft that I promised Ann", unless the draft has just been handed over.
     has_antecedent = clause.link == "which" or any(map(roles.is_content, previous.rest))
+    if has(previous.rest[-4:], "deliverable") and clause.mood in (Mood.DUTY, Mood.FUTURE):
+        return previous.is_asserted  # « le devis que Marie doit m'envoyer »
     is_open = previous.mood is not Mood.PAST or previous.negated
     return has_antecedent and is_open and clause.sense in ("pledge", "owe", "say")
 
@@ -86,8 +90,10 @@ def _frame(clause: Clause, scene: Scene) -> Frame | None:
     if clause.link == "and" and previous.frame:
         frame = previous.frame
         return frame.for_(clause.actor) if frame.sense == "agree" or not clause.subject else None
+    if clause.link == "that" and previous.sense == "ensure" and clause.actor != previous.actor:
+        return Frame(previous.actor, clause.actor, "ensure")
     is_introduced = clause.link in ("that", "colon") or (
-        clause.link == "comma" and previous.sense == "pledge"
+        clause.link == "comma" and (previous.sense == "pledge" or previous.is_("assures"))
     )
     introduced = _frame_set_by(previous, scene) if is_introduced else None
     return introduced.for_(clause.actor) if introduced else None
@@ -102,7 +108,8 @@ def _frame_set_by(clause: Clause, scene: Scene) -> Frame | None:
     ):
         return None
     role = roles.recipient(clause) or roles.governed(clause.rest, "with")
-    return Frame(clause.actor, role.party if role else scene.facing(clause.actor), clause.sense)
+    giver = scene.writer if clause.is_impersonal else clause.actor
+    return Frame(giver, role.party if role else scene.facing(giver), clause.sense)
 
 
 def lead_in(last: Clause, scene: Scene) -> Frame | None:

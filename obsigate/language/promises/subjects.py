@@ -55,7 +55,9 @@ def verb_after(words: list[Word], index: int, lexicon: Lexicon) -> int | None:
         return position
     if has(between, "subject") and verb.key.endswith(("ons", "ez")):
         return None  # the subject is « nous » or « vous »
-    if verb.is_("deliverable", "event") and not (word.is_("name") and has(between, "first")):
+    is_leaving = word.is_("deliverable") and lexicon.sense(verb.forms[0].lemma, ()) == "arrive"
+    is_for_me = word.is_("name") and has(between, "first")
+    if verb.is_("deliverable", "event") and not (is_leaving or is_for_me):
         return None
     if word.is_("name") and verb.form("participle", "gerund"):
         return position
@@ -70,7 +72,15 @@ def opens_clause(words: list[Word], index: int, lexicon: Lexicon) -> bool:
     """Whether a subject and its conjugated verb start here, in the middle of a sentence."""
     word = at(words, index)
     if not word.is_("subject", "name"):
-        return False
+        # "Ann said the report will be ready".
+        end = skip(words, index + 1, "deliverable")
+        has_verb = at(words, end).key in ("will", "would", "'ll", "is", "are") and lexicon.language == "en"
+        return (
+            has_verb
+            and not at(words, index - 1).is_("preposition")
+            and word.is_("determiner")
+            and end > index + 1
+        )
     is_only_subject = word.is_("subject") and not word.is_("object", "clitic", "thing")
     position = verb_at(words, index + 1, lexicon, expected=is_only_subject)
     if position is None or is_only_subject:

@@ -36,6 +36,9 @@ def is_ahead(clause: Clause, scene: Scene) -> bool:
             return is_dated(clause) and (is_reported or (is_mine and is_message))
         case Mood.SHOULD:
             return is_dated(clause) and (not is_mine or is_message or clause.sense == "receive")
+        case Mood.IMPERFECT:
+            # « Il m'a dit qu'il le postait demain ».
+            return is_reported and is_dated(clause) and not has(clause.words, "elapsed")
         case Mood.BARE:
             return is_reported or (not is_message and clause.sense in ("give", "reach"))
         case Mood.PRESENT | Mood.ONGOING:

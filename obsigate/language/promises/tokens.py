@@ -156,6 +156,8 @@ def _phrases(words: list[Word], lexicon: Lexicon) -> Iterator[Word]:
                 word = Word(phrase, word.start, words[index + size - 1].end)
             word.tags |= lexicon.classes[phrase]
             word.forms = lexicon.forms(phrase)
+            if not (word.tags or word.forms) and phrase.endswith("s"):
+                word.tags |= lexicon.classes[phrase[:-1]] & {"deliverable", "event", "stranger"}
             if not (word.tags or word.forms) and _MANNER.fullmatch(word.text):
                 word.tags.add("adverb")
         elif word.date:

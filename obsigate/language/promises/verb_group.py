@@ -81,7 +81,7 @@ def verb_at(words: list[Word], index: int, lexicon: Lexicon, *, expected: bool) 
     is_content = not word.tags - {"deliverable", "event", "common", "stranger"}
     if expected and is_content and not word.forms:
         word.forms = lexicon.guess(word.text.lower())
-    return position if word.forms and word.key != "du" else None
+    return position if word.forms and word.text.lower() != "du" else None
 
 
 def read_group(
@@ -142,7 +142,7 @@ def _helped(words: list[Word], index: int, helper: Form, lexicon: Lexicon) -> tu
 
 def _follow(group: VerbGroup, kind: str, between: list[Word], form: Form) -> None:
     group.negated |= has(between, "negation")
-    group.impersonal |= group.lemma in ("falloir", "rester")
+    group.impersonal |= group.lemma in ("falloir", "rester", "behove")
     if kind == "have":
         is_duty = form.lemma == "get" and group.mood is Mood.PRESENT
         group.mood = (

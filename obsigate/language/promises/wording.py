@@ -35,20 +35,19 @@ def _other_dates(clause: Clause) -> list[Word]:
 
     def is_other(index: int, word: Word) -> bool:
         before = at(words, index - 1)
-        if word.is_("elapsed") and before.form("participle") and not before.form("present"):
-            return True  # « le devis reçu ce matin »
-        if word.is_("due"):
-            return before.is_("booking")
+        if word.date and word.date.role == "deadline":
+            return word.is_("due") and before.is_("booking", "attendance")
+        form = None if before.form("present") or word.is_("due") else before.form("participle")
+        if form and (word.is_("elapsed") or "origin" in clause.lexicon.kinds(form.lemma)):
+            return True  # « le devis reçu ce matin », « le livre prêté en mars »
+        if word.is_("due") or before.is_("attendance"):
+            return before.is_("booking", "attendance")
         dates_an_event = before.is_("event") and has(
             words[max(0, index - 4) : index], "of", "about", "for", "until"
         )
         return dates_an_event or (purpose is not None and word in purpose.rest)
 
-    return [
-        word
-        for n, word in enumerate(words)
-        if word.date and word.date.role != "deadline" and is_other(n, word)
-    ]
+    return [word for n, word in enumerate(words) if word.date and is_other(n, word)]
 
 
 def action(debt: Debt, antecedent: str) -> str:
@@ -56,13 +55,18 @@ def action(debt: Debt, antecedent: str) -> str:
     clause = debt.clause
     verb = _infinitive(clause) if debt.is_deed else ""
     has_pronoun = roles.has_pronoun_object(clause) and not has(debt.omitted, "thing")
+    # « Le devis que Marie doit m'envoyer ».
+    has_pronoun |= (
+        clause.link == "that"
+        and clause.sense == "give"
+        and not (clause.frame or roles.direct_object(clause, debt.omitted))
+        and bool(antecedent)
+    )
     has_object = has_pronoun or bool(roles.direct_object(clause, debt.omitted))
     # "Call Ann back" and "let Ann know" need their person; "send Ann the deck" does not.
-    keeps_person = verb and not has_pronoun and (clause.sense == "reach" or not has_object)
-    kept = _trimmed(
-        [word for word in _without_asides(clause.rest) if keeps_person or word not in debt.omitted]
-    )
-    if not verb and has(kept[:-1][:1], "on", "for", "of", "about") and not kept[0].is_("determiner"):
+    keeps_person = verb and not has_pronoun and (clause.sense == "reach" or verb == "have" or not has_object)
+    kept = _trimmed([word for word in _without_asides(clause) if keeps_person or word not in debt.omitted])
+    if not verb and has(kept[:-1][:1], "on", "for", "of", "about", "to") and not kept[0].is_("determiner"):
         del kept[0]
     if has_pronoun or not (verb or kept):
         if antecedent:
@@ -124,11 +128,13 @@ def _noun_phrase(words: list[Word]) -> list[Word]:
     return words[articles[-1] if articles else max(0, end - 1) : end]
 
 
-def _without_asides(words: list[Word]) -> list[Word]:
+def _without_asides(clause: Clause) -> list[Word]:
+    words, kept_dates = clause.rest, _other_dates(clause)
     return [
         word
         for index, word in enumerate(words)
-        if (at(words, index - 1).is_("determiner") and not word.date)
+        if word in kept_dates
+        or (at(words, index - 1).is_("determiner") and not word.date)
         or not (word.is_("adverb", "hashtag") or (word.date and word.date.role != "other"))
     ]
 
@@ -145,5 +151,7 @@ def _written(words: list[Word], clause: Clause) -> str:
         before = at(words, index - 1)
         if index == 0 or word.start != before.start:
             written = word.text if word.is_("name") else clause.sentence[word.start : word.end]
+            if word.start == 0 and written.istitle() and word.is_("deliverable", "determiner"):
+                written = written.lower()
             text += ("" if word.start == before.end else " ") + written
     return " ".join(text.split())

@@ -33,7 +33,7 @@ def find_handovers(clause: Clause, is_person: IsPerson) -> list[Handover]:
 
 
 def _find(clause: Clause, is_person: IsPerson) -> Handover | None:
-    frames = (_asked, _caused, _addressed, _assigned, _done_by, _wanted)
+    frames = (_asked, _sounded, _caused, _addressed, _assigned, _done_by, _wanted)
     return next((found for frame in frames for found in frame(clause, is_person) if found.action), None)
 
 
@@ -94,6 +94,17 @@ def _asked(clause: Clause, is_person: IsPerson) -> Iterator[Handover]:
             yield Handover(name, rest)
         elif clause.opens("remind") and is_person(name) and (topic := rest.after("about|of")):
             yield Handover(name, topic)
+
+
+def _sounded(clause: Clause, is_person: IsPerson) -> Iterator[Handover]:
+    """ "See if Sam can fix it", "let Sam know he has to sign"."""
+    for opening, link in (
+        (f"{french.SOUND_OUT}|{english.SOUND_OUT}", f"{french.ABLE}|{english.ABLE}"),
+        (english.INFORM, english.INFORM_LINK),
+    ):
+        for name, rest in _names(clause.after(opening), is_person):
+            if is_person(name) and (action := rest.after(link)) and verbs.may_be_verb(action):
+                yield Handover(name, action)
 
 
 def _is_wish(clause: Clause, action: Clause) -> bool:

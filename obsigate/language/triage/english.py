@@ -39,7 +39,7 @@ REMIND_LINK = "to|about|that|for"
 MUST = (
     "(?:(?:i|we)(?: (?:really|still|also|just|definitely|do))* )?(?:needs? to|have to|must|should"
     "|ought to|got to|gotta|hafta|better(?= go| get| call))|(?:i|we)'ve (?:got to|gotta)"
-    "|i'll (?:need|have) to|i'd better|time to"
+    "|(?:i'm )?(?:going to|gonna) (?:have|need) to|i'll (?:need|have) to|i'd better|time to"
 )
 WILL = "i'll|i will|i'm (?:going to|gonna)"
 DO_NOT_FORGET = (
@@ -56,6 +56,9 @@ MOODS = (
     "|(?:of|my|your|in) life|yourself|the world|more often|less often|sometimes|always|never"
     "|as a (?:form|kind|way|metaphor)|something(?! for| to)|eventually|everything|things|people|everyone"
     "|nobody|joy|less .{1,30} more|more .{1,30} less|(?:where|who) you are|this again"
+    "|rather than|for a while|for its own sake|the (?:rain|clouds|stars|sea|moment|journey|past|future)"
+    "|boredom|silence|solitude|beauty|happiness|kindness|curiosity|meaning|wonder|chaos|peace|patience"
+    "|concentration|creativity|attention|gratitude|freedom|courage|doubt|fear"
 )
 RESOLUTIONS = (
     r"(?:\w+ ){1,2}(?:more|less|better)(?=\W*$| \w+ly| and| but)|(?:stop|keep) \w+ing"
@@ -138,23 +141,36 @@ SUBORDINATORS = (
     "that|which|who|whom|if|whether|when|where|what|how|why|because|before|after|until|once|while|so|i|we"
     "|he|she|they|you"
 )
-LACKING = r"(?:\w+ ){1,4}needs? (?:\w+ing(?<!thing)|to be \w+ed)"
-APPOINTMENTS = "appointment|appt|due|deadline|expires?|renewal"
+LACKING = (
+    r"(?:\w+ ){1,4}needs? (?:\w+ing(?<!thing)|to be \w+ed)"
+    r"|(?:i |we )?need (?:a )?(?:new|more) (?!time|sleep|friends)\w+"
+)
+ERRANDS = "book|rebook|reschedule|cancel|renew|order|reorder|buy|pay|replace|fix|chase"
+APPOINTMENTS = (
+    "appointment|appt|due|deadline|expires?|renewal|haircut|dentist|doctor|physio|vet|optician|checkup|mot"
+)
 
 ASK = "ask|request|tell|remind|instruct|nudge|ping|chase|text|email|message"
+SOUND_OUT = "(?:see|check|ask|find out) (?:if|whether)"
+ABLE = "can|could"
+INFORM = "let"
+INFORM_LINK = "know (?:that )?(?:he|she|they) (?:needs?|ha(?:s|ve)) to"
 CAUSE = "get|leave it to|loop in|(?:i |we )?(?:need|want)|(?:i|we)'d like|i would like"
 LET = "have|let|make sure(?: that)?|ensure(?: that)?"
 ASK_LINK = (
     "to|(?:if|whether) (?:he|she|they) (?:can|could)|(?:that )?(?:he|she|they) (?:needs?|ha(?:s|ve)) to"
 )
-ASSIGN = "delegate|assign|reassign|hand(?: off| over)|hand(?= .{1,80} o(?:ver|ff) to)|outsource"
+ASSIGN = (
+    "delegate|assign|reassign|hand(?: off| over)|hand(?= .{1,80} o(?:ver|ff) to)|outsource"
+    r"|leave(?= .{1,80}\b(?:decision|choice) )|(?:give|pass)(?= .{1,80} to \w+ to )"
+)
 JOB = "give|put|make|send"
 JOB_LINK = "the (?:job|task) of|a reminder to|in charge of|responsible for"
 FOR = (
     f"(?:{CREATE} )?(?:an? )?(?:new )?(?:task|reminder|todo|to do|action(?: item)?|job|decision) (?:for"
     "|to)|send a reminder to"
 )
-OBLIGED = "needs? to|has to|must|should|is to|to"
+OBLIGED = "needs? to|has to|must|should|is to|to|(?:can|could)(?= handle| take care| deal with| look after)"
 TOWARDS_ME = "me|us"
 DECIDING = "decide|choose|pick(?! up)|decision"
 NOBODY = lexicon("""

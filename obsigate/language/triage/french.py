@@ -16,7 +16,7 @@ RESTARTS = (
     "(?:il )?(?:va )?(?:faut|faudra|faudrait|falloir) qu?e?|je dois|n'oublie pas|ne pas oublier|penser? a"
     "|(?:demande|dis|rappelle) a"
 )
-PLEDGES = "promis|promise|promesse|engagee?|attendre"
+PLEDGES = "promis|promise|promesse|engagee?|attendre|me doit|dois \\d+"
 CONTACTING = "appeler|rappeler|relancer|contacter|voir|parler|demander|telephoner|ecrire|dire|prevenir"
 CORRECTIONS = "(?:ah )?non(?: pardon| plutot| attends)?|pardon|enfin(?: non)?|(?:ou )?plutot"
 RETRACTIONS = (
@@ -66,9 +66,14 @@ MOODS = (
     "|le monde(?<!tout.le.monde)|comme (?:avant|autrefois|quand|un|une|forme)|pour de vrai"
     "|le (?:temps qui|silence|vide|bonheur)|quelque (?:chose(?! pour)|part)|un truc|plus .{1,30} moins"
     "|moins .{1,30} plus|loin|les gens|inventer|les choses"
+    r"|plutot que (?:de )?\w+(?:er|ir|re)|pour (?:ne pas \w+|mieux \w+)$"
+    r"|(?<=,\s)quel(?:le)?s?|confiance|du temps"
+    "|la (?:pluie|lenteur|beaute|solitude|liberte|joie|patience|peur|paix|douceur|nostalgie|curiosite)"
+    "|l'(?:ennui|instant|essentiel|inconnu|enfance|horizon)|les (?:nuages|etoiles|autres)"
+    "|le (?:doute|hasard|present)"
 )
 RESOLUTIONS = (
-    r"(?:\w+ ){1,2}(?:plus|moins|mieux)(?=\W*$| \w+ment| et| mais)|arreter d(?:e|')"
+    r"(?:\w+ ){1,2}(?:plus|moins|mieux)(?=\W*$| \w+ment| et| mais)|arreter d(?:e|')|se demander"
     r"|prendre (?:le|son|du) temps|dire que (?:j'|je|ca|c')|\w+ \w+ement$"
 )
 CONCESSIONS = "dire que|dire qu'|avouer|reconnaitre|admettre|(?:voir|faire|dire)$"
@@ -152,30 +157,35 @@ NOT_THINGS = (
 )
 PASTIMES = "voir|lire|ecouter|dire|suivre|venir|manger|boire|decouvrir|retenir|garder|mediter|tester|essayer"
 LACKING = "il me faut (?:des|du|de la)"
-APPOINTMENTS = "rdv|rendez vous|echeance|date limite"
+ERRANDS = "prendre (?:rdv|rendez vous)|reserver|annuler|renouveler|commander|r?acheter|payer|relancer"
+APPOINTMENTS = "rdv|rendez vous|echeance|date limite|coiffeur|dentiste|medecin|kine|veto|ophtalmo|vidange"
 
 ASK = (
     "(?:(?:re)?demand|rappell?|rapel|propos|suggere?)(?:e[rsz]?|eras)(?: donc| aussi| plutot| juste)? a"
-    "|(?:dis|dire|dites|dit) a|(?:voir|vois) avec(?= .{1,40} pour qu)|relancer?(?= .{1,40} pour qu)"
+    "|(?:dis|dire|dites|dit) a|(?:voir|vois) avec(?= .{1,40} (?:pour qu|s'il peut|si elle peut))"
+    "|relancer?(?= .{1,40} pour qu)"
+    "|(?:previens|prevenir|avertis|avertir)(?= .{1,40} qu'(?:il|elle) (?:doit|devra))"
     "|charge[rz]?|prie[rz]?|(?:fais|faire|faites) penser a|mandate[rz]?"
 )
 ASK_LINK = (
     f"{_DE}|pour qu'(?:il|elle)|qu'(?:il|elle) (?:doit|devra)|qu'il faut|qu'(?:il|elle)|s'il peut"
     "|si elle peut|a"
 )
-LET = "laisse[rz]?"
+SOUND_OUT = "(?:voir|vois|demander?|verifier?) si"
+ABLE = "peut|pourrait"
+LET = "(?:je |on )?laisse[rz]?"
 JOB = "(?:donne|confie)[rz]? a|charge[rz]?|mets|mettre"
 JOB_LINK = f"(?:la (?:tache|mission|charge|responsabilite)|le soin) {_DE}|{_DE}|sur(?= le dossier| le projet)"
 ASSIGN = "(?:je |a )?(?:delegue|confie|assigne|attribue|refile)[rz]?"
 FOR = (
-    f"(?:{CREATE} )?(?:une? )?(?:nouvelle )?(?:tache|rappel|todo|action|mission|decision|a faire) (?:pour"
-    r"|a|par)|envo(?:ie|yer) un rappel a|tache(?= \w+\s?:)"
+    f"(?:{CREATE} )?(?:une? )?(?:nouvelle )?(?:tache|rappel|todo|action|mission|decision(?: a prendre)?"
+    r"|a faire) (?:pour|a|par)|envo(?:ie|yer) un rappel a|tache(?= \w+\s?:)"
 )
 WANT = (
     r"(?:il )?(?:faut|faudra|faudrait|va falloir)(?: \w+ment)? qu(?:e|')"
-    "|j'(?:ai besoin|aimerais) qu(?:e|')|je (?:veux|voudrais) qu(?:e|')|qu(?:e|')"
+    "|j'(?:ai besoin|aimerais) qu(?:e|')|je (?:veux|voudrais) qu(?:e|')|(?:c[ea] serait bien )?qu(?:e|')"
 )
-OBLIGED = "doit|devra|devrait"
+OBLIGED = "doit|devra|devrait|(?:peut|pourrait)(?= s'occuper| se charger| gerer)"
 TOWARDS_ME = "me|m'|nous"
 DECIDING = "decid\\w+|tranch\\w+|chois\\w+|arbitr\\w+"
 NOBODY = lexicon("""

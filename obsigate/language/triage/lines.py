@@ -35,6 +35,7 @@ _RESTART = re.compile(
 )
 _LABEL_END = re.compile(r" ?(?::|[-–—]+>?|→|,) ")
 _MUSINGS = f"{french.MUSINGS}|{english.MUSINGS}"
+_ERRANDS = f"{french.ERRANDS}|{english.ERRANDS}"
 _DOUBT = "si|s'il|if|unless|whether|pretend|reve|dream(?:t|ed)"
 
 
@@ -104,10 +105,10 @@ class _Sentence:
         is_open = not request.is_reminder and not tasks.is_hedged(request.action.part(0, 12))
         if is_open and (handovers := find_handovers(request.action, self.cast.known)):
             return [self._intent("delegation", each.action, deadline, each.person) for each in handovers]
-        if self._may_be_promise(request) and (promises := self._promises(piece, before)):
-            return promises
         if is_open and (handover := find_obligation(request.action, self.cast.known, bool(deadline))):
             return [self._intent("delegation", handover.action, deadline, person=handover.person)]
+        if self._may_be_promise(request) and (promises := self._promises(piece, before)):
+            return promises
         if not request.is_declared and self._is_about_somebody(request.action):
             return []
         action = tasks.find_task(request, deadline, self.today)
@@ -127,6 +128,7 @@ class _Sentence:
 
     def _promises(self, piece: Clause, before: str) -> list[Intent]:
         cast = replace(self.cast, before=f"{self.cast.before}\n{before}")
+        piece = piece.past(f"(?:{french.REMIND_ME}|{english.REMIND_ME}) (?:that|que|qu')")
         return [
             Intent("commitment", each.action, self.quote, each.person, each.direction, each.deadline)
             for each in find_promises(piece.text, self.today, cast)
@@ -152,7 +154,9 @@ class _Sentence:
         label, rest = self.whole.part(0, cut.start()), self.whole.part(cut.end())
         if label.holds(f"{_DOUBT}|{_MUSINGS}|{french.WISDOM}|{english.WISDOM}") or len(label.words) > 10:
             return []
-        is_definite = rest.holds("le|la|les|l'|au|the|my|en|it|them")
+        is_definite = rest.holds("le|la|les|l'|au|the|my|en|it|them") or rest.opens(_ERRANDS)
+        if len(rest.words) <= 2 and rest.opens(_ERRANDS):  # "dentist - reschedule"
+            rest = Clause(f"todo {rest.text}")
         found = [each for each in self._read(rest) if "," not in cut[0] or is_definite or each.deadline]
         # Without what comes before, « en racheter » or "fix it" would mean nothing.
         return [

@@ -172,7 +172,7 @@ def _is_english_action(clause: Clause) -> bool:
     first, second = clause.word(0), clause.word(1)
     if not (second and clause.text[: len(first)].isascii()) or guess_language(clause.text) == "fr":
         return False
-    if clause.opens("let(?: \\S+){1,3} know"):
+    if clause.opens("let(?: \\S+){1,3} know|say (?:thanks|thank you|sorry|yes|no|happy birthday) to"):
         return True
     if first in ("do", "have"):
         is_chore = first == "do" and not re.fullmatch(
@@ -184,7 +184,7 @@ def _is_english_action(clause: Clause) -> bool:
     if second == "and" and first in _ENGLISH_VERBS:
         return clause.word(2) in _ENGLISH_VERBS and clause.word(3) in english.DETERMINERS
     if _is_english_verb(first):
-        return second not in ("of", "from", "no")
+        return second not in ("of", "from", "no") or clause.opens("(?:unsubscribe|withdraw|collect) from")
     has_object = second in english.DETERMINERS
     if first in english.NOUNS_TOO:
         return has_object or second in english.PARTICLES or _is_bare_object(clause)
@@ -233,6 +233,8 @@ def _is_bare_object(clause: Clause) -> bool:
         and len(clause.words) < 6
     )
     is_told = second.endswith("ed") and clause.word(2) in ("", *ENGLISH, "again", "early", "late", "a")
+    # "Paint dries slowly", "water finds its level".
+    is_told |= clause.opens(r"\w+ \w+[^s]s (?:its|itself|us|(?!urgent|quick|week|dai|month|ear|on|ju)\w+ly)")
     return not (is_link or is_topic or is_told or (second.endswith("ly") and not clause.word(2)))
 
 

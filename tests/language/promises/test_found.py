@@ -116,3 +116,22 @@ def test_one_promise_or_two(text, expected):
 )
 def test_a_date_that_is_not_the_deadline_is_left_out(text, expected):
     assert read(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Tom ne me doit plus que 5 €.", "from Tom"),
+        ("Marie won't send me the lease until Thursday.", "from Marie 15"),
+        ("Rose m'a fait promettre de lui rendre sa tente samedi.", "to Rose 17"),
+        ("I got Karim to agree to lend me his van on Friday.", "from Karim 16"),
+        ("I'll make sure Tom gets the deck by Thursday.", "to Tom 15"),
+        ("Marie said the contract will be ready by Friday.", "from Marie 16"),
+        ("J'ai écrit à Tom « je te rembourse jeudi ».", "to Tom 15"),
+        ("Owed to Rose: 12 € for stamps.", "to Rose"),
+        ("Je dois rendre à Tom la scie empruntée en mai.", "to Tom"),
+        ("J'envoie à Marie mes disponibilités pour jeudi.", "to Marie"),
+    ],
+)
+def test_roundabout_promises(text, expected):
+    assert read(text) == expected

@@ -42,6 +42,8 @@ def test_pronouns(text, expected):
         "Vu Marie et Rose. Elle m'envoie le devis demain.",
         "Le plombier est passé. Il m'envoie le devis demain.",
         "Amazon me livre le colis demain.",
+        "Je dois ramener le camion à Ploërmel jeudi.",
+        "I will send the contract to Huntsville tomorrow.",
         "The rose will give me one more bloom tomorrow.",
     ],
 )
