@@ -46,7 +46,7 @@ def test_an_insight_leaves_with_its_cause_which_counts_as_accepted(home):
     home.tick(COMMITMENTS, "devis")
     home.sync()
     assert "~~" in home.line(INSIGHTS, "devis")
-    home.later(days=1)
+    home.later(days=2)
     home.sync()
     assert "devis" not in home.read(INSIGHTS)
     assert counts(home, "commitment_overdue") == (1, 1, 0, 0)
