@@ -1,11 +1,23 @@
+import gc
 import os
+import re
 import shutil
+import sqlite3
+import sys
+from functools import partial
 
 import pytest
 
 from obsigate.engine.files import LastWrite
 from obsigate.vault.writer import stamp
 from tests.harness import APPROVALS, Home
+
+
+def pytest_configure():
+    """Collect garbage as seldom as the command does, and let the processes of tests share bytecode."""
+    gc.set_threshold(20_000)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sys.dont_write_bytecode = False
 
 
 def pytest_addoption(parser):
@@ -26,6 +38,20 @@ def isolated(monkeypatch, tmp_path_factory):
     for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(name, str(folder / name))
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+
+
+class _Unflushed(sqlite3.Connection):
+    def executescript(self, script):
+        self.execute("PRAGMA synchronous = OFF")
+        return super().executescript(re.sub(r"synchronous = \w+", "synchronous = OFF", script))
+
+
+@pytest.fixture(autouse=True)
+def unflushed(request, monkeypatch):
+    """Waiting for the disk guards against power cuts, which concern the safety proofs alone."""
+    if request.path.parent.name != "safety":
+        monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+        monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=_Unflushed))
 
 
 @pytest.fixture
