@@ -6,6 +6,7 @@ from typing import Annotated, Literal, TypeVar
 from fastapi import Depends, Query, Request
 from pydantic import BaseModel, ConfigDict, Field
 
+from obsigate.commitments.commitment import Ending
 from obsigate.operations.arguments import LONGEST_TEXT
 from obsigate.operations.commitments import Direction
 from obsigate.operations.desk import Desk
@@ -29,7 +30,7 @@ class NewCommitment(_Body):
 
 
 class Closing(_Body):
-    status: Literal["done", "dropped"] = "done"
+    status: Ending = "done"
     reason: Text | None = None
 
 

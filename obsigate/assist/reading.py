@@ -32,7 +32,7 @@ def has_read(ws: Workspace, text: Text, *, saved: float = 0) -> bool:
     batch: list[tuple[str, Entry]] = []
     room = CHARACTERS_A_CALL
     for key, entry in zip(text.keys, text.entries, strict=True):
-        if key in readings or len(entry.text) > CHARACTERS_A_CALL or frozen.stand_in(_as_sent(entry)):
+        if key in readings or len(entry.text) > CHARACTERS_A_CALL or frozen.appear_in(_as_sent(entry)):
             continue
         if (room := room - len(entry.text)) < 0:
             break

@@ -29,7 +29,7 @@ def triage(ws: Workspace) -> None:
     entries = [
         Entry(sentence, ws.day_of(item.written_at), ME, item.id)
         for item in items
-        if not frozen.stand_in(item.words)
+        if not frozen.appear_in(item.words)
         for sentence in sentences.split(item.words)
     ]
     text, note = Text("triage", page, TRIAGE, ("task", "promise", "request"), entries), ws.index.note(page)

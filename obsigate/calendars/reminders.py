@@ -8,7 +8,7 @@ from obsigate.config.sources import CalDavSource
 from obsigate.index import IndexedTask
 from obsigate.store import digest
 from obsigate.tasks import WrittenTask
-from obsigate.vault.plain import plain
+from obsigate.vault.plain import plain_text
 from obsigate.workspace import Job, Workspace, edits
 
 EVERY = timedelta(minutes=5)
@@ -24,7 +24,7 @@ def mirror(ws: Workspace) -> None:
     if not (is_due or _tasks_changed(ws)):
         return
     still_open = _open_tasks(ws)
-    reminders = [(id, plain(task.description), _due(ws, task)) for id, task in still_open.items()]
+    reminders = [(id, plain_text(task.description), _due(ws, task)) for id, task in still_open.items()]
     if is_due or ws.store.recall("reminders:asked") != digest(repr(reminders)):
         ws.store.remember("reminders:asked", digest(repr(reminders)))
         completed = still_open.keys() & ws.store.recall("reminders:completed", [])

@@ -12,7 +12,7 @@ from obsigate.workspace.erasures import Erased
 def spared(erased: Erased, card: Card) -> Card | None:
     if not erased.has_people:
         return card
-    if erased.knows(sentence_of(card)) or (not card.person_id and erased.is_(card.person or "")):
+    if erased.knows(sentence_of(card)) or (not card.person_id and erased.is_name(card.person or "")):
         return None
     text, quote = erased.hide(card.text), card.origin_quote and erased.hide(card.origin_quote)
     if card.person is None and (text != card.text or (card.kind == "insight" and quote != card.origin_quote)):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
@@ -74,7 +74,7 @@ def _to_read(ws: Workspace, since: date) -> list[str]:
     paths = [*ws.changes.removed, *ws.changes.changed]
     reading = [ws.settings.detection.lookback_days, *people.my_names(ws)]
     if ws.changes.everything or ws.store.recall("promises:settings") != reading:
-        paths = [note.path for note in ws.index.notes("person") if _modified(ws, note) >= since]
+        paths = [note.path for note in ws.index.notes("person") if ws.saved_on(note) >= since]
     elif ws.store.recall("promises:people") == people.revision(ws):
         return paths
     ws.store.remember("promises:settings", reading)
@@ -104,10 +104,6 @@ def _dated(ws: Workspace, since: date) -> list[IndexedNote]:
     return ws.index.notes("daily", since) + ws.index.notes("meeting", since)
 
 
-def _modified(ws: Workspace, note: IndexedNote) -> date:
-    return datetime.fromtimestamp(note.modified, ws.clock.zone).date()
-
-
 def _is_personal(text: str) -> bool:
     for sign in "'’,.(":
         text = text.replace(sign, " ")
@@ -121,7 +117,7 @@ def _drafts(ws: Workspace, path: str, since: date, skimming: _Skimming | None = 
         return []
     asked = ws.store[Card].where("origin_ref = ? AND +detector = ?", path, DETECTOR)
     since = min([since, *(card.origin_day for card in asked if card.origin_day)])
-    if (note.day or _modified(ws, note)) < since and not asked:
+    if (note.day or ws.saved_on(note)) < since and not asked:
         return None
     try:
         drafts = list(_promises(ws, note, ws.vault.note(path), since, skimming))

@@ -32,7 +32,11 @@ def adopt(ws: Workspace) -> None:
 
 def _adopt(ws: Workspace, line: Line, origin: Origin) -> None:
     card = cards.draft("commitment", "", origin, detector=DETECTOR if origin.ref else None)
-    if not wording.read(ws, card, mask(line.text)) or not card.direction or ws.erased.is_(card.person or ""):
+    if (
+        not wording.read(ws, card, mask(line.text))
+        or not card.direction
+        or ws.erased.is_name(card.person or "")
+    ):
         return
     # The card of a backup from before the tick, else a new one: the sentence must not be proposed anew.
     asked = ws.store[Card].first(

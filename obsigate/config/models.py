@@ -1,6 +1,7 @@
 """The optional language model and transcription, and what they may cost."""
 
 from typing import Annotated, Literal
+from urllib.parse import urlsplit
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat
 
@@ -20,6 +21,11 @@ class Endpoint(Section):
     def key_variable(self) -> str | None:
         """OpenAI's own key never goes to another server unless the user names it."""
         return self.api_key_env or ("OPENAI_API_KEY" if self.is_openai else None)
+
+    @property
+    def host(self) -> str:
+        """Without the password that an address may hold."""
+        return urlsplit(self.base_url).netloc.rpartition("@")[2]
 
     @property
     def is_openai(self) -> bool:

@@ -51,12 +51,12 @@ class Digest:
         return [entry for section in self.sections().values() for entry in section]
 
 
-def digest(ws: Workspace, text: str) -> Digest:
+def gather(ws: Workspace, text: str) -> Digest:
     topic, frozen = Topic(ws, text), frozen_names(ws)
 
     def best(found: Iterable[tuple[int, Entry]], limit: int = MOST) -> list[Entry]:
         ranked = (entry for points, entry in sorted(found, key=lambda each: -each[0]) if points)
-        return list(islice((e for e in ranked if not frozen.stand_in(f"{e.text} {e.ref or ''}")), limit))
+        return list(islice((e for e in ranked if not frozen.appear_in(f"{e.text} {e.ref or ''}")), limit))
 
     owed = [(topic.bearing(f"{e.text} {e.person}", e.person_id), e) for e in commitments.still_open(ws)]
     involved = [*topic.people, *(people.get(ws, each.person_id) for points, each in owed if points)]

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from obsigate import inbox, runs, signals
 from obsigate.context import answers
-from obsigate.context.digest import Entry, digest
+from obsigate.context.digest import Entry, gather
 from obsigate.vault.escape import inert
 from obsigate.workspace import Workspace
 
@@ -26,7 +26,7 @@ def answer_questions(ws: Workspace) -> None:
     table.delete_where("question NOT IN (SELECT value FROM json_each(?))", questions)
     for question in questions:
         if table.get(question) is None:
-            sources = _pairs(digest(ws, question).entries())
+            sources = _pairs(gather(ws, question).entries())
             table.put(Answer(question, sources, None, bool(sources and ws.settings.llm)))
             signals.asked(ws, "question", question)
     if ws.settings.llm and (waiting := table.first("awaits_model")):
@@ -47,7 +47,7 @@ def _pairs(entries: list[Entry]) -> list[list[str | None]]:
 
 
 def _ask_model(ws: Workspace, waiting: Answer) -> None:
-    today, t, sources = ws.today, ws.t, digest(ws, waiting.question).entries()
+    today, t, sources = ws.today, ws.t, gather(ws, waiting.question).entries()
 
     def write(model: runs.Model) -> str:
         return " ".join(answers.answer(model, waiting.question, sources, today, t))

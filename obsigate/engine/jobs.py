@@ -1,7 +1,7 @@
 """Slow work: claimed under the lock, run outside it, and handed back as a result."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import Any, ClassVar
 
 from filelock import BaseFileLock, FileLock, Timeout
@@ -9,10 +9,8 @@ from filelock import BaseFileLock, FileLock, Timeout
 from obsigate.errors import Problem
 from obsigate.store import digest
 from obsigate.workspace import Job, Workspace
+from obsigate.workspace.retries import FIRST_RETRY, retry_delay
 from obsigate.workspace.warnings import as_problem
-
-FIRST_RETRY = timedelta(minutes=1)
-LAST_RETRY = timedelta(hours=6)
 
 
 @dataclass
@@ -80,5 +78,5 @@ def hand_back(ws: Workspace, claimed: ClaimedJob) -> None:
         ws.warnings.report(about, problem)
     if job.back_off:
         count = failure.count + 1 if (failure := ws.store[JobFailure].get(job.key)) else 1
-        delay = min(FIRST_RETRY * 2 ** min(count - 1, 10), LAST_RETRY)
+        delay = retry_delay(count - 1)
         ws.store[JobFailure].put(JobFailure(job.key, count, ws.now.astimezone(UTC) + delay))

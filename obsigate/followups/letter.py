@@ -11,7 +11,7 @@ from obsigate.language.masking import mask
 from obsigate.language.names import name_key
 from obsigate.language.text import fold
 from obsigate.mail import Thread, thread_of
-from obsigate.vault.plain import plain
+from obsigate.vault.plain import plain_text
 from obsigate.workspace import Workspace
 
 _LANGUAGE_KEYS = ("language", "langue", "lang")
@@ -32,7 +32,7 @@ def thread_for(ws: Workspace, commitment: Commitment) -> Thread | None:
 def write(ws: Workspace, commitment: Commitment) -> tuple[str, str]:
     """A subject and a body."""
     thread = thread_for(ws, commitment)
-    t, text = Catalogue(_language(ws, commitment, thread)), plain(commitment.text).rstrip(" .")
+    t, text = Catalogue(_language(ws, commitment, thread)), plain_text(commitment.text).rstrip(" .")
     name, due = _called(commitment), commitment.due
     when = "undated" if due is None else "overdue" if due < ws.today else "upcoming"
     paragraphs = [
@@ -57,7 +57,7 @@ def reply_subject(thread: Thread | None) -> str | None:
 
 def _called(commitment: Commitment) -> str:
     """Their first name, when the name plainly has one."""
-    first, *rest = plain(commitment.person).split() or [""]
+    first, *rest = plain_text(commitment.person).split() or [""]
     if first[:1].islower():  # "the plumber"
         return ""
     is_first_name = len(rest) == 1 and first.istitle() and name_key(first) and first[-1].isalpha()

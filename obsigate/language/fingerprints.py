@@ -53,7 +53,7 @@ class NameFinder:
     def is_in(self, text: str, *, any_case: bool = False) -> bool:
         return bool(self._by_first_word) and any(self._spans(_plain(unquote(text)), any_case))
 
-    def is_(self, name: str) -> bool:
+    def is_name(self, name: str) -> bool:
         """For a text that is known to be a name. With one more word, it is someone else's."""
         name = _plain(_REMARK.sub("", name))
         found = list(self._spans(name, True)) if self._by_first_word else []

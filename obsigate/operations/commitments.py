@@ -106,7 +106,7 @@ def _draft(
     ws: Workspace, origin: Origin, text: str, person: str, direction: str, due: str | date | None
 ) -> Card:
     text, person = arguments.text(text), arguments.text(person)
-    if ws.erased.is_(person):
+    if ws.erased.is_name(person):
         raise BadUsage("privacy.erased_person", name=person)
     return cards.draft(
         "commitment", text, origin, direction=direction, person=person, due=arguments.day(ws, due)

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 
 from obsigate import runs, signals
 from obsigate.context import answers
-from obsigate.context.digest import Digest, Entry, digest
+from obsigate.context.digest import Digest, Entry, gather
 from obsigate.engine.engine import Engine
 from obsigate.engine.instance import is_running
 from obsigate.errors import BadUsage
@@ -32,7 +32,7 @@ def context(engine: Engine, topic: str) -> Digest:
     if len(topic := arguments.text(topic)) > LONGEST_TOPIC:
         raise BadUsage("commands.text_too_long", limit=LONGEST_TOPIC)
     ws = engine.read() if is_running(engine.ws.state) else engine.current()
-    found = digest(ws, topic)
+    found = gather(ws, topic)
     with engine.locked(), ws.store.transaction():
         signals.asked(ws, "question", topic)
     return found
@@ -43,7 +43,7 @@ def ask(engine: Engine, question: str, tell: Callable[[str], None] = lambda sent
     found, ws = context(engine, question), engine.read()
     sources: list[Entry] = found.entries()
     model, said = runs.model(ws), []
-    if model and sources and not frozen_names(ws).stand_in(question):
+    if model and sources and not frozen_names(ws).appear_in(question):
         with model.run("ask"):
             for sentence in answers.answer(model, found.topic, sources, ws.today, ws.t):
                 said.append(sentence)

@@ -8,7 +8,7 @@ from obsigate.engine.engine import Engine
 from obsigate.mail import threads
 from obsigate.operations import arguments, recovery, sharing
 from obsigate.people import Person, contacts
-from obsigate.privacy import burial, notes, purge, sweep, upkeep
+from obsigate.privacy import notes, purge, sweep, tombstones, upkeep
 from obsigate.privacy.tables import EXPORTED
 from obsigate.runs.journal import Journal
 from obsigate.store import backups, digest
@@ -74,7 +74,7 @@ def erase(engine: Engine, scope: Scope, name: str = "") -> ErasureView:
 def _rehearse(ws: Workspace, scope: Scope, name: str) -> tuple[Erasure, ErasureView]:
     if ws.store.cipher.place:
         ws.store.cipher.key()  # Without it, neither pages nor kept versions could be cleared.
-    erasure = burial.plan(ws, scope, arguments.text(name) if scope == "person" else "")
+    erasure = tombstones.plan(ws, scope, arguments.text(name) if scope == "person" else "")
     ws.dry_run, untouched = True, []
     with ws.store.transaction(commit=False):
         erasure.removed = sweep.apply(ws, erasure)

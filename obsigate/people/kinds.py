@@ -19,7 +19,7 @@ def attach(ws: Workspace, card: Card) -> list[Card]:
         return [card]
     found = directory.matches(ws, card.person, card.origin_ref or "")
     name = directory.as_name(card.person)
-    if not found and ws.erased.is_(name):
+    if not found and ws.erased.is_name(name):
         return []
     if not found:
         offer = [person_card(name, card)] if not name[0].islower() and MARK not in card.person else []

@@ -1,7 +1,6 @@
 """Privacy in the control center: what leaves this computer, by which setting, and what has been erased."""
 
 from collections.abc import Iterator
-from urllib.parse import urlsplit
 
 from obsigate.vault.escape import inert
 from obsigate.workspace import Workspace
@@ -20,17 +19,12 @@ def lines(ws: Workspace, path: str) -> list[str]:
 def _outgoing(ws: Workspace) -> Iterator[str]:
     settings = ws.settings
     if settings.llm:
-        yield ws.t("privacy.llm", host=_host(settings.llm.base_url))
+        yield ws.t("privacy.llm", host=inert(settings.llm.host))
     if settings.transcription and settings.transcription.provider != "local":
-        yield ws.t("privacy.audio", host=_host(settings.transcription.base_url))
+        yield ws.t("privacy.audio", host=inert(settings.transcription.host))
     if remote := [each.name for each in settings.sources if not getattr(each, "path", None)]:
         yield ws.t("privacy.sources", names=inert(", ".join(remote)))
     if settings.notifications.is_on:
         yield ws.t("privacy.notifications")
     if settings.api.enabled:
         yield ws.t("privacy.api", host=inert(settings.api.host))
-
-
-def _host(url: str) -> str:
-    """Without the password that an address may hold."""
-    return inert(urlsplit(url).netloc.rpartition("@")[2])

@@ -133,7 +133,7 @@ def _remove_people(ws: Workspace, erasure: Erasure, ids: set[str]) -> None:
 def _remove_cards(ws: Workspace, erased: Erased) -> None:
     """A commitment goes with its card. The user may have since given it to someone else."""
     theirs = {
-        each.card_id: each.person_id is None and erased.is_(each.person)
+        each.card_id: each.person_id is None and erased.is_name(each.person)
         for each in ws.store[Commitment].where()
     }
     for card in ws.store[Card].where():

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
 from pydantic import BaseModel, NonNegativeFloat, ValidationError
 
@@ -17,17 +16,13 @@ if TYPE_CHECKING:
     from openai import APIStatusError, OpenAI
 
 
-def host(settings: Endpoint) -> str:
-    return urlsplit(settings.base_url).netloc.rpartition("@")[2]
-
-
 @contextmanager
 def connect(settings: Endpoint) -> Iterator["OpenAI"]:
     key = _key(settings)
     import httpx2
     import openai
 
-    server = host(settings)
+    server = settings.host
     try:
         # The client's own retries would send again what a slow server is already billing.
         with openai.OpenAI(

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from obsigate.config.models import Llm
 from obsigate.errors import Problem
 from obsigate.language.masking import mask
-from obsigate.providers.endpoint import connect, host, read_usage
+from obsigate.providers.endpoint import connect, read_usage
 from obsigate.providers.exchange import Exchange, Report
 
 if TYPE_CHECKING:
@@ -54,11 +54,11 @@ def structured(settings: Llm, instructions: str, text: str, schema: type[Answer]
         Exchange(settings.model, f"{instructions}\n\n{text}", content or body, read_usage(completion.usage))
     )
     if completion.choice.finish_reason == "length":
-        raise Problem("model.cut_short", host=host(settings))
+        raise Problem("model.cut_short", host=settings.host)
     try:
         return schema.model_validate_json(_WRAPPING.sub("", content or ""))
     except ValidationError as error:
-        raise Problem("model.malformed", host=host(settings)) from error
+        raise Problem("model.malformed", host=settings.host) from error
 
 
 def stream(settings: Llm, instructions: str, text: str, report: Report) -> Iterator[str]:
@@ -86,13 +86,13 @@ def stream(settings: Llm, instructions: str, text: str, report: Report) -> Itera
         except (openai.APIConnectionError, openai.APIStatusError):
             raise
         except (ValueError, AttributeError, openai.APIError) as error:
-            raise Problem("model.malformed", host=host(settings)) from error
+            raise Problem("model.malformed", host=settings.host) from error
         finally:
             report(Exchange(settings.model, f"{instructions}\n\n{text}", "".join(pieces), read_usage(usage)))
     if not pieces:
-        raise Problem("model.malformed", host=host(settings))
+        raise Problem("model.malformed", host=settings.host)
     if ending in (None, "length"):
-        raise Problem("model.cut_short", host=host(settings))
+        raise Problem("model.cut_short", host=settings.host)
 
 
 def _request(client: "OpenAI", model: str, instructions: str, text: str, schema: type[BaseModel]) -> str:

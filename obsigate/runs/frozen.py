@@ -26,7 +26,7 @@ class Names:
         keys = frozenset(filter(None, map(name_key, names)))
         return cls(keys, frozenset(fold(name) for name in names if _UNSPACED.search(name)))
 
-    def stand_in(self, text: str) -> bool:
+    def appear_in(self, text: str) -> bool:
         if not self.keys:
             return False
         text = unquote(text)
@@ -39,7 +39,7 @@ class Names:
         )
 
     def left_out_of(self, text: str) -> str:
-        return "\n".join(line for line in text.split("\n") if not self.stand_in(line))
+        return "\n".join(line for line in text.split("\n") if not self.appear_in(line))
 
 
 def frozen_names(ws: Workspace) -> Names:

@@ -10,7 +10,7 @@ _LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
 _HIDDEN = re.compile(r"%%.*?%%|<!--.*?-->|\*\*|==|~~|`")
 
 
-def plain(line: str) -> str:
+def plain_text(line: str) -> str:
     """Links give the text that they show; comments and contact details go."""
     shown = _LINK.sub(r"\1", _WIKILINK.sub(r"\1", _HIDDEN.sub("", as_typed(line))))
     return mask(" ".join(shown.split()))

@@ -1,7 +1,6 @@
 """What a transcription will send, where, and at what cost: told before the work."""
 
 from obsigate.config.models import Transcription
-from obsigate.providers.endpoint import host
 from obsigate.providers.speech.audio import MB
 from obsigate.runs import month
 from obsigate.runs.costs import FREE, Meter, cost_of, money
@@ -23,17 +22,15 @@ def cost(ws: Workspace, settings: Transcription, seconds: float | None) -> float
 
 def in_words(ws: Workspace, settings: Transcription, size: int, seconds: float | None) -> str:
     whole = max(1, round(seconds or 0))
+    length = ws.t("voice.length", minutes=whole // 60, seconds=whole % 60)
     amount = cost(ws, settings, seconds)
+    price = money(ws.t, amount, ws.settings.costs.currency)
     return ws.t(
         "voice.estimate",
-        length=ws.t("voice.length", minutes=whole // 60, seconds=whole % 60)
-        if seconds
-        else ws.t("voice.no_length"),
+        length=length if seconds else ws.t("voice.no_length"),
         mb=f"{max(size / MB, 0.1):.1f}".replace(".", ws.t("runs.decimal_mark")),
         max_minutes=f"{settings.max_minutes:g}",
         max_mb=f"{settings.max_mb:g}",
-        where=ws.t("voice.here") if settings.provider == "local" else ws.t("voice.sent", host=host(settings)),
-        cost=ws.t("runs.unknown_cost")
-        if amount is None
-        else ws.t("voice.estimated", cost=money(ws.t, amount, ws.settings.costs.currency)),
+        where=ws.t("voice.here") if settings.provider == "local" else ws.t("voice.sent", host=settings.host),
+        cost=price if amount is None else ws.t("voice.estimated", cost=price),
     )

@@ -1,7 +1,7 @@
 """Noticing audio: embedded in the inbox, dropped in the voice folder, or held by a meeting's note."""
 
 import re
-from datetime import date, datetime
+from datetime import date
 from urllib.parse import quote
 
 from obsigate.errors import Problem
@@ -121,8 +121,7 @@ def _follow_voice_notes(ws: Workspace, audio: list[str], inbox: str) -> None:
 
 
 def _follow_meetings(ws: Workspace, audio: list[str], *, everything: bool) -> None:
-    since = ws.lookback_start
-    since = min(since, ws.last_day or since)
+    since = ws.unread_since
     if everything:
         paths = [note.path for note in ws.index.notes("meeting") if audio and _day(ws, note) >= since]
     else:
@@ -142,7 +141,7 @@ def _follow_meetings(ws: Workspace, audio: list[str], *, everything: bool) -> No
 
 
 def _day(ws: Workspace, note: IndexedNote) -> date:
-    return note.day or datetime.fromtimestamp(note.modified, ws.clock.zone).date()
+    return note.day or ws.saved_on(note)
 
 
 def _audio_in(ws: Workspace, path: str, *, embeds_only: bool = False) -> list[str] | None:

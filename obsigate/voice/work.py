@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
@@ -20,10 +20,9 @@ from obsigate.voice import consent, estimate, parts
 from obsigate.voice.recording import Recording, digest_of, recorded_at, stamp_of
 from obsigate.voice.summary import one_line
 from obsigate.workspace import Job, Workspace
+from obsigate.workspace.retries import retry_delay
 from obsigate.workspace.warnings import as_problem
 
-FIRST_RETRY = timedelta(minutes=1)
-LAST_RETRY = timedelta(hours=6)
 _MAY_BE_BILLED = ("timeout", "malformed")
 
 T = TypeVar("T")
@@ -186,7 +185,7 @@ def _fail(ws: Workspace, recording: Recording, problem: Problem) -> None:
     else:
         if problem.code == "cut_short":
             recording.become("new")
-        recording.retry_at = ws.now + min(FIRST_RETRY * 2 ** min(recording.failures, 10), LAST_RETRY)
+        recording.retry_at = ws.now + retry_delay(recording.failures)
         recording.failures += 1
     recording.fail(problem)
     ws.store[Recording].put(recording)

@@ -89,7 +89,7 @@ class Erased(NameFinder):
 
     def is_person(self, name: str, handle: str = "") -> bool:
         """`handle` is their address, or the path of their note."""
-        return self.knows(handle) or self.is_(name)
+        return self.knows(handle) or self.is_name(name)
 
     def hide_in(self, value: Any) -> Any:
         """In JSON, at any depth."""

@@ -124,7 +124,11 @@ def test_frozen_people_are_never_sent(home, server):
 
 def test_names_in_other_scripts():
     names = Names.of(["Ольга", "田中"])
-    assert [names.stand_in(text) for text in ("vu Olga", "明日田中さんに", "vu Marie")] == [True, True, False]
+    assert [names.appear_in(text) for text in ("vu Olga", "明日田中さんに", "vu Marie")] == [
+        True,
+        True,
+        False,
+    ]
 
 
 def test_what_a_crash_left_is_counted_and_old_runs_go(home):

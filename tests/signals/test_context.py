@@ -3,7 +3,7 @@ import pytest
 from obsigate import cards
 from obsigate.cards import Origin
 from obsigate.context import answers
-from obsigate.context.digest import Entry, digest
+from obsigate.context.digest import Entry, gather
 from obsigate.i18n import Catalogue
 from tests.harness import INBOX
 from tests.openai_server import OpenAIServer, failure, streamed
@@ -47,7 +47,7 @@ def test_at_most_three_insights_and_only_relevant_ones(home):
             cards.propose(engine.ws, cards.draft("insight", f"Projet {name}", origin, key=name))
     with home.engine() as engine:
         found = [
-            [each.text[:16] for each in digest(engine.read(), topic).insights]
+            [each.text[:16] for each in gather(engine.read(), topic).insights]
             for topic in ("projet véranda", "projet cave")
         ]
     assert found == [["Projet Véranda 3", "Projet Véranda 2", "Projet Véranda 1"], []]

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from obsigate.config.models import Transcription
 from obsigate.errors import Problem
-from obsigate.providers.endpoint import connect, host, read_usage
+from obsigate.providers.endpoint import connect, read_usage
 from obsigate.providers.exchange import Exchange, Report, Temporary
 from obsigate.providers.speech import audio
 from obsigate.providers.speech.audio import MB, RATE, Audio
@@ -72,7 +72,7 @@ def _send(
         )
     )
     if answer.text is None:
-        raise Problem("model.malformed", host=host(settings))
+        raise Problem("model.malformed", host=settings.host)
     return answer.text
 
 

@@ -41,7 +41,7 @@ def _of_people(ws: Workspace, name: str | None) -> list[Tombstone]:
     try:
         person = people.named(ws, name)
     except NotFound:
-        if name_key(name) in cards or ws.erased.is_(name):
+        if name_key(name) in cards or ws.erased.is_name(name):
             return [_tombstone(ws, [name], cards[name_key(name)])]
         raise
     others = {fingerprint(other.name) for other in everyone if other.id != person.id}
