@@ -22,7 +22,7 @@ def act(context: typer.Context, id: str) -> None:
     from obsigate.operations import insights
 
     console = console_of(context)
-    console.table(insights.act(console.engine, id), "id", "status", "object", "action")
+    console.table([insights.act(console.engine, id)], "id", "status", "object", "action")
 
 
 @commands.command()
@@ -31,7 +31,7 @@ def dismiss(context: typer.Context, id: str) -> None:
     from obsigate.operations import insights
 
     console = console_of(context)
-    console.table(insights.dismiss(console.engine, id), "id", "status", "object")
+    console.table([insights.dismiss(console.engine, id)], "id", "status", "object")
 
 
 @detectors.command("list")
@@ -53,7 +53,7 @@ def reset(context: typer.Context, name: str) -> None:
 
     console = console_of(context)
     view = insights.reset(console.engine, name)
-    console.show(view, in_words(console.t, view))
+    console.show([view], in_words(console.t, view))
 
 
 @detectors.command()
@@ -64,4 +64,4 @@ def resume(context: typer.Context, name: str) -> None:
 
     console = console_of(context)
     view = insights.resume(console.engine, name)
-    console.show(view, in_words(console.t, view))
+    console.show([view], in_words(console.t, view))

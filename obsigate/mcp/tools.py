@@ -51,12 +51,12 @@ class Reading:
         return await self.desk.run(lambda engine: people.get(engine, name))
 
     async def commitment_list(
-        self, person: Name | None = None, closed: bool = False, limit: Limit = 100, offset: Offset = 0
+        self, person: Name | None = None, all: bool = False, limit: Limit = 100, offset: Offset = 0
     ) -> Page[commitments.CommitmentView]:
-        """What the user owes (je_dois) and is owed (on_me_doit), overdue first. `closed` adds past ones."""
+        """What the user owes (je_dois) and is owed (on_me_doit), overdue first. `all` adds closed ones."""
         return await self.desk.read(
             lambda engine: page(
-                commitments.list_commitments(engine, everything=closed, person=person), limit, offset
+                commitments.list_commitments(engine, everything=all, person=person), limit, offset
             )
         )
 
