@@ -13,8 +13,8 @@ from obsigate.api import token
 from obsigate.api.server import serving
 from obsigate.config.setup import load_setup
 from obsigate.mcp.server import Server
-from obsigate.operations.desk import Desk
 from obsigate.options import Options
+from obsigate.serving.desk import Desk
 
 
 def _setup(home):

@@ -10,7 +10,7 @@ from obsigate.api import failures, intake, routes
 from obsigate.api.gate import HEALTH, Gate
 from obsigate.api.shapes import Health
 from obsigate.config.api import Api
-from obsigate.operations.desk import Desk
+from obsigate.serving.desk import Desk
 
 _FAILURES: dict[int | str, dict[str, Any]] = {
     status: {"model": failures.Failure, "description": description}

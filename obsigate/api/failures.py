@@ -9,7 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from obsigate.errors import BadUsage, NotFound, Problem
-from obsigate.operations.desk import Desk
+from obsigate.serving.desk import Desk
 from obsigate.workspace.warnings import as_problem
 
 _STATUS_OF_KEY = {

@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from obsigate.api import failures, token
 from obsigate.config.api import Api
 from obsigate.errors import BadUsage, Problem
-from obsigate.operations.desk import Desk
+from obsigate.serving.desk import Desk
 from obsigate.workspace.warnings import as_problem
 
 LARGEST_BODY = 1_000_000

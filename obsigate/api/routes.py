@@ -4,7 +4,7 @@ from fastapi import APIRouter
 
 from obsigate.api.shapes import Capture, Closing, Everything, MeetingNote, NewCommitment, Paging, TheDesk
 from obsigate.operations import cards, commitments, inbox, insights, meetings, people, runs, today
-from obsigate.operations.paging import Page
+from obsigate.serving.paging import Page
 
 router = APIRouter()
 

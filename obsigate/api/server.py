@@ -12,8 +12,8 @@ from obsigate.api import token
 from obsigate.config.api import Api
 from obsigate.config.setup import Setup
 from obsigate.errors import Problem
-from obsigate.operations.desk import Desk
 from obsigate.options import Options
+from obsigate.serving.desk import Desk
 
 GRACE_SECONDS = 10
 _EXTRA = ("fastapi", "uvicorn", "python_multipart")

@@ -9,8 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from obsigate.commitments.commitment import Ending
 from obsigate.operations.arguments import LONGEST_TEXT
 from obsigate.operations.commitments import Direction
-from obsigate.operations.desk import Desk
-from obsigate.operations.paging import LONGEST_PAGE, Page, page
+from obsigate.serving.desk import Desk
+from obsigate.serving.paging import LONGEST_PAGE, Page, page
 
 T = TypeVar("T")
 

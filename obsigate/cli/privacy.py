@@ -53,7 +53,8 @@ def runs(context: typer.Context, yes: Yes = False) -> None:
 
 
 def _erase(console: Console, scope: "Scope", yes: bool, name: str = "") -> None:
-    from obsigate.operations import privacy, sharing
+    from obsigate.operations import privacy
+    from obsigate.serving import sharing
 
     if not yes:
         preview = sharing.masked(privacy.preview_erasure(console.engine, scope, name))

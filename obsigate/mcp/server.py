@@ -12,8 +12,8 @@ from obsigate.engine.logs import logging_to
 from obsigate.errors import Problem
 from obsigate.language.masking import mask
 from obsigate.mcp.tools import Reading, Writing
-from obsigate.operations.desk import Desk
 from obsigate.options import Options
+from obsigate.serving.desk import Desk
 
 INSTRUCTIONS = """\
 ObsiGate knows the people, commitments and meetings in the user's Obsidian notes.

@@ -19,8 +19,8 @@ from obsigate.operations import (
     today,
 )
 from obsigate.operations.cards import CardView
-from obsigate.operations.desk import Desk
-from obsigate.operations.paging import LONGEST_PAGE, Page, page
+from obsigate.serving.desk import Desk
+from obsigate.serving.paging import LONGEST_PAGE, Page, page
 
 ORIGIN = "mcp"
 

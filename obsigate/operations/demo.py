@@ -1,25 +1,22 @@
-"""A small vault to play with, whose last weeks are replayed through the real passes."""
+"""A small vault to play with, with settings and state of its own."""
 
 import secrets
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from datetime import date
 from pathlib import Path
 
-from obsigate import cards
-from obsigate.cards import Card
-from obsigate.clock import Clock
 from obsigate.config.first_file import write_settings
 from obsigate.config.setup import FILE_NAME, Setup, load_setup, locate
+from obsigate.demo.replay import replay
+from obsigate.demo.story import story
 from obsigate.engine.engine import Engine
 from obsigate.engine.instance import only_daemon
 from obsigate.errors import Problem
 from obsigate.i18n import Language
-from obsigate.operations.story import story
 from obsigate.options import Options
 from obsigate.store.private import write_private
 
 MARK = "demo.txt"  # in the state folder, with the path of its vault
-DAYS_AGO = (15, 8, 3, 0)  # Some detectors count what they have seen happen.
 
 
 @dataclass(frozen=True)
@@ -61,7 +58,7 @@ def prepare(options: Options, folder: Path, language: Language) -> tuple[Setup, 
 
 def lay_out(setup: Setup, *, new: bool) -> DemoReport:
     if new:
-        _replay(setup)
+        replay(setup)
     with Engine(setup) as engine:
         engine.sync()
         ws = engine.read()
@@ -74,27 +71,3 @@ def lay_out(setup: Setup, *, new: bool) -> DemoReport:
             ws.index.files([".md"], setup.settings.folder),
             dailies[-1].path if dailies else None,
         )
-
-
-def _replay(setup: Setup) -> None:
-    settings = setup.settings.model_copy(update={"quiet_seconds": 0})
-    now, since = Clock(settings.timezone, setup.now).now(), date.min
-    told = story(settings.language, now.date())
-    for days in DAYS_AGO:
-        then = now - timedelta(days=days)
-        told.write(settings.vault, since, then)
-        since = then.date()
-        with Engine(replace(setup, settings=settings, now=then)) as engine:
-            engine.sync()
-            if days:
-                _answer_as_the_owner(engine)
-
-
-def _answer_as_the_owner(engine: Engine) -> None:
-    """Yes to everything but the inbox. Writing minutes asks further questions."""
-    for _ in range(2):
-        with engine.change() as ws:
-            asked = "status = 'pending' AND kind != 'insight' AND origin_type != 'inbox' ORDER BY rowid"
-            for card in ws.store[Card].where(asked):
-                cards.approve(ws, card)
-    engine.sync(tidy=True)

@@ -6,11 +6,12 @@ from typing import Any
 from obsigate import __version__
 from obsigate.engine.engine import Engine
 from obsigate.mail import threads
-from obsigate.operations import arguments, recovery, sharing
+from obsigate.operations import arguments, recovery
 from obsigate.people import Person, contacts
 from obsigate.privacy import notes, purge, sweep, tombstones, upkeep
 from obsigate.privacy.tables import EXPORTED
 from obsigate.runs.journal import Journal
+from obsigate.serving import sharing
 from obsigate.store import backups, digest
 from obsigate.workspace import Workspace, erasures
 from obsigate.workspace.erasures import Erased, Erasure, Scope

@@ -37,7 +37,7 @@ CONTACT_GUARDS = {
     ),
     "prompts": ({"obsigate.providers.model.mask": unchanged}, "prompt"),
     "command errors": ({"obsigate.language.masking.mask": unchanged}, "command"),
-    "http errors": ({"obsigate.operations.desk.mask": unchanged}, "http"),
+    "http errors": ({"obsigate.serving.desk.mask": unchanged}, "http"),
     "mcp errors": ({"obsigate.mcp.server.mask": unchanged}, "mcp"),
 }
 ERASURE_GUARDS = {
@@ -137,7 +137,7 @@ def test_a_leak_is_seen_when_a_guard_is_removed(soak, tmp_path):
 def test_a_number_in_the_name_of_a_file_is_not_handed_out(home, monkeypatch):
     home.write("Journal/Appel 06 39 98 71 42/2026-10-12.md", "Je vais envoyer le devis à Marie demain.\n")
     assert home.json("export")["cards"] and not with_contacts({"": home.command("export")[1]})
-    monkeypatch.setattr("obsigate.operations.sharing.mask", unchanged)
+    monkeypatch.setattr("obsigate.serving.sharing.mask", unchanged)
     assert with_contacts({"": home.command("export")[1]})
 
 

@@ -5,7 +5,7 @@ from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar
 
 from obsigate.language.masking import mask
-from obsigate.operations.paging import Page
+from obsigate.serving.paging import Page
 
 T = TypeVar("T")
 

@@ -15,8 +15,8 @@ from obsigate.engine.instance import is_running
 from obsigate.engine.settings_file import SettingsFile
 from obsigate.errors import Problem, system_problem
 from obsigate.language.masking import mask
-from obsigate.operations import sharing
 from obsigate.options import Options
+from obsigate.serving import sharing
 from obsigate.store.store import store_problem
 from obsigate.workspace.warnings import as_problem
 

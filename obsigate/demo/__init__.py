@@ -1,0 +1,1 @@
+"""The demo: its notes, and the weeks that they have been through."""
