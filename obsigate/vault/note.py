@@ -103,8 +103,9 @@ class Note:
     def tasks(self) -> list[Task]:
         """Every checkbox; `tracked` says which ones the Tasks plugin counts."""
         items = [block for block in self._blocks_with(CHECKBOX) if block.item and not block.heading]
-        lines = self.body.split("\n") if items else []
-        tasks = (parse_task(item.text, item.line, lines[item.line - 1], self.settings) for item in items)
+        tasks = (
+            parse_task(each.text, each.line, self._lines[each.line - 1], self.settings) for each in items
+        )
         return [task for task in tasks if task]
 
     @cached_property
@@ -157,8 +158,24 @@ class Note:
 
     def _own_words(self) -> Iterator[Block]:
         for block in self._structure:
-            if not (block.quoted or (block.item and CHECKBOX.match(block.text))):
+            if block.quoted:
+                continue
+            if not (block.item and CHECKBOX.match(block.text)):
                 yield block
+            elif "\n" in block.text:
+                yield from self._below_checkbox(block)
+
+    def _below_checkbox(self, block: Block) -> Iterator[Block]:
+        """Markdown joins an unindented line to the task above it. Whoever typed it had left the list."""
+        lines = block.text.split("\n")
+        for offset in range(1, len(lines)):
+            if not self._lines[block.line - 1 + offset][:1].isspace():
+                yield Block(block.line + offset, "\n".join(lines[offset:]), 0, False, False)
+                return
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.body.split("\n")
 
     def _managed(self, body: str) -> Iterator[tuple[str, int, int]]:
         """The name and span of each managed block."""
