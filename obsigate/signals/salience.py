@@ -23,10 +23,13 @@ def of_commitment(ws: Workspace, commitment: Commitment) -> Signal | None:
 
 
 def salient(ws: Workspace, limit: int = MOST_LINES) -> list[Signal]:
-    """One for each matter. Events, commitments and what is due have their own places in the briefing."""
+    """One for each matter. Events, commitments, what is due and answered cards have their own places."""
     best = ws.store[Signal].where(
         """score >= ? AND stream != 'context' AND kind != 'commitment'
-        AND (kind = 'task' AND day <= ?) IS NOT 1 ORDER BY score DESC, at DESC LIMIT ?""",
+        AND (kind = 'task' AND day <= ?) IS NOT 1 AND NOT EXISTS (
+            SELECT 1 FROM cards WHERE origin_ref = signals.ref AND origin_quote = signals.text
+            AND +status IN ('approved', 'rejected')
+        ) ORDER BY score DESC, at DESC LIMIT ?""",
         *(WORTH_A_LINE, ws.today, limit * 10),
     )
     chosen: list[Signal] = []

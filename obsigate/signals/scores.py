@@ -1,7 +1,7 @@
 """A score from 0 to 10, worked out from a signal and its neighbours alone, with a reason for each part."""
 
 from collections.abc import Iterable, Iterator
-from datetime import date, datetime, timedelta
+from datetime import MAXYEAR, MINYEAR, date, datetime, timedelta
 from typing import NamedTuple
 
 from obsigate.signals.links import strength
@@ -127,7 +127,7 @@ def _turning_days(ws: Workspace, signal: Signal, around: list[Neighbour]) -> Ite
     """The days on which time alone may change the score."""
     spans = {(each.day, each.last_day, _LIFT) for each in around} | {(signal.day, signal.last_day, _URGENCY)}
     for day, last_day, scale in spans:
-        if day:
+        if day and day.year > MINYEAR and (last_day or day).year < MAXYEAR:  # 9999-12-31 says "some day"
             yield from (day - timedelta(days=away) for away, _ in scale)
             yield from ((last_day or day) + timedelta(days=past + 1) for past in range(_FADES_IN + 1))
     for seen in {each.seen for each in around}:

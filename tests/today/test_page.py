@@ -116,3 +116,11 @@ def test_an_overdue_task_is_not_listed_again_for_its_reminder(home):
     home.write("A.md", "- [ ] Appeler la banque ⏰ 2026-10-09 10:00 📅 2026-10-09\n")
     home.sync()
     assert home.read(TODAY).count("Appeler la banque") == 1
+
+
+def test_a_line_that_became_a_task_is_not_brought_up_as_news(home):
+    (card,) = home.json("capture", "rappelle-moi demain à 9h d'appeler le dentiste")["cards"]
+    home.json("cards", "approve", card["id"])
+    home.later(days=1)
+    home.sync()
+    assert home.read(TODAY).count("dentiste") == 1
