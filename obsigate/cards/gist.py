@@ -59,7 +59,8 @@ def is_twin(known: Card, new: Card) -> bool:
     old, now = ({card.gist["verb"], *card.gist["things"]} for card in (known, new))
     if known.origin_ref == new.origin_ref and known.detector != new.detector and _same(known, new, "quote"):
         return len(old & now) >= ENOUGH_IN_COMMON * min(len(old), len(now))
-    same_date = _same(known, new, "due") or None in (known.gist["due"], new.gist["due"])
+    dates = known.gist["due"], known.due and known.due.isoformat()  # in its source, and as it was answered
+    same_date = new.gist["due"] in dates or None in (known.gist["due"], new.gist["due"])
     alike = len(old & now) >= ENOUGH_IN_COMMON * len(old | now) and not (old - now and now - old)
     return _same(known, new, "kind", "who") and not _is_someone_else(known, new) and same_date and alike
 

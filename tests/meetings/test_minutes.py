@@ -312,3 +312,10 @@ def test_the_follow_up_is_a_draft_in_the_note_and_a_card_where_there_is_a_mailbo
     for _ in range(2):
         home.json("meetings", "minutes", MEETING)
     assert kinds(home).count("followup") == 1 and "Voici ce que nous avons décidé" in home.read(APPROVALS)
+
+
+def test_ticking_every_box_at_once_is_no_fault(home):
+    write_up(home, TALK + DECIDED)
+    home.write(APPROVALS, home.read(APPROVALS).replace("[ ]", "[x]"))
+    home.sync()
+    assert home.cards() == []
