@@ -38,7 +38,7 @@ def _changed(id: str, shown: Shown, copies: list[Line]) -> Gesture | None:
     mark = next((mark for mark in _ANSWERS if mark in marks and mark != shown.mark), shown.mark)
     if shown.mark is None or (shown.mark in marks and shown.mark != OPEN):
         mark = shown.mark  # A retired line decides nothing, and a stale copy undoes nothing.
-    text = _new_text(shown, copies) if shown.mark is not None and not shown.mirror else None
+    text = _new_text(shown, copies) if shown.mark is not None else None
     if mark == shown.mark and text is None:
         return None
     return Gesture(

@@ -22,7 +22,7 @@ class Item:
     version: int = 0  # must grow whenever the thing changes in the store
     children: Sequence[str] = ()  # lines to indent under it, with their own bullet
     options: Sequence["Item"] = ()
-    mirror: bool = False  # away from its home block: a tick counts, a deletion or an edit does not
+    mirror: bool = False  # away from its home block: a deletion decides nothing
     lingers: bool = False  # settled, but spared by a new day
     pinned: bool = False  # shown, and spared by a tidy, although it is settled
 

@@ -40,7 +40,7 @@ def item(ws: Workspace, card: Card, path: str, *, mirror: bool = False) -> Item:
 def _source(ws: Workspace, card: Card, path: str) -> list[str]:
     if not card.origin_quote:
         return []
-    quote = ws.t("cards.quote", quote=inert(card.origin_quote))
+    quote = ws.t("cards.quote", quote=ws.carried(card.origin_quote, card.origin_ref, path))
     if label := card.data.get("source"):
         return [f"- {quote} ({inert(label)})"]
     is_note = card.origin_ref and card.origin_ref.lower().endswith(".md")
@@ -65,6 +65,8 @@ def _item_by_id(ws: Workspace, id: str, path: str) -> Item | None:
 
 def _answer(ws: Workspace, id: str, answer: Answer) -> None:
     card, option = decisions.find(ws, id)
+    if card.status == "expired":  # Other answers of the same save have left it nothing to ask.
+        return
     if answer == "yes":
         decisions.approve(ws, card, option)
     elif answer == "undo":

@@ -33,6 +33,7 @@ class Commitment:
     asked_by: str | None  # of a delegation, for which `person` is responsible
     made_on: date
     status: Literal["open", "done", "dropped", "withdrawn"] = "open"  # withdrawn: its approval was undone
+    planning: str = ""  # the Tasks fields that the user added to its line
     reason: str | None = None
     closed_at: datetime | None = None
     later_until: date | None = None

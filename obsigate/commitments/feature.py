@@ -8,6 +8,7 @@ FEATURE = Feature(
     kinds.DROP_MANY,
     closing.CLOSE,
     gestures.SUBJECT,
+    gestures.MIRROR,
     Step("commitments closed meanwhile", closing.withdraw_answered),
     Step("commitments follow", commitment.follow),
     Step("promises", detection.detect),

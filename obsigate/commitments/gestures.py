@@ -1,12 +1,14 @@
 """What gestures do to a commitment."""
 
 from dataclasses import replace
+from functools import partial
 
 from obsigate.blocks import Answer, Gesture, Item
 from obsigate.cards.decisions import LATER
 from obsigate.commitments import page, wording
 from obsigate.commitments.commitment import Commitment, close, find, reopen, save
 from obsigate.commitments.kinds import ask_before_dropping
+from obsigate.vault.tasks import split_planning
 from obsigate.workspace import Subject, Workspace
 
 MOST_DROPS_AT_ONCE = 5
@@ -27,9 +29,9 @@ def _answer(ws: Workspace, id: str, answer: Answer) -> None:
         close(ws, commitment, "done" if answer == "yes" else "dropped")
 
 
-def _edit(ws: Workspace, id: str, line: str) -> bool:
-    commitment = find(ws, id)
-    edited = replace(commitment)
+def _edit(ws: Workspace, id: str, line: str, *, mirror: bool = False) -> bool:
+    commitment, (line, planning) = find(ws, id), split_planning(line)
+    edited = replace(commitment, planning=planning or (commitment.planning if mirror else ""))
     if not wording.read(ws, edited, line):
         return False
     if edited != commitment:
@@ -45,4 +47,5 @@ def _screen(ws: Workspace, gestures: list[Gesture]) -> list[Gesture]:
     return [gesture for gesture in gestures if gesture.answer != "no"]
 
 
-SUBJECT = Subject("commitment", _item, _answer, _edit, _screen)
+SUBJECT = Subject(page.AT_HOME, _item, _answer, _edit, _screen)
+MIRROR = Subject(page.MIRRORED, _item, _answer, partial(_edit, mirror=True), _screen)

@@ -18,6 +18,7 @@ from obsigate.vault.names import is_note
 from obsigate.vault.tasks import task_fields
 from obsigate.workspace import View, Workspace
 
+AT_HOME, MIRRORED = "commitment", "mirrored commitment"
 MOST_TASKS = 30
 TAGS = ("waiting", "waiting-for", "waitingfor", "attente", "en-attente", "promised", "promis", "promesse")
 _MARKS = {"open": OPEN, "done": YES, "dropped": NO, "withdrawn": None}
@@ -32,15 +33,14 @@ def summary(ws: Workspace, commitment: Commitment, path: str) -> str:
 def item(ws: Workspace, commitment: Commitment, path: str, *, mirror: bool = False) -> Item:
     """A `mirror` carries no Tasks field, so that the user's queries list the commitment once."""
     words = wording.write(ws, commitment, path)
-    shown = Item(
-        commitment.id, "commitment", "", LATER if commitment.later_until else _MARKS[commitment.status]
-    )
+    mark = LATER if commitment.later_until else _MARKS[commitment.status]
+    shown = Item(commitment.id, MIRRORED if mirror else AT_HOME, "", mark)
     if commitment.status == "withdrawn":
         text = f"~~{words}~~"
     elif mirror:
         text = with_due(ws, words, commitment.due)
     else:
-        text = f"{words} {task_fields(ws.vault.settings, commitment.due)}".rstrip()
+        text = f"{words} {task_fields(ws.vault.settings, commitment.due, commitment.planning)}".rstrip()
     children = [] if mirror else [f"- {line}" for line in _details(ws, commitment, path)]
     return replace(shown, text=text, version=commitment.version, children=children, mirror=mirror)
 
@@ -65,7 +65,8 @@ def by_person(ws: Workspace, path: str) -> dict[str, list[str]]:
     lines, home = defaultdict(list), ws.page_link("commitments", path)
     for commitment in still_open(ws):
         if commitment.person_id:
-            line = ws.t(f"commitments.short.{commitment.direction}", text=inert(commitment.text))
+            text = ws.carried(commitment.text, commitment.source_ref, path)
+            line = ws.t(f"commitments.short.{commitment.direction}", text=text)
             source = _note(ws, commitment, path) or home
             lines[commitment.person_id].append(f"- {with_due(ws, line, commitment.due)} ({source})")
     return lines

@@ -14,6 +14,7 @@ from obsigate.commitments.detection import DETECTOR
 from obsigate.errors import Problem
 from obsigate.language.masking import mask
 from obsigate.vault.inline import find_links
+from obsigate.vault.tasks import split_planning
 from obsigate.vault.vault import decode, read_bytes
 from obsigate.workspace import Workspace
 
@@ -32,11 +33,8 @@ def adopt(ws: Workspace) -> None:
 
 def _adopt(ws: Workspace, line: Line, origin: Origin) -> None:
     card = cards.draft("commitment", "", origin, detector=DETECTOR if origin.ref else None)
-    if (
-        not wording.read(ws, card, mask(line.text))
-        or not card.direction
-        or ws.erased.is_name(card.person or "")
-    ):
+    words, planning = split_planning(mask(line.text))
+    if not wording.read(ws, card, words) or not card.direction or ws.erased.is_name(card.person or ""):
         return
     # The card of a backup from before the tick, else a new one: the sentence must not be proposed anew.
     asked = ws.store[Card].first(
@@ -49,6 +47,7 @@ def _adopt(ws: Workspace, line: Line, origin: Origin) -> None:
     else:
         card.data["commitment_id"] = line.id
         cards.record(ws, card)
+    ws.store.execute("UPDATE commitments SET planning = ? WHERE id = ?", planning, line.id)
 
 
 def _origin(ws: Workspace, below: Line, page: str) -> Origin:

@@ -7,7 +7,6 @@ from obsigate.cards import Card
 from obsigate.cards.wording import read_back, split_due
 from obsigate.commitments.commitment import Commitment
 from obsigate.people.kinds import rename
-from obsigate.vault.escape import inert
 from obsigate.workspace import Workspace
 
 Owed = TypeVar("Owed", Card, Commitment)
@@ -16,7 +15,8 @@ Owed = TypeVar("Owed", Card, Commitment)
 def write(ws: Workspace, owed: Owed, path: str, form: str | None = None) -> str:
     """Without its date."""
     person = people.link(ws, owed.person_id, owed.person, path)
-    return ws.t(f"commitments.{form or owed.direction}", person=person, text=inert(owed.text))
+    text = ws.carried(owed.text, owed.origin_ref if isinstance(owed, Card) else owed.source_ref, path)
+    return ws.t(f"commitments.{form or owed.direction}", person=person, text=text)
 
 
 def read(ws: Workspace, owed: Owed, line: str) -> bool:

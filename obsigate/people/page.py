@@ -43,9 +43,8 @@ def render(ws: Workspace, view: View) -> Block:
 
 def task_line(ws: Workspace, task: dict[str, Any], path: str) -> str:
     """One of the user's own tasks, linked and never copied as a second checkbox."""
-    text = (
-        ws.t("cards.due", line=inert(task["text"]), due=task["due"]) if task["due"] else inert(task["text"])
-    )
+    text = ws.carried(task["text"], task["path"], path)
+    text = ws.t("cards.due", line=text, due=task["due"]) if task["due"] else text
     return f"{text} ({ws.link(task['path'], path)})"
 
 

@@ -80,7 +80,9 @@ def _titled(ws: Workspace, lines: dict[str, list[str]]) -> list[Section]:
 
 
 def _task(ws: Workspace, task: IndexedTask, path: str) -> str:
-    text = with_due(ws, inert(task.description), None if task.due == ws.today else task.due)
+    text = with_due(
+        ws, ws.carried(task.description, task.path, path), None if task.due == ws.today else task.due
+    )
     return f"{text} ({ws.link(task.path, path)})"
 
 
@@ -104,7 +106,7 @@ def _reminders(ws: Workspace, path: str) -> list[str]:
         at = reminder.at.astimezone(ws.clock.zone)
         when = f"{at:%H:%M}" if at.date() == ws.today else f"{ws.t.day(at.date())}, {at:%H:%M}"
         source = f" ({ws.link(reminder.path, path)})" if reminder.path else ""
-        return f"{when} · {inert(reminder.text)}{source}"
+        return f"{when} · {ws.carried(reminder.text, reminder.path, path)}{source}"
 
     every = day.reminders(ws)
     overdue = {(task.path, task.description) for task in day.overdue_tasks(ws)[:MOST_LINES]}

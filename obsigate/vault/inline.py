@@ -4,7 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -94,6 +94,16 @@ def find_links(text: str, first_line: int, key: str | None = None) -> Iterator[L
                 target = "" if _SCHEME.match(target) else unquote(target)
             if target := unicodedata.normalize("NFC", target.replace("\xa0", " ").strip()):
                 yield Link(target, content.endswith("!", 0, link.start()), line, label.strip() or None, key)
+
+
+def replace_links(text: str, replacement: Callable[[Link], str | None]) -> str:
+    """`replacement` gives None for a link that stays as it is."""
+
+    def replaced(written: re.Match[str]) -> str:
+        link = next(find_links(written[0], 1), None)
+        return (link and replacement(link)) or written[0]
+
+    return _LINK.sub(replaced, text) if "[" in text else text
 
 
 def find_fields(text: str, first_line: int) -> Iterator[Field]:

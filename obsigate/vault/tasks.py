@@ -23,6 +23,11 @@ _LAST_FIELD = re.compile(
     rf"(?:[{''.join(_DATE_SIGNS)}]\ufe0f? *+\d{{4}}-\d\d-\d\d|[🔁🏁🆔⛔]\ufe0f?[A-Za-z0-9, !_-]++"
     r"|[🔺⏫🔼🔽⏬]\ufe0f?|#(?<!\S#)[^\s#]++)\Z"
 )
+_PLANNING_FIELD = re.compile(
+    r"[⏳⌛🛫]\ufe0f? *+\d{4}-\d\d-\d\d|[🔺⏫🔼🔽⏬]\ufe0f?|🔁\ufe0f? *+every[A-Za-z0-9, !]*+"
+    rf"|[🏁🆔⛔]\ufe0f? *+[A-Za-z0-9,_-]++|{REMINDER.pattern}"
+    r"|\[(?:priority|scheduled|start|repeat|onCompletion|id|dependsOn)::[^\[\]]*+\]"
+)
 _MAX_FIELDS = 20  # as in Tasks
 _MAX_FIELD_LENGTH = 300
 _OPEN_TYPES = ("TODO", "IN_PROGRESS", "ON_HOLD")
@@ -82,10 +87,16 @@ def parse_task(item: str, line: int, raw: str, settings: ObsidianSettings) -> Ta
     )
 
 
-def task_fields(settings: ObsidianSettings, due: date | None) -> str:
-    """The global filter and the due date, to put after a space at the end of a task's words."""
+def split_planning(text: str) -> tuple[str, str]:
+    """A task's text without the fields by which the user plans it (priority, reminder…), and those fields."""
+    fields = [field[0].strip() for field in _PLANNING_FIELD.finditer(text)]
+    return " ".join(filter(None, _PLANNING_FIELD.sub("", text).split(" "))), " ".join(fields)
+
+
+def task_fields(settings: ObsidianSettings, due: date | None, planning: str = "") -> str:
+    """The global filter and the fields, to put after a space at the end of a task's words."""
     dated = (f" [due:: {due}]" if settings.dataview_tasks else f"📅 {due}") if due else ""
-    return " ".join(filter(None, (settings.global_filter, dated)))
+    return " ".join(filter(None, (settings.global_filter, planning, dated)))
 
 
 def format_task(

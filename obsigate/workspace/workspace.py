@@ -9,6 +9,8 @@ from obsigate.config import Settings
 from obsigate.i18n import Catalogue
 from obsigate.index import Changes, Index, IndexedNote
 from obsigate.store import Store, new_id
+from obsigate.vault.escape import inert
+from obsigate.vault.inline import Link, replace_links
 from obsigate.vault.vault import Vault
 from obsigate.vault.writer import stamp
 from obsigate.workspace import erasures
@@ -139,6 +141,16 @@ class Workspace:
     def link(self, path: str, source: str, text: str | None = None) -> str:
         """A link to the note at `path`, to be written in the note at `source`."""
         return self.index.link(path, source, text)
+
+    def carried(self, text: str, origin: str | None, source: str) -> str:
+        """Words of the note at `origin`, inert, with links that still work when written at `source`."""
+
+        def moved(link: Link) -> str | None:
+            path = self.index.resolve(link.target, origin or source)
+            is_same = path == self.index.resolve(link.target, source) and not link.target.startswith(".")
+            return self.link(path, source, link.text) if path and not is_same else None
+
+        return inert(replace_links(text, moved))
 
     def page_link(self, block: str, source: str) -> str:
         return self.link(self.page_path(block), source)

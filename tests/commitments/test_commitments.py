@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from tests.harness import APPROVALS, COMMITMENTS, PEOPLE
+from tests.harness import APPROVALS, COMMITMENTS, PEOPLE, TODAY
 
 
 def test_a_tick_closes_a_deletion_drops_and_an_untick_reopens(owing):
@@ -138,3 +138,68 @@ def test_english_pages(home):
     home.tick("Assistant/Approvals.md", "[[Karim Haddad]] owes me: send")
     home.sync()
     assert "📅 2026-10-16" in home.line("Assistant/Commitments.md", "contract")
+
+
+def test_a_line_typed_right_under_a_checkbox_is_prose(home):
+    home.daily("- [ ] ranger la cave\n  Je dois rendre le livre à Karim.\nJe vais envoyer le devis à Marie.")
+    home.sync()
+    assert [(card["text"], card["origin"]["line"]) for card in home.cards()] == [("envoyer le devis", 3)]
+
+
+@pytest.mark.parametrize(
+    "fields", ["⏫ 🔁 every week ⏳ 2026-10-14", "[priority:: high]", "⏰ 2026-10-15 09:00"]
+)
+def test_tasks_fields_stay_on_the_line_and_out_of_the_words(owing, fields):
+    before = owing.commitments()
+    owing.replace(COMMITMENTS, "devis", f"devis {fields}")
+    owing.sync()
+    assert owing.commitments() == before
+    owing.sync("--tidy")
+    assert f"devis {fields} " in owing.line(COMMITMENTS, "devis")
+    owing.replace(COMMITMENTS, f" {fields}", "")
+    owing.sync()
+    assert fields not in owing.read(COMMITMENTS)
+
+
+def test_a_correction_on_today_is_stored(home):
+    home.json("commitments", "add", "livrer le lot", "--person", "Marie", "--due", "2026-10-12")
+    home.replace(COMMITMENTS, "le lot", "le lot ⏫")
+    home.sync()
+    home.replace(TODAY, "le lot, pour le 2026-10-12", "le lot 2, pour le 2026-10-20")
+    home.sync()
+    assert "livrer le lot 2 ⏫ 📅 2026-10-20" in home.line(COMMITMENTS, "lot")
+    assert home.read(TODAY).count("livrer") == 1
+
+
+def test_a_recorded_promise_is_not_asked_again_after_its_first_sentence_changed(home):
+    first = home.daily("Je vais envoyer le devis à Marie vendredi.")
+    home.sync()
+    home.tick(APPROVALS, "devis")
+    home.sync()
+    home.replace(first, "vendredi", "jeudi")
+    home.sync()
+    home.later(days=1)
+    home.daily("Je vais envoyer le devis à Marie vendredi.")
+    home.sync()
+    assert home.cards() == []
+
+
+def test_relative_links_still_lead_there_from_our_pages(home):
+    home.write(".obsidian/app.json", json.dumps({"useMarkdownLinks": True, "newLinkFormat": "relative"}))
+    home.write("Plan.md", "")
+    home.write(
+        "Journal/2026/2026-10-12.md",
+        "- [ ] relire le [plan](../../Plan.md) avec Marie 📅 2026-10-12\n\n"
+        "Je vais envoyer le [plan](../../Plan.md) à Marie.\n",
+    )
+    home.sync()
+    for page in (TODAY, PEOPLE, COMMITMENTS, APPROVALS):
+        assert "[plan](../Plan.md)" in home.read(page) and "../../" not in home.read(page)
+
+
+@pytest.mark.parametrize("day", ["0001-01-01", "9999-12-31"])
+def test_the_ends_of_the_calendar_are_dates_like_any_other(home, day):
+    home.write("Un jour.md", f"- [ ] revoir Marie 📅 {day}\n")
+    home.json("commitments", "add", "livrer le lot", "--person", "Marie", "--due", day)
+    home.sync()
+    assert home.commitments()[0]["due"] == day

@@ -99,7 +99,8 @@ class _PrepPage:
             )
             line = self.link(mention.path)
             if says_something:
-                line = f"{self.ws.t('cards.quote', quote=inert(mention.sentence))} ({line})"
+                quote = self.ws.carried(mention.sentence, mention.path, self.path)
+                line = f"{self.ws.t('cards.quote', quote=quote)} ({line})"
             yield (
                 f"    - {line}" if str(mention.day) in stem(mention.path) else f"    - {mention.day} · {line}"
             )

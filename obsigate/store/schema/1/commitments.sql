@@ -11,6 +11,7 @@ CREATE TABLE commitments (
     asked_by TEXT,
     made_on TEXT NOT NULL,
     status TEXT NOT NULL,
+    planning TEXT NOT NULL DEFAULT '',
     reason TEXT,
     closed_at TEXT,
     later_until TEXT,
