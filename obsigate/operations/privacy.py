@@ -84,7 +84,7 @@ def _rehearse(ws: Workspace, scope: Scope, name: str) -> tuple[Erasure, ErasureV
             text = notes.text_of(ws, path)
             if erased.is_in(text) or erased.is_in(path) or erased.knows(path):
                 erasure.tombstones[0].marks += notes.marks_of_lines(ws, erased, path, text)
-                untouched += [path] if notes.is_named_by_user(erased, path, text) else []
+                untouched += [path] if notes.is_named_by_user(ws, erased, path, text) else []
     if automatic := purge.automatic_backups(ws):
         erasure.removed["backups"] = len(automatic)
     manual = sorted(set(backups.folder_of(ws.state).glob("*")) - set(automatic))

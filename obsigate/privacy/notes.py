@@ -24,9 +24,13 @@ def text_of(ws: Workspace, path: str) -> str:
     return ""
 
 
-def is_named_by_user(erased: Erased, path: str, text: str) -> bool:
-    """Outside our blocks."""
+def is_named_by_user(ws: Workspace, erased: Erased, path: str, text: str) -> bool:
+    """Outside our blocks, or in a line of their own inside one."""
     for block in _blocks(path, text):
+        written = _written(ws, block)
+        theirs = (line for line in block.lines if not (line.id or prose_fingerprint(line) in written))
+        if any(erased.is_in(line.raw) for line in theirs):
+            return True
         text = text.replace(block.newline.join(line.raw for line in block.lines), "")
     return erased.is_in(text) or ((erased.is_in(path) or erased.knows(path)) and not _is_all_ours(path, text))
 

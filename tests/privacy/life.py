@@ -209,13 +209,14 @@ class Life:
             ("commitment_close", {"id": self.owed["dossier"], "reason": f"{FIRST} {PLANTED}"}),
             ("commitment_followup", {"id": self.owed["perceuse"]}),
             ("commitment_create", {"text": "x", "person": NAME, "direction": ADDRESS}),
+            (ADDRESS, {}),
             ("delegate", {"text": f"appeler le {NATIONAL}", "person": FIRST}),
             ("capture", {"text": f"Inviter {FIRST} {ELSEWHERE}"}),
             ("meeting_prepare", {"note": MEETING}),
             ("context", {"topic": f"adresse et téléphone de {NAME}, devis"}),
             *((name, {}) for name in ("people_list", "commitment_list", "insights_list", "brief")),
         )
-        assert sum(each.is_error for each in results) == 1, [each for each in results if each.is_error]
+        assert sum(each.is_error for each in results) == 2, [each for each in results if each.is_error]
         self.said |= {f"mcp {n}": each.model_dump_json() for n, each in enumerate(results)}
 
     def _next_days(self):

@@ -35,7 +35,10 @@ CONTACT_GUARDS = {
         dict.fromkeys(["obsigate.store.cipher.Cipher.seal", "obsigate.store.cipher.Cipher.open"], unchanged),
         "assistant.sqlite3",
     ),
-    "prompts": ({"obsigate.providers.model.mask": unchanged}, "prompt"),
+    "prompts": (
+        dict.fromkeys(["obsigate.providers.model.mask", "obsigate.index.privacy.mask"], unchanged),
+        "prompt",
+    ),
     "command errors": ({"obsigate.language.masking.mask": unchanged}, "command"),
     "http errors": ({"obsigate.serving.desk.mask": unchanged}, "http"),
     "mcp errors": ({"obsigate.mcp.server.mask": unchanged}, "mcp"),
@@ -82,7 +85,8 @@ def left_after_erasure(home):
     """First what ObsiGate shows while the notes still name her, then all of the state once they do not."""
     with home.engine() as daemon:  # An open connection keeps the write-ahead logs.
         daemon.ws.index.counts()
-        report = home.json("erase", "person", NAME, "--yes")
+        report = home.json("erase", "person", NAME)  # The preview lists only what the user wrote.
+        home.json("erase", "person", NAME, "--yes")
         home.sync(warnings=True)
         places = {f"page {path}": text for path, text in home.files().items() if path not in report["notes"]}
         places |= {
