@@ -90,7 +90,7 @@ def _is_handed(clause: Clause) -> bool:
 
 def _has_object(clause: Clause, role: Role | None) -> bool:
     phrase = roles.direct_object(clause, role.words if role else ())
-    if clause.lexicon.language == "fr" and clause.subject:
+    if (clause.lexicon.language == "fr" or clause.lemma == "find") and clause.subject:
         # In a full sentence a noun has its article: « me trouver maigri » has no object.
         is_noun = has(phrase, "determiner", "deliverable", "link", "quotation") or any(
             w.text[:1].isdigit() for w in phrase

@@ -59,6 +59,13 @@ def _person_at(words: list[Word], index: int, start: int) -> Role | None:
     word, after = at(words, index), at(words, index + 1)
     if word.party is None or not word.is_("name", "object"):
         return None
+    if (
+        word.is_("thing")
+        and word.party == STRANGER
+        and start == index
+        and after.is_("edge", "particle", "date")
+    ):
+        return None  # "send them back"
     if after.is_("genitive"):
         is_home = at(words, start).is_("at") and not is_content(at(words, index + 2))  # "at Ann's"
         return (

@@ -84,6 +84,9 @@ def _is_indirect_question(clause: Clause) -> bool:
 
 def _frame(clause: Clause, scene: Scene) -> Frame | None:
     previous = clause.previous
+    opening = previous.rest if previous and previous.group is None else clause.front
+    if source := roles.governed(opening[:2], "according"):
+        return Frame(source.party, scene.writer, "say")
     if previous is None:
         scene.looked_back |= clause.mood is Mood.BARE
         return scene.lead_in if clause.mood is Mood.BARE else None
