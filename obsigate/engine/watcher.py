@@ -11,6 +11,7 @@ from watchdog.observers.api import BaseObserver
 
 BURST_SECONDS = 0.1  # Events this close together are one batch,
 LONGEST_BURST = 5.0  # up to this long.
+PATIENCE_IN_BULK = 6  # times both
 MOST_HINTS = 2000  # Past that, a whole scan is as quick.
 
 # Not `opened` nor `closed`: reading a note would then call for another pass.
@@ -64,13 +65,14 @@ class Watcher(events.FileSystemEventHandler):
 
     def take(self) -> set[str] | None:
         """The paths to look at once the burst is over, or None for the whole vault."""
-        deadline = time.monotonic() + LONGEST_BURST
-        while (left := min(self._last_event + self._pause(), deadline) - time.monotonic()) > 0:
+        started = time.monotonic()
+        while (left := self._end_of_burst(started) - time.monotonic()) > 0:
             time.sleep(left)
         with self._lock:
             hints, self._hints = self._hints, set()
         return None if len(hints) > MOST_HINTS else hints
 
-    def _pause(self) -> float:
+    def _end_of_burst(self, started: float) -> float:
         """A sync or a checkout pauses longer between files than an editor does inside one save."""
-        return BURST_SECONDS * (5 if len(self._hints) > 50 else 1)
+        patience = PATIENCE_IN_BULK if len(self._hints) > 50 else 1
+        return min(self._last_event + patience * BURST_SECONDS, started + patience * LONGEST_BURST)

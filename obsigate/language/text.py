@@ -11,7 +11,8 @@ _WORD = re.compile(r"[^\W_]+")
 def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold())).translate(_VARIANTS)
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    return bare if bare.isascii() else bare.translate(_VARIANTS)
 
 
 def words(text: str) -> list[str]:
