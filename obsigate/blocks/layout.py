@@ -42,15 +42,26 @@ def lay_out(block: Block, items: Sequence[Item], disk: DiskBlock, past: Past) ->
     revision = _revision(items, units, disk)
     left_out = [item for item in block.items if item.id not in revision.items]
     everything = _revision_of(replace(block, items=[*items, *left_out]), disk) if left_out else revision
-    theirs = _users_lines(disk, {anchor for anchor, _ in units}, past, everything)
+    theirs: dict[str, list[str]] = {}
+    if not _is_as_written(disk, past.base):
+        theirs = _users_lines(disk, {anchor for anchor, _ in units}, past, everything)
 
-    lines = list(theirs[_TOP])
+    lines = list(theirs.get(_TOP, ()))
     for anchor, ours in units:
         if anchor:
-            lines += ours + theirs[anchor]
+            lines += ours
+            lines += theirs.get(anchor, ())
         elif not lines or lines[-1].strip():
             lines.append("")
     return Layout(lines, revision)
+
+
+def _is_as_written(disk: DiskBlock, base: Revision) -> bool:
+    """No line is the user's, as in nearly every pass: a long page is then not worth sorting out."""
+    heads = ((line, base.items.get(line.id)) for line in disk.lines if line.id)
+    if not all(shown and shown.text == fingerprints(line.text)[0] for line, shown in heads):
+        return False
+    return [line.fingerprint for line in disk.lines if not line.id and line.raw.strip()] == list(base.lines)
 
 
 def _in_progress(item: Item, mark: str | None) -> Item:

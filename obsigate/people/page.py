@@ -55,9 +55,9 @@ def birthday(ws: Workspace, written: str) -> str:
 
 
 def _block(ws: Workspace, path: str, added: dict[str, list[str]], links: object) -> Block:
-    shown = [_entry(ws, row, path, links) for row in _chosen(ws, list(added))]
+    shown = sorted(_entry(ws, row, path, links) for row in _chosen(ws, list(added)))
     entries, names = [], []
-    for _, id, name, facts in sorted(shown):
+    for _, id, name, facts in shown:
         if lines := facts + added.get(id, []):
             entries += [f"### {name}", "", *lines, ""]
         else:
