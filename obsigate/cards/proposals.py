@@ -38,7 +38,8 @@ def reconcile(ws: Workspace, detector: str, found: Mapping[str, Sequence[Card]])
 
     A card follows its sentence when that is reworded, expires when it goes, and returns with it.
     """
-    unmatched, expired = [], False
+    unmatched: list[Card] = []
+    orphans: dict[str, Card] = {}
     for ref, drafts in found.items():
         asked = ws.store[Card].where("origin_ref = ? AND +detector = ? ORDER BY rowid", ref, detector)
         known = {card.id: card for card in asked}
@@ -52,13 +53,14 @@ def reconcile(ws: Workspace, detector: str, found: Mapping[str, Sequence[Card]])
                 else:
                     drafts.append(new)
         unmatched += drafts
-        for card in known.values():
-            if card.status == "pending":
-                expire(ws, card, GONE)
-                expired = True
+        orphans |= {id: card for id, card in known.items() if card.status == "pending"}
     for new in unmatched:
-        propose(ws, new)
-    return expired
+        card = propose(ws, new)
+        if orphans.pop(card.id, None):  # Its sentence has only moved, so a tick on it must still count.
+            _update(ws, card, new)
+    for card in orphans.values():
+        expire(ws, card, GONE)
+    return bool(orphans)
 
 
 def _know(new: Card) -> Card:

@@ -46,6 +46,17 @@ def test_renaming_the_note_makes_no_second_card(asked, also_edited):
     ]
 
 
+def test_a_tick_still_counts_after_its_sentence_has_moved(asked):
+    on_the_phone = asked.read(APPROVALS)
+    asked.replace(NOTE, SENTENCE, "")
+    asked.write("Archives/2026-10-12.md", SENTENCE)
+    asked.sync()
+    asked.write(APPROVALS, on_the_phone)
+    asked.tick(APPROVALS, "devis")
+    asked.sync()
+    assert [each["source_ref"] for each in asked.commitments()] == ["Archives/2026-10-12.md"]
+
+
 def test_a_card_expires_with_its_sentence_and_returns_with_it(asked):
     id = asked.cards()[0]["id"]
     asked.replace(NOTE, SENTENCE, "")
