@@ -33,6 +33,8 @@ _AUDIO = re.compile(
     rf"(?:{'|'.join(map(re.escape, AUDIO_EXTENSIONS))})>?(?:\]\]|\))",
     re.IGNORECASE,
 )
+# Markdown would read the lines below a quotation as more of it, and those above a rule as a title.
+_QUOTE_OR_RULE = re.compile(r"^(?:[ \t]*+>.*| {0,3}(?:-++|=++)[ \t]*+)$", re.MULTILINE)
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -100,7 +102,8 @@ def _read(ws: Workspace, path: str) -> list[Line] | None:
     file = ws.vault.file(path)
     text = decode(read_bytes(file, path), path) if file.exists() else ""
     find_block(text, BLOCK, path)
-    return list(_lines(Note(path, text, ws.vault.settings))) if text.strip() else None
+    body = _QUOTE_OR_RULE.sub("", Note(path, text, ws.vault.settings).body)
+    return list(_lines(Note(path, body, ws.vault.settings))) if text.strip() else None
 
 
 def _lines(note: Note) -> Iterator[Line]:

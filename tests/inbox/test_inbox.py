@@ -263,3 +263,12 @@ def test_an_inbox_saved_by_windows_reads_the_same(home):
     home.write(INBOX, "\ufeffRappelle-moi d’appeler le garage demain\r\n\r\n" + "[" * 100_000 + "a\r\n")
     home.sync()
     assert asked(home) == [("task", "appeler le garage", None, "2026-10-13")]
+
+
+def test_no_line_is_swallowed_by_its_neighbour(home):
+    home.sync()
+    home.append(
+        INBOX, "- [ ] trier\nacheter du pain\n> payer le loyer\nacheter du lait\n---\nacheter du sel\n"
+    )
+    home.sync()
+    assert home.statuses() == {"pain": "pending", "lait": "pending", "sel": "pending"}
