@@ -12,7 +12,7 @@ from obsigate.index import IndexedNote
 from obsigate.index.signs import plain, plain_set
 from obsigate.language.masking import MARK
 from obsigate.meetings.outline import listed_under, own_text
-from obsigate.people import Person
+from obsigate.people import Person, correspondents
 from obsigate.people.directory import as_name
 from obsigate.vault.inline import find_links
 from obsigate.vault.properties import texts
@@ -26,6 +26,7 @@ _START = ("time", "heure", "start", "start time", "starttime", "debut", "date")
 _TIME = re.compile(r"(?:^|[T ])([01]?\d|2[0-3]) ?(?::(?=\d)|h) ?([0-5]\d)?(?!\w)")
 _NAME = re.compile(r"\[\[[^\[\]]+\]\]|\[[^\[\]]*\]\([^()]+\)|[^,;&\[\]]+")
 _REMARK = re.compile(r"(?<!\])\([^()]*\)|<[^<>]*>|\*\*|\s[-–—:]\s[^,\[]*$")
+_ADDRESS_ALONE = re.compile(r"(?:^|[,;]) *+([^\s,;<>@\[]++@[^\s,;<>]++) *+(?=[,;]|$)")
 _WORD_BETWEEN = re.compile(r"(?:^|\s)(?:et|and)(?:\s|$)(?![^\[\]]*\]\])")
 
 
@@ -70,6 +71,7 @@ class _Written:
     names: list[str]
     agenda: list[str]
     targets: list[str]
+    addresses: list[str]  # of the attendees who are listed by nothing else
 
 
 def of_note(ws: Workspace, path: str) -> Meeting:
@@ -89,7 +91,7 @@ def _resolved(ws: Workspace, note: IndexedNote) -> Meeting:
     return Meeting(
         title=note.name,
         day=note.day,
-        participants=participants(ws, written.names, path),
+        participants=_attendees(ws, written, path),
         path=path,
         start=ws.at(note.day, time(int(clock[1]), int(clock[2] or 0))) if clock and note.day else None,
         project=_project(ws, note, linked),
@@ -109,6 +111,17 @@ def participants(ws: Workspace, names: list[str], source: str = "") -> tuple[Par
     return tuple(found.values())
 
 
+def _attendees(ws: Workspace, written: _Written, path: str) -> tuple[Participant, ...]:
+    found = {each.key: each for each in participants(ws, written.names, path)}
+    for address in written.addresses[:MOST_PARTICIPANTS]:
+        if address not in correspondents.my_addresses(ws):
+            name = correspondents.name_of("", address)
+            matches = tuple(correspondents.identify(ws, name, address))
+            name = matches[0].name if len(matches) == 1 else name or ws.t("meetings.prep.nameless")
+            found.setdefault((one := Participant(name, matches)).key, one)
+    return tuple(each for each in found.values() if not people.is_me(ws, each.name))
+
+
 def _read(ws: Workspace, indexed: IndexedNote) -> _Written:
     note, keys = ws.vault.note(indexed.path), plain_set(ws.settings.recognition.meeting.attendees) | _PRESENT
     text = own_text(note)
@@ -119,6 +132,12 @@ def _read(ws: Workspace, indexed: IndexedNote) -> _Written:
         [name for name in names if name.startswith("[") or 0 < len(name.split()) <= 5],
         [*_values(indexed, *_AGENDA), *listed_under(text, _AGENDA)],
         [link.target for link in note.links],
+        [
+            address.casefold()
+            for key, value in note.properties.items()
+            for text in (texts(value) if plain(key) in keys else [])
+            for address in _ADDRESS_ALONE.findall(text)
+        ],
     )
 
 

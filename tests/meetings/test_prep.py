@@ -145,3 +145,22 @@ def test_in_english(home):
     home.sync()
     prep = home.read("Assistant/Meetings/2026-10-13 Review - prep.md")
     assert "- [[Marie Lefèvre]]" in prep and "Ann Other: unknown" in prep and "You:" not in prep
+
+
+def test_a_meeting_that_is_put_off_keeps_its_prep_note(home):
+    home.write("Réunions/Point.md", "---\ndate: 2026-10-13\nparticipants: [Marie]\n---\n")
+    home.sync()
+    home.replace("Réunions/Point.md", "10-13", "10-20")
+    home.sync()
+    home.later(days=7)
+    home.json("commitments", "add", "livrer le lot", "--person", "Marie")
+    (prep,) = (path for path in home.files() if "préparation" in path)
+    assert "livrer le lot" in home.read(prep)
+
+
+def test_attendees_may_be_listed_by_their_addresses(atlas):
+    atlas.configure(me={"name": "Bruno Tremblay", "emails": ["bt@example.org"]})
+    atlas.write(MEETING, "---\nattendees: [Marie@example.org, bt@example.org, x7@example.net]\n---\n")
+    atlas.sync()
+    prep = atlas.read(PREP)
+    assert "- [[Marie Lefèvre]]" in prep and prep.count("personne inconnue") == 1 and "@" not in prep

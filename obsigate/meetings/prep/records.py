@@ -1,6 +1,7 @@
 """Which meetings have a prep note, and until when it is kept up to date."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from functools import partial
@@ -9,7 +10,7 @@ from typing import ClassVar
 
 from obsigate import runs
 from obsigate.blocks import Block
-from obsigate.errors import NotFound
+from obsigate.errors import NotFound, Problem
 from obsigate.meetings import schedule
 from obsigate.meetings.meeting import Meeting
 from obsigate.meetings.minutes.record import is_written_up
@@ -38,6 +39,11 @@ class Prep:
 
 
 def prepare_coming(ws: Workspace) -> None:
+    for prep in ws.store[Prep].where("until > ? AND path IS NOT NULL", ws.now):
+        note = ws.index.note(prep.path or "")
+        if note and note.day and prep.day < note.day < date.max:  # Its meeting was put off.
+            with suppress(Problem):
+                _keep(ws, schedule.with_note(ws, note.path))
     for day in (ws.today, ws.today + timedelta(days=1)):
         for meeting in schedule.on(ws, day):
             if (meeting.path or meeting.participants) and not ws.erased.is_in(meeting.title):
