@@ -11,7 +11,7 @@ from obsigate.errors import Problem
 FORMAT = 1
 
 _MARKER = re.compile(r"<!--\s*obsigate:(begin|end)\s+([a-z0-9-]+)((?:\s+\w+=\w+)*)\s*-->")
-_SUSPECT = re.compile(r"^[^<>\n]*+[<>].*", re.MULTILINE)
+_SUSPECT = re.compile(r"[<>].*")
 _GIT_CONFLICT = re.compile(r"(?:<{7}|>{7})(?: |$)")
 
 
@@ -70,8 +70,9 @@ def _blocks(text: str, path: str) -> dict[str, tuple[re.Match[str], re.Match[str
     opened: re.Match[str] | None = None
     number, start, opened_at = 1, 0, 0
     for suspect in _SUSPECT.finditer(text):
-        number, start = number + text.count("\n", start, suspect.start()), suspect.start()
-        raw = suspect[0]
+        number += text.count("\n", start, suspect.start())
+        start = text.rfind("\n", 0, suspect.start()) + 1
+        raw = text[start : suspect.end()]
         line = raw.strip("\ufeff \t\r")
         if _GIT_CONFLICT.match(line):
             raise Problem("pages.git_conflict", path=path, line=number)

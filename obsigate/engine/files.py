@@ -3,17 +3,20 @@
 import logging
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import ClassVar
 
 from obsigate.engine.erased import hidden_in_version
 from obsigate.errors import Problem
-from obsigate.store import new_id
+from obsigate.store import digest, new_id
 from obsigate.vault import writer
 from obsigate.vault.vault import read_bytes
 from obsigate.workspace import Workspace
 
 KEEP_BYTES = timedelta(days=30)
 KEEP_OWN_VERSIONS = 5  # of those that hold nothing typed since the version before them
+
+page_digest = lru_cache(maxsize=32)(digest)  # A pass asks several times, and a page may be long.
 
 log = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from datetime import date, timedelta
 
 from obsigate import __version__
-from obsigate.engine.files import Files
+from obsigate.engine.files import Files, page_digest
 from obsigate.engine.gestures import apply_gestures
 from obsigate.engine.housekeeping import keep_house
 from obsigate.engine.note_edits import write_edits
@@ -43,7 +43,7 @@ class Pass:
         if not last["from"] <= ws.now.timestamp() < last["until"]:
             return False
         try:
-            return all(digest(self.files.read(path)) == known for path, known in last["pages"].items())
+            return all(page_digest(self.files.read(path)) == known for path, known in last["pages"].items())
         except Problem:
             return False
 

@@ -8,11 +8,11 @@ from obsigate.blocks.model import Revision
 from obsigate.blocks.order import Clearing, arrange
 from obsigate.engine import revisions
 from obsigate.engine.erased import hidden_in_block, without_erased_items
-from obsigate.engine.files import Files
+from obsigate.engine.files import Files, page_digest
 from obsigate.engine.gestures import TIDY
 from obsigate.engine.pages import OpenPage, open_page, record_of
 from obsigate.errors import Problem
-from obsigate.store import digest, new_id
+from obsigate.store import new_id
 from obsigate.workspace import Page, View, Workspace
 from obsigate.workspace.locations import PageRecord
 
@@ -25,13 +25,13 @@ def publish(ws: Workspace, files: Files, page: Page, *, tidy: bool) -> tuple[str
         return record.path, ""
     opened = open_page(ws, page, record, text)
     base = revisions.named_by(ws, opened.disk)
-    if base is not None and digest(text) != record.digest:
+    if base is not None and page_digest(text) != record.digest:
         files.retry(0)  # Saved since its gestures were read: writing now could erase a tick.
     elif (block := page.render(ws, View(record.path, opened.disk.ids))) is not None:
         text = _update(
             ws, files, opened, hidden_in_block(ws.erased, block), base, _clearing(ws, record, tidy)
         )
-    return record.path, digest(text)
+    return record.path, page_digest(text)
 
 
 def _clearing(ws: Workspace, record: PageRecord, tidy: bool) -> Clearing:
@@ -46,7 +46,11 @@ def _update(
 ) -> str | None:
     record, disk = opened.record, opened.disk
     up_to_date: dict[str, object] = ws.cached("pages", None, dict)
-    if clearing == "nothing" and up_to_date.get(disk.name) == (digest(opened.text), record.seen, block):
+    if clearing == "nothing" and up_to_date.get(disk.name) == (
+        page_digest(opened.text),
+        record.seen,
+        block,
+    ):
         return opened.text
 
     stored = revisions.latest(ws, disk.name)
@@ -68,10 +72,10 @@ def _update(
             ws.store[PageRecord].put(replace(record, tidy_asked=record.tidy_asked or clearing == "all"))
             return opened.text
     done = replace(record, tidy_id=tidy_id, tidy_asked=False, cleared_on=ws.today, seen={}, absorbed=[])
-    if (done := replace(done, digest=digest(text))) != ws.store[PageRecord].get(record.block):
+    if (done := replace(done, digest=page_digest(text))) != ws.store[PageRecord].get(record.block):
         ws.store[PageRecord].put(done)
     if clearing == "nothing":
-        up_to_date[disk.name] = (digest(text), {}, block)
+        up_to_date[disk.name] = (page_digest(text), {}, block)
     return text
 
 

@@ -28,7 +28,7 @@ def is_named_by_user(ws: Workspace, erased: Erased, path: str, text: str) -> boo
     """Outside our blocks, or in a line of their own inside one."""
     for block in _blocks(path, text):
         written = _written(ws, block)
-        theirs = (line for line in block.lines if not (line.id or prose_fingerprint(line) in written))
+        theirs = (line for line in block.lines if not (line.id or line.fingerprint in written))
         if any(erased.is_in(line.raw) for line in theirs):
             return True
         text = text.replace(block.newline.join(line.raw for line in block.lines), "")

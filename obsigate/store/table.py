@@ -24,8 +24,8 @@ _READERS: dict[object, Callable[[Any], Any]] = {
     date: date.fromisoformat,
     datetime: datetime.fromisoformat,
     time: time.fromisoformat,
-    dict: json.loads,
-    list: json.loads,
+    dict: lambda text: {} if text == "{}" else json.loads(text),
+    list: lambda text: [] if text == "[]" else json.loads(text),
 }
 
 

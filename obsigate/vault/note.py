@@ -14,6 +14,7 @@ from obsigate.vault.structure import MAX_NESTING, Block, Structure, TooDeep, exc
 from obsigate.vault.tasks import CHECKBOX, Task, parse_task
 
 _MARKER = re.compile(r"^[ \t]*+<!--[ \t]*+obsigate:(begin|end)[ \t]++([^\s>]+?)(?=\s|-->|\Z).*", re.MULTILINE)
+_MARKER_SIGN = re.compile(r"obsigate:.*")  # far quicker to find than the start of each line
 _DRAWING = re.compile(r"^#{1,2} Excalidraw Data[ \t]*$", re.MULTILINE)
 _FIELD_SIGN = re.compile("::")
 _TITLE_SIGN = re.compile(r"#[ \t]|^[ \t>]*+[-=]++[ \t]*+$|#$", re.MULTILINE)
@@ -182,7 +183,8 @@ class Note:
         fences = self._parse(body).fences if "```" in body or "~~~" in body else []
         fenced = {line for fence in fences for line in fence}
         name, start, line, counted = None, 0, 1, 0
-        for marker in _MARKER.finditer(body):
+        starts = (body.rfind("\n", 0, sign.start()) + 1 for sign in _MARKER_SIGN.finditer(body))
+        for marker in filter(None, (_MARKER.match(body, at) for at in starts)):
             line, counted = line + body.count("\n", counted, marker.start()), marker.start()
             if line in fenced:
                 continue

@@ -5,6 +5,7 @@ import json
 import os
 import stat
 import unicodedata
+from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -36,14 +37,11 @@ class Vault:
 
     def file(self, path: str) -> Path:
         """Where a path is, or would be, on disk, whichever Unicode form its accents have there."""
-        relative = PurePath(path)
-        if relative.anchor or ".." in relative.parts or "\0" in path:
-            raise BadUsage("vault.outside", path=path)
-        file = self.root / relative
+        file = _inside(self.root, path)
         if path.isascii() or os.path.lexists(file):
             return file
         file = self.root
-        for name in relative.parts:
+        for name in PurePath(path).parts:
             file = _child(file, name)
         return file
 
@@ -99,6 +97,14 @@ def unreadable(path: str, error: OSError) -> Problem:
     if error.errno == errno.ELOOP:
         return Problem("vault.symlink_loop", path=path)
     return Problem("vault.unreadable", path=path, cause=error.strerror)
+
+
+@lru_cache(maxsize=256)
+def _inside(root: Path, path: str) -> Path:
+    relative = PurePath(path)
+    if relative.anchor or ".." in relative.parts or "\0" in path:
+        raise BadUsage("vault.outside", path=path)
+    return root / relative
 
 
 def _child(folder: Path, name: str) -> Path:

@@ -153,7 +153,10 @@ class Workspace:
         return inert(replace_links(text, moved))
 
     def page_link(self, block: str, source: str) -> str:
-        return self.link(self.page_path(block), source)
+        path = self.cached(
+            f"path of {block}", (self.index.cursor, self.index.listing), lambda: self.page_path(block)
+        )
+        return self.link(path, source)
 
     def close(self) -> None:
         self.store.close()
