@@ -17,7 +17,7 @@ from obsigate.index.recogniser import Recogniser
 from obsigate.index.records import Changes
 from obsigate.index.refresh import Progress, Refresh, scopes_of
 from obsigate.index.tables import Row, fingerprint
-from obsigate.vault.names import file_name
+from obsigate.vault.names import file_name, is_note
 from obsigate.vault.vault import Vault
 
 T = TypeVar("T")
@@ -152,13 +152,16 @@ def _problem(path: str, key: str, fields: str) -> Problem:
 
 
 def _renames(old: dict[str, str], new: dict[str, str]) -> dict[str, str]:
-    """Pair paths by content, with the name to tell twins apart. When in doubt, there is no rename."""
+    """Pair paths by content and name, by content, then by name. When in doubt, there is no rename."""
     renamed = {}
-    for name in (file_name, lambda path: ""):
+    for by_content, by_name in ((True, True), (True, False), (False, True)):
         groups: dict[Sequence[str], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
         for side, paths in enumerate((old, new)):
             for path, digest in paths.items():
-                groups[digest, name(path)][side].append(path)
+                if by_content or is_note(path):
+                    groups[digest if by_content else "", file_name(path) if by_name else ""][side].append(
+                        path
+                    )
         for before, after in groups.values():
             if len(before) == len(after) == 1:
                 renamed[before[0]] = after[0]

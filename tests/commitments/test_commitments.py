@@ -203,3 +203,14 @@ def test_the_ends_of_the_calendar_are_dates_like_any_other(home, day):
     home.json("commitments", "add", "livrer le lot", "--person", "Marie", "--due", day)
     home.sync()
     assert home.commitments()[0]["due"] == day
+
+
+def test_a_source_is_followed_when_it_was_moved_and_edited(home):
+    path = home.daily("Je vais envoyer le devis à Marie vendredi.")
+    home.sync()
+    home.tick(APPROVALS, "devis")
+    home.sync()
+    home.write("Archives/2026-10-12.md", home.read(path) + "Belle journée.\n")
+    (home.vault / path).unlink()
+    home.sync()
+    assert home.commitments()[0]["source_ref"] == "Archives/2026-10-12.md"
