@@ -75,6 +75,7 @@ def _draft(ws: Workspace, meeting: Meeting, kind: str, point: Point) -> Card:
         kind,
         point.text,
         Origin("meeting", meeting.path, None if point.file else point.line, point.quote, meeting.day),
+        direction="on_me_doit" if kind == "delegation" else None,
         person=point.owner if kind == "delegation" else None,
         due=date.fromisoformat(point.due) if point.due else None,
         data=data,
