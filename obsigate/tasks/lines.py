@@ -7,10 +7,12 @@ from datetime import date, datetime
 from typing import ClassVar
 
 from obsigate.cards import Card
+from obsigate.errors import Problem
 from obsigate.index import IndexedTask
 from obsigate.index.privacy import private_text
 from obsigate.store import new_id
 from obsigate.vault.escape import inert
+from obsigate.vault.note import Note
 from obsigate.vault.tasks import format_task
 from obsigate.workspace import Workspace, edits
 
@@ -80,6 +82,12 @@ def rewrite(ws: Workspace, task: IndexedTask, change: Callable[[str], str]) -> b
 
 
 def _takes_tasks(ws: Workspace, path: str) -> bool:
-    """The Kanban plugin rewrites its boards, and would drop the line."""
+    """The Kanban plugin would drop the line from its board, and unclosed code or a comment would hide it."""
     note = ws.index.note(path)
-    return note is not None and "kanban-plugin" not in note.properties
+    if note is None or "kanban-plugin" in note.properties:
+        return False
+    try:
+        text = f"{ws.vault.note(path).body}\n\n- [ ] task"
+    except Problem:  # The edit waits until the note can be read.
+        return True
+    return any(task.line > text.count("\n") for task in Note(path, text, ws.vault.settings).tasks)

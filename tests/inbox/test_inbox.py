@@ -272,3 +272,12 @@ def test_no_line_is_swallowed_by_its_neighbour(home):
     )
     home.sync()
     assert home.statuses() == {"pain": "pending", "lait": "pending", "sel": "pending"}
+
+
+@pytest.mark.parametrize("ending", ["```\ncode", "%% brouillon\n"])
+def test_a_task_is_not_written_where_it_would_be_hidden(home, ending):
+    home.write("Budget.md", ending)
+    (card,) = home.json("capture", "relire [[Budget]] demain")["cards"]
+    home.json("cards", "approve", card["id"])
+    assert home.read("Budget.md") == ending
+    assert [task["path"] for task in home.json("tasks", "list")] == [TASKS]
