@@ -1,6 +1,5 @@
 """After an offline write-up: a better choice of summary, and the actions and decisions that it missed."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from obsigate import meetings
@@ -13,7 +12,7 @@ from obsigate.meetings.minutes.record import is_written_up
 from obsigate.workspace import Workspace
 
 if TYPE_CHECKING:
-    from obsigate.language.minutes import Excerpt, Roster, Turn
+    from obsigate.language.minutes import Excerpt, Roster
 
 LONGEST_SUMMARY = 8
 LONGEST_TURN = 1000
@@ -22,9 +21,9 @@ _WAITING = "assist:meetings"
 _TEXT = "meeting for the model"
 
 
-def notice(ws: Workspace, path: str, turns: Sequence["Turn"], steps: str) -> None:
+def notice(ws: Workspace, path: str) -> None:
     if ws.settings.llm:
-        ws.cached(_TEXT, None, tuple)
+        ws.drop_cache(_TEXT)
         ws.store.remember(_WAITING, list(dict.fromkeys([*ws.store.recall(_WAITING, []), path])))
 
 
@@ -50,7 +49,7 @@ def _is_over(ws: Workspace, path: str) -> bool:
         _apply(ws, path, reading.found_in(ws, text), roster, length)
     except Problem:  # The offline minutes stand.
         pass
-    ws.cached(_TEXT, None, tuple)
+    ws.drop_cache(_TEXT)
     return True
 
 

@@ -5,7 +5,7 @@ Every repetition below is bounded, so the cost is linear whatever the text.
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
@@ -121,7 +121,8 @@ def _mask(text: str) -> str:
     return text
 
 
-_mask_line = lru_cache(maxsize=8192)(_mask)  # The same lines come back in each pass.
+# The same lines come back in each pass.
+_mask_line: Callable[[str], str] = lru_cache(maxsize=8192)(_mask)
 
 
 def mask_strictly(text: str) -> str:

@@ -2,12 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from obsigate.workspace import Workspace
-
-if TYPE_CHECKING:
-    from obsigate.language.minutes import Turn
 
 
 @dataclass(frozen=True)
@@ -19,6 +15,6 @@ class Transcripts:
 
 @dataclass(frozen=True)
 class WrittenUp:
-    """Told of each offline write-up: the note's path, its masked turns, and the text of the procedure."""
+    """Told the path of each note that has been written up offline."""
 
-    notice: Callable[[Workspace, str, Sequence["Turn"], str], None]
+    notice: Callable[[Workspace, str], None]

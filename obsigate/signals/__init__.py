@@ -1,7 +1,7 @@
 """What matters now: short records in three streams, linked to each other and scored by their surroundings."""
 
 from obsigate.signals.ledger import erase, erase_person
-from obsigate.signals.salience import of_commitment, of_task, salient
+from obsigate.signals.salience import of_commitment, of_task
 from obsigate.signals.scores import reasons
 from obsigate.signals.signal import Signal
 from obsigate.signals.sources import asked, from_mail
@@ -15,5 +15,4 @@ __all__ = [
     "of_commitment",
     "of_task",
     "reasons",
-    "salient",
 ]

@@ -22,7 +22,7 @@ def of_commitment(ws: Workspace, commitment: Commitment) -> Signal | None:
     return ws.store[Signal].first("key = ?", f"commitment:{commitment.id}")
 
 
-def salient(ws: Workspace, limit: int = MOST_LINES) -> list[Signal]:
+def _salient(ws: Workspace) -> list[Signal]:
     """One for each matter. Events, commitments, what is due and answered cards have their own places."""
     best = ws.store[Signal].where(
         """score >= ? AND stream != 'context' AND kind != 'commitment'
@@ -30,7 +30,7 @@ def salient(ws: Workspace, limit: int = MOST_LINES) -> list[Signal]:
             SELECT 1 FROM cards WHERE origin_ref = signals.ref AND origin_quote = signals.text
             AND +status IN ('approved', 'rejected')
         ) ORDER BY score DESC, at DESC LIMIT ?""",
-        *(WORTH_A_LINE, ws.today, limit * 10),
+        *(WORTH_A_LINE, ws.today, MOST_LINES * 10),
     )
     chosen: list[Signal] = []
     for signal in best:
@@ -38,13 +38,13 @@ def salient(ws: Workspace, limit: int = MOST_LINES) -> list[Signal]:
         same = {id for (id,) in ws.store.execute(twins, signal.id, GIST)}
         if all(each.id not in same for each in chosen) and not people.names_someone_frozen(ws, signal.text):
             chosen.append(signal)
-        if len(chosen) == limit:
+        if len(chosen) == MOST_LINES:
             break
     return chosen
 
 
 def lines(ws: Workspace, path: str) -> list[str]:
-    return [_line(ws, signal, path) for signal in salient(ws)]
+    return [_line(ws, signal, path) for signal in _salient(ws)]
 
 
 def _line(ws: Workspace, signal: Signal, path: str) -> str:

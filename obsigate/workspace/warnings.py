@@ -59,7 +59,7 @@ class Warnings:
             log.warning("%s", alert.message)
 
     @contextmanager
-    def guard(self, about: str, path: str | None = None) -> Iterator[None]:
+    def guard(self, about: str) -> Iterator[None]:
         """A failure inside is rolled back and reported, and the pass goes on."""
         try:
             with self._ws.store.transaction():
@@ -67,7 +67,7 @@ class Warnings:
         except Exception as error:
             if is_store_failure(error):
                 raise
-            self.report(about, as_problem(error, path))
+            self.report(about, as_problem(error))
         else:
             self.report(about)
 

@@ -97,6 +97,9 @@ class Workspace:
         value: T = self._cache[name][1]
         return value
 
+    def drop_cache(self, name: str) -> None:
+        self._cache.pop(name, None)
+
     def at(self, day: date, moment: time = time.min) -> datetime:
         return datetime.combine(day, moment, self.clock.zone)
 

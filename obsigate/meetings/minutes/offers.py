@@ -114,7 +114,7 @@ def improve(
     actions: Sequence["Action"] = (),
     decisions: Sequence["Decision"] = (),
 ) -> None:
-    """Add what a model found. Lines are those of the turns that `WrittenUp` was given."""
+    """Add what a model found. Lines are those of the turns that `material.gather` gives."""
     from obsigate.meetings.minutes import writing
 
     writing.improve(ws, path, summary, actions, decisions)

@@ -54,7 +54,7 @@ def write_up(ws: Workspace, path: str) -> Content:
     freeze(ws, path)
     runs.record(ws, "minutes", path, actions=len(content.actions), decisions=len(content.decisions))
     for part in ws.parts(WrittenUp):
-        part.notice(ws, path, material.turns, steps.text)
+        part.notice(ws, path)
     return content
 
 
