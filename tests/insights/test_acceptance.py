@@ -23,9 +23,9 @@ def idle_projects(home, count):
 def test_a_noisy_detector_is_turned_down_then_offered_for_suspension(home):
     idle_projects(home, 50)
     answer(home, 16, accepted=3)
-    assert standing(home, NOISY)[0]["threshold"] == 7
+    assert standing(home, NOISY)["threshold"] == 7
     answer(home, 1)
-    assert standing(home, NOISY)[0]["threshold"] == 14
+    assert standing(home, NOISY)["threshold"] == 14
     assert home.line(CONTROL, "Il est passé à 14 le 2026-10-12 (acceptés : 3 sur 20)")
     answer(home, 18, accepted=1)
     assert home.cards() == []
@@ -41,14 +41,14 @@ def test_a_noisy_detector_is_turned_down_then_offered_for_suspension(home):
     home.tick(CONTROL, "Réactiver")
     home.tick(CONTROL, "Remettre le seuil")
     home.sync()
-    assert (standing(home, NOISY)["state"], standing(home, NOISY)[0]["threshold"]) == ("active", 7)
+    assert (standing(home, NOISY)["state"], standing(home, NOISY)["threshold"]) == ("active", 7)
     assert (len(insights(home)), home.cards()) == (3, [])
 
 
 def test_one_in_five_is_enough(home):
     idle_projects(home, 20)
     answer(home, 16, accepted=4)
-    assert (standing(home, NOISY)[0]["threshold"], standing(home, NOISY)["rate"]) == (7, 0.2)
+    assert (standing(home, NOISY)["threshold"], standing(home, NOISY)["rate"]) == (7, 0.2)
 
 
 def test_a_refused_suspension_is_not_offered_again(home):
