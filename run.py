@@ -16,7 +16,7 @@ PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 # For each command: what to install, then the programs to run.
 COMMANDS = {
     "demo": (".", ["obsigate demo"]),
-    "test": (".[test]", ["pytest -n auto"]),
+    "test": (".[test]", ["pytest -n auto --dist worksteal"]),
     "lint": (
         ".[test,lint]",
         [

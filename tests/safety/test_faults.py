@@ -72,14 +72,18 @@ def run_until_it_fails(home, disk):
     return disk.left < 0
 
 
-@pytest.mark.parametrize("fault", ["error", "full disk", "kill"])
-def test_a_fault_at_any_moment_loses_and_repeats_nothing(asked, tmp_path_factory, fault):
+FAULTS = ["error", "full disk", "kill"]
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_at_any_moment_loses_and_repeats_nothing(asked, tmp_path_factory, fault, soak):
+    """Each moment meets one of the faults by default, and all of them with --soak."""
     if fault == "kill" and not hasattr(os, "fork"):
         pytest.skip("needs fork")
     make_gestures(asked)
     folder = asked.vault.parent
     start = shutil.copytree(folder, tmp_path_factory.mktemp("start"), dirs_exist_ok=True)
-    for moment in count():
+    for moment in count() if soak else count(FAULTS.index(fault), len(FAULTS)):
         reached = run_until_it_fails(asked, Disk(fault, moment))
         asked.json("sync")
         assert_each_counted_once(asked)
