@@ -7,6 +7,7 @@ from typing import ClassVar, Literal
 from obsigate import people
 from obsigate.blocks import bare_id
 from obsigate.cards import Card
+from obsigate.cards.queue import SOONEST_FIRST
 from obsigate.errors import NotFound
 from obsigate.language.masking import mask
 from obsigate.store import new_id
@@ -14,7 +15,6 @@ from obsigate.workspace import Workspace
 
 Ending = Literal["done", "dropped"]
 
-SOONEST_FIRST = "ORDER BY due IS NULL, due, rowid"
 _SOURCES = {"mail": "connector", "meeting": "meeting", "consolidation": "consolidation", "command": "manual"}
 
 

@@ -15,7 +15,6 @@ from obsigate.errors import Problem
 from obsigate.language.masking import mask
 from obsigate.vault.inline import find_links
 from obsigate.vault.tasks import split_planning
-from obsigate.vault.vault import decode, read_bytes
 from obsigate.workspace import Workspace
 
 
@@ -24,7 +23,7 @@ def adopt(ws: Workspace) -> None:
     path = ws.page_path("commitments")
     if not ws.vault.file(path).exists():
         return
-    lines = find_block(decode(read_bytes(ws.vault.file(path), path), path), "commitments", path).lines
+    lines = find_block(ws.vault.text(path), "commitments", path).lines
     for line, below in pairwise([*lines, Line("", None, None, "")]):
         if line.id and line.mark not in (YES, NO, None) and not ws.store[Commitment].get(line.id):
             with suppress(Problem):  # A line that cannot be read stays on the page as text.

@@ -19,7 +19,6 @@ from obsigate.vault.escape import as_typed
 from obsigate.vault.inline import CODE
 from obsigate.vault.names import AUDIO_EXTENSIONS
 from obsigate.vault.note import Note
-from obsigate.vault.vault import decode, read_bytes
 from obsigate.workspace import Workspace, edits
 
 # A line that comes back later than this was written anew, as « acheter du lait » is every week.
@@ -99,8 +98,7 @@ def forget(ws: Workspace, item: InboxItem) -> None:
 
 def _read(ws: Workspace, path: str) -> list[Line] | None:
     """None for a page that is missing or empty, which decides nothing. A damaged one raises a Problem."""
-    file = ws.vault.file(path)
-    text = decode(read_bytes(file, path), path) if file.exists() else ""
+    text = ws.vault.text(path) if ws.vault.file(path).exists() else ""
     find_block(text, BLOCK, path)
     body = _QUOTE_OR_RULE.sub("", Note(path, text, ws.vault.settings).body)
     return list(_lines(Note(path, body, ws.vault.settings))) if text.strip() else None

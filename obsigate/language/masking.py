@@ -12,7 +12,8 @@ from typing import Literal, NamedTuple
 MARK = "•••"
 _LINE = 300  # characters
 
-_compiled = cache(re.compile)  # The large patterns take longer to compile than most commands take to run.
+# The large patterns take longer to compile than most commands take to run.
+_compiled: Callable[[str], re.Pattern[str]] = cache(re.compile)
 
 
 class Contact(NamedTuple):
@@ -122,7 +123,7 @@ def _mask(text: str) -> str:
 
 
 # The same lines come back in each pass.
-_mask_line: Callable[[str], str] = lru_cache(maxsize=8192)(_mask)
+_mask_line = lru_cache(maxsize=8192)(_mask)
 
 
 def mask_strictly(text: str) -> str:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from obsigate.blocks.lines import Line
 from obsigate.blocks.markers import DiskBlock, find_block
 from obsigate.errors import Problem
-from obsigate.vault.vault import decode, read_bytes
+from obsigate.vault.names import is_note
 from obsigate.workspace import Subject, Workspace, edits
 from obsigate.workspace.erasures import Erased, mark
 
@@ -20,7 +20,7 @@ def every_file(ws: Workspace) -> list[str]:
 def text_of(ws: Workspace, path: str) -> str:
     """Empty for an attachment, and for a note that cannot be read."""
     with suppress(Problem):
-        return decode(read_bytes(ws.vault.file(path), path), path) if path.lower().endswith(".md") else ""
+        return ws.vault.text(path) if is_note(path) else ""
     return ""
 
 

@@ -1,63 +1,9 @@
-"""The `task` card. Its data may hold `note`, where the task goes, and `time`, which makes it a reminder."""
-
-import re
-from datetime import datetime, time
-
 from obsigate.blocks import Block
-from obsigate.cards import Card, CardKind
-from obsigate.cards.wording import PlainLine
-from obsigate.tasks import lines
-from obsigate.workspace import Feature, Page, Step, Workspace
-
-_WORDING = PlainLine("tasks.card")
-_REMINDER = re.compile(r" *\((?:rappel|reminder)\D{0,5}([01]?\d|2[0-3]) ?[:h] ?([0-5]\d)?\)$", re.IGNORECASE)
-
-
-def _line(ws: Workspace, card: Card, path: str) -> str:
-    line = _WORDING.line(ws, card, path)
-    return ws.t("tasks.reminder", line=line, time=card.data["time"]) if card.data.get("time") else line
-
-
-def _edit(ws: Workspace, card: Card, line: str) -> bool:
-    card.data.pop("time", None)
-    if reminder := _REMINDER.search(line):
-        card.data["time"] = f"{int(reminder[1]):02}:{reminder[2] or '00'}"
-    return _WORDING.edit(ws, card, _REMINDER.sub("", line))
-
-
-def _details(ws: Workspace, card: Card, path: str) -> list[str]:
-    note = card.data.get("note")
-    return (
-        ["- " + ws.t("tasks.goes_to", note=ws.link(note, path))] if note and note != card.origin_ref else []
-    )
-
-
-def _approve(ws: Workspace, card: Card) -> str:
-    at = card.data.get("time")
-    reminder = datetime.combine(card.due, time.fromisoformat(at)) if at and card.due else None
-    return lines.add(ws, card, card.text, due=card.due, reminder=reminder, note=card.data.get("note"))
-
-
-def _follow_notes(ws: Workspace) -> None:
-    for old, new in ws.changes.renamed.items():
-        ws.store.execute("UPDATE tasks SET path = ? WHERE path = ?", new, old)
-        ws.store.execute(
-            """UPDATE cards SET data = json_set(data, '$.note', ?)
-            WHERE status = 'pending' AND json_extract(data, '$.note') = ?""",
-            *(new, old),
-        )
-
+from obsigate.tasks import kind, lines
+from obsigate.workspace import Feature, Page, Step
 
 FEATURE = Feature(
-    CardKind(
-        "task",
-        _line,
-        _approve,
-        undo=lambda ws, card: lines.remove(ws, card.result_id),
-        edit=_edit,
-        details=_details,
-        result=lambda ws, card, path: lines.link(ws, card.result_id, path),
-    ),
-    Step("tasks follow notes", _follow_notes, early=True),
+    kind.TASK,
+    Step("tasks follow notes", lines.follow_notes, early=True),
     Page("tasks", lambda ws, view: Block([ws.t("tasks.hint")])),
 )

@@ -45,9 +45,11 @@ class Vault:
             file = _child(file, name)
         return file
 
+    def text(self, path: str) -> str:
+        return decode(read_bytes(self.file(path), path), path)
+
     def note(self, path: str, *, own_blocks: bool = False) -> Note:
-        text = decode(read_bytes(self.file(path), path), path)
-        return Note(path, text, self.settings, own_blocks=own_blocks)
+        return Note(path, self.text(path), self.settings, own_blocks=own_blocks)
 
     def _settings_folder(self) -> str:
         if os.path.isdir(self.root / ".obsidian"):  # noqa: PTH112 - unlike Path.is_dir, it never raises
