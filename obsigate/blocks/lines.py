@@ -20,7 +20,7 @@ _ADDED_BY_A_TICK = re.compile(
 _MOVED_BY_TASKS = re.compile(rf"📅{_DAY}|(?<!\S)#[^\s#]+")
 _DUE = re.compile(rf"(?:[📅📆🗓]\ufe0f? *|[\[(]due:: *)({_DAY})[\])]?")
 _LINK_TARGET = re.compile(r"\[\[[^\[\]|]*|\[[^\[\]]*\]\((?:[^()\s]|\([^()\s]*\))*\)")
-_RESTYLED = re.compile(r"[\s*_\"“”„«»]+")
+_RESTYLED = re.compile(r"[\s*_~\"“”„«»]+")
 _TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "…": "..."})
 _FINGERPRINT_LENGTH = 12
 

@@ -222,3 +222,10 @@ def test_a_command_reads_pending_gestures_first(asked):
     asked.tick(APPROVALS, "devis")
     asked.json("cards", "reject", asked.cards()[1]["id"])
     assert asked.statuses() == PENDING | {"devis": "approved", "facture": "rejected"}
+
+
+def test_striking_a_card_through_changes_none_of_its_words(asked):
+    before, line = asked.cards(), asked.line(APPROVALS, "devis")
+    asked.replace(APPROVALS, line, line.replace("[ ] ", "[ ] ~~").replace(" ^og", "~~ ^og"))
+    asked.sync()
+    assert asked.cards() == before
