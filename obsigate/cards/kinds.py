@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
 from typing import Literal
 
 from obsigate.cards.card import Card
@@ -21,6 +22,7 @@ class CardKind:
     edit: Callable[[Workspace, Card, str], bool] | None = None  # changes the card to match the user's line
     details: Callable[[Workspace, Card, str], list[str]] | None = None  # child lines, with their bullet
     result: Callable[[Workspace, Card, str], str | None] | None = None  # a link to it
+    done_on: Callable[[Workspace, Card], date | None] = lambda ws, card: None  # when its result was done
     variant: str | None = None  # for the cards of this name whose data holds this `variant`
     queued: bool = True  # False for cards that have a page of their own, and no expiry
 

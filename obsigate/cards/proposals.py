@@ -7,7 +7,7 @@ from datetime import timedelta
 from obsigate.cards import erased, gist
 from obsigate.cards.card import GONE, Card, Option
 from obsigate.cards.decisions import expire, save
-from obsigate.cards.kinds import announce
+from obsigate.cards.kinds import announce, kind_of
 from obsigate.store import new_id
 from obsigate.workspace import Workspace
 
@@ -79,7 +79,14 @@ def _twin(ws: Workspace, new: Card) -> Card | None:
         *(new.origin_ref, new.gist["quote"], new.gist["who"], new.gist["kind"]),
         *(day - TWINS_WITHIN, day + TWINS_WITHIN, ws.now - TWINS_WITHIN),
     )
-    return next((card for card in recent if gist.is_twin(card, new)), None)
+    return next((card for card in recent if gist.is_twin(card, new) and not _is_anew(ws, card, new)), None)
+
+
+def _is_anew(ws: Workspace, known: Card, new: Card) -> bool:
+    """The same words, written on a later day than the one when the matter was done."""
+    if known.status != "approved" or not new.origin_day or (new.due and new.due == known.due):
+        return False
+    return (kind_of(ws, known).done_on(ws, known) or new.origin_day) < new.origin_day
 
 
 def _update(ws: Workspace, card: Card, new: Card) -> Card:

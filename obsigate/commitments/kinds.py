@@ -1,5 +1,7 @@
 """The cards that make commitments, and the one that asks before many are dropped."""
 
+from datetime import date
+
 from obsigate.cards import Card, CardKind, Origin, draft, propose
 from obsigate.cards.wording import with_due
 from obsigate.commitments import wording
@@ -33,6 +35,11 @@ def _page(ws: Workspace, card: Card, path: str) -> str:
     return ws.page_link("commitments", path)
 
 
+def _done_on(ws: Workspace, card: Card) -> date | None:
+    made = ws.store[Commitment].get(card.result_id)
+    return ws.day_of(made.closed_at) if made and made.status == "done" and made.closed_at else None
+
+
 def _listed(ws: Workspace, card: Card) -> list[Commitment]:
     return ws.store[Commitment].where("id IN (SELECT value FROM json_each(?))", card.data["ids"])
 
@@ -50,8 +57,8 @@ def _restore(ws: Workspace, card: Card) -> bool:
     return True
 
 
-COMMITMENT = CardKind("commitment", _line, create, withdraw, _edit, result=_page)
-DELEGATION = CardKind("delegation", _line, create, withdraw, _edit, result=_page)
+COMMITMENT = CardKind("commitment", _line, create, withdraw, _edit, result=_page, done_on=_done_on)
+DELEGATION = CardKind("delegation", _line, create, withdraw, _edit, result=_page, done_on=_done_on)
 DROP_MANY = CardKind(
     "confirm",
     lambda ws, card, path: ws.t("commitments.drop_many", count=len(card.data["ids"])),

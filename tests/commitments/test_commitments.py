@@ -214,3 +214,16 @@ def test_a_source_is_followed_when_it_was_moved_and_edited(home):
     (home.vault / path).unlink()
     home.sync()
     assert home.commitments()[0]["source_ref"] == "Archives/2026-10-12.md"
+
+
+@pytest.mark.parametrize(("ending", "asks"), [("done", 1), ("dropped", 0), (None, 0)])
+def test_a_promise_made_again_is_new_once_the_first_is_done(home, ending, asks):
+    home.daily("Je dois 20 € à Marie.")
+    home.sync()
+    home.json("cards", "approve", home.cards()[0]["id"])
+    if ending:
+        home.json("commitments", "close", home.commitments()[0]["id"], "--status", ending)
+    home.later(days=7)
+    home.daily("Je dois 20 € à Marie.")
+    home.sync()
+    assert len(home.cards()) == asks
