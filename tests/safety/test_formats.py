@@ -1,0 +1,43 @@
+"""Each folder of tests/formats is a store and its vault as a release left them. They are never edited."""
+
+import json
+import shutil
+from datetime import datetime
+from pathlib import Path
+
+import pytest
+
+from obsigate.store.migrations import current_format
+from tests.harness import APPROVALS, Home
+
+FORMATS = Path(__file__).parents[1] / "formats"
+KEY = "the key of the format-1 fixture, which guards nothing"
+
+
+def holds(now, then):
+    """Later versions may add keys."""
+    if isinstance(then, dict):
+        return all(holds(now[key], value) for key, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
+    return now == then
+
+
+@pytest.mark.parametrize("number", range(1, current_format() + 1))
+def test_what_a_release_stored_opens_whole(tmp_path, monkeypatch, number):
+    monkeypatch.setenv("OBSIGATE_KEY", KEY)
+    home, kept = Home(tmp_path), FORMATS / str(number)
+    home.now = datetime(2026, 10, 15, 10)
+    shutil.copytree(kept / "vault", home.vault, dirs_exist_ok=True)
+    home.state.mkdir()
+    shutil.copy(kept / "assistant.sqlite3", home.state)
+
+    home.sync()
+    for command, report in json.loads((kept / "reports.json").read_bytes()).items():
+        assert holds(home.json(*command.split()), report), command
+    assert len(home.json("history", "list", "Personnes/Marie Lefèvre.md")) == 1
+
+    shutil.copy(kept / "vault" / APPROVALS, home.vault / APPROVALS)
+    home.tick(APPROVALS, "facture")
+    home.sync()
+    assert home.statuses("commitments")["facture"] == "open"
