@@ -6,4 +6,6 @@ import pytest
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 
-needs_shared_data = pytest.mark.skipif(not DATA.is_dir(), reason="the public test data (../shared/data) is absent")
+needs_shared_data = pytest.mark.skipif(
+    not DATA.is_dir(), reason="the public test data (../shared/data) is absent"
+)
