@@ -4,6 +4,7 @@ import io
 import json
 import re
 from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import asdict
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import yaml
 from obsigate.cli.app import run
 from obsigate.config.setup import load_setup
 from obsigate.engine.engine import Engine
+from obsigate.operations.vault import sync
 from obsigate.options import Options
 
 MONDAY = datetime(2026, 10, 12, 10)
@@ -114,11 +116,12 @@ class Home:
 
     def sync(self, *flags, warnings=False):
         """One pass, checked by a second that must write nothing. Warnings fail unless they are expected."""
-        report = self.json("sync", *flags)
-        assert warnings or not report["warnings"], report["warnings"]
-        before = self.files()
+        assert set(flags) <= {"--tidy"}
         with self.engine() as engine:
-            engine.ws.store.remember("settled", None)  # so that the second pass really runs
+            report = asdict(sync(engine, tidy=bool(flags)))
+            assert warnings or not report["warnings"], report["warnings"]
+            before = self.files()
+            engine.ws.drop_caches()  # so that the second pass really runs, and works everything out again
             assert engine.sync().written == []
         assert self.files() == before
         return report

@@ -13,7 +13,7 @@ from obsigate.vault.escape import inert
 from obsigate.vault.names import stem
 from obsigate.workspace import View, Workspace
 
-MOST_PEOPLE = 500  # Those with commitments, then those met last. A longer page is slow on a phone.
+MOST_PEOPLE = 250  # Those with commitments, then those met last. A longer page is slow on a phone.
 MOST_TASKS = 5
 
 
