@@ -33,7 +33,7 @@ def get(
     facts += [f"{met.date}  {met.path}" for met in person.interactions]
     facts += [f"{owed.direction}  {owed.text}  {owed.due or ''}".rstrip() for owed in person.commitments]
     lines = [f"  {fact}" for fact in (*facts, *(person.contacts or [])) if fact]
-    console.show(person, [f"{person.name} ({person.id})", *lines])
+    console.show([person], [f"{person.name} ({person.id})", *lines])
 
 
 @commands.command()

@@ -28,8 +28,8 @@ def test_the_page_shows_facts_and_interactions_but_no_contact_detail(home):
     assert "\n- [[Karim Haddad]]\n" in page and "acme.example" not in page and "06 12" not in page
     marie = everyone(home)["Marie Lefèvre"]
     assert (marie["birthday"], marie["last_interaction"]) == ("--03-14", "2026-10-08")
-    assert home.json("people", "get", "Marie")["contacts"] is None
-    assert home.json("people", "get", "Marie", "--reveal")["contacts"] == [
+    assert home.json("people", "get", "Marie")[0]["contacts"] is None
+    assert home.json("people", "get", "Marie", "--reveal")[0]["contacts"] == [
         "marie@acme.example",
         "06 12 34 56 78",
     ]
@@ -47,12 +47,12 @@ def test_a_meeting_to_come_counts_once_its_day_has(home):
 )
 def test_a_name_resolves_however_it_is_written(home, written):
     home.person("Marie Lefèvre", aliases=["Mimi"])
-    assert home.json("people", "get", written)["name"] == "Marie Lefèvre"
+    assert home.json("people", "get", written)[0]["name"] == "Marie Lefèvre"
 
 
 def test_names_resolve_in_any_script_and_never_by_guess(home):
     home.person("Дарья Иванова")
-    assert home.json("people", "get", "Дарья")["name"] == "Дарья Иванова"
+    assert home.json("people", "get", "Дарья")[0]["name"] == "Дарья Иванова"
     assert home.json("people", "get", "Marie Dupont", status=1)["error"]["code"] == "unknown_person"
 
 
@@ -132,7 +132,7 @@ def test_add_keeps_contact_details_encrypted_and_makes_a_note_only_when_asked(ho
     )
     assert everyone(home)["Zoé Martin"]["path"] is None
     assert not any(b"zoe@example" in file.read_bytes() for file in home.state.rglob("*") if file.is_file())
-    assert home.json("people", "get", "Zozo", "--reveal")["contacts"] == ["zoe@example.org"]
+    assert home.json("people", "get", "Zozo", "--reveal")[0]["contacts"] == ["zoe@example.org"]
     home.json("people", "note", "Zoé", "aime le thé vert")
     assert home.read("Personnes/Zoé Martin.md").endswith("\n- 2026-10-12 : aime le thé vert\n")
     assert everyone(home)["Zoé Martin"]["birthday"] == "1990-03-14"

@@ -54,7 +54,7 @@ def add_zoe(home):
 
 def revealed(home, status=0):
     answer = home.json("people", "get", "Zoé", "--reveal", status=status)
-    return answer["error"] if status else answer["contacts"]
+    return answer["error"] if status else answer[0]["contacts"]
 
 
 def test_the_environment_comes_first(home, ring, monkeypatch):
