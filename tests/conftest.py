@@ -4,7 +4,9 @@ import re
 import shutil
 import sqlite3
 import sys
+import tempfile
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -29,12 +31,18 @@ def soak(request):
     return request.config.getoption("--soak")
 
 
+@pytest.fixture(scope="session")
+def user_folders(tmp_path_factory):
+    """Apart, as pytest lists all of its folders each time it makes one."""
+    return tmp_path_factory.mktemp("users")
+
+
 @pytest.fixture(autouse=True)
-def isolated(monkeypatch, tmp_path_factory):
+def isolated(monkeypatch, user_folders):
     """No test may touch its user's own settings, state or keyring."""
     for name in [name for name in os.environ if name.startswith("OBSIGATE_")]:
         monkeypatch.delenv(name)
-    folder = tmp_path_factory.mktemp("user")
+    folder = Path(tempfile.mkdtemp(dir=user_folders))
     for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(name, str(folder / name))
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")

@@ -1,8 +1,8 @@
 from benchmarks.merges import measure, outcomes
 
 
-def test_under_one_tick_in_a_hundred_lands_on_another_item():
-    for page, count in measure(days=6, trials=60).items():
+def test_under_one_tick_in_a_hundred_lands_on_another_item(soak):
+    for page, count in measure(days=6, trials=300 if soak else 20).items():
         assert count["elsewhere"] < count.total() / 100, (page, count)
 
 
