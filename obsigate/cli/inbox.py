@@ -19,6 +19,7 @@ def capture(
     console = console_of(context)
     written = sys.stdin.read(arguments.LONGEST_TEXT + 1) if text == ["-"] else " ".join(text)
     captured = inbox.capture(console.engine, written)
+    console.tell_if_masked(written)
     cards = [
         row(card.id, card.status, card.kind, card.person, card.due, card.text) for card in captured.cards
     ]

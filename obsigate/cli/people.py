@@ -72,6 +72,7 @@ def note(context: typer.Context, name: str, text: str) -> None:
 
     console = console_of(context)
     console.table([people.add_line(console.engine, name, text)], "id", "name", "path")
+    console.tell_if_masked(text)
 
 
 @commands.command()

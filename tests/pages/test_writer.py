@@ -58,4 +58,7 @@ def test_a_tick_counts_at_once_but_its_page_waits_until_it_is_quiet(asked):
 def test_only_the_engine_calls_the_writer():
     source = Path(writer.__file__).parents[1]
     callers = [file for file in source.rglob("*.py") if "writer.write(" in file.read_text("utf-8")]
-    assert [file.relative_to(source).as_posix() for file in callers] == ["engine/files.py"]
+    assert {file.relative_to(source).as_posix() for file in callers} == {
+        "engine/files.py",
+        "demo/story.py",  # It plays the user, in a vault of its own making.
+    }

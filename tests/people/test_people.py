@@ -172,3 +172,9 @@ def test_broken_properties_do_not_unfreeze(home):
     home.sync()
     home.replace("Personnes/Karim Haddad.md", "frozen", "frozen\nrole: [")
     assert everyone(home)["Karim Haddad"]["frozen"]
+
+
+def test_the_user_is_told_when_a_number_that_they_typed_is_masked(home):
+    assert home.command("people", "note", "Marie", "aime le thé")[2] == ""
+    assert "•••" in home.command("people", "note", "Marie", "nouveau numéro : 06 12 34 56 78")[2]
+    assert "06 12" not in home.read("Personnes/Marie Lefèvre.md")
