@@ -1,8 +1,9 @@
 """Scores the offline minutes on model-labelled meetings, and times a two-hour transcript.
 
-    python -m benchmarks.meetings [tuning|held_out|shared] [--misses]
+    python -m benchmarks.meetings [tuning|blind|held_out|shared] [--misses]
 
-An action is found when its text holds one of the label's keywords. Misses are never shown for `held_out`.
+An action is found when its text holds one of the label's keywords. Misses are never shown for `blind` and
+`held_out`, which the rules are not tuned on.
 """
 
 import json
@@ -79,7 +80,7 @@ def score(name: str, show_misses: bool = False) -> Counter:
 
 
 def two_hours() -> float:
-    spoken = [each for each in meetings("tuning") if each["transcript"].count(": ") > 10]
+    spoken = [each for each in meetings("tuning") if each["transcript"].count(": ") > 7]
     lines = [line for each in spoken if each["lang"] == "fr" for line in each["transcript"].splitlines()]
     lines *= WORDS_IN_TWO_HOURS // len(" ".join(lines).split()) + 1
     cues = (f"00:00:01.000 --> 00:00:02.000\n{line}\n" for line in lines)
@@ -93,7 +94,7 @@ def main() -> None:
     print(
         f"a two-hour transcript ({WORDS_IN_TWO_HOURS} words), from a cold start: {two_hours():.2f} s of CPU"
     )
-    counts = score(name, "--misses" in sys.argv and name != "held_out")
+    counts = score(name, "--misses" in sys.argv and name in ("tuning", "shared"))
     for kind in ("action", "decision"):
         found, extra, missed = (counts[f"{kind} {each}"] for each in ("found", "extra", "missed"))
         precision, recall = found / max(found + extra, 1), found / (found + missed)

@@ -43,6 +43,7 @@ def test_owners_and_deadlines(text, expected):
         ("Karim se charge du contrat.", "le contrat"),
         ("Bruno: Rose, would you mind writing the runbook, please? / Rose: Sure.", "write the runbook"),
         ("Karim: Le certificat expire. Je vais le renouveler.", "le renouveler (« Le certificat expire »)"),
+        ("Marie: Je commanderai les cartes de la maison.", "commander les cartes de la maison"),
         ("- Réviser les tarifs (Marie, 19 oct.)", "Réviser les tarifs"),
     ],
 )
@@ -71,6 +72,21 @@ def test_decisions(text, words):
     assert len(found) == len(words) and all(
         word in each.text for word, each in zip(words, found, strict=True)
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "wording"),
+    [
+        ("Rose: We've decided to drop the beta.", "drop the beta"),
+        ("It was agreed that all samples will be barcoded.", "all samples will be barcoded"),
+        ("The board rejected the offer.", "The board rejected the offer"),
+        ("Rose: We decided not to renew the lease.", "We decided not to renew the lease"),
+        ("Marie: Alors c'est décidé, on décale le lancement.", "on décale le lancement"),
+        ("Il est décidé de ne pas participer au salon.", "ne pas participer au salon"),
+    ],
+)
+def test_a_decision_reads_without_its_announcement(text, wording):
+    assert [decision.text for decision in minutes(text).decisions] == [wording]
 
 
 @pytest.mark.parametrize(

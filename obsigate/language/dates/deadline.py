@@ -28,7 +28,12 @@ _WHAT_WAS_SAID = r"(?:that|to|i|he|she|they|we|que|qu|de|d|a)\b"
 
 def find_deadline(text: str, today: date, language: Language | None = None) -> DateMention | None:
     """The one date by which the clause is to be done; None if there is none, or several could be."""
-    mentions = [each for each in find_dates(text, today, language) if _may_be_due(each, text, today)]
+    return deadline_among(find_dates(text, today, language), text, today)
+
+
+def deadline_among(dates: list[DateMention], text: str, today: date) -> DateMention | None:
+    """The same, for a caller who has found the clause's dates already."""
+    mentions = [each for each in dates if _may_be_due(each, text, today)]
     days = [each for each in mentions if each.day or not each.time] or mentions
     firm = [each for each in days if each.role == "deadline"] or [each for each in days if each.day] or days
     return firm[0] if len({each.day for each in firm}) == 1 else None

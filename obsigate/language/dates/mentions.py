@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from datetime import time as Time
+from functools import lru_cache
 from typing import Literal
 
 from obsigate.language.common_words import ENGLISH, Language, guess_language
 from obsigate.language.dates import days, symbols, times
 from obsigate.language.dates.grammar import RULES, UNIT, UNITS, Reading
-from obsigate.language.dates.patterns import Phrase, Text, compiled, spell
+from obsigate.language.dates.patterns import Phrase, Text, compiled, spell, stretches
 
 # `deadline`: "by Friday". `plain`: "on Friday". `other`: "since Friday", "Friday's meeting".
 Role = Literal["deadline", "plain", "other"]
@@ -66,8 +67,12 @@ def find_dates(text: str, today: date, language: Language | None = None) -> list
 
 def _days(text: Text) -> Iterator[_Span]:
     """The leftmost, then longest, phrases that a rule accepts, with their time of day."""
+    possible = set().union(*map(_patterns_in, stretches(text.letters)))
     matches = [
-        (match, rule) for pattern, rule in RULES.items() for match in compiled(pattern).finditer(text.letters)
+        (match, rule)
+        for pattern, rule in RULES.items()
+        if pattern in possible
+        for match in compiled(pattern).finditer(text.letters)
     ]
     floor = 0
     for match, resolve in sorted(matches, key=lambda each: (each[0].start(), -each[0].end())):
@@ -86,6 +91,12 @@ def _days(text: Text) -> Iterator[_Span]:
             _add_times(text, span, floor)
             floor = span.end
             yield span
+
+
+@lru_cache(maxsize=5_000)
+def _patterns_in(stretch: str) -> list[str]:
+    """Stretches are few, however varied the texts: "by Friday" and « pour lundi » are spelt much alike."""
+    return [pattern for pattern in RULES if compiled(pattern).search(stretch)]
 
 
 def _apply_offset(text: Text, span: _Span, floor: int) -> None:

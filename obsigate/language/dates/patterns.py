@@ -25,6 +25,11 @@ def spell(symbols: list[Symbol]) -> str:
     return "".join(letters[frozenset(symbol.tags)] for symbol in symbols)
 
 
+def stretches(letters: str) -> list[str]:
+    """The runs between words that have no role, which no phrase crosses."""
+    return letters.split(_letters()[frozenset()])
+
+
 @cache
 def compiled(pattern: str) -> re.Pattern[str]:
     serial = count()

@@ -1,10 +1,11 @@
 """What a clause does in a meeting: promise, ask, agree, withdraw…"""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from obsigate.language.dates import DateMention, find_deadline
+from obsigate.language.dates import DateMention
+from obsigate.language.dates.deadline import deadline_among
 from obsigate.language.minutes.sentence import Sentence
 from obsigate.language.text import words
 
@@ -35,6 +36,11 @@ class Act:
     """Whether its own words give the action to someone: "give the banners to me"."""
 
     @property
+    def is_bare(self) -> bool:
+        """ "I'll do it", but not "I'll take a look"."""
+        return not self.topic and not self.sentence.grammar["{glance}"].search(self.text)
+
+    @property
     def topic(self) -> frozenset[str]:
         return self.objects | self.verb
 
@@ -51,7 +57,8 @@ def deadline(sentence: Sentence, start: int, end: int) -> DateMention | None:
         inside = kept or list(set_apart)
     if len(inside) == 1 and inside[0].role == "deadline":
         return inside[0] if inside[0].day and not inside[0].past else None
-    found = find_deadline(sentence.text[start:end], sentence.day, grammar.language)
+    shifted = [replace(each, start=max(each.start - start, 0), end=each.end - start) for each in inside]
+    found = deadline_among(shifted, sentence.text[start:end], sentence.day)
     due = next((each for each in inside if found and found.day and each.day == found.day), None)
     if due is None or due.role == "deadline":
         return due

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
-from obsigate.language.minutes.grammar import group
+from obsigate.language.minutes.grammar import CuePatterns, Grammar, group
 from obsigate.language.minutes.sentence import Sentence
 from obsigate.language.minutes.verbs import Tense, Verb, verb_at
 
@@ -14,6 +15,7 @@ TENSES: dict[str, Tense | None] = {
     "charge": None,
     "ask": "base",
     "ask_that": "present",
+    "ask_would": "conditional",
     "order": "base",
     "need_that": "present",
     "need": "base",
@@ -50,30 +52,36 @@ class Cue:
 
 
 def find_cues(sentence: Sentence) -> list[Cue]:
-    subjects = list(sentence.grammar[r"(?<![\w-]){subject}"].finditer(sentence.marked))
     found: list[Cue] = []
-    for name, tense in TENSES.items():
-        if name == ("imperative" if sentence.typed else "pending_typed"):
+    for name, first, last in _matches(sentence):
+        tense = TENSES[name]
+        verb = verb_at(sentence, last.end(), tense) if tense else None
+        if tense and not (verb and (verb.is_known or tense != "imperative")):
             continue
-        for first, last in _matches(sentence, name, subjects):
-            verb = verb_at(sentence, last.end(), tense) if tense else None
-            if tense and not (verb and (verb.is_known or tense != "imperative")):
-                continue
-            cue = Cue(name, first.start(), last.end(), group(first, "who"), group(last, "verb"), verb)
-            if not any(map(cue.overlaps, found)) and not _is_embedded(sentence, cue):
-                found.append(cue)
+        cue = Cue(name, first.start(), last.end(), group(first, "who"), group(last, "verb"), verb)
+        if not any(map(cue.overlaps, found)) and not _is_embedded(sentence, cue):
+            found.append(cue)
     return sorted(found, key=lambda cue: cue.start)
 
 
-def _matches(
-    sentence: Sentence, name: str, subjects: list[re.Match[str]]
-) -> Iterator[tuple[re.Match[str], re.Match[str]]]:
-    predicate, alone = sentence.grammar.cue(name)
-    if alone:
-        yield from ((match, match) for match in alone.finditer(sentence.marked))
-    for subject in subjects:
-        if predicate and (match := predicate.match(sentence.marked, subject.end())):
-            yield subject, match
+def _matches(sentence: Sentence) -> Iterator[tuple[str, re.Match[str], re.Match[str]]]:
+    """Each cue, with the matches that open and close it."""
+    marked = sentence.marked
+    subjects = list(sentence.grammar[r"(?<![\w-]){subject}"].finditer(marked))
+    for name, (opening, anywhere, predicate) in _patterns(sentence.grammar, sentence.typed):
+        if opening and (match := opening.match(marked)):
+            yield name, match, match
+        if anywhere and anywhere.search(marked):
+            yield from ((name, each, each) for each in anywhere.finditer(marked))
+        for subject in subjects:
+            if predicate and (match := predicate.match(marked, subject.end())):
+                yield name, subject, match
+
+
+@cache
+def _patterns(grammar: Grammar, typed: bool) -> list[tuple[str, CuePatterns]]:
+    unused = "imperative" if typed else "pending_typed"
+    return [(name, grammar.cue(name)) for name in TENSES if name != unused]
 
 
 def _is_embedded(sentence: Sentence, cue: Cue) -> bool:

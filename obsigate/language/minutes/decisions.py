@@ -24,7 +24,11 @@ def find_decisions(sentences: list[Sentence], acts: Mapping[Sentence, Sequence[A
     found: list[Settled] = []
     for sentence in sentences:
         settled = _settled(sentence, sentences, acts.get(sentence, ()))
-        if settled is None or not settled.topic:
+        if (
+            settled is None
+            or not settled.topic
+            or (settled.source is not sentence and _assigns(acts.get(settled.source, ())))
+        ):
             continue
         same = next((each for each in reversed(found[-_RECALLED:]) if _is_same(each, settled)), None)
         if same is None:
@@ -32,6 +36,10 @@ def find_decisions(sentences: list[Sentence], acts: Mapping[Sentence, Sequence[A
         elif _is_reversal(settled) or len(settled.topic) > len(same.topic):
             found[found.index(same)] = settled
     return found
+
+
+def _assigns(acts: Sequence[Act]) -> bool:
+    return any(act.kind in ("commit", "request") and act.owner for act in acts)
 
 
 def _is_reversal(settled: Settled) -> bool:
@@ -64,10 +72,15 @@ def _settled(sentence: Sentence, sentences: list[Sentence], acts: Sequence[Act])
     )
     choice = cue or grammar[r"\b{chosen}"].search(marked)
     leaning = choice or grammar[r"\b{leaning}"].search(marked)
-    if not leaning or _is_open(sentence):
+    is_poll = sentence.is_question and grammar["{poll}"].match(marked)
+    if not (leaning or is_poll) or _is_open(sentence):
         return None
     reply = sentences[sentence.number + 1 : sentence.number + 2] if not sentence.typed else []
     agreed = any(is_assent(each, each.marked.split(",")[0]) for each in reply)
+    if is_poll or not leaning:
+        put = sentence.previous
+        is_motion = put and put.turn == sentence.turn and not (put.is_question or _is_open(put))
+        return _worded(put, 0) if put and is_motion and agreed else None
     if sentence.is_question and not (choice and agreed):
         return None
     if cue:
@@ -125,7 +138,9 @@ def _worded(sentence: Sentence, start: int) -> Settled:
     lead = grammar["{lead}"].match(marked, start)
     if lead and not sentence.typed and not re.search(r"\bnon? $", lead[0]):
         start = lead.end()
-    cues = [cue.span() for cue in grammar[r"\b({decided}|{chosen})"].finditer(marked)]
+    cues = sorted(
+        cue.span() for name in (r"\b{decided}", r"\b{chosen}") for cue in grammar[name].finditer(marked)
+    )
     topic = sentence.topic(start).difference(*(sentence.topic(*cue) for cue in cues))
     text = sentence.text[slice(*_without_announcement(sentence, start, cues))].strip(" .,:!?")
     if not sentence.typed and grammar["{points_back}"].search(marked, start) and len(topic) < 3:
@@ -142,9 +157,28 @@ def _without_announcement(sentence: Sentence, start: int, cues: list[tuple[int, 
         pause = re.match(r" ?[,:] ", marked[closes:])
         if pause and not sentence.topic(start, opens) and sentence.topic(closes):
             start = closes + pause.end()
+        elif _only_introduces(sentence, start, opens, closes):
+            start = closes
         elif not sentence.topic(closes) and (comma := marked.rfind(", ", start, opens)) > 0:
             end = end if sentence.topic(comma, opens) or "D" in marked[comma:] else comma
     return start, end
+
+
+def _only_introduces(sentence: Sentence, start: int, opens: int, closes: int) -> bool:
+    """ "We've decided to", « il est convenu que »; but "we rejected" is part of the decision."""
+    grammar, marked = sentence.grammar, sentence.marked
+    return bool(
+        grammar["{announcer}"].fullmatch(marked[start:opens])
+        and grammar["{announcing}"].match(marked, opens)
+        and not grammar[r" ?(pas|not|against|by|par|a l'unanimite)\b"].match(marked, closes)
+        and sentence.topic(closes)
+    )
+
+
+def _leans(sentence: Sentence, sign: str) -> bool:
+    """Whether it favours one course, in the usual words or in those of `sign`."""
+    patterns = (f"{{{sign}}}", r"\b{chosen}", r"\b{leaning}")
+    return any(sentence.grammar[each].search(sentence.marked) for each in patterns)
 
 
 def _before(sentence: Sentence) -> list[Sentence]:
@@ -153,27 +187,19 @@ def _before(sentence: Sentence) -> list[Sentence]:
     while earlier and earlier.form != "heading" and sentence.number - earlier.number <= _LOOK_BACK:
         found += [earlier] if earlier.topic() and not is_assent(earlier, earlier.marked) else []
         earlier = earlier.previous
-    return sorted(
-        found, key=lambda each: not each.grammar["{proposal}|{chosen}|{leaning}"].search(each.marked)
-    )
+    return sorted(found, key=lambda each: not _leans(each, "proposal"))
 
 
 def _referred(sentence: Sentence, sentences: list[Sentence]) -> Settled | None:
     """ "That's settled" is about what is said in the same breath, or else about the latest proposal."""
     grammar, before = sentence.grammar, _before(sentence)
     if grammar["{bare_assent}"].fullmatch(sentence.marked):
-        firm = [
-            each
-            for each in before[:1]
-            if sentence.number - each.number <= 2 and grammar["{motion}|{chosen}"].search(each.marked)
-        ]
+        firm = [each for each in before[:1] if sentence.number - each.number <= 2 and _leans(each, "motion")]
         return _worded(firm[0], 0) if firm and not _is_open(firm[0]) else None
     following = [
         each
         for each in sentences[sentence.number + 1 : sentence.number + 2]
-        if (each.turn == sentence.turn or not each.voice)
-        and not each.is_question
-        and grammar["{outcome}"].match(each.marked)
+        if (each.turn == sentence.turn or not each.voice) and not each.is_question and _leans(each, "outcome")
     ]
     just_said = [
         each for each in before if each is sentence.previous and each.turn == sentence.turn and each.voice

@@ -21,14 +21,31 @@ class Entry:
     declined: bool = False
     start: int = 0  # of its clause in `source`
     keeper: str | None = None  # who keeps it if the one asked to take it over says no
+    candidate: str | None = None  # who has offered to take it over
 
     @property
     def topic(self) -> frozenset[str]:
         return self.verbs | self.objects
 
     @property
+    def occasion(self) -> frozenset[str]:
+        """What was said in the same breath, just before it."""
+        before = self.source.previous
+        return before.topic() if before and before.turn == self.source.turn else frozenset()
+
+    @property
     def is_up_for_taking(self) -> bool:
         return self.asked is not None or self.declined or (self.kept and not self.taken)
+
+    def give_to(self, owner: str | None) -> None:
+        self.owner, self.kept, self.taken, self.asked, self.declined = owner, True, True, None, False
+        self.candidate = None
+
+    def put_in_question(self, sentence: Sentence, candidate: str | None = None) -> None:
+        """It is still to be done, by whoever says so next."""
+        self.owner, self.keeper, self.candidate = None, None, candidate
+        self.kept, self.taken, self.declined = True, False, False
+        self.asked = sentence if candidate else None
 
     def distance(self, sentence: Sentence) -> int:
         """In turns; or in sentences where nobody is labelled, as a paragraph may then hold many turns."""

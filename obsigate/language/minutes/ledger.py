@@ -1,10 +1,16 @@
 """Following each action through a meeting: asked, accepted, handed over, moved, withdrawn."""
 
+from collections import defaultdict
+
 from obsigate.language.gate import ME
 from obsigate.language.minutes.acts import Act
 from obsigate.language.minutes.entry import Entry
 from obsigate.language.minutes.matching import NEAR, Memory, antecedent, contexts, is_replacement, takes_over
+from obsigate.language.minutes.parties import addressee
+from obsigate.language.minutes.review import review
 from obsigate.language.minutes.sentence import Sentence
+
+_RECENT = 8  # actions
 
 
 class Ledger:
@@ -16,21 +22,34 @@ class Ledger:
 
     def hear(self, sentence: Sentence, acts: list[Act]) -> list[Act]:
         """Returns those that were about an action."""
-        heard = []
+        heard: dict[Entry, list[Act]] = defaultdict(list)
         if self._focus and (self._focus.distance(sentence) > NEAR or sentence.form == "heading"):
             self._focus = None
         for act in sorted(acts, key=lambda act: act.start):
             if act.kind in ("commit", "request", "need"):
                 entry = self._state(act)
             else:
-                entry = self._memory.answered_by(act, self._put_to(sentence) or self._focus)
+                entry = self._memory.answered_by(act, self._put_to(sentence) or self._own(act) or self._focus)
                 entry = entry if entry and _answer(entry, act) else None
             if entry:
                 entry.last, self._focus = sentence, entry
-                heard.append(act)
-        if self._focus and not heard and _changes_subject(self._focus, sentence):
+                heard[entry].append(act)
+        if sentence.voice and sentence.says("swapping"):
+            self._doubt_both(sentence)
+        if self._focus and not heard and _hedges(self._focus, sentence):
+            self._focus.kept, self._focus.declined = False, True
+        if revised := review(sentence, heard, self.entries[-_RECENT:], self._memory):
+            revised.last, self._focus = sentence, revised
+        elif self._focus and not heard and _changes_subject(self._focus, sentence):
             self._focus = None
-        return heard
+        return [act for acts in heard.values() for act in acts]
+
+    def _doubt_both(self, sentence: Sentence) -> None:
+        """Who swaps what is seldom said in full."""
+        for person in {sentence.speaker, addressee(sentence) or self._only_other(sentence)} - {None}:
+            theirs = [each for each in self.entries[-_RECENT:] if each.kept and each.owner == person]
+            if theirs and theirs[-1].last is not sentence:
+                theirs[-1].put_in_question(sentence)
 
     def _put_to(self, sentence: Sentence) -> Entry | None:
         """When several people were asked in a row, each answers their own request."""
@@ -40,10 +59,20 @@ class Ledger:
         same_turn = (each for each in waiting if self._focus and each.source.turn == self._focus.source.turn)
         return next((each for each in same_turn if sentence.voice and each.owner == sentence.speaker), None)
 
+    def _own(self, act: Act) -> Entry | None:
+        """People move their own dates, rather than one that somebody else has given."""
+        focus, speaker = self._focus, act.sentence.speaker
+        if act.kind != "date" or not (act.sentence.voice and speaker and focus and focus.due and focus.taken):
+            return None
+        if speaker in (focus.owner, focus.source.speaker) or focus.distance(act.sentence) <= 1:
+            return None
+        recent = reversed(self.entries[-_RECENT:])
+        return next((each for each in recent if each.kept and each.owner == speaker), None)
+
     def _state(self, act: Act) -> Entry | None:
         if act.kind == "request" and not act.owner:
             act.owner = self._only_other(act.sentence)
-        entry = self._memory.same_as(act, self._focus)
+        entry = self._memory.same_as(act, self._focus) or self._claimed(act)
         if entry is None:
             entry = None if act.only_if_known else self._open(act)
         elif act.kind == "need":
@@ -57,6 +86,11 @@ class Ledger:
         if entry and (act.kind == "request" or not (act.firm or act.only_if_known)):
             entry.asked = act.sentence
         return entry
+
+    def _claimed(self, act: Act) -> Entry | None:
+        """ "I'll take them", just after an action was brought up again."""
+        context = antecedent(act) if act.kind != "need" and act.owner and act.is_bare else None
+        return self._memory.named_in(context.sentence) if context else None
 
     def _only_other(self, sentence: Sentence) -> str | None:
         others = self._voices - {sentence.voice}
@@ -73,7 +107,10 @@ class Ledger:
         if self._focus and not (act.topic or act.due or _is_interrupted(self._focus, act)):
             return None  # "I'll take a look" at what somebody else has just promised
         if is_vague and (context := antecedent(act)):
-            text = f"{text} ({_quoted(context.text, act)})" if act.verb or objects else context.text
+            says_something = (
+                act.verb or objects or act.sentence.grammar["{article}"].search(text.partition(" ")[2])
+            )
+            text = f"{text} ({_quoted(context.text, act)})" if says_something else context.text
             objects |= context.topic
         if not (objects or act.verb):
             return None
@@ -170,7 +207,7 @@ def _is_interrupted(entry: Entry, act: Act) -> bool:
 def _may_move(entry: Entry, act: Act) -> bool:
     """A lone date may be about anything that came up since, unless it is the owner's or a correction."""
     sentence = act.sentence
-    if sentence.grammar["{postponed}|{correction}"].search(sentence.marked):
+    if sentence.grammar["{postponed}"].search(sentence.marked) or sentence.says("correction"):
         return True
     if entry.source is sentence:
         return entry.due is None
@@ -181,6 +218,13 @@ def _may_move(entry: Entry, act: Act) -> bool:
         entry.asked and entry.asked.speaker,
     )
     return is_party or not (is_unrelated and _is_interrupted(entry, act))
+
+
+def _hedges(entry: Entry, sentence: Sentence) -> bool:
+    """ "I don't have the rights" is not a yes, though one may still follow."""
+    is_answer = entry.asked and entry.asked.turn + 1 == sentence.turn and entry.asked.voice != sentence.voice
+    is_asked = sentence.voice is not None and sentence.speaker == entry.owner and not entry.taken
+    return bool(is_answer) and is_asked and not sentence.is_question and sentence.says("reluctance")
 
 
 def _does_not_mind(asked: Sentence, act: Act) -> bool:
@@ -198,8 +242,7 @@ def _backs_out(entry: Entry, act: Act) -> bool:
 
 
 def _accept(entry: Entry, sentence: Sentence) -> None:
-    entry.owner = entry.owner or (sentence.speaker if sentence.voice else None)
-    entry.kept, entry.taken, entry.asked, entry.declined = True, True, None, False
+    entry.give_to(entry.owner or entry.candidate or (sentence.speaker if sentence.voice else None))
 
 
 def _changes_subject(focus: Entry, sentence: Sentence) -> bool:

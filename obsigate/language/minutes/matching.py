@@ -9,6 +9,7 @@ from obsigate.language.minutes.entry import Entry
 from obsigate.language.minutes.sentence import Sentence
 
 NEAR = 4  # turns
+_LEAD_IN = len("de mon cote, ")
 _RECALLED = 8  # earlier actions that one word may bring back
 
 
@@ -58,6 +59,21 @@ class Memory:
         )
         return next(filter(None, named), None) or (None if is_about_something_else else focus)
 
+    def named_in(self, sentence: Sentence) -> Entry | None:
+        """The action of an earlier turn whose object the sentence names, if any."""
+        topic = sentence.topic()
+        found = [
+            entry
+            for noun in nouns(sentence)
+            for word in sorted(noun)
+            for entry in self._by_word[word][-_RECALLED:]
+            if entry.kept and entry.source.turn != sentence.turn
+            if noun & entry.objects and (noun <= entry.topic or entry.objects <= noun)
+        ]
+        return max(
+            found, key=lambda each: (each.taken, len(each.topic & topic), each.last.number), default=None
+        )
+
     def _recall(self, topic: frozenset[str]) -> list[Entry]:
         found = dict.fromkeys(entry for word in sorted(topic) for entry in self._by_word[word][-_RECALLED:])
         return sorted(found, key=lambda entry: (-len(entry.topic & topic), -entry.last.number))
@@ -71,7 +87,7 @@ class Memory:
             if (
                 is_theirs
                 and 3 * len(entry.topic & topic) >= size
-                and (entry.objects & topic or entry is focus)
+                and (entry.objects & topic or entry is focus or (act.kind == "drop" and topic == entry.verbs))
             ):
                 return entry
         return None
@@ -89,6 +105,12 @@ class Memory:
         if focus is None or (context and is_newer and not _outweighs(focus, context, act)):
             return None
         return focus if _continues(focus, act) else None
+
+
+def nouns(sentence: Sentence) -> list[frozenset[str]]:
+    """What each article introduces: « le dossier de presse », "the handbook"."""
+    groups = sentence.grammar["{article}{noun}"].finditer(sentence.marked)
+    return [topic for each in groups if (topic := sentence.topic(*each.span()))]
 
 
 def contexts(act: Act) -> Iterator[Context]:
@@ -113,6 +135,8 @@ def contexts(act: Act) -> Iterator[Context]:
 def antecedent(act: Act) -> Context | None:
     """The nearest words that name a thing, rather than an excuse or a remark."""
     found = list(contexts(act))
+    if found and found[0].sentence.grammar["{lead}{asking}"].match(found[0].sentence.marked):
+        return found[0]
     return next((each for each in found if each.names_a_thing), None) or next(iter(found), None)
 
 
@@ -161,6 +185,7 @@ def takes_over(act: Act) -> bool:
     has_reason = any(each.grammar["{unavailable}"].search(each.marked) for each in nearby)
     return (
         is_replacement(act)
+        or (act.kind == "request" and act.is_bare and act.owner is not None)
         or has_reason
         or bool(act.sentence.grammar["{stepping_in}"].search(act.sentence.marked))
     )
@@ -179,14 +204,16 @@ def _volunteers_for(entry: Entry, act: Act) -> bool:
 def _is_same(entry: Entry, act: Act) -> bool:
     sentence, shared = act.sentence, len(entry.objects & act.objects)
     is_whole = shared > 0 and shared == min(len(entry.objects), len(act.objects))
-    same_verb = not act.verb or not entry.verbs or bool(act.verb & entry.topic)
+    same_verb = not act.verb or not entry.verbs or bool(act.verb & entry.topic) or _is_done_again(entry, act)
     is_close = is_whole or shared > 1 or (shared > 0 and not act.verb)
     if is_close and is_replacement(act) and (same_verb or _changes_hands(entry, act)):
         return True
     if entry.source is sentence:
         return False
     if entry.owner and act.owner and entry.owner != act.owner and not entry.declined:
-        each_their_own = sentence.typed or sentence.grammar[r"\b{likewise}\b"].search(sentence.marked)
+        each_their_own = sentence.typed or sentence.grammar[r"\b{likewise}\b"].search(
+            sentence.marked, max(act.start - _LEAD_IN, 0)
+        )
         is_plain = shared > 1 or not act.verb or entry.objects == act.objects or entry.asked is not None
         return same_verb and is_whole and is_plain and not each_their_own
     if (
@@ -199,6 +226,15 @@ def _is_same(entry: Entry, act: Act) -> bool:
         if is_whole or shared > 1 or (shared and (is_answer or not act.verb)) or entry.verbs & act.objects:
             return True
     return shared > 0 and _repeats(entry, act, shared, same_verb)
+
+
+def _is_done_again(entry: Entry, act: Act) -> bool:
+    """To repaint is to paint, and « réécrire » is « écrire »."""
+    return any(
+        f"re{one}".startswith(other) or f"re{other}".startswith(one)
+        for one in entry.verbs
+        for other in act.verb
+    )
 
 
 def _changes_hands(entry: Entry, act: Act) -> bool:

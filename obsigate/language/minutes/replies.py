@@ -15,6 +15,8 @@ def replies(sentence: Sentence, stated: list[Act]) -> Iterator[Act]:
     """Read from the clauses that state no action."""
     if sentence.form in ("heading", "row", "closed"):
         return
+    # « J'annule » has the shape of a promise, and is only a reply.
+    stated = [act for act in stated if not (act.only_if_known and act.verb) or act.objects or act.due]
     start = 0
     for stop in [*_BREAK.finditer(sentence.marked), None]:
         end = stop.start() if stop else len(sentence.marked)
@@ -27,7 +29,11 @@ def replies(sentence: Sentence, stated: list[Act]) -> Iterator[Act]:
 
 def redirection(sentence: Sentence) -> Act | None:
     """ "Ask Will instead", « Karim, alors ? »: a request passed on to somebody else."""
-    found = sentence.grammar["{redirect}"].match(sentence.marked) if not sentence.typed else None
+    found = (
+        sentence.grammar["{redirect}"].match(sentence.marked)
+        if "P" in sentence.marked and not sentence.typed
+        else None
+    )
     return found and Act(
         "redirect", sentence, 0, len(sentence.marked), owner=sentence.person_in(*found.span())
     )
@@ -37,7 +43,7 @@ def _reply(sentence: Sentence, start: int, end: int) -> Act | None:
     grammar, clause = sentence.grammar, sentence.marked[start:end].strip()
     dates = [each for each in sentence.dates if start <= each.start < end and each.day and not each.past]
     act = Act("date", sentence, start, end, due=dates[-1] if dates else None)
-    if dates and not grammar["{elsewhere}"].search(clause.replace("not until", "")):
+    if dates and (grammar["{putting_off}"].search(clause) or not grammar["{elsewhere}"].search(clause)):
         if len(dates) == 1 and grammar[r"(\W*({date_frame}|{fillers}|{yes}|D+|P+)(?![a-z]))++\W*"].fullmatch(
             clause
         ):

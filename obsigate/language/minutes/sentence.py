@@ -1,6 +1,8 @@
 """A sentence of a meeting, with its people and dates marked so that patterns can speak of them."""
 
 import re
+from bisect import bisect_left
+from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cache, cached_property, lru_cache
@@ -17,6 +19,7 @@ Section = Literal["actions", "decisions", "attendees", "aside", "spoken", "other
 _WORD = re.compile(r"[^\W\d_]+(?:(?:-|['’](?=[A-Z]))[^\W\d_]+)*")
 _QUOTED = re.compile(r"«[^«»]*»|“[^“”]*”|\"[^\"]*\"")
 _CONTENT = re.compile(r"[a-z0-9]+")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ements?|ings?|ees?|ed|er|ir|es|ez|s|e|x)$")
 _LONGEST_NAME = 4
 _DATE_ROLES = lexicon("""
@@ -26,28 +29,32 @@ _DATE_ROLES = lexicon("""
 """)
 
 
-class _OneForOne(dict[int, str]):
-    """Folds a text without moving any of its characters."""
-
-    def __missing__(self, code: int) -> str:
-        self[code] = (fold(chr(code)) or " ")[0]
-        return self[code]
-
-
-_FOLDED = _OneForOne()
-_find_dates = lru_cache(maxsize=128)(find_dates)  # People repeat themselves.
+@cache
+def _folded(letter: str) -> str:
+    return (fold(letter) or " ")[0]
 
 
 def flatten(text: str) -> str:
-    return text.translate(_FOLDED)
+    """Folds a text without moving any of its characters."""
+    return _NOT_ASCII.sub(lambda letter: _folded(letter[0]), text).lower()
 
 
 @cache
-def _date_words() -> frozenset[str]:
-    """Most sentences hold none of these, and so need not go through the grammar of dates."""
-    telling = (phrase for phrase, tags in symbols.lexicon().items() if _DATE_ROLES.intersection(tags))
-    longest = {max(_CONTENT.findall(" ".join(phrase)), key=len, default="") for phrase in telling}
-    return frozenset(longest - {"un", "une", "one", "a"})
+def _date_phrases() -> dict[str, list[frozenset[str]]]:
+    """The words of each phrase that may name a day, under the longest of them."""
+    phrases = defaultdict(list)
+    for phrase, tags in symbols.lexicon().items():
+        if _DATE_ROLES.intersection(tags) and (found := _CONTENT.findall(" ".join(phrase))):
+            phrases[max(found, key=len)].append(frozenset(found))
+    return {word: each for word, each in phrases.items() if word not in ("un", "une", "one", "a")}
+
+
+def _may_hold_a_date(flat: str) -> bool:
+    """Most sentences do not, and so need not go through the grammar of dates."""
+    found, phrases = set(_CONTENT.findall(flat)), _date_phrases()
+    return bool(re.search("[0-9]", flat)) or any(
+        phrase <= found for word in found & phrases.keys() for phrase in phrases[word]
+    )
 
 
 @lru_cache(maxsize=20_000)
@@ -89,10 +96,7 @@ class Sentence:
 
     @cached_property
     def dates(self) -> list[DateMention]:
-        may_hold_one = any(
-            word[0].isdigit() or word in _date_words() for word in _CONTENT.findall(self._flat)
-        )
-        return _find_dates(self.text, self.day, self.grammar.language) if may_hold_one else []
+        return find_dates(self.text, self.day, self.grammar.language) if _may_hold_a_date(self._flat) else []
 
     @cached_property
     def marked(self) -> str:
@@ -109,21 +113,29 @@ class Sentence:
     def is_question(self) -> bool:
         return self.text.endswith("?") or self._flat.startswith("est-ce qu")
 
+    def says(self, *patterns: str) -> bool:
+        """Whether one of these patterns of the grammar is there, in whole words."""
+        return any(self.grammar[rf"\b{{{name}}}\b"].search(self.marked) for name in patterns)
+
     def person_in(self, start: int, end: int) -> str | None:
         return next((name for at, (_, name, _) in self._names.items() if start <= at < end), None)
 
     def topic(self, start: int = 0, end: int | None = None) -> frozenset[str]:
         """The stems of the words that say what this stretch is about."""
-        return frozenset(word for at, word in self._stems if start <= at and (end is None or at < end))
+        places, stems = self._stems
+        return frozenset(
+            stems[bisect_left(places, start) : None if end is None else bisect_left(places, end)]
+        )
 
     @cached_property
-    def _stems(self) -> list[tuple[int, str]]:
-        found = (each for each in _CONTENT.finditer(self._flat) if self.marked[each.start()] not in "PD")
-        return [
-            (each.start(), stem(each[0]))
-            for each in found
-            if len(each[0]) > 1 and each[0] not in self.grammar.stop_words
+    def _stems(self) -> tuple[list[int], list[str]]:
+        marked, stop_words = self.marked, self.grammar.stop_words
+        found = [
+            each
+            for each in _CONTENT.finditer(self._flat)
+            if len(each[0]) > 1 and each[0] not in stop_words and marked[each.start()] not in "PD"
         ]
+        return [each.start() for each in found], [stem(each[0]) for each in found]
 
     @cached_property
     def _names(self) -> dict[int, tuple[int, str, bool]]:
@@ -190,5 +202,5 @@ class Sentence:
             return True
         before = flatten(self.text[max(0, start - 30) : start])
         if word == "will":
-            return not re.match(r" (?:will|is|can|to|has)\b|\s?[:,→-]", self.text[end:])
+            return not re.match(r" (?:will|is|can|to|has|said|says|agreed|does)\b|\s?[:,→-]", self.text[end:])
         return word.islower() and bool(self.grammar[r"\b{before_a_noun} $"].search(before))

@@ -58,7 +58,11 @@ def _with_verb(act: Act, cue: Cue, verb: Verb, role: Role, start: int) -> Standi
     marked, grammar = act.sentence.marked, act.sentence.grammar
     has_object = bool(act.objects or act.points_back or "P" in marked[verb.end : act.end])
     is_work, is_errand = has_object and verb.is_known, has_object and verb.is_in("errands")
-    is_a_choice = role == "we" and grammar["{leaning}|{chosen}"].match(marked, cue.start) and not is_errand
+    is_a_choice = (
+        role == "we"
+        and not is_errand
+        and any(grammar[name].match(marked, cue.start) for name in (r"\b{leaning}", r"\b{chosen}"))
+    )
     if role == "stranger" and not (is_errand or (is_work and act.due)):
         return None
     if cue.name in _PRESENT:
@@ -77,7 +81,7 @@ def _with_verb(act: Act, cue: Cue, verb: Verb, role: Role, start: int) -> Standi
         stands = is_work and not verb.is_in("choices")
     else:
         stands = has_object or bool(act.due)
-    return "firm" if stands else "echo"
+    return "firm" if stands else "tentative" if cue.name == "call_present" and is_work else "echo"
 
 
 def _present_promises(act: Act, cue: Cue, verb: Verb, role: Role, start: int, is_work: bool) -> bool:

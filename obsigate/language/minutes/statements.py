@@ -13,7 +13,7 @@ from obsigate.language.minutes.sentence import Sentence, stem
 from obsigate.language.minutes.standing import standing
 from obsigate.language.minutes.verbs import Verb, participle_at, verb_at
 
-_REQUESTS = ("ask", "ask_that", "order", "imperative")
+_REQUESTS = ("ask", "ask_that", "ask_would", "order", "imperative")
 _LOOK_BEHIND = 120  # characters
 
 
@@ -24,7 +24,10 @@ def stated_acts(sentence: Sentence) -> list[Act]:
         floor = acts[-1].end if acts else 0
         limit = next((each.start for each in cues[index + 1 :] if each.name not in WHOLE_CLAUSE), None)
         end = _clause_end(sentence, cue.end, limit)
-        if cue.start >= floor and not _is_unreal(sentence, cue, floor, end):
+        moves_a_date = cue.name in ("imperative", "given") and sentence.grammar[
+            "{lead}{putting_off}D*\\W*($|for|pour)"
+        ].match(sentence.marked)
+        if cue.start >= floor and not moves_a_date and not _is_unreal(sentence, cue, floor, end):
             parts = _coordinated(sentence, cue, end)
             acts += filter(None, (_act(sentence, part, floor, start, stop) for part, start, stop in parts))
     return acts

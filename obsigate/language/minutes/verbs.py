@@ -9,7 +9,7 @@ from obsigate.language.minutes.grammar import Grammar
 from obsigate.language.minutes.sentence import Sentence, stem
 from obsigate.language.text import fold
 
-Tense = Literal["base", "future", "present", "gerund", "participle", "imperative"]
+Tense = Literal["base", "future", "conditional", "present", "gerund", "participle", "imperative"]
 
 _FRENCH_INFINITIVE = re.compile(
     r"\w+(?:(?<!i)er|fier|(?<![oa])ir|[nru]dre|[ea]ttre|clure|uire|crire|suivre|traire)"
@@ -50,6 +50,7 @@ def participle_at(sentence: Sentence, start: int, end: int) -> Verb | None:
     return next((verb for verb in verbs if verb.is_known or verb.grammar.language == "fr"), None) or (
         Verb(start, end, sentence.marked[start:end], sentence.grammar)
         if sentence.marked[start:end].endswith(("ed", "ing"))
+        or (sentence.marked[:start].endswith("etre ") and re.search("ée?s?$", sentence.text[start:end]))
         else None
     )
 
@@ -59,6 +60,8 @@ def is_idle(verb: Verb, sentence: Sentence, position: int) -> bool:
     idle, name = verb.grammar.words("idle"), fold(verb.infinitive)
     after = re.findall(r"[a-z]+|[A-Z]+", sentence.marked[verb.end : verb.end + 20].replace("qu'", "que "))
     beside = [*after[:1], "+".join(after[:2]), *sentence.marked[position : verb.start].split()]
+    if verb.grammar["{raising}"].match(sentence.marked, verb.start):
+        return False
     return name in idle or any(f"{name}+{word}" in idle for word in beside)
 
 
@@ -88,6 +91,9 @@ def _french(word: str, written: str, tense: Tense, grammar: Grammar) -> str | No
         return written if is_verb or word in grammar.words("ier_verbs", "work", "errands") else None
     if tense == "participle":
         return _known(word.removesuffix("s"), tense, grammar)
+    if tense == "conditional":
+        root = word[:-3]  # less « ais » or « iez »
+        return _french_future(root + "a", written, grammar)
     if tense == "future":
         return _french_future(word, written, grammar)
     if written.endswith(("é", "és", "ée", "ées")) or word in grammar.stop_words - {"fais", "fait"}:

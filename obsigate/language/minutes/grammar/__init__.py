@@ -4,15 +4,23 @@ import re
 import tomllib
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from obsigate.language.common_words import ENGLISH, FRENCH, Language
 from obsigate.language.text import fold
 
-_SUBJECT = "{subject}"
+_OPENING, _SUBJECT = "^{lead}", "{subject}"
 _REFERENCE = re.compile(r"\{([a-z_]+)\}")
 _PLAIN_GROUP = re.compile(r"(?<!\\)\((?!\?)(?![^\[\]]*(?<!\\)\])")
 _NAMED_GROUP = re.compile(r"\(\?P<([a-z]+)>")
+
+
+class CuePatterns(NamedTuple):
+    """The alternatives of a cue, by where they can match, so that none is tried in vain at every letter."""
+
+    opening: re.Pattern[str] | None
+    anywhere: re.Pattern[str] | None
+    after_subject: re.Pattern[str] | None
 
 
 class Grammar:
@@ -21,7 +29,6 @@ class Grammar:
         self._data = _read(language)
         self._sources: dict[str, str] = _read("common")["patterns"] | self._data["patterns"]
         self._compiled: dict[str, re.Pattern[str]] = {}
-        self._cues: dict[str, tuple[re.Pattern[str] | None, re.Pattern[str] | None]] = {}
         self._words: dict[tuple[str, ...], dict[str, str]] = {}
 
     def __getitem__(self, source: str) -> re.Pattern[str]:
@@ -32,17 +39,18 @@ class Grammar:
             self._compiled[source] = re.compile(text)
         return self._compiled[source]
 
-    def cue(self, name: str) -> tuple[re.Pattern[str] | None, re.Pattern[str] | None]:
-        """Its alternatives that follow a subject, which is looked for only once, and the others."""
-        if name not in self._cues:
-            lines = self._sources.get(name, "").strip("\n").splitlines()
-            after = [line.removeprefix(_SUBJECT) for line in lines if line.startswith(_SUBJECT)]
-            alone = "|".join(line for line in lines if not line.startswith(_SUBJECT))
-            self._cues[name] = (
-                self[f"({'|'.join(after)})"] if after else None,
-                self[rf"(?<![\w-])({alone})"] if alone else None,
-            )
-        return self._cues[name]
+    def cue(self, name: str) -> CuePatterns:
+        lines = self._sources.get(name, "").strip("\n").splitlines()
+        opening, after = (
+            "|".join(line.removeprefix(start) for line in lines if line.startswith(start))
+            for start in (_OPENING, _SUBJECT)
+        )
+        anywhere = "|".join(line for line in lines if not line.startswith((_OPENING, _SUBJECT)))
+        return CuePatterns(
+            self[f"{{lead}}({opening})"] if opening else None,
+            self[rf"(?<![\w-])({anywhere})"] if anywhere else None,
+            self[f"({after})"] if any(line.startswith(_SUBJECT) for line in lines) else None,
+        )
 
     def is_conditional(self, marked: str) -> bool:
         condition = self["{condition}"]
