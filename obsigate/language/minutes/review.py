@@ -4,7 +4,7 @@ from obsigate.language.minutes.acts import Act
 from obsigate.language.minutes.entry import Entry
 from obsigate.language.minutes.matching import NEAR, Memory, nouns
 from obsigate.language.minutes.revisions import may_revise, recalls_the_date, revise_date, revise_owner
-from obsigate.language.minutes.sentence import Sentence, flatten
+from obsigate.language.minutes.sentence import Sentence
 
 
 def review(
@@ -17,10 +17,8 @@ def review(
     states_its_own = any(heard[each][0].objects and not heard[each][0].points_back for each in new)
     if states_its_own and not sentence.says("in_the_end"):
         # "Move the invitations to the 23rd" may be an action, or a new date for one.
-        is_a_move = sentence.dates and sentence.grammar[r"\b{moving}\b{moved_to}"].search(
-            flatten(sentence.text)
-        )
-        if is_a_move and (named := memory.named_in(sentence)):
+        is_a_move = sentence.grammar[r"\b{moving}\b{moved_to}"].search(sentence.marked)
+        if is_a_move and not new[0].due and (named := memory.named_in(sentence)):
             named.due = None
         return None
     earlier = [each for each in recent if each.kept and each not in new]
