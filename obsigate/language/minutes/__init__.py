@@ -1,7 +1,8 @@
 """The actions, decisions and summary of a meeting, found offline in French and English.
 
 `reading` cuts turns into marked sentences. `statements`, `typed` and `replies` say what each clause does, by
-the patterns in `grammar`, and `ledger` follows each action to its last word.
+the patterns in `grammar`, and `ledger` follows each action to its last word. `review` and
+`revisions` catch the changes of owner or date that those patterns leave unread.
 """
 
 from obsigate.language.minutes.extract import Action, Decision, Excerpt, Minutes, extract

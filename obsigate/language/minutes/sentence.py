@@ -19,6 +19,7 @@ Section = Literal["actions", "decisions", "attendees", "aside", "spoken", "other
 _WORD = re.compile(r"[^\W\d_]+(?:(?:-|['’](?=[A-Z]))[^\W\d_]+)*")
 _QUOTED = re.compile(r"«[^«»]*»|“[^“”]*”|\"[^\"]*\"")
 _CONTENT = re.compile(r"[a-z0-9]+")
+_STAMMER = re.compile(r"(?i)\b(?!nous|vous|will)([^\W\d]{1,4}),? (?=\1\b)")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ements?|ings?|ees?|ed|er|ir|es|ez|s|e|x)$")
 _LONGEST_NAME = 4
@@ -27,6 +28,7 @@ _DATE_ROLES = lexicon("""
     a_year workday eight_days weeks_later quarter weekend hour morning evening close end end_of_week
     end_of_month end_of_quarter end_of_year
 """)
+_find_dates = lru_cache(maxsize=128)(find_dates)  # People repeat themselves.
 
 
 @cache
@@ -88,7 +90,7 @@ class Sentence:
     def text(self) -> str:
         """The quote without its hesitations and stammering."""
         text = self.grammar[r"(?i),? ?\b{hesitation}\b,?"].sub("", self.quote).strip()
-        return re.sub(r"(?i)\b(?!nous|vous|will)([^\W\d]{1,4}),? (?=\1\b)", "", text)
+        return _STAMMER.sub("", text)
 
     @cached_property
     def _flat(self) -> str:
@@ -96,7 +98,7 @@ class Sentence:
 
     @cached_property
     def dates(self) -> list[DateMention]:
-        return find_dates(self.text, self.day, self.grammar.language) if _may_hold_a_date(self._flat) else []
+        return _find_dates(self.text, self.day, self.grammar.language) if _may_hold_a_date(self._flat) else []
 
     @cached_property
     def marked(self) -> str:
