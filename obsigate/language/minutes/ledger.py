@@ -5,7 +5,15 @@ from collections import defaultdict
 from obsigate.language.gate import ME
 from obsigate.language.minutes.acts import Act
 from obsigate.language.minutes.entry import Entry
-from obsigate.language.minutes.matching import NEAR, Memory, antecedent, contexts, is_replacement, takes_over
+from obsigate.language.minutes.matching import (
+    NEAR,
+    Memory,
+    antecedent,
+    contexts,
+    is_replacement,
+    nouns,
+    takes_over,
+)
 from obsigate.language.minutes.parties import addressee
 from obsigate.language.minutes.review import review
 from obsigate.language.minutes.sentence import Sentence
@@ -90,7 +98,10 @@ class Ledger:
     def _claimed(self, act: Act) -> Entry | None:
         """ "I'll take them", just after an action was brought up again."""
         context = antecedent(act) if act.kind != "need" and act.owner and act.is_bare else None
-        return self._memory.named_in(context.sentence) if context else None
+        entry = self._memory.named_in(context.sentence) if context else None
+        # After "the banners need a better photo", it is the photo that is taken on.
+        is_all = context and entry and all(noun & entry.topic for noun in nouns(context.sentence))
+        return entry if is_all else None
 
     def _only_other(self, sentence: Sentence) -> str | None:
         others = self._voices - {sentence.voice}

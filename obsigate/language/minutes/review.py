@@ -52,6 +52,6 @@ def _subject(
     floor = max(sentence.number - NEAR, latest.last.number if latest else 0)
     while before and before.number > floor and sentence.turn - before.turn <= reach:
         if named := memory.named_in(before):
-            return named, not nouns(sentence)
+            return named, len(sentence.topic()) < 3 or not nouns(sentence)
         before = before.previous
     return latest if latest and latest.distance(sentence) <= 2 * reach else None, False

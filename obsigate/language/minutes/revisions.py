@@ -11,7 +11,7 @@ from obsigate.language.minutes.entry import Entry
 from obsigate.language.minutes.parties import addressee
 from obsigate.language.minutes.sentence import Sentence, flatten
 
-_SIGNS = ("in_the_end", "claiming", "yielding", "someone_else", "more_time")
+_SIGNS = ("in_the_end", "claiming", "owning", "yielding", "someone_else", "more_time")
 
 
 def may_revise(sentence: Sentence) -> bool:
@@ -27,7 +27,8 @@ def revise_owner(entry: Entry, sentence: Sentence, is_named: bool) -> bool:
         return False
     is_owner = sentence.speaker == entry.owner
     others = _others(entry, sentence)
-    if not is_owner and sentence.voice and sentence.says("claiming"):
+    is_claimed = sentence.says("claiming") or (is_named and sentence.says("owning"))
+    if not is_owner and sentence.voice and is_claimed:
         heir = sentence.speaker
     elif others and is_named and sentence.says("naming_an_heir"):
         heir = others.pop() if len(others) == 1 else None
