@@ -101,7 +101,10 @@ class Pass:
             self.ws.warnings.report(f"cleanup:{cleanup.name}", *problems)
 
     def _stamp(self) -> list[str]:
-        return [__version__, self.ws.index.cursor, digest(self.ws.settings.model_dump_json())]
+        ws = self.ws
+        # A conflict copy is news for the control center, though it changes no note.
+        problems = [(problem.key, problem.path) for problem in ws.index.problems()]
+        return [__version__, ws.index.cursor, digest(f"{ws.settings.model_dump_json()}{problems}")]
 
     def run_steps(self, *, early: bool) -> None:
         ws, bookmark = self.ws, "cursor:early" if early else "cursor"
