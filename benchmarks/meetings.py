@@ -3,7 +3,7 @@
     python -m benchmarks.meetings [tuning|blind|held_out|shared] [--misses]
 
 An action is found when its text holds one of the label's keywords. Misses are never shown for `blind` and
-`held_out`, which the rules are not tuned on.
+`held_out`, so that the rules cannot be fitted to them.
 """
 
 import json

@@ -1,7 +1,7 @@
 """From the turns of a meeting to its minutes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from obsigate.language.common_words import Language
@@ -12,6 +12,7 @@ from obsigate.language.minutes.ledger import Ledger
 from obsigate.language.minutes.people import Roster
 from obsigate.language.minutes.reading import read_sentences
 from obsigate.language.minutes.replies import redirection, replies
+from obsigate.language.minutes.revisions import final_owner
 from obsigate.language.minutes.sentence import Sentence
 from obsigate.language.minutes.statements import stated_acts
 from obsigate.language.minutes.summary import about, summarise
@@ -101,9 +102,15 @@ def _stated(sentence: Sentence, table: Table) -> list[Act]:
         return []
     if passed_on := redirection(sentence):
         return [passed_on]
+    if sentence.voice and sentence.grammar[r"({lead}{yes}\W+)?{delivery}\W*"].fullmatch(sentence.marked):
+        return []
     stated = stated_acts(sentence)
     sure = [act for act in stated if not act.only_if_known or act.owner]
-    return [act] if sentence.typed and (act := typed_act(sentence, sure)) else stated
+    acts = [act] if sentence.typed and (act := typed_act(sentence, sure)) else stated
+    if acts and (owner := final_owner(sentence, acts[0].owner)) != acts[0].owner:
+        due = acts[-1].due or acts[0].due
+        return [replace(acts[0], owner=owner, due=due), *(act for act in acts[1:] if act.objects)]
+    return acts
 
 
 def _excerpt(sentence: Sentence) -> Excerpt:

@@ -48,6 +48,19 @@ def revise_owner(entry: Entry, sentence: Sentence, is_named: bool) -> bool:
     return True
 
 
+def final_owner(sentence: Sentence, owner: str | None) -> str | None:
+    """One sentence may tell a whole hand-over: "first given to Sam, but Ann does it in the end"."""
+    turn = sentence.grammar[r"\b({in_the_end})\b"].search(sentence.marked) if owner else None
+    start = max(sentence.marked.rfind(stop, 0, turn.start()) for stop in ",;") + 1 if turn else 0
+    names = [(name.start(), sentence.person_in(*name.span())) for name in re.finditer("P+", sentence.marked)]
+    before, after = ({who for at, who in names if (at >= start) == late} for late in (False, True))
+    is_addressed = sentence.voice is not None  # "Ann, could you do it instead of Sam?"
+    if is_addressed or owner not in before or not after or owner in after:
+        return owner
+    heir = sentence.grammar["{heir}"].match(sentence.marked[start:])
+    return after.pop() if heir and len(after) == 1 else None
+
+
 def revise_date(entry: Entry, sentence: Sentence, is_named: bool) -> bool:
     """Returns whether the sentence puts the date in question."""
     if entry.due is None or entry.source is sentence or not (sentence.dates or is_named):
