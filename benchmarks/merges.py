@@ -13,6 +13,7 @@ from collections import Counter, defaultdict
 from datetime import timedelta
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 from diff_match_patch import diff_match_patch
 
@@ -81,7 +82,8 @@ def outcomes(base, desk, id):
 
 def measure(days, trials, seed=1):
     chance = random.Random(seed)
-    with tempfile.TemporaryDirectory() as folder:
+    # Ids count in a fuzzy match, so they are seeded too.
+    with tempfile.TemporaryDirectory() as folder, patch("secrets.token_bytes", random.Random(seed).randbytes):
         versions = live(Home(Path(folder)), days, chance)
     counts = {}
     for page, history in versions.items():

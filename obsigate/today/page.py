@@ -20,7 +20,8 @@ def render(ws: Workspace, view: View) -> Block:
         each.id: commitments.item(ws, each, view.path, mirror=True) for each in due if each.id not in hidden
     }
     former = [each for id in view.shown if id not in items and (each := ws.store[Commitment].get(id))]
-    has_news, overdue = not items.keys() <= set(view.shown), []
+    soon = ws.store[Commitment].where("status = 'open' AND due <= ?", ws.today + KEEPS_ITS_PLACE)
+    has_news, overdue = not {each.id for each in soon} - hidden <= set(view.shown), []
     if oldest := late[0].due if late else None:
         page = ws.page_link("commitments", view.path)
         key = "today.late_elsewhere" if hidden else "today.late_above"
