@@ -14,9 +14,10 @@ ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 
 # For each command: what to install, then the programs to run.
+# Tests get one worker more than there are cores, as some wait for servers.
 COMMANDS = {
     "demo": (".", ["obsigate demo"]),
-    "test": (".[test]", ["pytest -n auto --dist worksteal"]),
+    "test": (".[test]", [f"pytest -n {(os.cpu_count() or 1) + 1} --dist worksteal"]),
     "lint": (
         ".[test,lint]",
         [

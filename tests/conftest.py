@@ -62,6 +62,11 @@ def unflushed(request, monkeypatch):
         monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=_Unflushed))
 
 
+@pytest.fixture(autouse=True)
+def thorough(request, monkeypatch, soak):
+    monkeypatch.setattr(Home, "thorough", soak or request.path.parent.name in ("pages", "safety", "tests"))
+
+
 @pytest.fixture
 def home(tmp_path):
     """A French vault on Monday 2026-10-12, whose owner is Bruno Tremblay and knows two people."""

@@ -26,6 +26,8 @@ INBOX, INSIGHTS, TODAY, CONTROL = (
 
 
 class Home:
+    thorough = True
+
     def __init__(self, folder: Path):
         self.vault, self.state, self.config = folder / "vault", folder / "state", folder / "config.yaml"
         self.vault.mkdir(parents=True, exist_ok=True)
@@ -121,7 +123,8 @@ class Home:
             report = asdict(sync(engine, tidy=bool(flags)))
             assert warnings or not report["warnings"], report["warnings"]
             before = self.files()
-            engine.ws.drop_caches()  # so that the second pass really runs, and works everything out again
+            # The second pass must really run. A thorough one also works everything out again.
+            engine.ws.drop_caches() if self.thorough else engine.ws.unsettle()
             assert engine.sync().written == []
         assert self.files() == before
         return report

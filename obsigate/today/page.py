@@ -20,8 +20,7 @@ def render(ws: Workspace, view: View) -> Block:
         each.id: commitments.item(ws, each, view.path, mirror=True) for each in due if each.id not in hidden
     }
     former = [each for id in view.shown if id not in items and (each := ws.store[Commitment].get(id))]
-    soon = ws.store[Commitment].where("status = 'open' AND due <= ?", ws.today + KEEPS_ITS_PLACE)
-    has_news, overdue = not {each.id for each in soon} - hidden <= set(view.shown), []
+    overdue = []
     if oldest := late[0].due if late else None:
         page = ws.page_link("commitments", view.path)
         key = "today.late_elsewhere" if hidden else "today.late_above"
@@ -29,12 +28,12 @@ def render(ws: Workspace, view: View) -> Block:
     sections = briefing.sections(ws, view.path, overdue=overdue, due=[])
     return Block(
         [ws.t("today.hint")],
-        [*items.values(), *(_no_longer_due(ws, each, view.path, has_news) for each in former)],
+        [*items.values(), *(_no_longer_due(ws, each, view.path) for each in former)],
         briefing.as_lines(ws, sections, calm=not sections and not items),
     )
 
 
-def _no_longer_due(ws: Workspace, commitment: Commitment, path: str, has_news: bool) -> Item:
+def _no_longer_due(ws: Workspace, commitment: Commitment, path: str) -> Item:
     item = commitments.item(ws, commitment, path, mirror=True)
     just_closed = commitment.closed_at is None or ws.now < commitment.closed_at + KEEPS_ITS_PLACE
-    return replace(item, mark=None if item.live else item.mark, lingers=has_news and just_closed)
+    return replace(item, mark=None if item.live else item.mark, lingers=just_closed)

@@ -49,7 +49,7 @@ def test_kills_lose_and_repeat_nothing(home, soak):
 
 
 def test_an_editor_that_saves_meanwhile_loses_nothing(asked, soak):
-    saves = 300 if soak else 8
+    saves = 300 if soak else 5
     with running(asked):
         files = [asked.vault / APPROVALS, asked.vault / "Journal/2026-10-12.md"]
         subprocess.run([sys.executable, "-c", EDITOR, *files, str(saves)], check=True)

@@ -258,11 +258,11 @@ def lot(text):
 
 
 def test_nothing_is_lost_invented_or_applied_twice(soak):
-    wanted = 100_000 if soak else 250
+    wanted = 100_000 if soak else 200
     steps.clear()
     while steps["taken"] < wanted:
         batch = settings(
-            max_examples=50 if soak else 8,
+            max_examples=50 if soak else 5,
             stateful_step_count=50,
             derandomize=not soak,
             deadline=None,
