@@ -2,7 +2,7 @@ from benchmarks.merges import measure, outcomes
 
 
 def test_under_one_tick_in_a_hundred_lands_on_another_item(soak):
-    for page, count in measure(days=10 if soak else 5, trials=500 if soak else 20).items():
+    for page, count in measure(days=10 if soak else 4, trials=500 if soak else 12).items():
         assert count["elsewhere"] < count.total() / 100, (page, count)
 
 

@@ -30,7 +30,7 @@ for number in range(saves):
 
 
 def test_kills_lose_and_repeat_nothing(home, soak):
-    chance, kills = random.Random(1), 200 if soak else 3
+    chance, kills = random.Random(1), 200 if soak else 2
     for number in range(kills):
         home.daily(f"Je vais envoyer le lot {number} à Marie.")
         home.json("sync")

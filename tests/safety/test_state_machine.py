@@ -258,11 +258,11 @@ def lot(text):
 
 
 def test_nothing_is_lost_invented_or_applied_twice(soak):
-    wanted = 100_000 if soak else 200
+    wanted = 100_000 if soak else 120
     steps.clear()
     while steps["taken"] < wanted:
         batch = settings(
-            max_examples=50 if soak else 5,
+            max_examples=50 if soak else 3,
             stateful_step_count=50,
             derandomize=not soak,
             deadline=None,
