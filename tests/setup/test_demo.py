@@ -56,3 +56,12 @@ def test_a_folder_that_holds_something_else_is_refused(obsigate, home):
 def test_the_state_of_a_real_vault_is_refused(obsigate, owing):
     assert obsigate("demo", "--state-dir", owing.state, status=1)["error"]["code"] == "state_taken"
     assert len(owing.commitments()) == 3
+
+
+def test_the_demo_leaves_room_for_the_insight_of_a_new_promise(obsigate):
+    saturday = ["--now", "2026-12-19T10:00"]  # as far as can be from a Friday
+    vault = Path(obsigate("demo", *saturday)["vault"])
+    promise = ["envoyer la maquette", "--person", "Marie", "--due", "vendredi"]
+    obsigate("commitments", "add", *promise, "--vault", vault, *saturday)
+    obsigate("sync", "--vault", vault, "--now", "2026-12-27T10:00")
+    assert "envoyer la maquette" in (vault / "Assistant/Insights.md").read_text("utf-8")
