@@ -7,10 +7,10 @@ from datetime import time as Time
 from functools import lru_cache
 from typing import Literal
 
-from obsigate.language.common_words import ENGLISH, Language, guess_language
+from obsigate.language.common_words import ENGLISH, Language
 from obsigate.language.dates import days, symbols, times
 from obsigate.language.dates.grammar import RULES, UNIT, UNITS, Reading
-from obsigate.language.dates.patterns import Phrase, Text, compiled, spell, stretches
+from obsigate.language.dates.patterns import Phrase, Text, compiled, may_match, roles_in, spell, stretches
 
 # `deadline`: "by Friday". `plain`: "on Friday". `other`: "since Friday", "Friday's meeting".
 Role = Literal["deadline", "plain", "other"]
@@ -44,22 +44,17 @@ class _Span:
 _INTRODUCTION = "(?:latest | by colon?)? (?:by|before|on|in|at)"
 _OFFSET = f"(?:number|one|the) {UNIT} (?:before|after|on) | one week | the (?:eve|morrow) of"
 _OFFSET += " | the? (?:week|weekend) of"
-_ANCHORS = (
-    "vague|days_away|tonight|weekday|short_weekday|weekdays|iso|numeric|dotted|dom|number|clock|holiday|easter"
-    f"|{UNIT}|weekend|hour|half_hour|morning|evening|end|early|month|end_of_week|end_of_month|end_of_quarter|end_of_year"
-)
 
 
 def find_dates(text: str, today: date, language: Language | None = None) -> list[DateMention]:
     """Every date of a text written on `today`, in order. `language` only settles day and month in "3/4"."""
-    found = symbols.read(text) if len(text) <= MAX_LENGTH else []
-    letters = spell(found)
-    if not compiled(_ANCHORS).search(letters):
+    if len(text) > MAX_LENGTH or not symbols.may_hold_a_date(text):
         return []
-    source = Text(found, letters, today, guess_language(text) or language)
+    found = symbols.read(text)
+    source = Text(found, spell(found), today, text, language)
     mentions, floor = [], 0
     for span in _with_lone_times(source, _joined(source, _days(source))):
-        if mention := _mention(text, source, span, floor):
+        if mention := _mention(source, span, floor):
             mentions.append(mention)
             floor = span.end
     return mentions
@@ -96,7 +91,8 @@ def _days(text: Text) -> Iterator[_Span]:
 @lru_cache(maxsize=5_000)
 def _patterns_in(stretch: str) -> list[str]:
     """Stretches are few, however varied the texts: "by Friday" and « pour lundi » are spelt much alike."""
-    return [pattern for pattern in RULES if compiled(pattern).search(stretch)]
+    roles = roles_in(stretch)
+    return [pattern for pattern in RULES if may_match(pattern, roles) and compiled(pattern).search(stretch)]
 
 
 def _apply_offset(text: Text, span: _Span, floor: int) -> None:
@@ -120,6 +116,8 @@ def _apply_offset(text: Text, span: _Span, floor: int) -> None:
 
 
 def _add_times(text: Text, span: _Span, floor: int) -> None:
+    if times.ROLES.isdisjoint(roles_in(text.letters[: span.start] + text.letters[span.end :])):
+        return
     if after := text.starting(times.AFTER_DAY, span.end):
         span.end = after.end
         span.phrases.append(after)
@@ -175,7 +173,8 @@ def _with_lone_times(text: Text, spans: list[_Span]) -> Iterator[_Span]:
     position = 0
     for span in [*spans, None]:
         stop = span.start if span else len(text.letters)
-        for match in compiled(times.ALONE).finditer(text.letters, position, stop):
+        has_time = not times.ROLES.isdisjoint(roles_in(text.letters[position:stop]))
+        for match in compiled(times.ALONE).finditer(text.letters, position, stop) if has_time else ():
             phrase = Phrase(text, match)
             # A bare number after « à » or « sur » is anything but a time.
             if phrase.role("clock", "hour", "morning", "evening", "meridiem") or phrase.word("at") == "at":
@@ -186,7 +185,7 @@ def _with_lone_times(text: Text, spans: list[_Span]) -> Iterator[_Span]:
             position = span.end
 
 
-def _mention(written: str, text: Text, span: _Span, floor: int) -> DateMention | None:
+def _mention(text: Text, span: _Span, floor: int) -> DateMention | None:
     reading, core = span.reading, span.start
     introduction = text.ending(_INTRODUCTION, span.start, floor)
     if introduction and text.word(span.start - 1) == "sur":
@@ -211,7 +210,7 @@ def _mention(written: str, text: Text, span: _Span, floor: int) -> DateMention |
     start, end = text.symbols[span.start].start, text.symbols[span.end - 1].end
     past = reading.day is not None and reading.day < text.today
     clock = times.time_of(span.phrases)
-    words = written[start:end]
+    words = text.written[start:end]
     return DateMention(start, end, words, reading.day, clock, reading.ambiguous, past, role, reading.delay)
 
 

@@ -7,11 +7,13 @@ text becomes a short string with one letter a symbol, and a role becomes a class
 import re
 from dataclasses import dataclass
 from datetime import date
-from functools import cache
+from functools import cache, cached_property
 from itertools import count
 
-from obsigate.language.common_words import Language
+from obsigate.language.common_words import Language, guess_language
 from obsigate.language.dates.symbols import SHAPES, Symbol, lexicon
+
+_ROLE = re.compile("[a-z_]+")
 
 
 @cache
@@ -22,7 +24,39 @@ def _letters() -> dict[frozenset[str], str]:
 
 def spell(symbols: list[Symbol]) -> str:
     letters = _letters()
-    return "".join(letters[frozenset(symbol.tags)] for symbol in symbols)
+    return "".join([letters[frozenset(symbol.tags)] for symbol in symbols])
+
+
+def roles_in(letters: str) -> set[str]:
+    return set().union(*map(_roles().__getitem__, set(letters)))
+
+
+@cache
+def _roles() -> dict[str, frozenset[str]]:
+    return {letter: roles for roles, letter in _letters().items()}
+
+
+def may_match(pattern: str, roles: set[str]) -> bool:
+    """Spares compiling a pattern, which must have no `|` outside brackets, until a text needs it."""
+    return not any(map(roles.isdisjoint, _needs(pattern)))
+
+
+@cache
+def _needs(pattern: str) -> list[list[str]]:
+    """The roles of each part that is not optional."""
+
+    def flattened(group: re.Match[str]) -> str:
+        return " " if group["optional"] or group["kind"] != ":" else f" {'/'.join(_ROLE.findall(group[0]))} "
+
+    pattern = re.sub(r"[a-z_]+\?", "", pattern)
+    while "(" in pattern:
+        pattern = re.sub(r"\(\?(?P<kind>.)[^()]*\)(?P<optional>\?)?", flattened, pattern)
+    return [part.split("/") for part in pattern.replace("$", "").split()]
+
+
+@cache
+def _letter_class(role: str) -> str:
+    return "".join(letter for roles, letter in _letters().items() if role in roles)
 
 
 def stretches(letters: str) -> list[str]:
@@ -33,12 +67,8 @@ def stretches(letters: str) -> list[str]:
 @cache
 def compiled(pattern: str) -> re.Pattern[str]:
     serial = count()
-
-    def letter_class(role: re.Match[str]) -> str:
-        letters = "".join(letter for roles, letter in _letters().items() if role[0] in roles)
-        return f"(?P<{role[0]}__{next(serial)}>[{letters}])"
-
-    return re.compile(re.sub(r"[a-z_]+", letter_class, pattern), re.VERBOSE)
+    groups = _ROLE.sub(lambda role: f"(?P<{role[0]}__{next(serial)}>[{_letter_class(role[0])}])", pattern)
+    return re.compile("".join(groups.split()))
 
 
 @dataclass(frozen=True)
@@ -46,7 +76,12 @@ class Text:
     symbols: list[Symbol]
     letters: str
     today: date
-    language: Language | None
+    written: str
+    usual_language: Language | None
+
+    @cached_property
+    def language(self) -> Language | None:
+        return guess_language(self.written) or self.usual_language
 
     def has(self, index: int, *roles: str) -> bool:
         return 0 <= index < len(self.symbols) and any(role in self.symbols[index].tags for role in roles)

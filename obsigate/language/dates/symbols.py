@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from obsigate.language.dates import english, french
-from obsigate.language.text import fold
+from obsigate.language.text import fold, listed
 
 Tags = dict[str, int]  # role -> value; a role that has no value holds 0
 
@@ -20,7 +20,8 @@ class Symbol(NamedTuple):
 
 
 _TOKEN = re.compile(
-    r"(?P<opaque>https?://\S+|`[^`\n]{1,300}`|\[\[(?!\d{4}-\d\d-\d\d\]\])[^\[\]\n]{1,200}\]\]|[#@][^\W\d][\w/-]*+)"
+    r"(?=[^ ])(?:(?P<plain>[a-z]{2,}+(?=[ ,]))"  # most words, without trying what follows
+    r"|(?P<opaque>https?://\S+|`[^`\n]{1,300}`|\[\[(?!\d{4}-\d\d-\d\d\]\])[^\[\]\n]{1,200}\]\]|[#@][^\W\d][\w/-]*+)"
     r"|(?P<iso>(?:\[\[)?\d{4}[-/]\d\d?[-/]\d\d?(?!\d|[_.-]\w)(?:\]\]|T(?=\d))?)"
     r"|(?P<numeric>(?:\d\d?/\d\d?(?:/\d{4}|/\d\d)?|\d\d?[.-]\d\d?[.-]\d{4}|\d\d[.-]\d\d[.-]\d\d)(?![\w/]|[.-]\d))"
     r"|(?P<clock>\d\d?(?:h\d\d|:\d\d(?::\d\d)?| h \d\d|\.\d\d(?= ?[ap]m))(?!\d))"
@@ -29,8 +30,16 @@ _TOKEN = re.compile(
     r"|(?P<word>2(?:main|m1|day|moro|morrow|nite)\b|b4\b|dem1\b|[ap]\.m\b|[qt][1-4]\b"
     r"|(?<=\w)['’]s\b|(?:[dl]|jusqu|aujourd)['’]|(?:[^\W\d_][\u0300-\u036f]*+)++)"
     r"|(?P<amount>\d++(?:[.,]\d++)++|\d{5,}+)|(?P<digits>\d++)"
-    r"|(?P<hyphen>(?<=[^\W\d])[-‐‑](?=[^\W\d]))|(?P<mark>[^\s*_]|\n)",
+    r"|(?P<hyphen>(?<=[^\W\d])[-‐‑](?=[^\W\d]))|(?P<mark>[^\s*_]|\n))",
     re.IGNORECASE,
+)
+_DIGIT, _LETTERS = re.compile(r"\d"), re.compile("[a-z]+")
+_ANCHOR_ROLES = frozenset(
+    listed("""
+        vague days_away tonight weekday short_weekday weekdays number dom clock holiday easter day workday
+        week eight_days fortnight weekend month a_month quarter a_year hour minute half_hour morning evening
+        close end_of_week end_of_month end_of_quarter end_of_year
+    """)
 )
 _MARKS = {",": "comma", ".": "dot", "-": "dash", "–": "dash", "/": "dash", ":": "colon"}
 # The roles that a symbol may have besides those of the lexicons.
@@ -44,26 +53,47 @@ SHAPES = [
 ]
 
 
+def may_hold_a_date(text: str) -> bool:
+    """Most sentences do not, and this is much quicker than reading them."""
+    if _DIGIT.search(text):
+        return True
+    found, anchors = set(_LETTERS.findall(fold(text))), _anchors()
+    return any(phrase <= found for word in found & anchors.keys() for phrase in anchors[word])
+
+
+@cache
+def _anchors() -> dict[str, list[frozenset[str]]]:
+    """The words of each phrase that a date may be built on, under the longest of them."""
+    anchors = defaultdict(list)
+    for phrase, tags in lexicon().items():
+        if not _ANCHOR_ROLES.isdisjoint(tags) and (found := _LETTERS.findall(" ".join(phrase))):
+            anchors[max(found, key=len)].append(frozenset(found))
+    return {word: phrases for word, phrases in anchors.items() if word not in ("un", "une")}
+
+
 def read(text: str) -> list[Symbol]:
     tokens = [token for token in _TOKEN.finditer(text) if token.lastgroup != "hyphen"]
-    spellings = [fold(token[0]) for token in tokens]
+    spellings = [_spelling(token[0]) for token in tokens]
     phrases, sizes = lexicon(), _phrase_sizes()
     symbols, index = [], 0
     while index < len(tokens):
-        size, tags = 1, None
-        for length in sizes.get(spellings[index], ()):
-            phrase = tuple(spellings[index : index + length])
-            if tags := phrases.get(phrase):
-                size = len(phrase)
+        token, spelling = tokens[index], spellings[index]
+        for length in sizes.get(spelling, ()):
+            if tags := phrases.get(phrase := tuple(spellings[index : index + length])):
+                index += len(phrase)
+                symbols.append(Symbol(" ".join(phrase), token.start(), tokens[index - 1].end(), tags))
                 break
-        start, end = tokens[index].start(), tokens[index + size - 1].end()
-        tags = tags or _shape(tokens[index].lastgroup or "", spellings[index])
-        symbols.append(Symbol(" ".join(spellings[index : index + size]), start, end, tags))
-        index += size
+        else:
+            index += 1
+            symbols.append(Symbol(spelling, token.start(), token.end(), _shape(token.lastgroup, spelling)))
     return symbols
 
 
-def _shape(kind: str, text: str) -> Tags:
+_spelling = lru_cache(maxsize=20_000)(fold)
+
+
+@lru_cache(maxsize=20_000)
+def _shape(kind: str | None, text: str) -> Tags:
     if kind in ("iso", "numeric", "dotted"):
         return {kind: 0}
     if kind == "clock":

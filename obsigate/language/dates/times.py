@@ -4,6 +4,8 @@ from datetime import time
 
 from obsigate.language.dates.patterns import Phrase
 
+ROLES = frozenset(("clock", "number", "morning", "evening", "day", "close", "filler"))  # no time without one
+
 _PART = "(?:morning|evening)"
 _HOURS = "number hour (?:minutes | number (?!month))?"
 _CLOCK = f"(?:minutes_first number | clock | {_HOURS} | number number? (?={_PART}))"

@@ -2,17 +2,16 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cache, cached_property, lru_cache
 from typing import Literal
 
-from obsigate.language.dates import DateMention, find_dates, symbols
+from obsigate.language.dates import DateMention, find_dates
 from obsigate.language.minutes.grammar import Grammar
 from obsigate.language.minutes.people import Roster, looks_like_a_name
 from obsigate.language.minutes.turn import Form
-from obsigate.language.text import fold, lexicon
+from obsigate.language.text import fold
 
 Section = Literal["actions", "decisions", "attendees", "aside", "spoken", "other"]
 
@@ -23,12 +22,6 @@ _STAMMER = re.compile(r"(?i)\b(?!nous|vous|will)([^\W\d]{1,4}),? (?=\1\b)")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ements?|ings?|ees?|ed|er|ir|es|ez|s|e|x)$")
 _LONGEST_NAME = 4
-_DATE_ROLES = lexicon("""
-    vague days_away tonight weekday short_weekday dom clock holiday easter day week fortnight month a_month
-    a_year workday eight_days weeks_later quarter weekend hour morning evening close end end_of_week
-    end_of_month end_of_quarter end_of_year
-""")
-_find_dates = lru_cache(maxsize=128)(find_dates)  # People repeat themselves.
 
 
 @cache
@@ -39,24 +32,6 @@ def _folded(letter: str) -> str:
 def flatten(text: str) -> str:
     """Folds a text without moving any of its characters."""
     return _NOT_ASCII.sub(lambda letter: _folded(letter[0]), text).lower()
-
-
-@cache
-def _date_phrases() -> dict[str, list[frozenset[str]]]:
-    """The words of each phrase that may name a day, under the longest of them."""
-    phrases = defaultdict(list)
-    for phrase, tags in symbols.lexicon().items():
-        if _DATE_ROLES.intersection(tags) and (found := _CONTENT.findall(" ".join(phrase))):
-            phrases[max(found, key=len)].append(frozenset(found))
-    return {word: each for word, each in phrases.items() if word not in ("un", "une", "one", "a")}
-
-
-def _may_hold_a_date(flat: str) -> bool:
-    """Most sentences do not, and so need not go through the grammar of dates."""
-    found, phrases = set(_CONTENT.findall(flat)), _date_phrases()
-    return bool(re.search("[0-9]", flat)) or any(
-        phrase <= found for word in found & phrases.keys() for phrase in phrases[word]
-    )
 
 
 @lru_cache(maxsize=20_000)
@@ -98,7 +73,7 @@ class Sentence:
 
     @cached_property
     def dates(self) -> list[DateMention]:
-        return _find_dates(self.text, self.day, self.grammar.language) if _may_hold_a_date(self._flat) else []
+        return find_dates(self.text, self.day, self.grammar.language)
 
     @cached_property
     def marked(self) -> str:
