@@ -1,100 +1,84 @@
-from enum import StrEnum
-from typing import Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from obsigate.cli.console import console_of, group, row
+from obsigate.cli.console import Console, row
+from obsigate.cli.group import Group
 
-commands = group("What you owe, and what you are owed.")
+if TYPE_CHECKING:
+    from obsigate.commitments.commitment import Ending
+    from obsigate.language.promises.model import Direction
+
+commands = Group("commitments", help="What you owe, and what you are owed.")
 COLUMNS = ("id", "status", "direction", "person", "due", "text")
 
 
-class Direction(StrEnum):
-    je_dois = "je_dois"
-    on_me_doit = "on_me_doit"
-
-
-class Ending(StrEnum):
-    done = "done"
-    dropped = "dropped"
-
-
 @commands.command("list")
-def list_commitments(
-    context: typer.Context,
-    everything: Annotated[bool, typer.Option("--all", help="Closed ones too.")] = False,
-    person: Annotated[str | None, typer.Option(help="Only those with this person.")] = None,
-) -> None:
+@click.option("--all", "everything", is_flag=True, help="Closed ones too.")
+@click.option("--person", help="Only those with this person.")
+def list_commitments(console: Console, everything: bool, person: str | None) -> None:
     """List open commitments, overdue first."""
     from obsigate.operations import commitments
 
-    console = console_of(context)
     console.table(
         commitments.list_commitments(console.engine, everything=everything, person=person), *COLUMNS
     )
 
 
 @commands.command()
-def add(
-    context: typer.Context,
-    text: str,
-    person: Annotated[str, typer.Option(help="The other person.")],
-    direction: Annotated[Direction, typer.Option(help="je_dois: you owe it.")] = Direction.je_dois,
-    due: Annotated[str | None, typer.Option(help="An ISO date, or a day in words.")] = None,
-) -> None:
+@click.argument("text")
+@click.option("--person", required=True, help="The other person.")
+@click.option(
+    "--direction",
+    type=click.Choice(("je_dois", "on_me_doit")),
+    default="je_dois",
+    help="je_dois: you owe it.",
+)
+@click.option("--due", help="An ISO date, or a day in words.")
+def add(console: Console, text: str, person: str, direction: "Direction", due: str | None) -> None:
     """Record a commitment."""
     from obsigate.operations import commitments
 
-    console = console_of(context)
-    console.table([commitments.add(console.engine, text, person, direction.value, due)], *COLUMNS)
+    console.table([commitments.add(console.engine, text, person, direction, due)], *COLUMNS)
 
 
 @commands.command()
-def close(
-    context: typer.Context,
-    id: str,
-    status: Annotated[Ending, typer.Option(help="How it ended.")] = Ending.done,
-    reason: Annotated[str | None, typer.Option(help="Why, in your own words.")] = None,
-) -> None:
+@click.argument("id")
+@click.option("--status", type=click.Choice(("done", "dropped")), default="done", help="How it ended.")
+@click.option("--reason", help="Why, in your own words.")
+def close(console: Console, id: str, status: "Ending", reason: str | None) -> None:
     """Close a commitment as done or dropped."""
     from obsigate.operations import commitments
 
-    console = console_of(context)
-    console.table([commitments.close(console.engine, id, status.value, reason)], *COLUMNS)
+    console.table([commitments.close(console.engine, id, status, reason)], *COLUMNS)
 
 
 @commands.command()
-def reopen(context: typer.Context, id: str) -> None:
+@click.argument("id")
+def reopen(console: Console, id: str) -> None:
     """Open a closed commitment again."""
     from obsigate.operations import commitments
 
-    console = console_of(context)
     console.table([commitments.reopen(console.engine, id)], *COLUMNS)
 
 
 @commands.command()
-def move(
-    context: typer.Context,
-    id: str,
-    due: Annotated[str, typer.Argument(help="An ISO date, a day in words, or `none`.")],
-) -> None:
+@click.argument("id")
+@click.argument("due", help="An ISO date, a day in words, or `none`.")
+def move(console: Console, id: str, due: str) -> None:
     """Change a commitment's due date."""
     from obsigate.operations import commitments
 
-    console = console_of(context)
     console.table([commitments.move(console.engine, id, None if due == "none" else due)], *COLUMNS)
 
 
 @commands.command()
-def followup(
-    context: typer.Context,
-    id: str,
-    offer: Annotated[bool, typer.Option("--offer", help="Propose a follow-up card now.")] = False,
-) -> None:
+@click.argument("id")
+@click.option("--offer", is_flag=True, help="Propose a follow-up card now.")
+def followup(console: Console, id: str, offer: bool) -> None:
     """Show a commitment's state and its last follow-up."""
     from obsigate.operations import followups
 
-    console = console_of(context)
     found = (followups.offer if offer else followups.show)(console.engine, id)
     lines = [
         row(*(getattr(found, name) for name in COLUMNS)),

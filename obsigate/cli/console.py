@@ -7,9 +7,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from datetime import date, time
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Any
-
-import typer
+from typing import TYPE_CHECKING, Any
 
 from obsigate.errors import BadUsage, Problem
 from obsigate.i18n import Catalogue
@@ -21,17 +19,6 @@ if TYPE_CHECKING:
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _WORTH_TELLING = 1000  # notes
-
-Yes = Annotated[bool, typer.Option("--yes", help="Do not ask for confirmation.")]
-
-
-def group(help: str | None = None) -> typer.Typer:
-    return typer.Typer(help=help, rich_markup_mode=None, add_completion=False, pretty_exceptions_enable=False)
-
-
-def console_of(context: typer.Context) -> "Console":
-    console: Console = context.obj
-    return console
 
 
 class Console:

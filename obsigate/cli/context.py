@@ -2,32 +2,32 @@ import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from obsigate.cli.console import Console, console_of, group
+from obsigate.cli.console import Console
+from obsigate.cli.group import Group
 
 if TYPE_CHECKING:
     from obsigate.context.digest import Digest
 
-commands = group()
+commands = Group()
 
 
 @commands.command("context")
-def show_context(context: typer.Context, topic: str) -> None:
+@click.argument("topic")
+def show_context(console: Console, topic: str) -> None:
     """Gather the people, commitments, decisions, notes and signals that bear on a topic."""
     from obsigate.operations import context as operations
 
-    console = console_of(context)
     digest = operations.context(console.engine, topic)
     console.show(digest, _lines(console, digest))
 
 
 @commands.command()
-def ask(context: typer.Context, question: str) -> None:
+@click.argument("question")
+def ask(console: Console, question: str) -> None:
     """Answer a question from your notes, with its sources. Without a model, give what bears on it."""
     from obsigate.operations import context as operations
-
-    console = console_of(context)
 
     def tell(sentence: str) -> None:
         if not console.options.json:

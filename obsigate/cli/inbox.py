@@ -1,23 +1,20 @@
 import sys
-from typing import Annotated
 
-import typer
+import click
 
-from obsigate.cli.console import console_of, group, row
+from obsigate.cli.console import Console, row
+from obsigate.cli.group import Group
 
-commands = group()
+commands = Group()
 
 
 @commands.command()
-def capture(
-    context: typer.Context,
-    text: Annotated[list[str], typer.Argument(help="What to note, or - to read it from standard input.")],
-) -> None:
+@click.argument("text", nargs=-1, required=True, help="What to note, or - to read it from standard input.")
+def capture(console: Console, text: tuple[str, ...]) -> None:
     """Add a line to the inbox, and show the cards that it makes."""
     from obsigate.operations import arguments, inbox
 
-    console = console_of(context)
-    written = sys.stdin.read(arguments.LONGEST_TEXT + 1) if text == ["-"] else " ".join(text)
+    written = sys.stdin.read(arguments.LONGEST_TEXT + 1) if text == ("-",) else " ".join(text)
     captured = inbox.capture(console.engine, written)
     console.tell_if_masked(written)
     cards = [

@@ -1,26 +1,24 @@
 import json
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from obsigate.cli.console import console_of, group, row
+from obsigate.cli.console import Console, row
+from obsigate.cli.group import Group
 
 if TYPE_CHECKING:
     from obsigate.operations.inspect import NoteView
 
-commands = group()
+commands = Group()
 
 
 @commands.command()
-def inspect(
-    context: typer.Context,
-    notes: Annotated[list[str], typer.Argument(metavar="NOTE...", help="A note's path or name.")],
-) -> None:
+@click.argument("notes", nargs=-1, required=True, metavar="NOTE...", help="A note's path or name.")
+def inspect(console: Console, notes: tuple[str, ...]) -> None:
     """Show what is read in notes: properties, tags, headings, links and tasks."""
     from obsigate.operations import inspect
 
-    console = console_of(context)
     views = inspect.inspect(console.engine, notes)
     console.show(views, [line for view in views for line in _lines(view)])
 

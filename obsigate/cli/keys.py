@@ -1,26 +1,26 @@
-import typer
+import click
 
-from obsigate.cli.console import Yes, console_of, group
+from obsigate.cli.console import Console
+from obsigate.cli.group import Group
 
-commands = group("The key that encrypts contact details and kept versions of notes.")
+commands = Group("key", help="The key that encrypts contact details and kept versions of notes.")
 
 
 @commands.command()
-def show(context: typer.Context) -> None:
+def show(console: Console) -> None:
     """Print the key, to keep with a backup or give to a service."""
     from obsigate.operations import keys
 
-    console = console_of(context)
     found = keys.show(console.engine)
     console.show(found, found.key)
 
 
 @commands.command()
-def reset(context: typer.Context, yes: Yes = False) -> None:
+@click.option("--yes", is_flag=True, help="Do not ask for confirmation.")
+def reset(console: Console, yes: bool) -> None:
     """Give up a lost key, with what it encrypted. Cards, commitments and people stay."""
     from obsigate.operations import keys
 
-    console = console_of(context)
     engine = console.engine
     if not yes:
         console.confirm(console.t("keys.confirm"))

@@ -1,32 +1,27 @@
-from typing import Annotated
+import click
 
-import typer
+from obsigate.cli.console import Console
+from obsigate.cli.group import Group
 
-from obsigate.cli.console import console_of, group
-
-commands = group("The people in your notes.")
+commands = Group("people", help="The people in your notes.")
 COLUMNS = ("id", "name", "aliases", "birthday", "last_interaction")
 
 
 @commands.command("list")
-def list_people(context: typer.Context) -> None:
+def list_people(console: Console) -> None:
     """List everyone, without contact details."""
     from obsigate.operations import people
 
-    console = console_of(context)
     console.table(people.list_people(console.engine), *COLUMNS)
 
 
 @commands.command()
-def get(
-    context: typer.Context,
-    name: str,
-    reveal: Annotated[bool, typer.Option("--reveal", help="Show contact details.")] = False,
-) -> None:
+@click.argument("name")
+@click.option("--reveal", is_flag=True, help="Show contact details.")
+def get(console: Console, name: str, reveal: bool) -> None:
     """Show what is known of one person."""
     from obsigate.operations import people
 
-    console = console_of(context)
     person = people.get(console.engine, name, reveal=reveal)
     facts = [person.path, ", ".join(person.aliases), person.role, person.org, person.birthday]
     facts += [f"{relation.label}: {relation.name}" for relation in person.relations]
@@ -37,61 +32,67 @@ def get(
 
 
 @commands.command()
+@click.argument("name")
+@click.option("--alias", multiple=True, help="Another name. May be repeated.")
+@click.option("--birthday", help="With or without a year.")
+@click.option("--role")
+@click.option("--org")
+@click.option("--email", multiple=True, help="Kept encrypted.")
+@click.option("--phone", multiple=True, help="Kept encrypted.")
+@click.option("--note", is_flag=True, help="Also create their note.")
 def add(
-    context: typer.Context,
+    console: Console,
     name: str,
-    alias: Annotated[list[str] | None, typer.Option(help="Another name. May be repeated.")] = None,
-    birthday: Annotated[str | None, typer.Option(help="With or without a year.")] = None,
-    role: str | None = None,
-    org: str | None = None,
-    email: Annotated[list[str] | None, typer.Option(help="Kept encrypted.")] = None,
-    phone: Annotated[list[str] | None, typer.Option(help="Kept encrypted.")] = None,
-    note: Annotated[bool, typer.Option("--note", help="Also create their note.")] = False,
+    alias: tuple[str, ...],
+    birthday: str | None,
+    role: str | None,
+    org: str | None,
+    email: tuple[str, ...],
+    phone: tuple[str, ...],
+    note: bool,
 ) -> None:
     """Add a person, or add to what is known of one."""
     from obsigate.operations import people
 
-    console, details = console_of(context), [*(email or []), *(phone or [])]
     person = people.add(
         console.engine,
         name,
-        aliases=alias or (),
+        aliases=alias,
         birthday=birthday,
         role=role,
         org=org,
-        details=details,
+        details=[*email, *phone],
         note=note,
     )
     console.table([person], *COLUMNS)
 
 
 @commands.command()
-def note(context: typer.Context, name: str, text: str) -> None:
+@click.argument("name")
+@click.argument("text")
+def note(console: Console, name: str, text: str) -> None:
     """Append a dated line to a person's note, which is created if need be."""
     from obsigate.operations import people
 
-    console = console_of(context)
     console.table([people.add_line(console.engine, name, text)], "id", "name", "path")
     console.tell_if_masked(text)
 
 
 @commands.command()
-def merge(context: typer.Context, duplicate: str, kept: str) -> None:
+@click.argument("duplicate")
+@click.argument("kept")
+def merge(console: Console, duplicate: str, kept: str) -> None:
     """Count DUPLICATE as another name of KEPT. No note is changed."""
     from obsigate.operations import people
 
-    console = console_of(context)
     console.table([people.merge(console.engine, duplicate, kept)], *COLUMNS)
 
 
 @commands.command()
-def freeze(
-    context: typer.Context,
-    name: str,
-    undo: Annotated[bool, typer.Option("--undo", help="Unfreeze.")] = False,
-) -> None:
+@click.argument("name")
+@click.option("--undo", is_flag=True, help="Unfreeze.")
+def freeze(console: Console, name: str, undo: bool) -> None:
     """Leave a person out of every detection."""
     from obsigate.operations import people
 
-    console = console_of(context)
     console.table([people.freeze(console.engine, name, frozen=not undo)], *COLUMNS)

@@ -1,55 +1,59 @@
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from obsigate.cli.console import Console, Yes, console_of, group
+from obsigate.cli.console import Console
+from obsigate.cli.group import Group
 
 if TYPE_CHECKING:
     from obsigate.operations.privacy import ErasureView
     from obsigate.workspace.erasures import Scope
 
 MOST_LISTED = 50
+YES = click.option("--yes", is_flag=True, help="Do not ask for confirmation.")
 
-commands = group()
-erase = group("Erase for good, after a preview. What you wrote in your notes is never changed.")
+commands = Group()
+erase = Group("erase", help="Erase for good, after a preview. What you wrote in your notes is never changed.")
 
 
 @commands.command()
-def export(
-    context: typer.Context,
-    contacts: Annotated[bool, typer.Option("--contacts", help="With addresses and phone numbers.")] = False,
-) -> None:
+@click.option("--contacts", is_flag=True, help="With addresses and phone numbers.")
+def export(console: Console, contacts: bool) -> None:
     """Print everything that ObsiGate knows, as JSON."""
     from obsigate.operations import privacy
 
-    console = console_of(context)
     console.options = replace(console.options, json=True)
     console.show(privacy.export(console.engine, with_contacts=contacts), "")
 
 
 @erase.command()
-def person(context: typer.Context, name: str, yes: Yes = False) -> None:
+@click.argument("name")
+@YES
+def person(console: Console, name: str, yes: bool) -> None:
     """Erase one person, with their commitments and cards."""
-    _erase(console_of(context), "person", yes, name)
+    _erase(console, "person", yes, name)
 
 
 @erase.command()
-def people(context: typer.Context, yes: Yes = False) -> None:
+@YES
+def people(console: Console, yes: bool) -> None:
     """Erase everyone, with all commitments."""
-    _erase(console_of(context), "people", yes)
+    _erase(console, "people", yes)
 
 
 @erase.command()
-def signals(context: typer.Context, yes: Yes = False) -> None:
+@YES
+def signals(console: Console, yes: bool) -> None:
     """Erase every signal."""
-    _erase(console_of(context), "signals", yes)
+    _erase(console, "signals", yes)
 
 
 @erase.command()
-def runs(context: typer.Context, yes: Yes = False) -> None:
+@YES
+def runs(console: Console, yes: bool) -> None:
     """Erase every run and its journal."""
-    _erase(console_of(context), "runs", yes)
+    _erase(console, "runs", yes)
 
 
 def _erase(console: Console, scope: "Scope", yes: bool, name: str = "") -> None:

@@ -1,36 +1,34 @@
 import json
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from obsigate.cli.console import Console, console_of, group
+from obsigate.cli.console import Console
+from obsigate.cli.group import Group
 
 if TYPE_CHECKING:
     from obsigate.operations.runs import RunView
 
-commands = group("Transcriptions, model calls, preps and write-ups, with their cost.")
+commands = Group("runs", help="Transcriptions, model calls, preps and write-ups, with their cost.")
 
 
 @commands.command("list")
-def list_runs(
-    context: typer.Context,
-    limit: Annotated[int, typer.Option(min=1, max=1_000_000, help="How many.")] = 50,
-) -> None:
+@click.option("--limit", type=click.IntRange(1, 1_000_000), default=50, help="How many.")
+def list_runs(console: Console, limit: int) -> None:
     """List the latest runs, and this month's cost."""
     from obsigate.operations import runs
     from obsigate.runs.wording import this_month
 
-    console = console_of(context)
     found = runs.list_runs(console.engine, limit=limit)
     console.show(found, [*(line(console, run) for run in found), this_month(console.engine.ws)])
 
 
 @commands.command()
-def show(context: typer.Context, id: str) -> None:
+@click.argument("id")
+def show(console: Console, id: str) -> None:
     """Print a run's journal: what was sent and received, masked."""
     from obsigate.operations import runs
 
-    console = console_of(context)
     run = runs.show(console.engine, id)
     console.show(run, [line(console, run), *(json.dumps(event, ensure_ascii=False) for event in run.events)])
 

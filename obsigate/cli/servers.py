@@ -1,34 +1,30 @@
 import signal
 import threading
 from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from obsigate.cli.console import console_of, group
+from obsigate.cli.console import Console
+from obsigate.cli.group import Group
 from obsigate.errors import Problem
 from obsigate.options import Options
 
 if TYPE_CHECKING:
     from obsigate.config.setup import Setup
 
-commands = group()
+commands = Group()
 
 
 @commands.command()
-def serve(
-    context: typer.Context,
-    host: Annotated[str | None, typer.Option(help="The address to listen on, instead of api.host.")] = None,
-    port: Annotated[
-        int | None, typer.Option(min=0, max=65535, help="Instead of api.port. 0 takes a free one.")
-    ] = None,
-    show_token: Annotated[bool, typer.Option("--show-token", help="Print the token, and exit.")] = False,
-    new_token: Annotated[bool, typer.Option("--new-token", help="Replace the token, and exit.")] = False,
-) -> None:
+@click.option("--host", help="The address to listen on, instead of api.host.")
+@click.option("--port", type=click.IntRange(0, 65535), help="Instead of api.port. 0 takes a free one.")
+@click.option("--show-token", is_flag=True, help="Print the token, and exit.")
+@click.option("--new-token", is_flag=True, help="Replace the token, and exit.")
+def serve(console: Console, host: str | None, port: int | None, show_token: bool, new_token: bool) -> None:
     """Answer the HTTP API until stopped."""
     from obsigate.api import token
 
-    console = console_of(context)
     setup = console.setup
     if show_token or new_token:
         secret = token.renew(setup.state) if new_token else token.current(setup.state)
@@ -50,11 +46,10 @@ def serve(
 
 
 @commands.command()
-def mcp(context: typer.Context) -> None:
+def mcp(console: Console) -> None:
     """Answer a chat assistant over standard input and output. It can read, and make cards."""
     from importlib.util import find_spec
 
-    console = console_of(context)
     setup = console.setup
     if not find_spec("mcp"):
         raise Problem("commands.missing_extra", extra="mcp")

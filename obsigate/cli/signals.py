@@ -1,59 +1,49 @@
 import sys
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from obsigate.cli.console import Console, console_of, group
+from obsigate.cli.console import Console
+from obsigate.cli.group import Group
 from obsigate.errors import BadUsage, Problem
 
 if TYPE_CHECKING:
     from obsigate.operations.signals import IntakeReport
+    from obsigate.signals.signal import Stream
 
-commands = group("What you wrote, what you received and what is around you, scored from 0 to 10.")
+commands = Group(
+    "signals", help="What you wrote, what you received and what is around you, scored from 0 to 10."
+)
 COLUMNS = ("id", "score", "stream", "text", "reasons")
+STREAM = click.Choice(("produced", "received", "context"))
 MOST_TOLD = 100  # lines
 
 
-class Stream(StrEnum):
-    produced = "produced"
-    received = "received"
-    context = "context"
-
-
 @commands.command("list")
-def list_signals(
-    context: typer.Context,
-    stream: Annotated[Stream | None, typer.Option(help="Only this stream.")] = None,
-    limit: Annotated[int | None, typer.Option(min=1, max=10**9, help="At most this many.")] = None,
-) -> None:
+@click.option("--stream", type=STREAM, help="Only this stream.")
+@click.option("--limit", type=click.IntRange(1, 1_000_000_000), help="At most this many.")
+def list_signals(console: Console, stream: "Stream | None", limit: int | None) -> None:
     """List signals with their reasons, highest score first."""
     from obsigate.operations import signals
 
-    console = console_of(context)
-    console.table(
-        signals.list_signals(console.engine, stream=stream.value if stream else None, limit=limit), *COLUMNS
-    )
+    console.table(signals.list_signals(console.engine, stream=stream, limit=limit), *COLUMNS)
 
 
 @commands.command()
-def add(
-    context: typer.Context,
-    text: Annotated[str, typer.Argument(help="Without it, JSON Lines are read from standard input.")] = "-",
-    stream: Annotated[Stream | None, typer.Option(help="By default the kind's own, else produced.")] = None,
-    kind: Annotated[str | None, typer.Option(help="Such as wish, order, event, place or sleep.")] = None,
-) -> None:
+@click.argument("text", default="-", help="Without it, JSON Lines are read from standard input.")
+@click.option("--stream", type=STREAM, help="By default the kind's own, else produced.")
+@click.option("--kind", help="Such as wish, order, event, place or sleep.")
+def add(console: Console, text: str, stream: "Stream | None", kind: str | None) -> None:
     """Take in a signal, or a batch of them."""
     from obsigate.operations import signals
 
-    console = console_of(context)
     if text != "-":
-        console.table(signals.add(console.engine, text, stream.value if stream else None, kind), *COLUMNS)
+        console.table(signals.add(console.engine, text, stream, kind), *COLUMNS)
     elif kind or sys.stdin.isatty():
         raise BadUsage("signals.text_needed")
     else:
         lines = signals.read_lines(sys.stdin.buffer)
-        _report(console, signals.take(console.engine, lines, stream.value if stream else None))
+        _report(console, signals.take(console.engine, lines, stream))
 
 
 def _report(console: Console, report: "IntakeReport") -> None:

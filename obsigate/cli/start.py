@@ -2,32 +2,31 @@ import sys
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from obsigate.cli.console import Console, console_of, group
+from obsigate.cli.console import Console
+from obsigate.cli.group import PATH, Group
 from obsigate.i18n import LANGUAGES, Catalogue, Language
 
 if TYPE_CHECKING:
     from obsigate.operations.status import Recognised
     from obsigate.operations.vault import WarningView
 
-commands = group()
+commands = Group()
 MOST_WARNINGS = 10
 
 
 @commands.command()
-def demo(
-    context: typer.Context,
-    folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("obsigate-demo"),
-    language: Annotated[Language, typer.Option(help="Of its notes and pages.")] = "fr",
-) -> None:
+@click.argument("folder", type=PATH, default="obsigate-demo", metavar="[DIR]")
+@click.option("--language", type=click.Choice(LANGUAGES), default="fr", help="Of its notes and pages.")
+def demo(console: Console, folder: Path, language: Language) -> None:
     """Lay out a small vault to play with."""
     from obsigate.invocation import obsigate_command
     from obsigate.operations import demo
 
-    console, options = console_of(context), console_of(context).options
+    options = console.options
     console.setup, new = demo.prepare(options, folder, language)
     report, t = demo.lay_out(console.setup, new=new), console.t
     shared: list[str | Path] = ["--vault", Path(report.vault)]
@@ -43,26 +42,21 @@ def demo(
 
 
 @commands.command()
-def init(
-    context: typer.Context,
-    vault: Path,
-    name: Annotated[str | None, typer.Option(help="Your name, as your notes write it.")] = None,
-    language: Annotated[Language | None, typer.Option(help="Of the pages. By default fr.")] = None,
-    take_over: Annotated[
-        bool, typer.Option("--take-over", help="Adopt the pages of another installation.")
-    ] = False,
-) -> None:
+@click.argument("vault", type=PATH)
+@click.option("--name", help="Your name, as your notes write it.")
+@click.option("--language", type=click.Choice(LANGUAGES), help="Of the pages. By default fr.")
+@click.option("--take-over", is_flag=True, help="Adopt the pages of another installation.")
+def init(console: Console, vault: Path, name: str | None, language: Language | None, take_over: bool) -> None:
     """Look at a vault, and write its settings file."""
     from obsigate.invocation import obsigate_command
     from obsigate.operations import init
 
-    console = console_of(context)
     console.options = replace(console.options, vault=vault)
     config = init.settings_file(console.options)
     if created := not config.exists():
         if sys.stdin.isatty() and not console.options.json:
             language = language or _ask_language()
-            name = name or typer.prompt(Catalogue(language)("start.ask_name"), "", show_default=False)
+            name = name or click.prompt(Catalogue(language)("start.ask_name"), "", show_default=False)
         init.create_settings(console.options, config, language or "fr", name)
     report = init.look_at(console.engine, created=created, take_over=take_over, progress=console.progress)
     t, shared = console.t, init.arguments_for(console.options, console.setup)
@@ -79,11 +73,10 @@ def init(
 
 
 @commands.command()
-def status(context: typer.Context) -> None:
+def status(console: Console) -> None:
     """Say whether the daemon runs, and what waits for you."""
     from obsigate.operations import status
 
-    console = console_of(context)
     found, t = status.status(console.engine), console.t
     last = found.last_pass
     waiting = (t(f"start.open.{what}", count=getattr(found, what)) for what in t.entry("start.open"))
@@ -101,7 +94,7 @@ def status(context: typer.Context) -> None:
 
 
 def _ask_language() -> Language:
-    while (answer := typer.prompt("Langue / language (fr, en)", "fr").strip().lower()) not in LANGUAGES:
+    while (answer := click.prompt("Langue / language (fr, en)", "fr").strip().lower()) not in LANGUAGES:
         pass
     return "fr" if answer == "fr" else "en"
 

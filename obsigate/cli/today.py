@@ -1,15 +1,13 @@
-import typer
+from obsigate.cli.console import Console
+from obsigate.cli.group import Group
 
-from obsigate.cli.console import console_of, group
-
-commands = group()
+commands = Group()
 
 
 @commands.command()
-def brief(context: typer.Context) -> None:
+def brief(console: Console) -> None:
     """Print today's briefing, with the evening review from 18:00."""
     from obsigate.operations import today
 
-    console = console_of(context)
     briefing = today.brief(console.engine)
     console.show(briefing, briefing.text)

@@ -1,24 +1,24 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from obsigate.cli.console import Console, console_of, group
+from obsigate.cli.console import Console
+from obsigate.cli.group import Group
 
 if TYPE_CHECKING:
     from obsigate.operations.service import ServiceView
 
-commands = group()
-service = group("Keep ObsiGate running from the moment you log in.")
+commands = Group()
+service = Group("service", help="Keep ObsiGate running from the moment you log in.")
 SIGNS = {"ok": "✓", "warning": "!", "failure": "✗"}
 
 
 @commands.command()
-def doctor(context: typer.Context) -> None:
+def doctor(console: Console) -> int:
     """Check settings, vault, state, pages and providers, and give the remedies."""
     from obsigate.operations.doctor import Doctor
 
-    console = console_of(context)
     doctor = Doctor(console.options)
     checks, t = doctor.examine(), doctor.t
     failed = [check.name for check in checks if check.status == "failure"]
@@ -31,18 +31,15 @@ def doctor(context: typer.Context) -> None:
     ]
     error = {"error": {"code": "unhealthy", "message": verdict}} if failed else {}
     console.show({"checks": checks, **error}, [*lines, "", verdict if failed or warned else t("doctor.well")])
-    raise typer.Exit(2 if "settings" in failed else 1 if failed else 0)
+    return 2 if "settings" in failed else 1 if failed else 0
 
 
 @commands.command()
-def uninstall(
-    context: typer.Context,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would be written.")] = False,
-) -> None:
+@click.option("--dry-run", is_flag=True, help="Say what would be written.")
+def uninstall(console: Console, dry_run: bool) -> None:
     """Stop the service, and remove markers and ids from the vault. All text stays."""
     from obsigate.operations.uninstall import uninstall
 
-    console = console_of(context)
     report, t = uninstall(console.engine, dry_run=dry_run), console.t
     lines = [t("commands.would_write" if dry_run else "commands.wrote", path=path) for path in report.written]
     lines = lines or [t("service.nothing_marked")]
@@ -53,13 +50,12 @@ def uninstall(
 
 
 @service.command()
-def install(context: typer.Context) -> None:
+def install(console: Console) -> None:
     """Start the daemon now, and at each login."""
     from obsigate.errors import Problem
     from obsigate.operations import service
     from obsigate.service import environment
 
-    console = console_of(context)
     setup = console.setup
     found = service.install(setup)
     if not found.running:
@@ -73,21 +69,19 @@ def install(context: typer.Context) -> None:
 
 
 @service.command()
-def status(context: typer.Context) -> None:
+def status(console: Console) -> None:
     """Say whether the service is installed and running."""
     from obsigate.operations import service
 
-    console = console_of(context)
     found = service.status(_state(console))
     console.show(found, _standing(console, found))
 
 
 @service.command()
-def remove(context: typer.Context) -> None:
+def remove(console: Console) -> None:
     """Stop the service and remove it. The vault is left as it is."""
     from obsigate.operations import service
 
-    console = console_of(context)
     was_installed = service.status(state := _state(console)).installed
     found = service.remove(state)
     console.show(found, console.t("service.removed") if was_installed else _standing(console, found))

@@ -1,25 +1,22 @@
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from obsigate.cli.console import console_of, group
+from obsigate.cli.console import Console
+from obsigate.cli.group import PATH, Group
 
-commands = group("Voice notes.")
+commands = Group("voice", help="Voice notes.")
 
 
 @commands.command()
-def transcribe(
-    context: typer.Context,
-    file: Path,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only tell its length and cost.")] = False,
-) -> None:
+@click.argument("file", type=PATH)
+@click.option("--dry-run", is_flag=True, help="Only tell its length and cost.")
+def transcribe(console: Console, file: Path, dry_run: bool) -> None:
     """Turn an audio file into an inbox item. The file itself is left as it is."""
     from obsigate.operations import voice
     from obsigate.voice.estimate import in_words
 
-    console = console_of(context)
     estimate, ws = voice.estimate(console.engine, file), console.engine.ws
     assert ws.settings.transcription
     figures = in_words(ws, ws.settings.transcription, estimate.bytes, estimate.seconds)

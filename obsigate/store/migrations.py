@@ -17,18 +17,16 @@ def migrate(connection: sqlite3.Connection, file: Path) -> None:
     if _format_of(connection, file) == current_format():
         return
     from filelock import FileLock
-    from sqlite_utils import Database
 
     with FileLock(file.with_name("migration.lock"), mode=0o600):
-        database = Database(connection)
         found = _format_of(connection, file)
         if found:
             copy(connection, file.parent / "backups" / f"format-{found}.sqlite3")
-        database.enable_wal()
+        connection.execute("PRAGMA journal_mode = WAL")
         for number in range(found + 1, current_format() + 1):
             scripts = (script.read_text("utf-8") for script in sorted((SCHEMA / str(number)).glob("*.sql")))
             with connection:  # which rolls a failed script back
-                database.executescript("\n".join(["BEGIN;", *scripts, f"PRAGMA user_version = {number};"]))
+                connection.executescript("\n".join(["BEGIN;", *scripts, f"PRAGMA user_version = {number};"]))
 
 
 def copy(connection: sqlite3.Connection, target: Path) -> None:
