@@ -26,7 +26,7 @@ def poll(ws: Workspace) -> None:
     sources = [source for source in ws.settings.sources if isinstance(source, CalendarSource)]
     _forget_all_but(ws, [source.name for source in sources])
     for source in sources:
-        if ws.is_due(f"calendar:{digest(source.model_dump_json())}", EVERY):
+        if ws.is_due(f"calendar:{digest(repr(source))}", EVERY):
             read, keep = partial(_read, source, ws.today, ws.clock.zone), partial(_keep, source)
             ws.start(Job(f"calendar:{source.name}", read, keep, partial(_failed, source), back_off=False))
 

@@ -20,7 +20,7 @@ def mirror(ws: Workspace) -> None:
     if not lists:
         ws.warnings.report("job:reminders")
         return
-    is_due = ws.is_due(f"reminders:{digest(lists[0].model_dump_json())}", EVERY)
+    is_due = ws.is_due(f"reminders:{digest(repr(lists[0]))}", EVERY)
     if not (is_due or _tasks_changed(ws)):
         return
     still_open = _open_tasks(ws)

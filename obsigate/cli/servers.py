@@ -30,11 +30,13 @@ def serve(console: Console, host: str | None, port: int | None, show_token: bool
         secret = token.renew(setup.state) if new_token else token.current(setup.state)
         return console.show({"token": secret}, secret)
 
+    from msgspec.structs import replace
+
     from obsigate.api.server import serving
     from obsigate.engine.logs import logging_to
 
     api, stop = setup.settings.api, threading.Event()
-    api = api.model_copy(update={"host": host or api.host, "port": api.port if port is None else port})
+    api = replace(api, host=host or api.host, port=api.port if port is None else port)
     with serving(console.options, setup, api) as url, logging_to(setup.state):
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: stop.set())

@@ -1,13 +1,15 @@
 """The `api:` settings."""
 
-from pydantic import Field, PositiveFloat
+from typing import Annotated
 
-from obsigate.config.section import Section
+from msgspec import Meta
+
+from obsigate.config.section import Filled, Positive, Section
 
 
 class Api(Section):
     enabled: bool = False  # inside the daemon; `obsigate serve` does not look at it
-    host: str = Field(default="127.0.0.1", min_length=1)
-    port: int = Field(default=8765, ge=0, le=65535)
+    host: Filled = "127.0.0.1"
+    port: Annotated[int, Meta(ge=0, le=65535)] = 8765
     allowed_hosts: tuple[str, ...] = ()
-    max_upload_mb: PositiveFloat = 100
+    max_upload_mb: Positive = 100

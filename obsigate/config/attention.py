@@ -2,11 +2,11 @@
 
 import re
 from datetime import time
-from typing import Annotated, Self
+from typing import Annotated
 
-from pydantic import BeforeValidator, Field, model_validator
+from msgspec import Meta
 
-from obsigate.config.section import Section
+from obsigate.config.section import Before, Filled, Section
 
 
 def _time_of_day(written: object) -> time:
@@ -16,26 +16,24 @@ def _time_of_day(written: object) -> time:
     return time(int(found[1]), int(found[2] or 0))
 
 
-TimeOfDay = Annotated[time, BeforeValidator(_time_of_day)]
+TimeOfDay = Annotated[time, Before(_time_of_day)]
 
 
 class Insights(Section):
-    thresholds: dict[str, Annotated[int, Field(ge=0, le=3650)]] = {}  # noqa: RUF012 - pydantic copies it
+    thresholds: dict[str, Annotated[int, Meta(ge=0, le=3650)]] = {}  # noqa: RUF012 - msgspec copies it
 
 
 class Notifications(Section):
-    url: str | None = Field(None, min_length=1)
-    url_env: str | None = Field(None, min_length=1)  # most addresses hold a token
-    per_day: int = Field(3, ge=0, le=100)
+    url: Filled | None = None
+    url_env: Filled | None = None  # most addresses hold a token
+    per_day: Annotated[int, Meta(ge=0, le=100)] = 3
     quiet_from: TimeOfDay = time(22)
     quiet_until: TimeOfDay = time(7)
     briefing: TimeOfDay | None = time(8)
 
-    @model_validator(mode="after")
-    def _has_one_target(self) -> Self:
+    def __post_init__(self) -> None:
         if self.url and self.url_env:
             raise ValueError("set url or url_env, not both")
-        return self
 
     @property
     def is_on(self) -> bool:

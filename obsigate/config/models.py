@@ -3,19 +3,20 @@
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat
+from msgspec import Meta
 
-from obsigate.config.section import Section, VaultFolder
+from obsigate.config.section import Filled, Positive, Section, VaultFolder
 
 OPENAI = "https://api.openai.com/v1"
+Amount = Annotated[float, Meta(ge=0)]
 
 
-class Endpoint(Section):
+class Endpoint(Section, kw_only=True):
     """A server that speaks OpenAI's API."""
 
-    base_url: Annotated[str, Field(pattern=r"^https?://[^\s/]+\S*$")] = OPENAI
+    base_url: Annotated[str, Meta(pattern=r"^https?://[^\s/]+\S*\Z")] = OPENAI
     api_key_env: str | None = None
-    timeout_seconds: PositiveFloat = 120
+    timeout_seconds: Positive = 120
 
     @property
     def key_variable(self) -> str | None:
@@ -33,16 +34,16 @@ class Endpoint(Section):
 
 
 class Llm(Endpoint):
-    model: Annotated[str, Field(min_length=1)]
+    model: Filled
 
 
 class Transcription(Endpoint):
     provider: Literal["openai", "local"]
     model: str | None = None
-    language: Annotated[str, Field(pattern=r"^[a-z]{2,3}$")] | None = None
-    max_mb: PositiveFloat = 500
-    max_minutes: PositiveFloat = 180
-    upload_mb: Annotated[float, Field(ge=0.1)] = 25
+    language: Annotated[str, Meta(pattern=r"^[a-z]{2,3}\Z")] | None = None
+    max_mb: Positive = 500
+    max_minutes: Positive = 180
+    upload_mb: Annotated[float, Meta(ge=0.1)] = 25
     keep_audio: bool = False
 
     @property
@@ -59,14 +60,14 @@ class Voice(Section):
 class Price(Section):
     """A model's rates: a million tokens of each kind, or a minute of audio."""
 
-    input: NonNegativeFloat | None = None
-    cached_input: NonNegativeFloat | None = None
-    audio_input: NonNegativeFloat | None = None
-    output: NonNegativeFloat | None = None
-    minute: NonNegativeFloat | None = None
+    input: Amount | None = None
+    cached_input: Amount | None = None
+    audio_input: Amount | None = None
+    output: Amount | None = None
+    minute: Amount | None = None
 
 
 class Costs(Section):
     currency: str = "USD"
-    monthly_cap: NonNegativeFloat | None = None
-    prices: dict[str, Price] = Field(default_factory=dict)
+    monthly_cap: Amount | None = None
+    prices: dict[str, Price] = {}  # noqa: RUF012 - msgspec copies it

@@ -1,12 +1,14 @@
 """The `places:` entries, which give a name to a position."""
 
-from pydantic import Field
+from typing import Annotated
 
-from obsigate.config.section import Section
+from msgspec import Meta
+
+from obsigate.config.section import Filled, Positive, Section
 
 
 class Place(Section):
-    name: str = Field(min_length=1)
-    lat: float = Field(ge=-90, le=90)
-    lon: float = Field(ge=-180, le=180)
-    radius: float = Field(150, gt=0)  # metres
+    name: Filled
+    lat: Annotated[float, Meta(ge=-90, le=90)]
+    lon: Annotated[float, Meta(ge=-180, le=180)]
+    radius: Positive = 150  # metres

@@ -38,10 +38,10 @@ class Daily(Section):
 
 
 class Recognition(Section):
-    person: Person = Person.model_construct()
-    meeting: Meeting = Meeting.model_construct()
-    project: Project = Project.model_construct()
-    daily: Daily = Daily.model_construct()
+    person: Person = Person()
+    meeting: Meeting = Meeting()
+    project: Project = Project()
+    daily: Daily = Daily()
     todo: Words = ("todo", "todos", "to do", "à faire")
     type_properties: Words = ("type", "categories", "category", "catégorie")
     template_folders: Words = ("Templates", "Template", "Modèles")

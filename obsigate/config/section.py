@@ -1,9 +1,7 @@
-from pathlib import Path
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, Any, dataclass_transform
 
-from pydantic import AfterValidator, BaseModel, ConfigDict
-
-UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
+from msgspec import Meta, Struct
 
 
 def _inside_vault(folder: str) -> str:
@@ -13,10 +11,17 @@ def _inside_vault(folder: str) -> str:
     return "/".join(parts)
 
 
-VaultFolder = Annotated[str, AfterValidator(_inside_vault)]
+VaultFolder = Annotated[str, _inside_vault]
+Filled = Annotated[str, Meta(min_length=1)]
+Positive = Annotated[float, Meta(gt=0)]
 
 
-class Section(BaseModel):
+class Before(Struct, frozen=True):
+    """In an annotation, what is done to a value as it is written, before its type is checked."""
+
+    apply: Callable[[Any], object]
+
+
+@dataclass_transform(frozen_default=True)  # tells mypy that subclasses are frozen too
+class Section(Struct, frozen=True):
     """A group of settings. An unknown key is refused, as it is nearly always a typing mistake."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)

@@ -1,14 +1,15 @@
+from pathlib import Path
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from msgspec import Meta
 
 from obsigate.config.api import Api
 from obsigate.config.attention import Insights, Notifications
 from obsigate.config.models import Costs, Llm, Transcription, Voice
 from obsigate.config.places import Place
 from obsigate.config.recognition import Recognition
-from obsigate.config.section import Section, UserPath, VaultFolder
+from obsigate.config.section import Before, Section, VaultFolder
 from obsigate.config.sources import FollowUps, Sources
 from obsigate.i18n import Language
 
@@ -21,7 +22,7 @@ def _known_zone(name: str) -> str:
     return name
 
 
-_ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+_ANY_CASE = Before(lambda value: value.lower() if isinstance(value, str) else value)
 
 
 class Me(Section):
@@ -31,27 +32,27 @@ class Me(Section):
 
 
 class Detection(Section):
-    lookback_days: int = Field(14, ge=0, le=36500)
+    lookback_days: Annotated[int, Meta(ge=0, le=36500)] = 14
 
 
 class Settings(Section):
-    vault: UserPath
+    vault: Path
     language: Annotated[Language, _ANY_CASE] = "fr"
-    timezone: Annotated[str, AfterValidator(_known_zone)] | None = None
-    me: Me = Me.model_construct()
+    timezone: Annotated[str, _known_zone] | None = None
+    me: Me = Me()
     folder: VaultFolder = "Assistant"
-    quiet_seconds: float = Field(3, ge=0, le=600)
+    quiet_seconds: Annotated[float, Meta(ge=0, le=600)] = 3
     tidy: Annotated[Literal["safe", "daily"], _ANY_CASE] = "safe"
-    poll_seconds: float | None = Field(None, ge=1)
-    detection: Detection = Detection.model_construct()
-    recognition: Recognition = Recognition.model_construct()
+    poll_seconds: Annotated[float, Meta(ge=1)] | None = None
+    detection: Detection = Detection()
+    recognition: Recognition = Recognition()
     llm: Llm | None = None
     transcription: Transcription | None = None
-    voice: Voice = Voice.model_construct()
-    costs: Costs = Costs.model_construct()
+    voice: Voice = Voice()
+    costs: Costs = Costs()
     sources: Sources = ()
     places: tuple[Place, ...] = ()
-    followups: FollowUps = FollowUps.model_construct()
-    insights: Insights = Insights.model_construct()
-    notifications: Notifications = Notifications.model_construct()
-    api: Api = Api.model_construct()
+    followups: FollowUps = FollowUps()
+    insights: Insights = Insights()
+    notifications: Notifications = Notifications()
+    api: Api = Api()

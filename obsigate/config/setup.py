@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from platformdirs import user_config_path
-from pydantic import ValidationError
 
 from obsigate.clock import Clock
+from obsigate.config.reading import WrongSettings, read_section
 from obsigate.config.settings import Settings
 from obsigate.config.state import state_of
 from obsigate.errors import BadUsage
@@ -52,7 +52,7 @@ def lenient_setup(options: Options) -> Setup:
     language: Language = "en"
     with suppress(BadUsage):
         language = "fr" if _read(config).get("language", "fr") == "fr" else "en"
-    return Setup(Settings.model_validate({"vault": vault, "language": language}), state, config, options.now)
+    return Setup(Settings(vault=vault, language=language), state, config, options.now)
 
 
 def locate(options: Options) -> tuple[Path, Path, Path]:
@@ -108,7 +108,6 @@ def _parsed(content: bytes) -> Any:
 
 def _validated(values: dict[str, Any], config: Path) -> Settings:
     try:
-        return Settings.model_validate(values)
-    except ValidationError as error:
-        faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
-        raise BadUsage("settings.invalid", path=str(config), faults="; ".join(faults)) from None
+        return read_section(Settings, values)
+    except WrongSettings as wrong:
+        raise BadUsage("settings.invalid", path=str(config), faults="; ".join(wrong.args)) from None

@@ -1,19 +1,20 @@
 """The `sources:` entries (mailboxes and calendars) and the `followups:` section."""
 
-from typing import Annotated, Literal, Self
+from pathlib import Path
+from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from msgspec import Meta
 
-from obsigate.config.section import Section, UserPath
+from obsigate.config.section import Before, Filled, Section
 
 # YAML 1.1 reads a bare `off` as false.
-Memory = Annotated[Literal["off", "candidates"], BeforeValidator(lambda v: "off" if v is False else v)]
-Names = Annotated[tuple[str, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+Memory = Annotated[Literal["off", "candidates"], Before(lambda v: "off" if v is False else v)]
+Names = Annotated[tuple[str, ...], Before(lambda v: [v] if isinstance(v, str) else v)]
 
 
-class _Source(Section):
-    name: str = Field(min_length=1)
+class _Source(Section, kw_only=True):
+    name: Filled
     memory: Memory = "off"
 
     def _require_one_of(self, *keys: str) -> None:
@@ -21,20 +22,18 @@ class _Source(Section):
             raise ValueError(f"set exactly one of {', '.join(keys)}")
 
 
-class Account(_Source):
+class Account(_Source, kw_only=True):
     """A source behind a login. The settings say where its secret is, and never hold it."""
 
-    username: str = Field(pattern=r"^[^\x00-\x1f]+$")
+    username: Annotated[str, Meta(pattern=r"^[^\x00-\x1f]+\Z")]
     password_env: str | None = None
     password_command: str | None = None
     token_env: str | None = None
     token_command: str | None = None
-    ca_file: UserPath | None = None
+    ca_file: Path | None = None
 
-    @model_validator(mode="after")
-    def _has_one_secret(self) -> Self:
+    def __post_init__(self) -> None:
         self._require_one_of("password_env", "password_command", "token_env", "token_command")
-        return self
 
     @property
     def uses_token(self) -> bool:
@@ -43,8 +42,8 @@ class Account(_Source):
 
 class ImapSource(Account):
     type: Literal["imap"]
-    host: str = Field(min_length=1)
-    port: int | None = Field(None, ge=1, le=65535)
+    host: Filled
+    port: Annotated[int, Meta(ge=1, le=65535)] | None = None
     security: Literal["tls", "starttls"] = "tls"
     folders: Names = ()  # none: the inbox and the sent mail
     drafts_folder: str | None = None
@@ -53,20 +52,18 @@ class ImapSource(Account):
 
 class MailboxSource(_Source):
     type: Literal["mailbox"]
-    path: UserPath
+    path: Path
     signals: bool = False
 
 
 class IcsSource(_Source):
     type: Literal["ics"]
-    path: UserPath | None = None
-    url: str | None = Field(None, pattern=r"^(?i:https?|webcals?)://")
+    path: Path | None = None
+    url: Annotated[str, Meta(pattern=r"^(?i:https?|webcals?)://")] | None = None
     url_env: str | None = None  # a private feed's address is a secret
 
-    @model_validator(mode="after")
-    def _has_one_place(self) -> Self:
+    def __post_init__(self) -> None:
         self._require_one_of("path", "url", "url_env")
-        return self
 
 
 def _encrypted(url: str) -> str:
@@ -79,14 +76,14 @@ def _encrypted(url: str) -> str:
 
 class CalDavSource(Account):
     type: Literal["caldav"]
-    url: Annotated[str, AfterValidator(_encrypted)]
+    url: Annotated[str, _encrypted]
     calendars: Names = ()  # none: all of them
-    reminders: str | None = Field(None, min_length=1)  # the list that mirrors tasks
+    reminders: Filled | None = None  # the list that mirrors tasks
 
 
 MailSource = ImapSource | MailboxSource
 CalendarSource = IcsSource | CalDavSource
-Source = Annotated[MailSource | CalendarSource, Field(discriminator="type")]
+Source = MailSource | CalendarSource
 
 
 def _distinct(sources: tuple[Source, ...]) -> tuple[Source, ...]:
@@ -97,8 +94,8 @@ def _distinct(sources: tuple[Source, ...]) -> tuple[Source, ...]:
     return sources
 
 
-Sources = Annotated[tuple[Source, ...], BeforeValidator(lambda v: v or ()), AfterValidator(_distinct)]
+Sources = Annotated[tuple[Source, ...], Before(lambda v: v or ()), _distinct]
 
 
 class FollowUps(Section):
-    delay_days: int = Field(3, ge=0, le=365)
+    delay_days: Annotated[int, Meta(ge=0, le=365)] = 3

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from datetime import date, timedelta
 
+from msgspec import structs
+
 from obsigate import cards
 from obsigate.cards import Card
 from obsigate.clock import Clock
@@ -14,7 +16,7 @@ DAYS_AGO = (15, 8, 3, 0)  # Some detectors count what they have seen happen.
 
 
 def replay(setup: Setup) -> None:
-    settings = setup.settings.model_copy(update={"quiet_seconds": 0})
+    settings = structs.replace(setup.settings, quiet_seconds=0)
     now, since = Clock(settings.timezone, setup.now).now(), date.min
     told = story(settings.language, now.date())
     for days in DAYS_AGO:

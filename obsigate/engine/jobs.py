@@ -38,7 +38,7 @@ class ClaimedJob:
 
 def claim(ws: Workspace, skip: set[str]) -> list[ClaimedJob]:
     """The jobs that this pass asked for, less those that wait for a retry or run elsewhere."""
-    settings = digest(ws.settings.model_dump_json())
+    settings = digest(repr(ws.settings))
     if ws.jobs and ws.store.recall("job_settings") != settings:  # New settings may be the remedy.
         ws.store[JobFailure].delete_where("1")
         ws.store.remember("job_settings", settings)

@@ -104,7 +104,7 @@ class Pass:
         ws = self.ws
         # A conflict copy is news for the control center, though it changes no note.
         problems = [(problem.key, problem.path) for problem in ws.index.problems()]
-        return [__version__, ws.index.cursor, digest(f"{ws.settings.model_dump_json()}{problems}")]
+        return [__version__, ws.index.cursor, digest(f"{ws.settings!r}{problems}")]
 
     def run_steps(self, *, early: bool) -> None:
         ws, bookmark = self.ws, "cursor:early" if early else "cursor"

@@ -35,7 +35,7 @@ def poll(ws: Workspace) -> None:
     for prefix in ("job:mail:", "mail:"):
         ws.warnings.keep_only(prefix, [source.name for source in sources])
     for source in sources:
-        settings = digest(f"{source.model_dump_json()} {ws.settings.detection.lookback_days}")
+        settings = digest(f"{source!r} {ws.settings.detection.lookback_days}")
         if ws.is_due(f"mail:{settings}", EVERY):
             asked = _next_poll(ws, source, settings)
             run = partial(_fetch, asked, _what_is_known(ws))

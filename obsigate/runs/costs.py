@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from msgspec.structs import asdict
+
 from obsigate.config.models import Costs, Price
 from obsigate.errors import Problem
 from obsigate.i18n import Catalogue
@@ -16,7 +18,7 @@ def cost_of(usage: Usage, price: Price | None) -> float | None:
     """By the token where each kind reported has a rate, else by the minute."""
     if price is None:
         return None
-    rates = price.model_dump(exclude_none=True)
+    rates = {kind: rate for kind, rate in asdict(price).items() if rate is not None}
     if not any(rates.values()) and rates:
         return 0
     if "input" in rates:

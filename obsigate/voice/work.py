@@ -40,7 +40,7 @@ class Measures:
 def start(ws: Workspace) -> None:
     if (settings := ws.settings.transcription) is None:
         return
-    if ws.store.recall("voice:settings") != (current := digest(settings.model_dump_json())):
+    if ws.store.recall("voice:settings") != (current := digest(repr(settings))):
         ws.store.remember("voice:settings", current)
         ws.store.execute("UPDATE recordings SET retry_at = NULL, failures = 0")  # They may be the remedy.
     busy = set()

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from obsigate.config.reading import read_section
 from obsigate.config.recognition import Recognition
 from obsigate.index import Index
 from obsigate.vault.vault import Vault
@@ -17,7 +18,7 @@ class Indexed:
         self.open()
 
     def open(self, **recognition):
-        self.index = Index(self.file, Vault(self.root), Recognition(**recognition), "Assistant")
+        self.index = Index(self.file, Vault(self.root), read_section(Recognition, recognition), "Assistant")
 
     def reopen(self, **recognition):
         self.index.close()
