@@ -11,7 +11,7 @@ import pytest
 from msgspec.structs import fields
 from ruamel.yaml import YAML
 
-from obsigate.cli.app import app, run
+from obsigate.cli.app import command_line, run
 from obsigate.config import Settings
 from obsigate.config.reading import read_section
 from obsigate.config.section import Section
@@ -22,6 +22,7 @@ from tests.daemon import wait_until
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+TOP = command_line()
 
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
@@ -38,7 +39,7 @@ def spans(text):
     return re.findall(r"`([^`]+)`", FENCED.sub("", text))
 
 
-def leaves(command=app, path=()):
+def leaves(command=TOP, path=()):
     if not hasattr(command, "commands"):
         yield " ".join(path), command
     for name, child in getattr(command, "commands", {}).items():
@@ -51,12 +52,12 @@ def flags(command):
 
 def is_real(line):
     """Whether the words after `obsigate` name a command, and only flags that it takes."""
-    command = app
+    command = TOP
     words = re.sub(r"--(?:vault|config|state-dir|now) \S+", "", line).split()
     while words and hasattr(command, "commands") and re.fullmatch(r"[a-z]+", words[0]):
         if (command := command.commands.get(words.pop(0))) is None:
             return False
-    return set(re.findall(r"(?<![\w-])--[a-z][a-z-]+", line)) <= flags(command) | flags(app) | {"--help"}
+    return set(re.findall(r"(?<![\w-])--[a-z][a-z-]+", line)) <= flags(command) | flags(TOP) | {"--help"}
 
 
 def command_lines(text):
@@ -69,7 +70,7 @@ def test_every_command_is_listed_with_its_flags():
     for name, command in leaves():
         usages = [usage for usage in listed if f"{usage} ".startswith(f"{name} ")]
         assert any(set(re.findall(r"--[a-z-]+", usage)) == flags(command) for usage in usages), name
-    assert flags(app) <= {usage.split()[0] for usage in listed}
+    assert flags(TOP) <= {usage.split()[0] for usage in listed}
 
 
 def test_every_listed_command_exists():

@@ -2,63 +2,19 @@
 
 import sqlite3
 from datetime import datetime
+from importlib import import_module
 from typing import Any
 
 import click
 
 from obsigate import __version__
-from obsigate.cli import (
-    cards,
-    commitments,
-    inbox,
-    insights,
-    inspect,
-    keys,
-    meetings,
-    people,
-    privacy,
-    recovery,
-    runs,
-    servers,
-    signals,
-    start,
-    today,
-    upkeep,
-    vault,
-    voice,
-)
-from obsigate.cli import context as topics
 from obsigate.cli.console import Console
 from obsigate.cli.group import PATH, Group
 from obsigate.errors import BadUsage, Problem, system_problem
 from obsigate.options import Options
 
-_GROUPS = (
-    start.commands,
-    vault.commands,
-    inspect.commands,
-    inbox.commands,
-    cards.commands,
-    commitments.commands,
-    people.commands,
-    today.commands,
-    insights.commands,
-    insights.detectors,
-    recovery.commands,
-    recovery.history,
-    privacy.commands,
-    privacy.erase,
-    servers.commands,
-    keys.commands,
-    vault.tasks,
-    meetings.commands,
-    voice.commands,
-    runs.commands,
-    signals.commands,
-    topics.commands,
-    upkeep.commands,
-    upkeep.service,
-)
+_MODULES = """start vault inspect inbox cards commitments people today insights recovery privacy servers keys
+    meetings voice runs signals context upkeep"""
 _WITH_VALUE = ("--vault", "--config", "--state-dir", "--now")
 
 
@@ -79,13 +35,20 @@ _WITH_VALUE = ("--vault", "--config", "--state-dir", "--now")
 @click.option("--json", is_flag=True, help="Print JSON only.")
 @click.version_option(__version__, message="obsigate %(version)s", help="Print the version.")
 @click.pass_obj
-def app(console: Console, /, **options: Any) -> None:
+def _app(console: Console, /, **options: Any) -> None:
     """Keeps track of the people, promises and meetings in an Obsidian vault."""
     console.options = Options(**options)
 
 
-for group in _GROUPS:
-    app.commands.update({group.name: group} if group.name else group.commands)
+def command_line(name: str = "") -> Group:
+    """With the groups of each module in turn, until one answers to `name`."""
+    for module in _MODULES.split():
+        for group in vars(import_module(f"obsigate.cli.{module}")).values():
+            if isinstance(group, Group):
+                _app.commands.update({group.name: group} if group.name else group.commands)
+        if name in _app.commands:
+            break
+    return _app
 
 
 def run(arguments: list[str]) -> int:
@@ -93,7 +56,7 @@ def run(arguments: list[str]) -> int:
     shared, own = _split(arguments)
     console = Console(Options(json="--json" in shared))
     try:
-        line = [*shared, *own] or ["--help"]
+        app, line = command_line(own[0] if own else ""), [*shared, *own] or ["--help"]
         return int(app.main(line, "obsigate", standalone_mode=False, obj=console) or 0)
     except click.Abort as abort:
         return 130 if isinstance(abort.__cause__, KeyboardInterrupt) else 1

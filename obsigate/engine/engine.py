@@ -5,10 +5,9 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Self
-
-from filelock import BaseFileLock, FileLock, Timeout
+from typing import TYPE_CHECKING, Self
 
 from obsigate.clock import Clock
 from obsigate.config.setup import Setup
@@ -21,11 +20,16 @@ from obsigate.workspace import Feature, Workspace
 from obsigate.workspace.warnings import Alert
 from obsigate.workspace.workspace import Occasion
 
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
 LOCK_SECONDS = 300
 WAITS_FOR_QUIET = 5
 
 
-def lock_of_passes(state: Path) -> BaseFileLock:
+def lock_of_passes(state: Path) -> "BaseFileLock":
+    from filelock import FileLock
+
     return FileLock(state / "pass.lock", timeout=LOCK_SECONDS, mode=0o600)
 
 
@@ -52,7 +56,10 @@ class Engine:
         setup.state.mkdir(0o700, parents=True, exist_ok=True)
         self.ws = Workspace(setup.settings, setup.state, clock or setup.clock(), load_features)
         self._patient = patient
-        self._lock = lock_of_passes(setup.state)
+
+    @cached_property
+    def _lock(self) -> "BaseFileLock":
+        return lock_of_passes(self.setup.state)
 
     def __enter__(self) -> Self:
         return self
@@ -125,6 +132,8 @@ class Engine:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
+        from filelock import Timeout
+
         try:
             with self._lock:
                 yield

@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, ClassVar
-
-from filelock import BaseFileLock, FileLock, Timeout
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from obsigate.errors import Problem
 from obsigate.store import digest
 from obsigate.workspace import Job, Workspace
 from obsigate.workspace.retries import FIRST_RETRY, retry_delay
 from obsigate.workspace.warnings import as_problem
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 
 @dataclass
@@ -24,7 +25,7 @@ class JobFailure:
 @dataclass
 class ClaimedJob:
     job: Job[Any]
-    lock: BaseFileLock  # keeps another process from doing, and paying for, the same work
+    lock: "BaseFileLock"  # keeps another process from doing, and paying for, the same work
     result: object = None
     problem: Problem | None = None
 
@@ -38,6 +39,8 @@ class ClaimedJob:
 
 def claim(ws: Workspace, skip: set[str]) -> list[ClaimedJob]:
     """The jobs that this pass asked for, less those that wait for a retry or run elsewhere."""
+    from filelock import FileLock, Timeout
+
     settings = digest(repr(ws.settings))
     if ws.jobs and ws.store.recall("job_settings") != settings:  # New settings may be the remedy.
         ws.store[JobFailure].delete_where("1")

@@ -15,7 +15,7 @@ from obsigate.language.names import name_key
 Form = Literal["full", "first", "last"]
 
 _UNSPACED = "\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af"  # scripts whose words run together
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+_WORD = rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+"  # slow to compile, so left to its first use
 _LINK = re.compile(r"\[\[[^\[\]\n]{1,400}\]\]|\[[^\[\]\n]{0,200}\]\([^()\n]{1,600}\)")
 _REMARK = re.compile(r"\([^()]*\)")
 _WITHIN_A_NAME = re.compile(r"[ \u00a0,._'’‐-]{0,2}")
@@ -24,13 +24,13 @@ _JOINED = (" ", "\u00a0", "-", "‐")
 
 def fingerprint(name: str) -> str:
     """The same whatever the case and accents."""
-    return " ".join(map(_of_word, _WORD.findall(unicodedata.normalize("NFC", name))))
+    return " ".join(map(_of_word, re.findall(_WORD, unicodedata.normalize("NFC", name))))
 
 
 def forms_of(name: str) -> dict[str, Form]:
     """The ways in which a note may write this name."""
     surname, comma, first = _REMARK.sub("", name).partition(",")
-    parts = [part for part in (f"{first} {surname}" if comma else surname).split() if _WORD.search(part)]
+    parts = [part for part in (f"{first} {surname}" if comma else surname).split() if re.search(_WORD, part)]
     while len(parts) > 1 and _is_title(parts[0]):
         del parts[0]
     if len(parts) < 2:
@@ -57,7 +57,7 @@ class NameFinder:
         """For a text that is known to be a name. With one more word, it is someone else's."""
         name = _plain(_REMARK.sub("", name))
         found = list(self._spans(name, True)) if self._by_first_word else []
-        others = (w[0] for w in _WORD.finditer(name) if not any(a <= w.start() < b for a, b in found))
+        others = (w[0] for w in re.finditer(_WORD, name) if not any(a <= w.start() < b for a, b in found))
         return len(found) == 1 and all(len(word) == 1 or _is_title(word) for word in others)
 
     def hide(self, text: str) -> str:
@@ -72,9 +72,9 @@ class NameFinder:
         return MARK.join([*kept, text[position:]])
 
     def _spans(self, text: str, any_case: bool) -> Iterator[tuple[int, int]]:
-        if self._by_first_word.keys().isdisjoint(map(_of_word, set(_WORD.findall(text)))):
+        if self._by_first_word.keys().isdisjoint(map(_of_word, set(re.findall(_WORD, text)))):
             return
-        words, at = list(_WORD.finditer(text)), 0
+        words, at = list(re.finditer(_WORD, text)), 0
         while at < len(words):
             length = self._length_at(words, at, any_case)
             if length > 0:

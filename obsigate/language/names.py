@@ -7,7 +7,6 @@ from datetime import date
 from functools import lru_cache
 from urllib.parse import unquote
 
-from obsigate.language import dates
 from obsigate.language.common_words import ENGLISH, FRENCH
 from obsigate.language.common_words import guess_language as guess_language
 from obsigate.language.text import fold, lexicon, words
@@ -49,7 +48,8 @@ _CAPITAL = rf"[^\W\d_{_LOWER_CASE}]"
 _VOWEL_SIGN = r"[\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e]"
 _NAME_WORD = rf"{_CAPITAL}(?:[^\W_]|{_VOWEL_SIGN})*+(?:(?:-|['’](?={_CAPITAL}))[^\W_]++){{0,3}}"
 _PARTICLE = r"(?:van|von|der|den|ben|bin|el|al|di|da|dos|del|de la|de|du|le) "
-_RUN = re.compile(rf"(?<![^\W_]){_NAME_WORD}(?:[ \u00a0](?:{_PARTICLE}){{0,2}}{_NAME_WORD}){{0,7}}")
+# Slow to compile, so left to its first use.
+_RUN = rf"(?<![^\W_]){_NAME_WORD}(?:[ \u00a0](?:{_PARTICLE}){{0,2}}{_NAME_WORD}){{0,7}}"
 _POSSESSIVE = re.compile(r" (?:de la|de|du|le) ")
 _ELISION = re.compile(r"^(?:Qu|Lorsqu|Puisqu)['’]")
 _PAST_FORM = re.compile(r".{4,}(?:é|ed|ing)")
@@ -88,7 +88,7 @@ def mention_keys(sentence: str) -> set[str]:
     sentence = unicodedata.normalize("NFC", _NOT_PROSE.sub("_x_", sentence))
     if "@" in sentence:
         names += [at[1] for at in _AT_NAME.finditer(sentence) if not _is_longer_name(sentence, at)]
-    for run in _RUN.finditer(sentence):
+    for run in re.finditer(_RUN, sentence):
         if not _MODAL_QUESTION.match(sentence, run.start()):
             names += _names_in(run[0])
     return {name_key(name) for name in names} - {""}
@@ -100,7 +100,7 @@ def _linked_name(link: re.Match[str]) -> str:
 
 
 def _is_longer_name(sentence: str, at: re.Match[str]) -> bool:
-    run = _RUN.match(sentence, at.start(1))
+    run = re.compile(_RUN).match(sentence, at.start(1))
     return run is not None and run.end() > at.end()
 
 
@@ -146,7 +146,9 @@ def is_plan(sentence: str, day: date) -> bool:
         return False
     if _INTENTION.search(folded):
         return True
-    mentions = dates.find_dates(sentence, day)
+    from obsigate.language.dates import find_dates
+
+    mentions = find_dates(sentence, day)
     if any(mention.past or mention.day == day for mention in mentions):
         return False
     return bool(mentions) and not _PAST_OPENING.match(sentence)
@@ -178,9 +180,11 @@ def _birthday_fields(text: str) -> tuple[int | None, int, int] | None:
     if iso := _ISO_BIRTHDAY.fullmatch(text):
         year = int(iso[1] or 0)
         return None if year in _PLACEHOLDER_YEARS else year, int(iso[2]), int(iso[3])
+    from obsigate.language.dates import MONTHS
+
     parts = re.findall(r"\d+|[a-z]+", text.replace("premier", "1"))
     numbers = [int(part) for part in parts if part.isdigit()]
-    months = [dates.MONTHS[part] for part in parts if part in dates.MONTHS]
+    months = [MONTHS[part] for part in parts if part in MONTHS]
     if months:
         numbers.insert(1, months[-1])
     if len(numbers) not in (2, 3):

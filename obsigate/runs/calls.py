@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
-
-from pydantic import BaseModel
+from typing import TYPE_CHECKING, TypeVar
 
 from obsigate.config.models import Llm
 from obsigate.errors import Problem
@@ -17,7 +15,10 @@ from obsigate.runs.frozen import Names, frozen_names
 from obsigate.runs.journal import Journal
 from obsigate.workspace import Job, Workspace
 
-Answer = TypeVar("Answer", bound=BaseModel)
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+Answer = TypeVar("Answer", bound="BaseModel")
 Result = TypeVar("Result")
 
 

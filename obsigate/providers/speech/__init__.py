@@ -5,7 +5,6 @@ from pathlib import Path
 
 from obsigate.config.models import Transcription
 from obsigate.providers.exchange import Report
-from obsigate.providers.speech import local, remote
 from obsigate.providers.speech.audio import Audio, created, probe
 from obsigate.providers.speech.phantoms import without_phantoms
 
@@ -17,5 +16,7 @@ def transcribe(path: Path, settings: Transcription, report: Report, skip: int = 
 
     A caller that keeps the parts resumes after a failure by skipping them, and so pays for each once.
     """
+    from obsigate.providers.speech import local, remote
+
     provider = local if settings.provider == "local" else remote
     return map(without_phantoms, provider.transcribe(probe(path, settings), settings, report, skip))
