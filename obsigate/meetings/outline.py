@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 
 from obsigate.index.signs import plain
 from obsigate.language.masking import mask
+from obsigate.language.text import legible
 from obsigate.vault.note import Note
 
 _HIDDEN = re.compile(
@@ -18,7 +19,7 @@ _ITEM = re.compile(r"(\s*)(?:[-*+]|\d+[.)])\s+(?:\[.\]\s+)?(.*)")
 
 def own_text(note: Note) -> str:
     """Masked, on the file's line numbers, without code, comments, quotations or the tasks that we added."""
-    text = _HIDDEN.sub(_blank, note.body)
+    text = _HIDDEN.sub(_blank, legible(note.body))
     text = _QUOTATION.sub(lambda quote: quote[0] if _CALLOUT_OR_TURN.match(quote[0]) else _blank(quote), text)
     return mask(_OUR_TASK.sub("", text) if "^og-" in text else text)
 

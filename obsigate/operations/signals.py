@@ -1,9 +1,10 @@
+import json
+import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
-from json import dumps
 from typing import IO, Self
 
 from obsigate import signals
@@ -15,6 +16,9 @@ from obsigate.signals.signal import LONGEST_LINE, Stream
 from obsigate.workspace import Workspace
 
 LINES_AT_ONCE = 1000  # Between two batches, a tick gets its turn.
+LONGEST_DOCUMENT = 10_000_000  # bytes
+_OPENS_A_DOCUMENT = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:\[|\{\s*$)|\xff\xfe")
+_VALUE = re.compile(r"\S")
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,7 @@ def list_signals(
 
 def add(engine: Engine, text: str, stream: Stream | None = None, kind: str | None = None) -> list[SignalView]:
     """Empty if the signal is already past its retention."""
-    receipt = _receive(engine, [dumps({"text": arguments.text(text), "kind": kind}).encode()], stream)
+    receipt = _receive(engine, [json.dumps({"text": arguments.text(text), "kind": kind}).encode()], stream)
     if receipt.refused:
         raise receipt.refused[0][1]
     return _views(engine.read(), receipt)
@@ -76,11 +80,32 @@ def take(engine: Engine, lines: Iterable[bytes], stream: Stream | None = None) -
 
 
 def read_lines(source: IO[bytes]) -> Iterator[bytes]:
-    """Of an endless line, just enough is kept to refuse it."""
-    while line := (rest := source.readline(LONGEST_LINE + 2)):
-        while rest and not rest.endswith(b"\n"):
-            rest = source.readline(LONGEST_LINE)
+    """One signal a line, also from a list or from indented objects, as `jq` prints them."""
+    first = _line(source)
+    if _OPENS_A_DOCUMENT.match(first):
+        first += source.read(LONGEST_DOCUMENT) + _line(source)
+        with suppress(ValueError, RecursionError):
+            yield from list(_records(first.decode(json.detect_encoding(first))))
+            first = b""
+    yield from first.splitlines()
+    while line := _line(source):
         yield line.rstrip(b"\r\n")
+
+
+def _records(document: str) -> Iterator[bytes]:
+    decoder, position = json.JSONDecoder(), 0
+    while start := _VALUE.search(document, position):
+        value, position = decoder.raw_decode(document, start.start())
+        for record in value if isinstance(value, list) else [value]:
+            yield json.dumps(record, ensure_ascii=False).encode(errors="replace")
+
+
+def _line(source: IO[bytes]) -> bytes:
+    """Of an endless line, just enough is kept to refuse it."""
+    line = rest = source.readline(LONGEST_DOCUMENT)
+    while rest and not rest.endswith(b"\n"):
+        rest = source.readline(LONGEST_LINE)
+    return line
 
 
 def _receive(engine: Engine, lines: Iterable[bytes], stream: Stream | None) -> intake.Receipt:

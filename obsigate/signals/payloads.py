@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from obsigate.errors import BadUsage
-from obsigate.language.text import fold
+from obsigate.language.text import fold, legible
 from obsigate.signals.purchases import is_wish, purchase_kind
 from obsigate.signals.signal import AMBIENT, LONGEST_LINE, LONGEST_TEXT, Signal, Stream, stream_of
 from obsigate.store import digest
@@ -55,6 +55,7 @@ def read(ws: Workspace, line: bytes, stream: Stream | None, received: datetime) 
         fields = None
     if not isinstance(fields, dict):
         raise BadUsage("signals.not_json")
+    fields = {key: _tidied(key, value) for key, value in fields.items() if value is not None}
     try:
         if "_type" not in fields:
             return _signal(ws, Payload.model_validate(fields), stream, received)
@@ -62,10 +63,16 @@ def read(ws: Workspace, line: bytes, stream: Stream | None, received: datetime) 
             return _signal(ws, _from_owntracks(ws, _OwnTracks.model_validate(fields)), None, received)
     except ValidationError as error:
         first = error.errors()[0]
-        raise BadUsage(
-            "signals.bad_field", field=next(iter(first["loc"]), "text"), cause=first["msg"]
-        ) from None
+        key = "signals.bad_time" if first["type"].startswith("datetime") else "signals.bad_field"
+        raise BadUsage(key, field=next(iter(first["loc"]), "text"), cause=first["msg"]) from None
     return None
+
+
+def _tidied(key: str, value: object) -> object:
+    """A phone's keyboard adds a capital and a space to what is typed in a shortcut."""
+    if not isinstance(value, str):
+        return value
+    return value.strip().lower() if key in ("kind", "stream", "_type") else legible(value).strip()
 
 
 def _from_owntracks(ws: Workspace, sent: _OwnTracks) -> Payload:
@@ -142,5 +149,5 @@ def _announced(ws: Workspace, text: str, at: datetime) -> date | None:
 
 def _moment(ws: Workspace, moment: datetime | None, field: str) -> datetime | None:
     if moment and moment.year not in _YEARS:
-        raise BadUsage("signals.bad_field", field=field, cause=moment.year)
+        raise BadUsage("signals.bad_time", field=field)
     return moment.replace(tzinfo=ws.clock.zone) if moment and not moment.tzinfo else moment

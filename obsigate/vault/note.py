@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from obsigate.errors import Problem
+from obsigate.language.text import legible
 from obsigate.vault.inline import TAG, Field, Link, find_fields, find_links, find_tags, is_tag, visible
 from obsigate.vault.names import stem
 from obsigate.vault.properties import load_properties, split_frontmatter, texts
@@ -207,7 +208,7 @@ def _indexed(blocks: list[Block]) -> Iterator[tuple[int, str]]:
 def _passages(blocks: Iterable[tuple[int, str]]) -> list[Passage]:
     passages = []
     for line, source in blocks:
-        text = visible(source)
+        text = legible(visible(source))
         if words := text.lstrip():
             passages.append(Passage(line + text.count("\n", 0, len(text) - len(words)), words.rstrip()))
     return passages

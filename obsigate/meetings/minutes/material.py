@@ -66,7 +66,7 @@ def gather(ws: Workspace, meeting: Meeting, path: str) -> Material:
         try:
             turns = _turns(file, _text(ws, file), material)
         except Problem as problem:
-            material.problems += [problem] if is_sure or file.lower().endswith(".docx") else []
+            material.problems.append(problem)
             continue
         # A linked document is not what was said.
         if is_sure or 2 * len(spoken_turns(turns, material.roster)) > len(turns):

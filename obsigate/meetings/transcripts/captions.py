@@ -5,6 +5,7 @@ import re
 
 TIMING = re.compile(r"\s*(?:\d+:)?\d+:\d+[.,]\d+\s*-->\s*\d")
 _HEADER = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
+_IDENTIFIER = re.compile(r"(?:[\w/-]{0,80}[/-])?\d+")
 _VOICE = re.compile(r"<v(?:\.[\w.-]+)?\s+([^<>]{1,80})>")
 _TAG = re.compile(r"<rt>[^<>]{0,80}|</?[a-z0-9][^<>]{0,80}>|\{\\[^{}]{1,40}\}")
 
@@ -13,18 +14,21 @@ def cue_lines(lines: list[str]) -> dict[int, list[tuple[str | None, str]]]:
     """For the index of each line that belongs to captions, what is said on it and by which voice."""
     found: dict[int, list[tuple[str | None, str]]] = {}
     timings = {index for index, line in enumerate(lines) if TIMING.match(line)}
+    filled = [index for index, line in enumerate(lines) if line.strip()] if timings else []
     inside = None
-    for index, line in enumerate(lines if timings else ()):
+    for before, index, after in zip([-1, *filled], filled, [*filled[1:], -1], strict=False):
+        line = lines[index].strip()
+        # Pasting may leave an empty line after every line, which then ends no cue.
+        if index > before + 1 and before not in timings and not (line.endswith("</v>") or "<v " in line):
+            inside = None
         if index in timings:
             inside, found[index] = "cue", []
-        elif not line.strip():
-            inside = None
-        elif index + 1 in timings and (not inside or line.strip().isdigit()):
-            found[index] = []  # the cue's identifier
-        elif inside == "cue":
-            found[index] = _voices(line)
-        elif inside or _HEADER.match(line):
+        elif after in timings and (_IDENTIFIER.fullmatch(line) or (after == index + 1 and not inside)):
+            found[index] = []
+        elif _HEADER.match(line) and (not inside or index > before + 1):
             inside, found[index] = "header", []
+        elif inside:
+            found[index] = _voices(line) if inside == "cue" else []
     return found
 
 

@@ -5,6 +5,7 @@ import io
 import zipfile
 
 from obsigate.errors import Problem
+from obsigate.language.text import legible
 
 SUFFIXES = (".vtt", ".srt", ".txt", ".docx")
 MAX_MEGABYTES = 20  # once unzipped
@@ -15,9 +16,9 @@ def transcript_text(path: str, content: bytes) -> str:
     """In a Word file, which has no lines of its own, each paragraph or line break counts as one."""
     _refuse_oversized(path, len(content))
     if path.lower().endswith(".docx"):
-        return _word_text(path, content)
+        return legible(_word_text(path, content))
     try:
-        return content.decode("utf-16" if content[:2] in _UTF16_MARKS else "utf-8-sig")
+        return legible(content.decode("utf-16" if content[:2] in _UTF16_MARKS else "utf-8"))
     except UnicodeDecodeError as error:
         raise Problem("meetings.transcript_not_utf8", path=path) from error
 

@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from obsigate.language.minutes.turn import Form, Turn
 from obsigate.meetings.transcripts.captions import cue_lines
-from obsigate.meetings.transcripts.speakers import is_noise, speakers_among, split_label
+from obsigate.meetings.transcripts.speakers import is_noise, own_name, speakers_among, split_label
 
 _HEADING = re.compile(r"(#{1,6})\s+(.*)")
 _BOLD_LINE = re.compile(r"(\*\*|__)([^*_]{1,60})\1\s*:?")
@@ -18,6 +19,7 @@ _MARKUP = re.compile(
     r"!\[\[[^\[\]]*\]\]|\*\*|__|==(?!>)|~~[^~]*~~|\s\^[\w-]+$|^(?:>\s*)+(?:\[![\w-]+\][-+]?)?"
 )
 _FINISHED = re.compile(r"[.!?…][\"»”)\s]*$")
+_SPACES = re.compile("  +")
 _LONGEST_TURN = 2000
 
 
@@ -29,7 +31,7 @@ class _Line:
 
 def read_turns(text: str, is_person: Callable[[str], bool]) -> list[Turn]:
     lines = list(_lines(unicodedata.normalize("NFC", text.removeprefix("\ufeff"))))
-    labels = [_label(line, before) for before, line in zip([None, *lines], lines, strict=False)]
+    labels = list(_labels(lines, is_person))
     speakers = speakers_among((label[0] for label in labels if label), len(lines), is_person)
     turns: list[Turn] = []
     floor: str | None = None  # who speaks on the lines that have no label
@@ -39,14 +41,26 @@ def read_turns(text: str, is_person: Callable[[str], bool]) -> list[Turn]:
             turn = replace(turn, speaker=label[0], text=label[1])
             floor = turn.speaker if line.in_cue or not turn.text else None
         elif turn.speaker:
+            turn = replace(turn, speaker=own_name(turn.speaker, is_person))
             floor = turn.speaker
         elif turn.form in ("heading", "row") or not turn.text:
             floor = None
         elif floor and not (label and line.in_cue and label[0].istitle()):
             turn = replace(turn, speaker=floor)
         if turn.text:
-            _append(turns, turn, line.in_cue)
+            _append(turns, replace(turn, text=_SPACES.sub(" ", turn.text)), line.in_cue)
     return turns
+
+
+def _labels(lines: list[_Line], is_person: Callable[[str], bool]) -> Iterator[tuple[str, str] | None]:
+    """Typed once, `Marie Roy - Budget:` has a topic. A display name comes back at each turn."""
+    labels = [_label(line, before) for before, line in zip([None, *lines], lines, strict=False)]
+    counts = Counter(label[0] for label in labels if label)
+    for line, label in zip(lines, labels, strict=True):
+        if label and (line.in_cue or not label[1] or counts[label[0]] > 1 or "|" in label[0]):
+            yield own_name(label[0], is_person), label[1]
+        else:
+            yield label
 
 
 def _label(line: _Line, before: _Line | None) -> tuple[str, str] | None:
