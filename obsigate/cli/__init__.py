@@ -7,6 +7,9 @@ import sys
 
 
 def main() -> None:
+    # Obsidian names files in UTF-8, whatever the locale.
+    if sys.getfilesystemencoding() != "utf-8" and os.name == "posix":
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # Start-up is most of a short command. None of these three would find anything worth its time:
     gc.set_threshold(20_000)  # looking for garbage among modules as they load,
     atexit.register(gc.freeze)  # or once more on the way out,

@@ -7,7 +7,7 @@ from obsigate.vault.escape import as_typed
 
 _WIKILINK = re.compile(r"!?\[\[(?:[^\[\]|]*\||(?:[^\[\]|#]*/)?)([^\[\]|#]*)[^\[\]]*\]\]")
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
-_HIDDEN = re.compile(r"%%.*?%%|<!--.*?-->|\*\*|==|~~|`")
+_HIDDEN = re.compile(r"%%.*?%%|<!--.*?(?:-->|$)|\*\*|==|~~|`")
 
 
 def plain_text(line: str) -> str:

@@ -26,8 +26,8 @@ FORMATS = {
     "Zoom vtt": "WEBVTT\n\n1\n00:00:01.000 --> 00:00:02.000\nMarie Lefèvre: J'envoie le devis jeudi.\n\n"
     "2\n00:00:03.000 --> 00:00:04.000\nBruno Tremblay (he/him): Merci.",
     "Zoom text": "[Marie Lefèvre] 10:02:11\nJ'envoie le devis jeudi.\n\n[Bruno Tremblay] 10:02:15\nMerci.",
-    "Meet text": "00:05:00\n\nMarie Lefèvre: J'envoie le devis jeudi.\nBruno Tremblay: Merci.\n"
-    "Transcription ended after 00:05:10",
+    "Meet text": "Point - Transcript\n00:05:00\n\nMarie Lefèvre: J'envoie le devis jeudi.\n"
+    "Bruno Tremblay: Merci.\nTranscription ended after 00:05:10",
     "Meet srt": "1\n00:00:01,000 --> 00:00:02,000\n(Marie Lefèvre)\nJ'envoie le devis jeudi.\n\n"
     "2\n00:00:03,000 --> 00:00:04,000\n(Bruno Tremblay)\n<i>Merci.</i>",
     "timed lines": "[00:01:02] Marie Lefèvre: J'envoie le devis jeudi.\n00:01:09 Bruno Tremblay: Merci.",
@@ -46,6 +46,29 @@ def cue(text):
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_every_format_gives_the_same_turns(name, line_end):
     assert said("\ufeff" + FORMATS[name].replace("\n", line_end)) == EXCHANGE
+
+
+@pytest.mark.parametrize("name", [name for name in FORMATS if name != "older Teams text"])
+def test_an_empty_line_after_every_line_changes_nothing(name):
+    assert said(FORMATS[name].replace("\n", "\n\n")) == EXCHANGE
+
+
+@pytest.mark.parametrize("name", ["Teams vtt", "Teams text", "Zoom vtt", "Zoom text", "Meet srt"])
+@pytest.mark.parametrize("shown", ["{} (Invité)", "{} | Acme", "{} - Acme", "\u202a{}\u202c"])
+def test_a_display_name_gives_its_person(name, shown):
+    text = FORMATS[name].replace("Marie Lefèvre", shown.format("Marie Lefèvre"))
+    assert said(transcript_text("t.txt", text.encode())) == EXCHANGE
+
+
+@pytest.mark.parametrize(
+    "text", ["Marie Lefèvre - Budget : en hausse", cue("<v Marie Lefèvre - Bruno Tremblay>Oui.")]
+)
+def test_a_topic_or_a_second_person_is_no_company(text):
+    assert [speaker for speaker, _ in said(text)] != ["Marie Lefèvre"]
+
+
+def test_notes_typed_below_pasted_cues_are_nobody_s_speech():
+    assert said(cue("<v Marie>Oui.</v>\n\nJe le fais.")) == [("Marie", "Oui."), (None, "Je le fais.")]
 
 
 def test_a_sentence_cut_across_cues_keeps_its_lines():

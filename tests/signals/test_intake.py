@@ -1,3 +1,4 @@
+import json
 from datetime import date
 
 import pytest
@@ -87,3 +88,21 @@ def test_automated_mail_is_reduced_to_a_short_record(home, signals, subject, kep
                 ws, id="<1@shop>", day=date(2026, 10, 11), sender="Bazar", subject=subject, text=BODY
             )
     assert [(each["kind"], each["text"]) for each in signals.all("Bazar")] == kept
+
+
+TWO = [{"text": "Théière\0", "kind": "Wish ", "at": None}, {"text": "Chaussettes", "stream": "Received"}]
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        json.dumps(TWO).encode(),
+        "\n".join(json.dumps(each, indent=2) for each in TWO).encode(),
+        "\r\n".join(map(json.dumps, TWO)).encode("utf-16"),
+    ],
+    ids=["list", "indented", "PowerShell"],
+)
+def test_json_is_read_as_tools_and_phones_write_it(signals, sent):
+    status, printed, _ = signals.pipe(sent)
+    found = [(each["text"], each["stream"]) for each in printed]
+    assert (status, found) == (0, [("Théière", "produced"), ("Chaussettes", "received")])

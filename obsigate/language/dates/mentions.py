@@ -116,7 +116,8 @@ def _apply_offset(text: Text, span: _Span, floor: int) -> None:
 
 
 def _add_times(text: Text, span: _Span, floor: int) -> None:
-    if times.ROLES.isdisjoint(roles_in(text.letters[: span.start] + text.letters[span.end :])):
+    around = text.letters[max(0, span.start - 30) : span.start] + text.letters[span.end : span.end + 30]
+    if times.ROLES.isdisjoint(roles_in(around)):
         return
     if after := text.starting(times.AFTER_DAY, span.end):
         span.end = after.end

@@ -6,6 +6,7 @@ import re
 TIMING = re.compile(r"\s*(?:\d+:)?\d+:\d+[.,]\d+\s*-->\s*\d")
 _HEADER = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
 _IDENTIFIER = re.compile(r"(?:[\w/-]{0,80}[/-])?\d+")
+_NAME_ALONE = re.compile(r"\(.{1,80}\)\s*")
 _VOICE = re.compile(r"<v(?:\.[\w.-]+)?\s+([^<>]{1,80})>")
 _TAG = re.compile(r"<rt>[^<>]{0,80}|</?[a-z0-9][^<>]{0,80}>|\{\\[^{}]{1,40}\}")
 
@@ -19,7 +20,8 @@ def cue_lines(lines: list[str]) -> dict[int, list[tuple[str | None, str]]]:
     for before, index, after in zip([-1, *filled], filled, [*filled[1:], -1], strict=False):
         line = lines[index].strip()
         # Pasting may leave an empty line after every line, which then ends no cue.
-        if index > before + 1 and before not in timings and not (line.endswith("</v>") or "<v " in line):
+        awaits_speech = before in timings or _NAME_ALONE.fullmatch(lines[before])
+        if index > before + 1 and not (awaits_speech or line.endswith("</v>") or "<v " in line):
             inside = None
         if index in timings:
             inside, found[index] = "cue", []
