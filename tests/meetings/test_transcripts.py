@@ -48,7 +48,7 @@ def test_every_format_gives_the_same_turns(name, line_end):
     assert said("\ufeff" + FORMATS[name].replace("\n", line_end)) == EXCHANGE
 
 
-@pytest.mark.parametrize("name", [name for name in FORMATS if name != "older Teams text"])
+@pytest.mark.parametrize("name", FORMATS)
 def test_an_empty_line_after_every_line_changes_nothing(name):
     assert said(FORMATS[name].replace("\n", "\n\n")) == EXCHANGE
 

@@ -35,8 +35,11 @@ def read_turns(text: str, is_person: Callable[[str], bool]) -> list[Turn]:
     speakers = speakers_among((label[0] for label in labels if label), len(lines), is_person)
     turns: list[Turn] = []
     floor: str | None = None  # who speaks on the lines that have no label
+    said_in_cue = False
     for line, label in zip(lines, labels, strict=True):
         turn = line.turn
+        if said_in_cue and not line.in_cue:
+            floor = None
         if label and label[0] in speakers and (label[1] or turn.form == "text"):
             turn = replace(turn, speaker=label[0], text=label[1])
             floor = turn.speaker if line.in_cue or not turn.text else None
@@ -47,6 +50,7 @@ def read_turns(text: str, is_person: Callable[[str], bool]) -> list[Turn]:
             floor = None
         elif floor and not (label and line.in_cue and label[0].istitle()):
             turn = replace(turn, speaker=floor)
+        said_in_cue = line.in_cue and bool(turn.text)
         if turn.text:
             _append(turns, replace(turn, text=_SPACES.sub(" ", turn.text)), line.in_cue)
     return turns
