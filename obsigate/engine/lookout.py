@@ -50,6 +50,7 @@ class Lookout:
         """A network drive raises no error: it just says nothing of changes made elsewhere."""
         ws, self._rescan = self._engine.ws, True
         with suppress(Problem), self._engine.locked():  # The pass that follows reports any problem.
+            ws.index.catch_up()
             before = ws.index.cursor
             ws.index.refresh()
             found, self._rescan = ws.index.changes(before), ws.index.cursor != before

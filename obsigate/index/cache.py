@@ -34,6 +34,7 @@ class Cache:
         self._own_folder = own_folder
         self._recogniser: tuple[str, Recogniser] | None = None
         self.listing: Row = ()  # differs whenever a link may resolve, or be written, differently
+        self._cursor = ""
         self._about_names: dict[object, Any] = {}
         try:
             self._db = connect(file)
@@ -50,14 +51,18 @@ class Cache:
         self.catch_up()
 
     def catch_up(self) -> None:
-        """Take account of the files that any process has seen come or go."""
-        if self.listing != (listing := self._rows("SELECT identity, listing FROM state")[0]):
-            self.listing, self._about_names = listing, {}
+        """Take account of what any process has seen in the vault."""
+        ((identity, listing, generation),) = self._rows("SELECT identity, listing, generation FROM state")
+        self._cursor = f"{identity}:{generation}"
+        if self.listing != (identity, listing):
+            self.listing, self._about_names = (identity, listing), {}
 
     @property
     def cursor(self) -> str:
-        """Moves when, and only when, something changed."""
-        return "{}:{}".format(*self._rows("SELECT identity, generation FROM state")[0])
+        """Moves when, and only when, a refresh or `catch_up` finds that something changed."""
+        if not self._cursor:
+            self.catch_up()
+        return self._cursor
 
     def changes(self, since: str | None) -> Changes:
         generation = self._generation(since)
@@ -139,7 +144,7 @@ class Cache:
                 if not is_damage(error):
                     raise
             self._db = start_afresh(self._db, self.file)
-            self._about_names.clear()
+            self._about_names, self._cursor = {}, ""
             self._refresh([""], None)
             return action()
         except sqlite3.OperationalError as error:

@@ -165,12 +165,10 @@ class Index(Cache):
 
     def files(self, suffixes: Iterable[str], folder: str = "") -> list[str]:
         """The files under a folder that end in one of the suffixes, such as `.m4a`."""
-        query = """SELECT path FROM files WHERE digest IS NOT NULL AND path > ? AND path < ?
-            AND EXISTS (SELECT 1 FROM json_each(?) WHERE substr(name, -length(value)) = value)
-            ORDER BY path"""
-        return self._column(
-            query, *under(folder.strip("/")), json.dumps([suffix.lower() for suffix in suffixes])
-        )
+        endings = [f"%{suffix}" for suffix in suffixes]
+        query = f"""SELECT path FROM files WHERE digest IS NOT NULL AND path > ? AND path < ?
+            AND ({" OR ".join(["name LIKE ?"] * len(endings))}) ORDER BY path"""
+        return self._column(query, *under(folder.strip("/")), *endings)
 
     def _linking(self, path: str) -> list[int]:
         """Links are resolved when asked for, as any new file may change where they lead."""

@@ -4,20 +4,22 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import PurePath
 
 from obsigate.errors import Problem
 from obsigate.index.database import under
+from obsigate.index.reading import Reading, Stale, read
 from obsigate.index.recogniser import Recogniser
-from obsigate.index.tables import Tables, fingerprint
+from obsigate.index.tables import Tables
 from obsigate.vault.names import caseless, is_conflict_copy, is_note
-from obsigate.vault.note import Note
 from obsigate.vault.scan import printable, scan
-from obsigate.vault.vault import Vault, decode, read_bytes
+from obsigate.vault.vault import Vault
 
 Progress = Callable[[int, int], None]
 
+SHARED_FROM = 2000  # files: fewer are read before another process has started
 _SECOND = 1_000_000_000
 _PROGRESS_STEP = 100
 
@@ -38,10 +40,8 @@ class Refresh:
         for scope in scopes:
             self._compare(scope, stale, gone)
         stale = list(dict.fromkeys(stale))  # Linux lets two names differ by their Unicode form alone.
-        for done, path in enumerate(stale):
-            if progress and done % _PROGRESS_STEP == 0:
-                progress(done, len(stale))
-            self._update(path)
+        for reading in self._readings(stale, progress):
+            self._store(reading)
         if progress and stale:
             progress(len(stale), len(stale))
         for path in gone:
@@ -71,40 +71,46 @@ class Refresh:
                     self.problems.append(found)
         gone += [path for path in known if not _within(path, unknown)]
 
-    def _update(self, path: str) -> None:
-        file = f"{self.vault.root}/{path}" if path.isascii() else self.vault.file(path)
-        try:
-            status = os.stat(file)  # noqa: PTH116 - a Path for each note slows a first index
-        except OSError:
-            return  # it changed since the scan: the next one settles it
-        stamp = None if self._may_change_unseen(status) else _stamp(status)
-        if self.recogniser.skips(path):
-            self.tables.put(path, stamp, status.st_mtime, None)
-        elif is_conflict_copy(path):
-            self.problems.append(Problem("vault.conflict_copy", path=path))
-            self.tables.put(path, None, status.st_mtime, None)
-        elif not is_note(path):
-            self.tables.put(path, stamp, status.st_mtime, f"{status.st_size}:{status.st_mtime_ns}")
-        else:
+    def _readings(self, paths: list[str], progress: Progress | None) -> Iterator[Reading | Problem]:
+        work, notes = partial(read, self.vault.settings, self.recogniser), self._notes_among(paths, progress)
+        if len(paths) < SHARED_FROM:
+            return map(work, notes)
+        from obsigate.index.cores import map_on_cores
+
+        return map_on_cores(work, notes)
+
+    def _notes_among(self, paths: list[str], progress: Progress | None) -> Iterator[Stale]:
+        """The other files are recorded on the way."""
+        for done, path in enumerate(paths):
+            if progress and done % _PROGRESS_STEP == 0:
+                progress(done, len(paths))
+            file = f"{self.vault.root}/{path}" if path.isascii() else str(self.vault.file(path))
             try:
-                self._read(path, read_bytes(file, path, status), stamp, status.st_mtime)
-            except Problem as problem:
-                self.problems.append(problem)
-                self.tables.keep(path)
+                status = os.stat(file)  # noqa: PTH116 - a Path for each note slows a first index
+            except OSError:
+                continue  # it changed since the scan: the next one settles it
+            stamp = None if self._may_change_unseen(status) else _stamp(status)
+            if self.recogniser.skips(path):
+                self.tables.put(path, stamp, status.st_mtime, None)
+            elif is_conflict_copy(path):
+                self.problems.append(Problem("vault.conflict_copy", path=path))
+                self.tables.put(path, None, status.st_mtime, None)
+            elif not is_note(path):
+                self.tables.put(path, stamp, status.st_mtime, f"{status.st_size}:{status.st_mtime_ns}")
+            else:
+                known = self.tables.known(path)
+                yield Stale(path, file, status, stamp, known.content if known else None)
 
-    def _read(self, path: str, data: bytes, stamp: int | None, modified: float) -> None:
-        content = fingerprint(data)
-        if (known := self.tables.known(path)) and known.content == content:
-            self.tables.restamp(known, stamp, modified)
+    def _store(self, reading: Reading | Problem) -> None:
+        if isinstance(reading, Problem):
+            self.problems.append(reading)
+            self.tables.keep(reading.path or "")
             return
-        from obsigate.index.extract import extract  # the language tools are slow to import
-
-        text = decode(data, path)
-        try:
-            found = extract(Note(path, text, self.vault.settings), self.recogniser)
-        except Exception as error:  # One bad note never stops a pass.
-            raise Problem("vault.not_understood", path=path, cause=type(error).__name__) from error
-        self.tables.put(path, stamp, modified, found.digest if found else None, content, found)
+        path, stamp, modified, content, found = reading
+        if content is None:
+            self.tables.restamp(path, stamp, modified)
+        else:
+            self.tables.put(path, stamp, modified, found.digest if found else None, content, found)
 
     def _may_change_unseen(self, status: os.stat_result) -> bool:
         """A second save within one tick of the file system's clock leaves the same stamp."""

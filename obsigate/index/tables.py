@@ -11,7 +11,7 @@ from obsigate.vault.names import caseless, file_name
 
 Row = tuple[Any, ...]
 
-_BATCH_FILES = 2000
+_BATCH_FILES = 500
 _BATCH_CHARACTERS = 5_000_000
 
 
@@ -58,8 +58,8 @@ class Tables:
         row = None if self.was_empty else self.db.execute(query, (path,)).fetchone()
         return Known(*row) if row else None
 
-    def restamp(self, known: Known, stamp: int | None, modified: float) -> None:
-        self.db.execute("UPDATE files SET stamp = ?, modified = ? WHERE id = ?", (stamp, modified, known.id))
+    def restamp(self, path: str, stamp: int | None, modified: float) -> None:
+        self.db.execute("UPDATE files SET stamp = ?, modified = ? WHERE path = ?", (stamp, modified, path))
 
     def keep(self, path: str) -> None:
         """An unreadable note stays as it was, and is tried again at the next refresh."""

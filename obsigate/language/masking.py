@@ -91,7 +91,11 @@ _LABEL = (
     r"\b(?: is| est)?[\s.:*\"']{0,5})\Z"
 )
 _ANY_NUMBER = rf"(?!{_DATE})\(?\+?\d{_digits('6,14')}{_NUMBER_ENDS}"
-_NUMERIC_STRETCH = re.compile(r"[+(\d][\d+() ./\u00a0\u2009\u202f\u200b\u2010-\u2013-]{6,}")
+# The first class only spares the search a look at the Unicode category of each letter.
+_NUMERIC_STRETCH = re.compile(
+    r"[^\0-')*,-/:-\u065f](?<=[+(\d])[\d+() ./\u00a0\u2009\u202f\u200b\u2010-\u2013-]{6,}"
+)
+_ANY_SIGN = re.compile(r"[\d@]|(?i:arobase| dot |at[\])}])")  # No contact is without one.
 _OTHER_DIGIT = re.compile(r"[^\D0-9]")
 _JUST_A_DATE = re.compile(rf"\(?{_DATE}\D*")
 _CLOCK = r"(?:[-_ ]?(?:[01]\d|2[0-3])(?:[-.]?[0-5]\d){0,2})?"
@@ -110,7 +114,9 @@ def find_contacts(text: str) -> list[Contact]:
 
 
 def mask(text: str) -> str:
-    return _mask_line(text) if len(text) < _LINE else _mask(text)
+    if len(text) >= _LINE:
+        return _mask(text)
+    return _mask_line(text) if _ANY_SIGN.search(text) else text
 
 
 def _mask(text: str) -> str:
@@ -141,7 +147,7 @@ def _mask_once(text: str) -> str:
 
 def _emails(text: str) -> Iterator[Contact]:
     lowered = text.lower()
-    is_spelt = any(sign in lowered for sign in ("arobase", " dot ", "at]", "at)", "at}", "@"))
+    is_spelt = "arobase" in lowered or " dot " in lowered or any(_closes_an_at(lowered, end) for end in "])}")
     for domain in _compiled(_SPELT_DOMAIN).finditer(text) if is_spelt else ():
         if local := _compiled(_SPELT_LOCAL_PART).search(text, max(0, domain.start() - 72), domain.start()):
             yield Contact("email", local[1] + domain[0], local.start(), domain.end())
@@ -152,6 +158,10 @@ def _emails(text: str) -> Iterator[Contact]:
         local = _LOCAL_PART.search(text, max(0, at - 72), at)
         if local and domain[1].lower() not in _FILE_TYPES:
             yield Contact("email", local[1].replace("\\", "") + domain[0], local.start(), domain.end())
+
+
+def _closes_an_at(text: str, bracket: str) -> bool:
+    return bracket in text and (f"at{bracket}" in text or f"@{bracket}" in text)
 
 
 def _phones(text: str) -> Iterator[Contact]:

@@ -1,4 +1,3 @@
-import json
 import secrets
 import sqlite3
 from collections.abc import Iterator
@@ -12,7 +11,7 @@ from obsigate.errors import Problem
 from obsigate.store.cipher import Cipher
 from obsigate.store.migrations import migrate
 from obsigate.store.private import close_to_others
-from obsigate.store.table import R, Table, to_sql
+from obsigate.store.table import R, Table, from_json, to_json, to_sql
 
 FILE_NAME = "assistant.sqlite3"
 _ID_LETTERS = b"abcdefghijkmnpqrstuvwxyz23456789" * 8  # one for each value of a byte
@@ -54,7 +53,7 @@ class Store:
         return self._tables[row_type]
 
     def execute(self, sql: str, *values: object) -> sqlite3.Cursor:
-        return self.connection.execute(sql, [to_sql(value) for value in values])
+        return self.connection.execute(sql, tuple(map(to_sql, values)))
 
     @contextmanager
     def transaction(self, *, commit: bool = True) -> Iterator[None]:
@@ -74,11 +73,11 @@ class Store:
     def recall(self, name: str, default: Any = None) -> Any:
         """A small JSON value kept by name: a cursor, a timer, a flag."""
         row = self.execute("SELECT value FROM bookmarks WHERE name = ?", name).fetchone()
-        return json.loads(row[0]) if row else default
+        return from_json(row[0]) if row else default
 
     def remember(self, name: str, value: object) -> None:
         if self.recall(name) != value:
-            self.execute("REPLACE INTO bookmarks VALUES (?, ?)", name, json.dumps(value, ensure_ascii=False))
+            self.execute("REPLACE INTO bookmarks VALUES (?, ?)", name, to_json(value))
 
     @property
     def installation(self) -> str:

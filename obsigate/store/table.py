@@ -19,25 +19,34 @@ class Row(Protocol):
 
 R = TypeVar("R", bound=Row)
 
+_DECODER = json.JSONDecoder()
+to_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def from_json(text: str) -> Any:
+    """For what `to_json` wrote, in half the time of `json.loads`."""
+    return _DECODER.raw_decode(text)[0]
+
+
 _READERS: dict[object, Callable[[Any], Any]] = {
     bool: bool,
     date: date.fromisoformat,
     datetime: datetime.fromisoformat,
     time: time.fromisoformat,
-    dict: lambda text: {} if text == "{}" else json.loads(text),
-    list: lambda text: [] if text == "[]" else json.loads(text),
+    dict: lambda text: {} if text == "{}" else from_json(text),
+    list: lambda text: [] if text == "[]" else from_json(text),
 }
 
 
 def to_sql(value: object) -> object:
-    if type(value) is str:
+    if value is None or type(value) is str or type(value) is int:
         return value
     if isinstance(value, datetime):  # In UTC, so that text order is time order.
         return value.astimezone(UTC).isoformat(timespec="seconds")
     if isinstance(value, date | time):
         return value.isoformat()
     if isinstance(value, dict | list):
-        return json.dumps(value, ensure_ascii=False)
+        return to_json(value)
     return value
 
 
@@ -61,6 +70,7 @@ class Table(Generic[R]):
         self._key = next(iter(self._columns))
         self._readers = [(name, read) for name, read in self._columns.items() if read]
         self._names = ", ".join(f'"{name}"' for name in self._columns)
+        self._by_key = f'SELECT {self._names} FROM {self._name} WHERE "{self._key}" = ?'
         updates = ", ".join(f'"{name}" = excluded."{name}"' for name in self._columns)
         self._upsert = (
             f"INSERT INTO {self._name} ({self._names}) VALUES ({', '.join('?' * len(self._columns))})"
@@ -68,7 +78,8 @@ class Table(Generic[R]):
         )
 
     def get(self, key: object) -> R | None:
-        return self.first(f'"{self._key}" = ?', key)
+        row = self._run(self._by_key, key).fetchone()
+        return self._read(row) if row else None
 
     def first(self, condition: str, *values: object) -> R | None:
         return next(iter(self.where(f"{condition} LIMIT 1", *values)), None)
@@ -91,7 +102,7 @@ class Table(Generic[R]):
         return self._run(f"DELETE FROM {self._name} WHERE {condition}", *values).rowcount
 
     def _run(self, sql: str, *values: object) -> sqlite3.Cursor:
-        return self._connection.execute(sql, [to_sql(value) for value in values])
+        return self._connection.execute(sql, tuple(map(to_sql, values)))
 
     def _read(self, row: tuple[Any, ...]) -> R:
         cells = dict(zip(self._columns, row, strict=True))

@@ -1,0 +1,71 @@
+"""Sharing a long job with the computer's other cores. This process takes its share, and can do it all."""
+
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import suppress
+from functools import cache
+from itertools import islice
+from multiprocessing import get_context, parent_process
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+MOST_WORKERS = 4  # The one process that stores the results would not keep up with more.
+_BATCH = 50
+_BATCHES_A_WORKER = 5
+_MOST_BATCHES_HELD = 50
+
+
+def map_on_cores(work: Callable[[T], R], things: Iterable[T]) -> Iterator[R]:
+    """As `map`. `work`, the things and the results must survive pickling."""
+    workers = min((os.cpu_count() or 1) - 1, MOST_WORKERS)
+    held: deque[tuple[list[T], Future[list[R]]]] = deque()
+
+    @cache
+    def pool() -> ProcessPoolExecutor:  # Not forked: the daemon has threads, and holds locks.
+        return ProcessPoolExecutor(workers, get_context("spawn"), _follow_parent)
+
+    def started(batch: list[T]) -> Future[list[R]]:
+        if sum(not future.done() for _, future in held) < workers * _BATCHES_A_WORKER:
+            with suppress(BrokenExecutor, OSError, NotImplementedError):
+                return pool().submit(_each, work, batch)
+        here: Future[list[R]] = Future()
+        here.set_result(_each(work, batch))
+        return here
+
+    def oldest() -> list[R]:
+        batch, future = held.popleft()
+        return _each(work, batch) if future.exception() else future.result()
+
+    rest = iter(things)
+    try:
+        while batch := list(islice(rest, _BATCH)):
+            held.append((batch, started(batch)))
+            while held and (held[0][1].done() or len(held) > _MOST_BATCHES_HELD):
+                yield from oldest()
+        while held:
+            yield from oldest()
+    finally:
+        if pool.cache_info().currsize:
+            pool().shutdown(wait=False, cancel_futures=True)
+
+
+def _each(work: Callable[[T], R], batch: list[T]) -> list[R]:
+    return list(map(work, batch))
+
+
+def _follow_parent() -> None:
+    """Ctrl-C is for the parent to answer, and a worker must not outlive it."""
+
+    def watch() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
