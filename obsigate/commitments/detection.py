@@ -74,7 +74,7 @@ def _to_read(ws: Workspace, since: date) -> list[str]:
     paths = [*ws.changes.removed, *ws.changes.changed]
     reading = [ws.settings.detection.lookback_days, *people.my_names(ws)]
     if ws.changes.everything or ws.store.recall("promises:settings") != reading:
-        paths = [note.path for note in ws.index.notes("person") if ws.saved_on(note) >= since]
+        paths = sorted(ws.index.last_changed("person", ws.at(since).timestamp()))
     elif ws.store.recall("promises:people") == people.revision(ws):
         return paths
     ws.store.remember("promises:settings", reading)

@@ -19,18 +19,18 @@ from obsigate.workspace.locations import PageRecord
 
 def publish(ws: Workspace, files: Files, page: Page, *, tidy: bool) -> tuple[str, str]:
     """Returns the page's path and the digest of what it now holds."""
-    record = record_of(ws, page)
-    text = files.read(record.path)
-    if text is None and page.host:
-        return record.path, ""
-    opened = open_page(ws, page, record, text)
-    base = revisions.named_by(ws, opened.disk)
-    if base is not None and page_digest(text) != record.digest:
-        files.retry(0)  # Saved since its gestures were read: writing now could erase a tick.
-    elif (block := page.render(ws, View(record.path, opened.disk.ids))) is not None:
-        text = _update(
-            ws, files, opened, hidden_in_block(ws.erased, block), base, _clearing(ws, record, tidy)
-        )
+    with ws.store.transaction():  # Its many reads then share one lock on the store.
+        record = record_of(ws, page)
+        text = files.read(record.path)
+        if text is None and page.host:
+            return record.path, ""
+        opened = open_page(ws, page, record, text)
+        if page_digest(text) != record.digest and revisions.named_by(ws, opened.disk) is not None:
+            files.retry(0)  # Saved since its gestures were read: writing now could erase a tick.
+            return record.path, page_digest(text)
+        block = page.render(ws, View(record.path, opened.disk.ids))
+    if block is not None:
+        text = _update(ws, files, opened, hidden_in_block(ws.erased, block), _clearing(ws, record, tidy))
     return record.path, page_digest(text)
 
 
@@ -41,9 +41,7 @@ def _clearing(ws: Workspace, record: PageRecord, tidy: bool) -> Clearing:
     return "tail" if new_day else "nothing"
 
 
-def _update(
-    ws: Workspace, files: Files, opened: OpenPage, block: Block, base: Revision | None, clearing: Clearing
-) -> str | None:
+def _update(ws: Workspace, files: Files, opened: OpenPage, block: Block, clearing: Clearing) -> str | None:
     record, disk = opened.record, opened.disk
     up_to_date: dict[str, object] = ws.cached("pages", None, dict)
     if clearing == "nothing" and up_to_date.get(disk.name) == (
@@ -55,6 +53,7 @@ def _update(
 
     stored = revisions.latest(ws, disk.name)
     latest = stored.revision if stored else Revision()
+    base = latest if stored and stored.token == disk.revision else revisions.named_by(ws, disk)
     tidy_id = new_id() if record.tidy_asked else record.tidy_id  # An old copy of a ticked box is spent.
     items = arrange(block.items, disk.ids, latest, clearing)
     if opened.page.tidy_box and items:

@@ -61,10 +61,11 @@ class Matter:
             return False
         if self.cast.names and not self.cast.is_named(words) and any(map(self.cast.is_somebody, words)):
             return False
+        spans = list(clauses(words))
         return any(
             self._is_ticked_off(words, span, deeds, things) or self._is_told(words, span, deeds, things)
             for deeds, things in self._readings
-            for span in clauses(words)
+            for span in spans
         )
 
     def _is_ticked_off(

@@ -1,6 +1,7 @@
 """Turns of phrase that come down to one plain verb."""
 
 import re
+from functools import lru_cache
 
 _DONE = r"(?:fait|faite|fini|termin[ée]|effectu[ée]|boucl[ée]|did|done|made|finished|completed)"
 _DEEDS = {
@@ -40,6 +41,7 @@ _IN_ACTIONS = {
 _ANYWHERE = {r"\b(?:rdv|rendez[- ]vous)\b": "rendezvous", r"\bcr\b": "compte rendu"}
 
 
+@lru_cache(maxsize=1024)  # One sentence is set against many matters.
 def plain_sentence(text: str) -> str:
     return _rewritten(text, _IN_SENTENCES)
 

@@ -84,11 +84,11 @@ def _open_items(ws: Workspace, after: int, terms: list[str] | None = None) -> li
 def _compare(ws: Workspace, items: list[OpenItem], witnesses: list[Signal]) -> None:
     holding: dict[str, list[Signal]] = {}
     for witness in witnesses:
-        for word in set(map(stem, words(witness.text))):
+        for word in _stems(witness.text):
             holding.setdefault(word, []).append(witness)
     proofs: dict[str, list[OpenItem]] = {}
     for item in items:
-        clues = set(map(stem, words(f"{item.text} {item.commitment.person if item.commitment else ''}")))
+        clues = _stems(f"{item.text} {item.commitment.person if item.commitment else ''}")
         if not clues.isdisjoint(holding):
             matter = _matter(ws, item)
             near = {each.id: each for clue in matter.clues for each in holding.get(stem(clue), ())}
@@ -100,8 +100,13 @@ def _compare(ws: Workspace, items: list[OpenItem], witnesses: list[Signal]) -> N
                 ):
                     proofs.setdefault(witness.id, []).append(item)
     for witness in reversed(witnesses):
-        for item in _unambiguous(ws, proofs.get(witness.id, []), witness):
+        for item in _unambiguous(ws, proofs[witness.id], witness) if witness.id in proofs else ():
             closing.offer(ws, item, *_citation(ws, witness))
+
+
+@lru_cache(maxsize=MOST_TASKS + MOST_WITNESSES)
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(map(stem, words(text)))
 
 
 def _unambiguous(ws: Workspace, items: list[OpenItem], witness: Signal) -> Iterator[OpenItem]:

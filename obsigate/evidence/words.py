@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from obsigate.language.text import fold, lexicon
@@ -78,6 +79,11 @@ _NO_THING |= lexicon("euros euro eur dollars bucks balles promis promised conven
 
 
 def read(sentence: str) -> list[Word]:
+    return list(_read(sentence))
+
+
+@lru_cache(maxsize=1024)  # One sentence is set against many matters.
+def _read(sentence: str) -> list[Word]:
     words = []
     for match in _TOKEN.finditer(unicodedata.normalize("NFC", sentence).replace("’", "'")):
         if match["link"]:

@@ -80,7 +80,7 @@ class Cache:
         return Changes(False, [row[0] for row in changed], [row[0] for row in removed], _renames(old, new))
 
     def mention_keys_changed(self, since: str | None) -> set[str]:
-        """The names that a changed note mentions, or used to, in its sentences or its tasks."""
+        """The names in the sentences that came, went or moved, and in the tasks of the notes that changed."""
         query = "SELECT key FROM touched_keys WHERE generation > ?"
         return set(self._column(query, self._generation(since) or 0))
 
@@ -120,7 +120,7 @@ class Cache:
             if not Refresh(self._db, self.vault, self._recogniser[1]).run(scopes, progress):
                 raise Problem("vault.all_notes_missing", root=self.vault.root, index=self.file)
 
-    def _by_names(self, question: object, answer: Callable[[], T]) -> T:
+    def by_names(self, question: object, answer: Callable[[], T]) -> T:
         """An answer that depends on file names alone holds until `catch_up` finds them changed."""
         if len(self._about_names) > _ANSWERS_KEPT:
             self._about_names.clear()

@@ -60,9 +60,8 @@ def extract(note: Note, recogniser: Recogniser) -> Extract | None:
         "task_keys": task_keys,
         "mentions": mentions,
     }
-    keys = {key for key, *_ in mentions} | {key for _, sort, key, _ in task_keys if sort == "name"}
     digest = fingerprint("\0".join([note.frontmatter, *note.outside, *note.blocks]).encode())
-    return Extract(digest, rows, keys, project_folder, note.problems)
+    return Extract(digest, rows, project_folder, note.problems)
 
 
 def _iso(day: date | None) -> str | None:

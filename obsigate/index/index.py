@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 from datetime import date, datetime
+from math import inf
 
 from obsigate.index.cache import Cache
 from obsigate.index.database import under
@@ -40,9 +41,10 @@ class Index(Cache):
         undated = f"{paths} day IS NULL ORDER BY modified DESC LIMIT ?"
         return self._column(dated, today.isoformat(), limit) + self._column(undated, limit)
 
-    def last_changed(self, kind: Kind) -> list[str]:
-        query = "SELECT path FROM notes JOIN files ON id = file WHERE kind = ? ORDER BY modified DESC, path"
-        return self._column(query, kind)
+    def last_changed(self, kind: Kind, since: float = -inf) -> list[str]:
+        query = """SELECT path FROM notes JOIN files ON id = file WHERE kind = ? AND modified >= ?
+            ORDER BY modified DESC, path"""
+        return self._column(query, kind, since)
 
     def todo_notes(self) -> list[IndexedNote]:
         return [_note(row) for row in self._rows(f"{_NOTES} WHERE todo ORDER BY +path")]
@@ -135,10 +137,10 @@ class Index(Cache):
         return self._column("SELECT path FROM files WHERE name = ? ORDER BY path", caseless(file_name))
 
     def resolve(self, target: str, source: str) -> str | None:
-        return self._by_names((target, source), lambda: resolve_link(target, source, self.named))
+        return self.by_names((target, source), lambda: resolve_link(target, source, self.named))
 
     def link(self, path: str, source: str, text: str | None = None) -> str:
-        return self._by_names(
+        return self.by_names(
             (path, source, text), lambda: format_link(path, source, text, self.vault.settings, self.named)
         )
 

@@ -20,7 +20,6 @@ class Extract(NamedTuple):
 
     digest: str
     rows: dict[str, list[Row]]  # by table, without the file's id
-    keys: set[str]  # of the names in its mentions and tasks
     project_folder: str | None
     problems: list[Problem]
 
@@ -83,8 +82,8 @@ class Tables:
             self.listing_changed = True
         file, _, previous, born, generation = known or Known(self.last_id)
         changed = digest != previous
-        if known:
-            self._forget(file, path, changed)
+        before = self._forget(file, path, changed) if known else set()
+        self._touch(before.symmetric_difference(extract.rows["mentions"] if extract else ()))
         if changed:
             self.changed, generation = True, self.generation
             if not previous:
@@ -102,8 +101,7 @@ class Tables:
         file, digest, born = self.db.execute(
             "SELECT id, digest, born FROM files WHERE path = ?", (path,)
         ).fetchone()
-        self._forget(file, path, changed=True)
-        self.db.execute("DELETE FROM files WHERE id = ?", (file,))
+        self._touch(self._forget(file, path, changed=True))
         self.listing_changed = True
         if digest:
             self._bury(path, digest, born)
@@ -142,29 +140,39 @@ class Tables:
             row = (path, problem.key, json.dumps(problem.fields))
             self.db.execute("REPLACE INTO problems VALUES (?, ?, ?, 1)", row)
         if changed:
-            self.keys |= extract.keys
+            self.keys.update(key for _, sort, key, _ in extract.rows["task_keys"] if sort == "name")
         self.project_folders.add(extract.project_folder)
 
     def _flush(self) -> None:
         for table, rows in self.pending.items():
             target = "words (rowid, name, text)" if table == "words" else table
-            self.db.executemany(f"REPLACE INTO {target} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+            # Not REPLACE, whose savepoint has FTS5 write out a small segment, to be merged later.
+            self.db.executemany(
+                f"INSERT OR IGNORE INTO {target} VALUES ({', '.join('?' * len(rows[0]))})", rows
+            )
         self.pending.clear()
         self.characters = 0
 
-    def _forget(self, file: int, path: str, changed: bool) -> None:
+    def _touch(self, mentions: set[Row]) -> None:
+        self.keys.update(key for key, *_ in mentions)
+
+    def _forget(self, file: int, path: str, changed: bool) -> set[Row]:
+        """Returns the mentions that the file had."""
+        self.db.execute("DELETE FROM files WHERE id = ?", (file,))
         note = self.db.execute("SELECT project_folder FROM notes WHERE file = ?", (file,)).fetchone()
         if not note:
-            return
+            return set()
         self.project_folders.add(note[0])
         if changed:
-            query = """SELECT key FROM mentions WHERE file = :file
-                UNION SELECT key FROM task_keys WHERE file = :file AND +kind = 'name'"""
-            self.keys.update(key for (key,) in self.db.execute(query, {"file": file}))
+            query = "SELECT key FROM task_keys WHERE file = ? AND +kind = 'name'"
+            self.keys.update(key for (key,) in self.db.execute(query, (file,)))
+        query = "SELECT key, line, day, sentence, happened FROM mentions WHERE file = ?"
+        mentions = set(self.db.execute(query, (file,)))
         for table in ("notes", "blocks", "tasks", "task_keys", "mentions"):
             self.db.execute(f"DELETE FROM {table} WHERE file = ?", (file,))
         self.db.execute("DELETE FROM words WHERE rowid = ?", (file,))
         self.db.execute("DELETE FROM problems WHERE path = ? AND parsed", (path,))
+        return mentions
 
     def _bury(self, path: str, digest: str, born: int | None) -> None:
         self.changed = True

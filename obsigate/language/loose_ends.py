@@ -31,7 +31,7 @@ class LooseEnd:
 def find_loose_ends(text: str, today: date, cast: Cast) -> list[LooseEnd]:
     found = []
     for sentence in prose_sentences(text):
-        if not (tokens.mentions(sentence, "loose") or tokens.mentions(sentence, "unsettled")):
+        if not tokens.mentions(sentence, "loose", "unsettled"):
             continue
         clauses = _parsed(sentence, today, cast)
         words = [word for clause in clauses for word in clause.words]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date
+from functools import lru_cache, partial
 
 from obsigate.index import IndexedTask, Mention
 from obsigate.language.names import is_plan, name_key
@@ -93,16 +94,21 @@ def as_row(task: IndexedTask) -> dict[str, object]:
 
 def _keys(ws: Workspace, person: Person) -> tuple[list[str], list[str]]:
     """The names that can only mean this person, and the one that does when it is a link."""
+    own = ws.cached("own names", directory.revision(ws), lambda: lru_cache(500)(partial(_own_names, ws)))
+    mine = set(map(name_key, directory.my_names(ws)))
+    sure = [key for key in own(person.id) if key not in mine]
+    return sure, [] if name_key(person.name) in sure else [name_key(person.name)]
+
+
+def _own_names(ws: Workspace, id: str) -> list[str]:
     rows = ws.store.execute(
         """WITH same AS (SELECT ?1 AS id UNION SELECT id FROM people WHERE merged_into = ?1)
-        SELECT key, EXISTS (SELECT 1 FROM person_names AS other
-            WHERE other.key = own.key AND other.rank != ?2 AND other.person_id NOT IN same)
-        FROM person_names AS own WHERE person_id IN same AND rank != ?2""",
-        *(person.id, directory.SURNAME),
-    ).fetchall()
-    mine = set(map(name_key, directory.my_names(ws)))
-    sure = [key for key, shared in rows if not shared and key not in mine]
-    return sure, [] if name_key(person.name) in sure else [name_key(person.name)]
+        SELECT key FROM person_names AS own WHERE person_id IN same AND rank != ?2 AND NOT EXISTS (
+            SELECT 1 FROM person_names AS other
+            WHERE other.key = own.key AND other.rank != ?2 AND other.person_id NOT IN same)""",
+        *(id, directory.SURNAME),
+    )
+    return [key for (key,) in rows]
 
 
 def _links_to(ws: Workspace, text: str, source: str, person: Person) -> bool:

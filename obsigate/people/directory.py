@@ -1,6 +1,8 @@
 """From a name to a person, preferring nobody to a wrong guess."""
 
 import re
+from functools import lru_cache
+from typing import NamedTuple
 
 from obsigate.errors import BadUsage, NotFound
 from obsigate.language.names import name_key
@@ -18,14 +20,19 @@ _AMONG = "person_id IN (SELECT value FROM json_each(?))"
 _REMARK = re.compile(r"\s*\([^()]*\)")
 
 
+class _Glance(NamedTuple):
+    name: str
+    path: str | None
+    frozen: bool
+
+
 def get(ws: Workspace, id: str | None) -> Person | None:
     person = ws.store[Person].get(id) if id else None
     return get(ws, person.merged_into) if person and person.merged_into else person
 
 
 def is_frozen(ws: Workspace, id: str | None) -> bool:
-    person = get(ws, id)
-    return person is not None and person.frozen
+    return _glance(ws, id).frozen
 
 
 def everyone(ws: Workspace) -> list[Person]:
@@ -77,15 +84,17 @@ def is_me(ws: Workspace, written: str) -> bool:
 
 def link(ws: Workspace, person_id: str | None, name: str | None, source: str) -> str:
     """A link to their note if they have one, else their name."""
-    person = get(ws, person_id)
-    if person and person.path:
-        return ws.link(person.path, source, person.name)
-    return inert(person.name if person else name or "")
+    person = _glance(ws, person_id)
+    return ws.link(person.path, source, person.name) if person.path else inert(person.name or name or "")
 
 
 def revision(ws: Workspace) -> str:
     """Changes whenever a name may resolve differently, or a profile has changed."""
     return str(ws.store.recall("people"))
+
+
+def revise(ws: Workspace) -> None:
+    ws.store.remember("people", new_id())
 
 
 def save(ws: Workspace, *people: Person) -> None:
@@ -98,13 +107,13 @@ def save(ws: Workspace, *people: Person) -> None:
     rows = [(key, id, rank) for id, person in latest.items() for key, rank in _keys(person).items() if key]
     ws.store.connection.executemany("INSERT INTO person_names VALUES (?, ?, ?)", rows)
     touch_names(ws, *latest)
-    ws.store.remember("people", new_id())
+    revise(ws)
 
 
 def delete(ws: Workspace, person: Person) -> None:
     touch_names(ws, person.id)
     ws.store[Person].delete(person.id)
-    ws.store.remember("people", new_id())
+    revise(ws)
 
 
 def touch_names(ws: Workspace, *ids: str) -> None:
@@ -112,6 +121,16 @@ def touch_names(ws: Workspace, *ids: str) -> None:
     ws.store.execute(
         f"INSERT OR IGNORE INTO touched_names SELECT key FROM person_names WHERE {_AMONG}", list(ids)
     )
+
+
+def _glance(ws: Workspace, id: str | None) -> _Glance:
+    """What each line of each page asks about its person."""
+
+    def read(id: str | None) -> _Glance:
+        person = get(ws, id)
+        return _Glance(person.name, person.path, person.frozen) if person else _Glance("", None, False)
+
+    return ws.cached("glances", revision(ws), lambda: lru_cache(2000)(read))(id)
 
 
 def _link_target(written: str) -> str | None:

@@ -18,7 +18,8 @@ from obsigate.workspace.locations import free_path
 def follow(ws: Workspace) -> None:
     people = ws.store[Person]
     for old, new in ws.changes.renamed.items():
-        ws.store.execute("UPDATE OR IGNORE people SET path = ? WHERE path = ?", new, old)
+        if ws.store.execute("UPDATE OR IGNORE people SET path = ? WHERE path = ?", new, old).rowcount:
+            directory.revise(ws)
     if ws.changes.everything:
         notes = {note.path: note for note in ws.index.notes("person")}
         known = people.where("path IS NOT NULL")

@@ -55,7 +55,12 @@ def birthday(ws: Workspace, written: str) -> str:
 
 
 def _block(ws: Workspace, path: str, added: dict[str, list[str]], links: object) -> Block:
-    shown = sorted(_entry(ws, row, path, links) for row in _chosen(ws, list(added)))
+    revisions = (directory.revision(ws), activity.revision(ws))
+    others, total = ws.cached("people met last", revisions, lambda: _met_last(ws))
+    first = _rows(
+        ws, "id IN (SELECT value FROM json_each(?)) ORDER BY last_interaction DESC, name", list(added)
+    )
+    shown = sorted(_entry(ws, row, path, links) for row in list((first | others).values())[:MOST_PEOPLE])
     entries, names = [], []
     for _, id, name, facts in shown:
         if lines := facts + added.get(id, []):
@@ -64,26 +69,24 @@ def _block(ws: Workspace, path: str, added: dict[str, list[str]], links: object)
             names.append(f"- {name}")
     if names and entries:
         entries += [f"### {ws.t('people.others')}", ""]
-    people = ws.store[Person]
-    if hidden := people.count() - people.count("merged_into NOT NULL") - len(shown):
+    if hidden := total - len(shown):
         names += ["", ws.t("people.more", count=hidden)]
     return Block([ws.t("people.hint")], outro=entries + names or [ws.t("people.none")])
 
 
-def _chosen(ws: Workspace, first: list[str]) -> list[tuple[Any, ...]]:
-    """The stored rows of whoever has a place. Each query follows an index, so that none sorts everybody."""
-    rows: dict[str, tuple[Any, ...]] = {}
-    for condition, *values in (
-        ("id IN (SELECT value FROM json_each(?)) ORDER BY last_interaction DESC, name", first),
-        ("last_interaction > '' ORDER BY last_interaction DESC, name",),
-        ("last_interaction IS NULL ORDER BY name COLLATE NOCASE",),
-    ):
-        if len(rows) < MOST_PEOPLE:
-            query = f"""SELECT id, name, path, profile, given, interactions, tasks
-                FROM people LEFT JOIN person_activity ON id = person_id
-                WHERE merged_into IS NULL AND {condition} LIMIT {MOST_PEOPLE}"""
-            rows |= {row[0]: row for row in ws.store.execute(query, *values)}
-    return list(rows.values())[:MOST_PEOPLE]
+def _met_last(ws: Workspace) -> tuple[dict[str, tuple[Any, ...]], int]:
+    """And how many people there are. Each query follows an index, so that none sorts everybody."""
+    rows, people = _rows(ws, "last_interaction > '' ORDER BY last_interaction DESC, name"), ws.store[Person]
+    if len(rows) < MOST_PEOPLE:
+        rows |= _rows(ws, "last_interaction IS NULL ORDER BY name COLLATE NOCASE")
+    return rows, people.count() - people.count("merged_into NOT NULL")
+
+
+def _rows(ws: Workspace, condition: str, *values: object) -> dict[str, tuple[Any, ...]]:
+    query = f"""SELECT id, name, path, profile, given, interactions, tasks
+        FROM people LEFT JOIN person_activity ON id = person_id
+        WHERE merged_into IS NULL AND {condition} LIMIT {MOST_PEOPLE}"""
+    return {row[0]: row for row in ws.store.execute(query, *values)}
 
 
 def _entry(ws: Workspace, row: tuple[Any, ...], path: str, links: object) -> _Entry:

@@ -1,7 +1,7 @@
 """What matters now: short records in three streams, linked to each other and scored by their surroundings."""
 
 from obsigate.signals.ledger import erase, erase_person
-from obsigate.signals.salience import of_commitment, of_task
+from obsigate.signals.salience import commitment_score, task_score
 from obsigate.signals.scores import reasons
 from obsigate.signals.signal import Signal
 from obsigate.signals.sources import asked, from_mail
@@ -9,10 +9,10 @@ from obsigate.signals.sources import asked, from_mail
 __all__ = [
     "Signal",
     "asked",
+    "commitment_score",
     "erase",
     "erase_person",
     "from_mail",
-    "of_commitment",
-    "of_task",
     "reasons",
+    "task_score",
 ]

@@ -1,13 +1,13 @@
 """Finding a signal's neighbours. Every search is bounded, so its cost does not grow with the store."""
 
-import json
 from collections import defaultdict
 from datetime import timedelta
+from functools import lru_cache
 from typing import Literal
 
 from obsigate.signals.signal import AMBIENT, Signal
 from obsigate.signals.terms import GIST, LINK, PERSON, TAG, is_telling, is_word
-from obsigate.store.table import to_sql
+from obsigate.store.table import from_json, to_sql
 from obsigate.workspace import Workspace
 
 LinkType = Literal["temporal_proximity", "semantic_match", "causal_likely"]
@@ -78,7 +78,7 @@ def _by_meaning(ws: Workspace, signal: Signal) -> dict[str, str]:
             shared[other].append(term)
     if not shared:
         return {}
-    ranked = []
+    ranked, ours, today = [], {term for term in signal.terms if term[0] != GIST}, ws.today.isoformat()
     for other, terms, day, resolved, at in ws.store.execute(
         """SELECT id, terms, day, resolved, at FROM signals
         WHERE id IN (SELECT value FROM json_each(?)) AND kind != 'music'
@@ -86,9 +86,9 @@ def _by_meaning(ws: Workspace, signal: Signal) -> dict[str, str]:
         *(list(shared), signal.ref),
     ):
         best = max(shared[other], key=lambda term: (strength(term), term[0] == LINK, len(term)))
-        again = _is_same_matter(signal, json.loads(terms))
+        again = len(ours & (theirs := _matter(terms))) >= SAME_MATTER * len(ours | theirs)
         # What has no date gains most from an event to come, and an event is for what has none.
-        coming = bool(day) and day >= ws.today.isoformat()
+        coming = bool(day) and day >= today
         rank = (coming != bool(signal.day), again, not resolved, sum(map(strength, shared[other])), at)
         ranked.append((rank, other, GIST if again else best))
     return {other: term for _, other, term in sorted(ranked, reverse=True)[:most]}
@@ -105,9 +105,9 @@ def _sharing(ws: Workspace, term: str, span: list[object], each_way: int) -> lis
     return list(dict.fromkeys(nearest("DESC", first, at, each_way) + nearest("ASC", at, last, each_way)))
 
 
-def _is_same_matter(signal: Signal, terms: dict[str, str]) -> bool:
-    ours, theirs = ({term for term in each if term[0] != GIST} for each in (signal.terms, terms))
-    return len(ours & theirs) >= SAME_MATTER * len(ours | theirs)
+@lru_cache(maxsize=1024)
+def _matter(stored_terms: str) -> frozenset[str]:
+    return frozenset(term for term in from_json(stored_terms) if term[0] != GIST)
 
 
 def _by_time(ws: Workspace, signal: Signal) -> list[str]:

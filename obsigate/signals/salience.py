@@ -14,17 +14,22 @@ WORTH_A_LINE = 6
 MOST_LINES = 3
 
 
-def of_task(ws: Workspace, task: IndexedTask) -> Signal | None:
-    return ws.store[Signal].first("key = ?", notes.key(task.path, "task", task.description))
+def task_score(ws: Workspace, task: IndexedTask) -> float:
+    return _score(ws, notes.key(task.path, "task", task.description))
 
 
-def of_commitment(ws: Workspace, commitment: Commitment) -> Signal | None:
-    return ws.store[Signal].first("key = ?", f"commitment:{commitment.id}")
+def commitment_score(ws: Workspace, commitment: Commitment) -> float:
+    return _score(ws, f"commitment:{commitment.id}")
+
+
+def _score(ws: Workspace, key: str) -> float:
+    found = ws.store.execute("SELECT score FROM signals WHERE key = ?", key).fetchone()
+    return found[0] if found else 0
 
 
 def _salient(ws: Workspace) -> list[Signal]:
     """One for each matter. Events, commitments, what is due and answered cards have their own places."""
-    best = ws.store[Signal].where(
+    best = ws.store[Signal].each(
         """score >= ? AND stream != 'context' AND kind != 'commitment'
         AND (kind = 'task' AND day <= ?) IS NOT 1 AND NOT EXISTS (
             SELECT 1 FROM cards WHERE origin_ref = signals.ref AND origin_quote = signals.text

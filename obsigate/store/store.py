@@ -38,7 +38,8 @@ class Store:
         try:
             migrate(self.connection, self.file)
             self.connection.executescript(
-                "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON"
+                "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON;"
+                "PRAGMA temp_store = MEMORY"  # or each savepoint is copied to a temporary file
             )
         except sqlite3.DatabaseError as error:
             self.close()

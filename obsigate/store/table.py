@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import Field, fields
 from datetime import UTC, date, datetime, time
 from functools import cache
@@ -46,7 +46,7 @@ def to_sql(value: object) -> object:
     if isinstance(value, date | time):
         return value.isoformat()
     if isinstance(value, dict | list):
-        return to_json(value)
+        return to_json(value) if value != {} else "{}"
     return value
 
 
@@ -82,11 +82,15 @@ class Table(Generic[R]):
         return self._read(row) if row else None
 
     def first(self, condition: str, *values: object) -> R | None:
-        return next(iter(self.where(f"{condition} LIMIT 1", *values)), None)
+        return next(self.each(f"{condition} LIMIT 1", *values), None)
 
     def where(self, condition: str = "1", *values: object) -> list[R]:
+        return list(self.each(condition, *values))
+
+    def each(self, condition: str, *values: object) -> Iterator[R]:
+        """Rows are fetched at once, and decoded as they are asked for."""
         rows = self._run(f"SELECT {self._names} FROM {self._name} WHERE {condition}", *values)
-        return [self._read(row) for row in rows]
+        return map(self._read, rows.fetchall())
 
     def count(self, condition: str = "1", *values: object) -> int:
         return int(self._run(f"SELECT count(*) FROM {self._name} WHERE {condition}", *values).fetchone()[0])

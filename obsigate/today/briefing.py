@@ -109,8 +109,8 @@ def _reminders(ws: Workspace, path: str) -> list[str]:
         return f"{when} · {ws.carried(reminder.text, reminder.path, path)}{source}"
 
     every = day.reminders(ws)
-    overdue = {(task.path, task.description) for task in day.overdue_tasks(ws)[:MOST_LINES]}
-    past = (each for each in reversed(every) if ws.day_of(each.at) < ws.today)
+    past = [each for each in reversed(every) if ws.day_of(each.at) < ws.today]
+    overdue = {(task.path, task.description) for task in day.overdue_tasks(ws)[:MOST_LINES]} if past else ()
     earlier = [each for each in past if (each.path, each.text) not in overdue]
     return [f"- {line(each)}" for each in every if ws.day_of(each.at) == ws.today] + bullets(
         ws, earlier, line

@@ -37,7 +37,7 @@ def commitments_due(ws: Workspace) -> list[Commitment]:
     due = ws.store[Commitment].where(
         "status = 'open' AND later_until IS NULL AND due <= ? ORDER BY rowid", ws.today
     )
-    return sorted(due, key=lambda each: (each.due, -_score(signals.of_commitment(ws, each))))
+    return sorted(due, key=lambda each: (each.due, -signals.commitment_score(ws, each)))
 
 
 def overdue_tasks(ws: Workspace) -> list[IndexedTask]:
@@ -132,11 +132,7 @@ def _ranked(ws: Workspace, tasks: list[IndexedTask]) -> list[IndexedTask]:
     """A task carried through several notes comes once, from the latest."""
     distinct = {(task.description, task.due): task for task in sorted(tasks, key=lambda t: t.day or date.min)}
     latest = sorted(distinct.values(), key=lambda task: task.due or ws.today, reverse=True)
-    return sorted(latest[:_SCORED], key=lambda task: -_score(signals.of_task(ws, task))) + latest[_SCORED:]
-
-
-def _score(signal: signals.Signal | None) -> float:
-    return signal.score if signal else 0
+    return sorted(latest[:_SCORED], key=lambda task: -signals.task_score(ws, task)) + latest[_SCORED:]
 
 
 def _kept(ws: Workspace, name: str, query: Callable[[str | None], list[IndexedTask]]) -> list[IndexedTask]:

@@ -17,6 +17,7 @@ from obsigate.vault.tasks import CHECKBOX, Task, parse_task
 _MARKER = re.compile(r"^[ \t]*+<!--[ \t]*+obsigate:(begin|end)[ \t]++([^\s>]+?)(?=\s|-->|\Z).*", re.MULTILINE)
 _MARKER_SIGN = re.compile(r"obsigate:.*")  # far quicker to find than the start of each line
 _DRAWING = re.compile(r"^#{1,2} Excalidraw Data[ \t]*$", re.MULTILINE)
+_FENCE_SIGN = re.compile("```|~~~")
 _FIELD_SIGN = re.compile("::")
 _TITLE_SIGN = re.compile(r"#[ \t]|^[ \t>]*+[-=]++[ \t]*+$|#$", re.MULTILINE)
 _TABLE_ROW = re.compile(r"^[ \t]*+\|.*", re.MULTILINE)
@@ -181,7 +182,7 @@ class Note:
 
     def _managed(self, body: str) -> Iterator[tuple[str, int, int]]:
         """The name and span of each managed block."""
-        fences = self._parse(body).fences if "```" in body or "~~~" in body else []
+        fences = self._parse(excerpt(body, _FENCE_SIGN)).fences if "```" in body or "~~~" in body else []
         fenced = {line for fence in fences for line in fence}
         name, start, line, counted = None, 0, 1, 0
         starts = (body.rfind("\n", 0, sign.start()) + 1 for sign in _MARKER_SIGN.finditer(body))

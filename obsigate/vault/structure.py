@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 MAX_NESTING = 50
 _LEVELS = 2 * MAX_NESTING + 2  # a list and its item are one level each
 _FRESH_START = re.compile(r"(?<=\n\n)(?=[^ \t\n])")
-_SPANS_EMPTY_LINES = re.compile(r"```|~~~|%%|<(?:[!?]|(?i:script|pre|style|textarea))")
+_SPANS_EMPTY_LINES = re.compile(r"```|~~~|%%|<(?:!(?!--.{0,200}-->)|\?|(?i:script|pre|style|textarea))")
 
 
 class TooDeep(Exception):

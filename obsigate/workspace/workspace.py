@@ -153,7 +153,8 @@ class Workspace:
             is_same = path == self.index.resolve(link.target, source) and not link.target.startswith(".")
             return self.link(path, source, link.text) if path and not is_same else None
 
-        return inert(replace_links(text, moved))
+        question = ("carried", text, origin, source)
+        return self.index.by_names(question, lambda: inert(replace_links(text, moved)))
 
     def page_link(self, block: str, source: str) -> str:
         path = self.cached(

@@ -9,7 +9,7 @@ from datetime import date
 import pytest
 
 from obsigate.errors import Problem
-from obsigate.index import extract, refresh
+from obsigate.index import extract, reading
 from obsigate.vault import vault
 
 NOTES = {"People/Marie.md": "Amie", "Journal/2026-10-12.md": "Vu Marie.\n\n- [ ] Peindre", "b.md": "Bé"}
@@ -20,7 +20,7 @@ def test_only_what_changed_is_read_again(indexed, monkeypatch):
     time.sleep(0.1)  # A file saved this very instant is always read twice.
     index = indexed({})
     cursor, read = index.cursor, []
-    monkeypatch.setattr(refresh, "read_bytes", lambda *args: read.append(args[1]) or vault.read_bytes(*args))
+    monkeypatch.setattr(reading, "read_bytes", lambda *args: read.append(args[1]) or vault.read_bytes(*args))
     index.refresh()
     assert (read, index.cursor) == ([], cursor)
     indexed({"Journal/2026-10-12.md": "Vu Karim."})

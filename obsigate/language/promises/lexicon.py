@@ -20,6 +20,7 @@ WORD = (
 )
 _PIECE = re.compile(rf"{WORD}|\S")
 LONGEST_PHRASE = 6
+_NO_TAGS = frozenset[str]()
 
 
 def _read(*path: str) -> dict[str, Any]:
@@ -58,10 +59,10 @@ class _Table:
         self.openings = {phrase.split()[0] for phrase in folded if " " in phrase}
 
     def __getitem__(self, phrase: str) -> frozenset[str]:
-        plain = (
-            phrase if phrase.endswith(("é", "û")) and fold(phrase) in self._exact else fold(phrase)
-        )  # « livré »
-        return self._tags.get(phrase) or self._tags.get(plain, frozenset())
+        plain = fold(phrase)
+        if plain in self._exact and phrase.endswith(("é", "û")):  # « livré »
+            plain = phrase
+        return self._tags.get(phrase) or self._tags.get(plain, _NO_TAGS)
 
 
 class Lexicon:

@@ -12,6 +12,7 @@ class Form(NamedTuple):
     third_person: bool = False
 
 
+_DOUBLED = re.compile(r"(.)(?=\1)")
 _FUTURE = ("ai", "as", "ons", "ez"), ("a", "ont")
 _IMPERFECT = ("ais", "ions", "iez"), ("ait", "aient")
 
@@ -86,4 +87,4 @@ def guessed_forms(word: str, language: str) -> tuple[Form, ...]:
 
 def sound(word: str) -> str:
     """What survives the usual misspellings: doubled letters and silent endings."""
-    return re.sub(r"(.)\1", r"\1", word).rstrip("st").removesuffix("e")
+    return _DOUBLED.sub("", word).rstrip("st").removesuffix("e")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from urllib.parse import unquote
 
 from obsigate.language.names import name_key
@@ -39,9 +40,14 @@ def with_names(words: list[Word], cast: Cast, vocabulary: Lexicon) -> list[Word]
 
 def party_of(name: str, cast: Cast) -> Party:
     key = name_key(name)
-    mine = {name_key(each) for each in cast.me}
-    is_my_first_name = key in {each.partition(" ")[0] for each in mine} and not cast.known(name)
-    return ME if key in mine or is_my_first_name else Party((name,))
+    mine, first_names = _keys_of(tuple(cast.me))
+    return ME if key in mine or (key in first_names and not cast.known(name)) else Party((name,))
+
+
+@lru_cache(maxsize=4)
+def _keys_of(names: tuple[str, ...]) -> tuple[set[str], set[str]]:
+    keys = set(map(name_key, names))
+    return keys, {key.partition(" ")[0] for key in keys}
 
 
 def gender(name: str) -> str | None:

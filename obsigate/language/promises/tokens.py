@@ -88,10 +88,11 @@ def _read(sentence: str, today: date, default: Language) -> tuple[list[Word], Le
     return words, lexicon
 
 
-def mentions(text: str, cue: str) -> bool:
-    """Whether a cue stands anywhere in a text, in either language."""
+def mentions(text: str, *cues: str) -> bool:
+    """Whether one of these cues stands anywhere in a text, in either language."""
     words = [Word(each, 0, 0) for each in re.findall(WORD, text.lower().translate(_APOSTROPHES))]
-    return any(cue in tags for language in ("fr", "en") for _, tags in _cues(words, lexicon_of(language)))
+    found = (tags for language in ("fr", "en") for _, tags in _cues(words, lexicon_of(language)))
+    return any(not tags.isdisjoint(cues) for tags in found)
 
 
 def _language(sentence: str, words: list[Word]) -> Language | None:
@@ -118,11 +119,12 @@ def _spelt_out(word: Word, following: Word, lexicon: Lexicon) -> list[Word]:
     return [Word(part, word.start, word.end) for part in parts] or [word]
 
 
-def _phrases_at(words: list[Word], index: int, openings: set[str]) -> Iterator[tuple[int, str]]:
-    is_proper = index > 0 and words[index].text.istitle()  # « Vu Grace à Lyon »
-    longest = LONGEST_PHRASE if words[index].key in openings and not is_proper else 1
-    for size in range(min(longest, len(words) - index), 0, -1):
-        yield size, " ".join(word.text.lower() for word in words[index : index + size])
+def _phrases_at(words: list[Word], index: int, openings: set[str]) -> list[tuple[int, str]]:
+    first = words[index]
+    if first.key not in openings or (index > 0 and first.text.istitle()):  # « Vu Grace à Lyon »
+        return [(1, first.text.lower())]
+    texts = [word.text.lower() for word in words[index : index + LONGEST_PHRASE]]
+    return [(size, " ".join(texts[:size])) for size in range(len(texts), 0, -1)]
 
 
 def _cues(words: list[Word], lexicon: Lexicon) -> Iterator[tuple[int, frozenset[str]]]:
