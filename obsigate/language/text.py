@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 # Soft hyphens, zero-width spaces and direction marks. Joiners stay, as emoji and Persian need them.
 _UNSEEN = "\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff"
@@ -14,8 +15,15 @@ _WORD = re.compile(r"[^\W_]+")
 def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
+    return _fold_word(text) if len(text) < 40 else _fold(text)
+
+
+def _fold(text: str) -> str:
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
     return bare if bare.isascii() else bare.translate(_VARIANTS)
+
+
+_fold_word = lru_cache(maxsize=4096)(_fold)
 
 
 def legible(text: str) -> str:

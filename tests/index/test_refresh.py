@@ -2,15 +2,19 @@ import os
 import random
 import shutil
 import sqlite3
+import sys
 import time
 from contextlib import closing
 from datetime import date
 
 import pytest
 
+from benchmarks.generate import generate
+from obsigate.config.recognition import Recognition
 from obsigate.errors import Problem
-from obsigate.index import extract, reading
+from obsigate.index import Index, cores, extract, reading, refresh
 from obsigate.vault import vault
+from obsigate.vault.vault import Vault
 
 NOTES = {"People/Marie.md": "Amie", "Journal/2026-10-12.md": "Vu Marie.\n\n- [ ] Peindre", "b.md": "Bé"}
 
@@ -189,3 +193,30 @@ def test_a_damaged_index_is_rebuilt(indexed, damage):
     index = indexed.reopen()
     assert [task.text for task in index.tasks()] == ["Peindre"]
     assert index.changes(cursor).everything
+
+
+@pytest.mark.parametrize("workers_die", [False, True])
+def test_several_cores_read_what_one_does(indexed, tmp_path, monkeypatch, workers_die):
+    generate(indexed.root, 300)
+    indexed.write({"Notes/latin.md": "é".encode("latin-1"), "Notes/plan.png": b""})
+    alone = Index(tmp_path / "alone.sqlite3", Vault(indexed.root), Recognition(), "Assistant")
+    alone.refresh()
+    read_here = []
+    monkeypatch.setattr(reading, "read_bytes", lambda *args: read_here.append(1) or vault.read_bytes(*args))
+    monkeypatch.setattr(refresh, "SHARED_FROM", 100)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    if workers_die:
+        monkeypatch.setattr(cores, "_follow_parent", sys.exit)
+    shared = indexed({})
+    assert len(read_here) == 301 if workers_die else 0 < len(read_here) < 301
+    assert (shared.notes(), shared.tasks(limit=50)) == (alone.notes(), alone.tasks(limit=50))
+    assert shared.search("déjeuner", 50) == alone.search("déjeuner", 50) != []
+    assert indexed.problems() == [("Notes/latin.md", "not_utf8")]
+    alone.close()
+
+
+def test_a_sentence_added_to_a_note_touches_only_its_own_names(indexed):
+    index = indexed({"Journal/2026-10-12.md": "Vu Marie."})
+    cursor = index.cursor
+    indexed({"Journal/2026-10-12.md": "Vu Marie.\n\nVu Karim."})
+    assert index.mention_keys_changed(cursor) == {"karim"}
