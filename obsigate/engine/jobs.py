@@ -42,7 +42,8 @@ def claim(ws: Workspace, skip: set[str]) -> list[ClaimedJob]:
     from filelock import FileLock, Timeout
 
     settings = digest(repr(ws.settings))
-    if ws.jobs and ws.store.recall("job_settings") != settings:  # New settings may be the remedy.
+    if ws.store.recall("job_settings") != settings:  # New settings may be the remedy.
+        ws.warnings.keep_only("job:", ())
         ws.store[JobFailure].delete_where("1")
         ws.store.remember("job_settings", settings)
     claimed = []

@@ -2,9 +2,11 @@
 
 from obsigate.inbox.intake import capture, receive_voice, suggest
 from obsigate.inbox.items import InboxItem, cards_of, present, questions, untriaged
+from obsigate.inbox.lines import VOICE_NOTE
 from obsigate.inbox.page import Remarks
 
 __all__ = [
+    "VOICE_NOTE",
     "InboxItem",
     "Remarks",
     "capture",

@@ -3,9 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from difflib import SequenceMatcher
+from itertools import takewhile
 from typing import NamedTuple
 
 from obsigate.blocks.markers import find_block
@@ -27,6 +29,7 @@ LONGEST_LINE = 50_000
 MOST_REWORDED = 50  # lines in one save; beyond, the page was replaced rather than edited
 
 BULLET = re.compile(r"\s*(?:(?:[-*+]|\d{1,9}[.)])\s+)*")
+VOICE_NOTE = re.compile(r"^\W{0,9}🎙.*[( ]20\d\d-\d\d-\d\d \d\d:\d\d\)\s*$")
 _AUDIO = re.compile(
     r"!\[\[?[^\[\]]{0,300}?(?:\]\([^()]{1,300}?)?"
     rf"(?:{'|'.join(map(re.escape, AUDIO_EXTENSIONS))})>?(?:\]\]|\))",
@@ -83,7 +86,8 @@ def follow(ws: Workspace, path: str) -> None:
             _move(ws, replace(earlier, written_at=moment) if is_dated_anew else earlier, line)
         else:
             written = ws.at(line.day, time.max) if line.day and line.day < moment.date() else moment
-            table.put(InboxItem(text=line.text, line=line.number, first_seen=ws.today, written_at=written))
+            item = InboxItem(text=line.text, line=line.number, first_seen=ws.today, written_at=written)
+            table.put(_as_recorded(ws, path, item) if VOICE_NOTE.search(line.text) else item)
     for item in left:
         table.put(replace(item, gone_at=ws.now))
 
@@ -121,6 +125,15 @@ def _day_in(heading: str) -> date | None:
         return date.fromisoformat(day[0]) if (day := _DAY.search(heading)) and day[0] > "2000" else None
     except ValueError:
         return None
+
+
+def _as_recorded(ws: Workspace, path: str, item: InboxItem) -> InboxItem:
+    """A voice note that the store has forgotten gets its time and its transcript back from the page."""
+    below = (line.strip() for line in ws.vault.note(path).body.split("\n")[item.line :])
+    _title, *said = [line[1:] for line in takewhile(lambda line: line.startswith(">"), below)] or [""]
+    with suppress(ValueError):
+        item.written_at = datetime.fromisoformat(item.text[-17:-1]).replace(tzinfo=ws.clock.zone)
+    return replace(item, transcript=clean(" ".join(said)) or item.text.rpartition(" (")[0])
 
 
 def _move(ws: Workspace, item: InboxItem, line: Line) -> None:

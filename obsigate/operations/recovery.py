@@ -37,7 +37,7 @@ def back_up(engine: Engine, target: Path | None = None) -> BackupView:
     name = f"manual-{ws.now:%Y-%m-%d-%H%M%S}.sqlite3"
     folder = target or backups.folder_of(ws.state)
     file = target if target and not target.is_dir() else folder / name
-    if file.resolve() == ws.store.file.resolve():
+    if file.resolve() == ws.store.file.resolve() or (file.exists() and not backups.is_backup(file)):
         raise BadUsage("state.file_exists", path=str(file))
     with engine.locked():
         backups.back_up(ws.store, file)
@@ -62,8 +62,8 @@ def list_versions(engine: Engine, note: str | None = None) -> list[VersionView]:
     """What ObsiGate's writes have replaced in the last 30 days, newest first."""
     ws = engine.read()
     query = """SELECT id, path, at FROM saved_bytes
-        WHERE ?1 IS NULL OR path IN (?1, ?1 || '.md') ORDER BY rowid DESC"""
-    rows = ws.store.execute(query, note)
+        WHERE ?1 IS NULL OR path IN (?1, ?1 || '.md', ?2) ORDER BY rowid DESC"""
+    rows = ws.store.execute(query, note, note and ws.index.resolve(note, ""))
     return [
         VersionView(id, path, datetime.fromisoformat(at).astimezone(ws.clock.zone)) for id, path, at in rows
     ]

@@ -1,7 +1,7 @@
 """Copies of the store. The index needs none."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import date
 from pathlib import Path
 
@@ -21,6 +21,13 @@ def is_sound(connection: sqlite3.Connection) -> bool:
         return connection.execute("PRAGMA quick_check").fetchall() == [("ok",)]
     except sqlite3.DatabaseError:
         return False
+
+
+def is_backup(file: Path) -> bool:
+    """Or an empty file, as `mktemp` makes. A backup may replace nothing else."""
+    with suppress(sqlite3.Error), closing(_read_only(file)) as connection:
+        return file.stat().st_size == 0 or _is_a_store(connection)
+    return False
 
 
 def back_up(store: Store, target: Path) -> None:
@@ -51,7 +58,7 @@ def restore(backup: Path, state: Path) -> Path | None:
     """Replace the store, under the lock of passes. Returns where the one that it replaces was put."""
     if not backup.is_file():
         raise NotFound("state.bad_backup", path=str(backup))
-    with closing(sqlite3.connect(f"{backup.resolve().as_uri()}?mode=ro", uri=True)) as source:
+    with closing(_read_only(backup)) as source:
         if not is_sound(source) or not _is_a_store(source):
             raise Problem("state.bad_backup", path=str(backup))
         if source.execute("PRAGMA user_version").fetchone()[0] > current_format():
@@ -63,6 +70,10 @@ def restore(backup: Path, state: Path) -> Path | None:
             source.backup(store)
             store.execute("PRAGMA journal_mode = WAL")
     return aside
+
+
+def _read_only(file: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True)
 
 
 def _is_a_store(connection: sqlite3.Connection) -> bool:

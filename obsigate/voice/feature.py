@@ -1,7 +1,7 @@
 from obsigate import inbox, meetings
 from obsigate.cards import Observer
-from obsigate.voice import consent, finding, recording, remarks, work
-from obsigate.workspace import Feature, Step
+from obsigate.voice import consent, finding, recording, recovery, remarks, work
+from obsigate.workspace import Feature, Recovery, Step
 
 FEATURE = Feature(
     consent.CONSENT,
@@ -11,6 +11,7 @@ FEATURE = Feature(
     Step("transcription", work.start),
     Step("audio copies", recording.clear_out),
     Step("audio warnings", remarks.warn),
+    Recovery(recovery.adopt),
     inbox.Remarks(remarks.lines),
     meetings.Transcripts(consent.transcripts),
 )

@@ -144,3 +144,11 @@ def test_a_long_meeting_is_read_in_parts_within_one_command(home, server):
     home.json("meetings", "minutes", MEETING)
     assert len(server.requests) == 3
     assert all(sum(f"chiffre {n} " in each.text for each in server.requests) == 1 for n in range(50))
+
+
+def test_a_failure_is_no_longer_reported_once_the_model_is_turned_off(home, server):
+    server.script(failure(401))
+    home.daily(MISSED)
+    assert home.json("sync")["warnings"]
+    home.configure(llm=None)
+    assert home.sync()["warnings"] == []

@@ -88,3 +88,22 @@ def test_a_notes_previous_bytes_can_be_listed_and_recovered(home, tmp_path):
     home.later(days=31)
     home.sync()
     assert home.json("history", "list", note) == []
+
+
+def test_a_backup_replaces_an_earlier_one_and_no_other_file(home, tmp_path):
+    home.write("Idées.md", "Dix ans de notes.")
+    assert home.json("backup", home.vault / "Idées.md", status=2)["error"]["code"] == "file_exists"
+    assert home.read("Idées.md") == "Dix ans de notes."
+    assert home.json("backup", tmp_path / "copy") == home.json("backup", tmp_path / "copy")
+
+
+def test_minutes_made_since_the_backup_leave_no_dead_box_and_are_not_doubled(home, tmp_path):
+    home.json("backup", tmp_path / "old")
+    home.write(note := "Réunions/2026-10-12 Point.md", "Bruno : Je vais refaire la maquette.\n")
+    home.json("meetings", "minutes", note)
+    home.replace(note, "### Décisions", "Ma remarque.\n\n### Décisions")
+    home.json("restore", tmp_path / "old")
+    assert "[ ]" not in home.line(APPROVALS, "maquette")
+    home.json("meetings", "minutes", note)
+    assert (home.read(note).count("## Compte rendu"), home.read(note).count("Ma remarque.")) == (1, 1)
+    assert home.json("history", "list", "2026-10-12 Point")

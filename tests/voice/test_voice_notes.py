@@ -231,3 +231,12 @@ def test_a_summary_is_one_short_line_that_says_something():
         == "Il faut revoir le plan du jardin."
     )
     assert [len(one_line(text)) <= 100 for text in ("roman fleuve " * 99, "字" * 500)] == [True, True]
+
+
+def test_after_a_restore_a_voice_note_keeps_its_day_and_is_not_paid_for_again(home, server, tmp_path):
+    home.json("backup", tmp_path / "old")
+    home.write(f"{FOLDER}/Recording 20261011180000.wav", AUDIO)
+    home.sync()
+    home.json("restore", tmp_path / "old")
+    home.sync()
+    assert ([card["due"] for card in home.cards()], len(server.requests)) == (["2026-10-12"], 1)

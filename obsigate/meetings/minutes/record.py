@@ -1,8 +1,10 @@
 """What is kept of a meeting's minutes. Its words are masked before they get here."""
 
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from typing import Any, ClassVar, Self
 
+from obsigate.errors import Problem
 from obsigate.store import new_id
 from obsigate.workspace import Workspace
 
@@ -59,7 +61,18 @@ class WriteUp:
 
 
 def record_of(ws: Workspace, path: str) -> WriteUp:
-    return ws.store[WriteUp].first("path = ?", path) or ws.store[WriteUp].put(WriteUp(new_id(), path))
+    return ws.store[WriteUp].first("path = ?", path) or ws.store[WriteUp].put(
+        WriteUp(_id_for(ws, path), path)
+    )
+
+
+def _id_for(ws: Workspace, path: str) -> str:
+    """After a restore or a take-over, the minutes that the note holds are updated, not doubled."""
+    with suppress(Problem):
+        for name in ws.vault.note(path).blocks:
+            if (id := name.removeprefix("minutes-")) != name and not ws.store[WriteUp].get(id):
+                return id
+    return new_id()
 
 
 def keep(ws: Workspace, path: str, content: Content, material: str | None = None) -> None:
