@@ -13,7 +13,7 @@ from obsigate.vault.escape import guarded
 INDENT = "    "
 _TOP = ""
 
-_guarded = lru_cache(maxsize=16384)(guarded)
+_guarded = lru_cache(maxsize=8192)(guarded)
 
 
 @dataclass(frozen=True)

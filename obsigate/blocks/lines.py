@@ -39,7 +39,7 @@ class Line:
         return "".join(fingerprints(f"{self.mark or ''}{text}"))
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=8192)
 def read_line(raw: str) -> Line:
     bullet = _BULLET.match(raw)
     assert bullet
@@ -50,7 +50,7 @@ def read_line(raw: str) -> Line:
     return Line(raw, ids.pop() if len(ids) == 1 else None, mark, " ".join(filter(None, text.split(" "))))
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=8192)
 def fingerprints(text: str) -> tuple[str, str]:
     """Of the words, then of the words without link targets. Neither changes under Tasks or Linter."""
     return _fingerprint(text), _fingerprint(_LINK_TARGET.sub("[[", text))

@@ -18,7 +18,7 @@ _DAY_FIRST = re.compile(r"(?<!\d)(?P<day>\d\d?)([-./])(?P<month>\d\d)\2(?P<year>
 _SPELLED_DATES = ("Do MMMM YYYY", "dddd Do MMMM YYYY", "MMMM Do, YYYY", "MMMM Do YYYY", "dddd, MMMM Do, YYYY")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def plain(text: str) -> str:
     """A name without case, accents, emoji or numbering: `01 👤 People` gives `people`."""
     return " ".join([word for word in words(text) if not word.isdigit()])

@@ -58,7 +58,7 @@ _MODAL_QUESTION = re.compile(
 )
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """What two spellings of one name have in common: lower-case Latin words."""
     if not name.isascii():
@@ -104,7 +104,7 @@ def _is_longer_name(sentence: str, at: re.Match[str]) -> bool:
     return run is not None and run.end() > at.end()
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def _names_in(run: str) -> tuple[str, ...]:
     """« Marie de Acme » may be one name or two, so it gives both readings."""
     readings = {run, *_POSSESSIVE.split(run)}

@@ -105,7 +105,7 @@ def _sharing(ws: Workspace, term: str, span: list[object], each_way: int) -> lis
     return list(dict.fromkeys(nearest("DESC", first, at, each_way) + nearest("ASC", at, last, each_way)))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def _matter(stored_terms: str) -> frozenset[str]:
     return frozenset(term for term in from_json(stored_terms) if term[0] != GIST)
 

@@ -73,7 +73,7 @@ def read(sentence: str, today: date, default: Language) -> tuple[list[Word], Lex
     return [Word(w.text, w.start, w.end, w.tags, w.forms, date=w.date) for w in words], lexicon
 
 
-@lru_cache(maxsize=1024)  # A note is read again at each edit.
+@lru_cache(maxsize=256)  # A note is read again at each edit.
 def _read(sentence: str, today: date, default: Language) -> tuple[list[Word], Lexicon]:
     words = [
         Word(match[0], match.start(), match.end(), {match.lastgroup or ""} - {"word"})
