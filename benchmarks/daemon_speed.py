@@ -1,5 +1,6 @@
 """What a running daemon spends: on an edit, a tick, a burst of changes, and on nothing."""
 
+import re
 import sqlite3
 import statistics
 import subprocess
@@ -37,22 +38,23 @@ class Daemon:
         self._wait(lambda: self._holding(word) == 1)
         return self.cpu() - before
 
-    def tick(self) -> float | None:
-        """The same for approving a card, made for the purpose."""
-        person = self.people.pop()
-        self.today.write_bytes(
-            self.today.read_bytes() + f"\nJe dois rendre son livre à [[{person}]].\n".encode()
-        )
-        self.edit()
+    def promise(self) -> float:
+        """The same when the sentence raises a card."""
+        before, person = self.cpu(), self.people.pop()
+        word = self._append([self.today], f"Je dois rendre son livre à [[{person}]].")
+        self._wait(lambda: self._holding(word) == 1)
+        return self.cpu() - before
+
+    def tick(self, wording: str) -> float | None:
+        """The same for approving the first card that is worded so, if there is one."""
         page = self.vault / "Assistant" / "Approbations.md"
-        lines = page.read_bytes().splitlines(keepends=True) if page.exists() else []
-        cards = [line for line in lines if line.startswith(b"- [ ] ") and b"[[" in line and b"^og-" in line]
-        if not cards:
+        text = page.read_bytes().decode()
+        ticked, found = re.subn(rf"(?m)^- \[ \](?= .*{wording})", "- [x]", text, count=1)
+        if not found:
             return None
-        ticked = b"".join(lines).replace(cards[0], b"- [x] " + cards[0][6:])
         before = self.cpu()
-        page.write_bytes(ticked)
-        self._wait(lambda: page.read_bytes() != ticked)
+        page.write_bytes(ticked.encode())
+        self._wait(lambda: page.read_bytes() != ticked.encode())
         return self.cpu() - before
 
     def burst(self, count: int) -> tuple[int, int]:
@@ -78,11 +80,11 @@ class Daemon:
             self._wait(lambda word=word, files=files: self._holding(word) == len(set(files)), calm=0)
         return self.megabytes() - before
 
-    def _append(self, files: list[Path]) -> str:
+    def _append(self, files: list[Path], sentence: str = "") -> str:
         self.marks += 1
         word = f"repere{self.marks}"
         for file in files:
-            file.write_bytes(file.read_bytes() + f"\nUne phrase de plus, {word}.\n".encode())
+            file.write_bytes(file.read_bytes() + f"\nUne phrase de plus, {word}. {sentence}\n".encode())
         return word
 
     def _holding(self, word: str) -> int:

@@ -21,6 +21,8 @@ from benchmarks.daemon_speed import percentile_95, running
 from benchmarks.generate import generate
 
 SETTINGS = "language: fr\nme: {name: Bruno Tremblay}\n"
+WARM_UP = 2000  # edits
+NOISE_MB = 5  # of the allocator
 CONNECT = "import sys, pathlib, obsidiantools.api as api; api.Vault(pathlib.Path(sys.argv[1])).connect()"
 
 
@@ -37,7 +39,7 @@ class Result(NamedTuple):
     def __str__(self) -> str:
         value = "not measured" if self.value is None else f"{round(self.value, 2):g} {self.unit}"
         target = "" if self.limit is None else f"at most {round(self.limit, 2):g}"
-        return f"  {self.measure:<44}{value:<18}{target:<16}{'MISSED' * self.missed}".rstrip()
+        return f"  {self.measure:<48}{value:<18}{target:<16}{'MISSED' * self.missed}".rstrip()
 
 
 class Bench:
@@ -89,17 +91,25 @@ class Bench:
         samples, idle, edits = (10, 10, 500) if self.options.quick else (40, 120, 10_000)
         self.config.write_text(SETTINGS + "quiet_seconds: 0\n")
         with running(self.obsigate, self.vault, self.state) as daemon:
-            for name, action in (("edit", daemon.edit), ("tick", daemon.tick)):
-                times = [spent for _ in range(samples) if (spent := action()) is not None]
-                work = 1000 * percentile_95(times) if len(times) > 1 else None
-                yield Result(f"One {name}, 95th percentile of {len(times)}", work, "ms of CPU", 100)
+            edited = [daemon.edit() for _ in range(samples)]
+            raised, ticked = zip(
+                *((daemon.promise(), daemon.tick("doi[st]")) for _ in range(samples)), strict=True
+            )
+            for name, times in (("edit", edited), ("edit that raises a card", raised), ("tick", ticked)):
+                work = None if None in times else 1000 * percentile_95(times)
+                yield Result(f"One {name}, p95 of {samples}", work, "ms of CPU", 100)
+            write_ups = list(iter(lambda: daemon.tick("compte rendu"), None))
+            yield Result(
+                "A tick that writes up a meeting, median", 1000 * statistics.median(write_ups), "ms of CPU"
+            )
             yield Result(f"Idle for {idle} s", daemon.idle(idle), "% of a core", 0.5)
             yield Result("Memory", daemon.megabytes(), "MB", 150)
             missed, batches = daemon.burst(5000)
             yield Result(f"{min(5000, self.notes)} files at once, missed", missed, "files", 0)
             yield Result(f"{min(5000, self.notes)} files at once, read in", batches, "batches", 1)
-            # The burst has filled the bounded caches; what is left is the allocator's noise.
-            yield Result(f"Growth over {edits} edits", daemon.growth(edits), "MB", 5)
+            yield Result(f"Growth over {WARM_UP} edits, as caches fill", daemon.growth(WARM_UP), "MB")
+            yield Result(f"Growth over {edits} more", daemon.growth(edits), "MB", NOISE_MB)
+            yield Result("Memory at the end", daemon.megabytes(), "MB", 150)
 
 
 def warm_up(options: argparse.Namespace) -> None:
