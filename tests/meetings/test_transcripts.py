@@ -107,6 +107,8 @@ def test_typed_notes_keep_their_structure():
 
 def test_word_transcript():
     document, content = docx.Document(), io.BytesIO()
+    for line in ("Point-20261012_090000-Meeting Recording", "October 12, 2026, 9:00AM", "1h 2m 10s"):
+        document.add_paragraph(line)
     for speaker, speech in EXCHANGE:
         document.add_paragraph(f"\n{speaker}   0:03\n{speech}")
     document.save(content)

@@ -24,7 +24,8 @@ _NOISE = re.compile(
     r"|.{0,60} a (?:commencé|démarré|arrêté) la transcription"
     r"|(?:Transcription|Meeting) ended after .*"
     r"|(?:La )?(?:transcription|réunion) (?:s.est )?terminée après .*"
-    r"|.{1,200} [-–] Transcript(?:ion)?"
+    r"|.{1,200}(?: [-–] Transcript(?:ion)?|-Meeting (?:Recording|Transcript)|-Enregistrement de la réunion)"
+    rf"|(?:\d\d? \w+|\w+ \d\d?,) \d{{4}}, {_CLOCK}|(?:\d+h )?\d+m \d+s"
     r"|This editable transcript was .*|Cette transcription modifiable .*",
     re.IGNORECASE,
 )
