@@ -1,5 +1,6 @@
 """Knowing a question again when its words change. A gist holds fingerprints, never the words."""
 
+from functools import lru_cache
 from typing import Any
 
 from obsigate.cards.card import Card
@@ -10,20 +11,27 @@ from obsigate.store import digest
 
 ENOUGH_IN_COMMON = 0.6
 _STEM = 6
+_COMMON = FRENCH | ENGLISH
 
 
 def gist_of(card: Card) -> dict[str, Any]:
-    verb, *rest = words(card.text) or [""]
-    things = {word for word in rest if word.isdigit() or (len(word) > 2 and word not in FRENCH | ENGLISH)}
+    verb, things, quote = _fingerprints(card.text, card.origin_quote or card.text)
     kind = card.data.get("kind", card.kind)  # a choice stands for the card that it holds back
     return {
         "kind": f"{kind} {card.direction}",
         "who": _short(name_key(card.person or "").partition(" ")[0]),
-        "verb": _stem(verb),
-        "things": sorted(map(_stem, things)),
-        "quote": _short(" ".join(words(card.origin_quote or card.text))),
+        "verb": verb,
+        "things": list(things),
+        "quote": quote,
         "due": card.due and card.due.isoformat(),
     }
+
+
+@lru_cache(maxsize=512)
+def _fingerprints(text: str, quote: str) -> tuple[str, list[str], str]:
+    verb, *rest = words(text) or [""]
+    things = {word for word in rest if word.isdigit() or (len(word) > 2 and word not in _COMMON)}
+    return _stem(verb), sorted(map(_stem, things)), _short(" ".join(words(quote)))
 
 
 def is_unchanged(known: Card, new: Card) -> bool:

@@ -32,9 +32,9 @@ _FIRST_PERSON = lexicon("j je m me moi nous i my we us")
 
 @dataclass(frozen=True)
 class ReadElsewhere:
-    """Whether a sentence of the note at a path is another feature's to ask about."""
+    """Whether a sentence of a note is another feature's to ask about."""
 
-    covers: Callable[[Workspace, str, str], bool]
+    covers: Callable[[Workspace, IndexedNote, str], bool]
 
 
 @dataclass(frozen=True)
@@ -172,7 +172,7 @@ def _promises(
         anyday = find(wanted[line], ws.today - LONG_AGO, topic, before) if promises and not day else promises
         sure = [each.deadline.day for each in anyday if each.deadline]
         for promise in promises:
-            if any(part.covers(ws, note.path, promise.quote) for part in ws.parts(ReadElsewhere)):
+            if any(part.covers(ws, indexed, promise.quote) for part in ws.parts(ReadElsewhere)):
                 continue
             linked = f"[[{promise.person}]]" if f"[[{promise.person}" in text else promise.person
             card = draft(

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from datetime import date
+from functools import lru_cache
 from typing import Any
 
 from obsigate.index.privacy import private_text, private_value
@@ -95,6 +96,15 @@ def _fields(note: Note) -> str | None:
     return _to_json(private_value({key: value for key, value, line in note.fields if line not in on_tasks}))
 
 
+@lru_cache(maxsize=512)  # A save seldom changes more than a line.
+def _named_in(line: str) -> list[tuple[str, str]]:
+    return [
+        (key, sentence[:_MAX_SENTENCE])
+        for sentence in sentences.split(line)
+        for key in mention_keys(_QUOTATION.sub("…", sentence))
+    ]
+
+
 def _mentions(
     note: Note, properties: dict[str, Any], day: date, recogniser: Recogniser, mask: Mask
 ) -> list[Row]:
@@ -105,11 +115,10 @@ def _mentions(
         if task.done
     ]
     rows: list[Row] = [
-        (key, line, when.isoformat(), sentence[:_MAX_SENTENCE], happened)
+        (key, line, when.isoformat(), sentence, happened)
         for first, passage, when, happened in passages
         for line, text in enumerate(mask(passage).split("\n"), first)
-        for sentence in sentences.split(text)
-        for key in mention_keys(_QUOTATION.sub("…", sentence))
+        for key, sentence in _named_in(text)
     ]
     title = private_text(note.name)
     rows += [(key, 1, day.isoformat(), title, False) for key in mention_keys(title)]

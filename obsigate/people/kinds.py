@@ -1,6 +1,8 @@
 """Tying a card to a person: the `choice` card for several matches, and the `person` card for none."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 
 from obsigate.cards import Card, CardKind, kind_of
 from obsigate.cards.wording import read_back
@@ -17,8 +19,7 @@ def attach(ws: Workspace, card: Card) -> list[Card]:
     """The cards to propose for a draft whose `person` is as the source wrote it. None for a frozen person."""
     if not card.person:
         return [card]
-    found = directory.matches(ws, card.person, card.origin_ref or "")
-    name = directory.as_name(card.person)
+    name, found = _resolver(ws)(card.person, card.origin_ref or "")
     if not found and ws.erased.is_name(name):
         return []
     if not found:
@@ -29,6 +30,15 @@ def attach(ws: Workspace, card: Card) -> list[Card]:
     options = [[_label(person, found), person.id] for person in found if not person.frozen]
     data = {**card.data, "kind": card.kind, "options": options}
     return [replace(card, kind="choice", person=name, data=data)] if options else []
+
+
+def _resolver(ws: Workspace) -> Callable[[str, str], tuple[str, list[Person]]]:
+    """Each save of a note brings all its names back."""
+
+    def resolve(written: str, source: str) -> tuple[str, list[Person]]:
+        return directory.as_name(written), directory.matches(ws, written, source)
+
+    return ws.cached("resolver", (directory.revision(ws), ws.index.listing), lambda: lru_cache(256)(resolve))
 
 
 def person_card(name: str, cause: Card) -> Card:

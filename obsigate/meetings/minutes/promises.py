@@ -1,6 +1,7 @@
 """Keeping the promise detector off what belongs to the minutes."""
 
 from obsigate.commitments.detection import ReadElsewhere
+from obsigate.index import IndexedNote
 from obsigate.meetings.meeting import of_note
 from obsigate.meetings.minutes.proposals import is_among
 from obsigate.meetings.minutes.record import content_of
@@ -19,13 +20,12 @@ def _sentences_of_the_minutes(ws: Workspace, path: str) -> list[str]:
     return [*content_of(ws, path).covered, *(turn.text for turn in spoken_turns(turns, roster))]
 
 
-def _covers(ws: Workspace, path: str, quote: str) -> bool:
-    note = ws.index.note(path)
-    if note is None or note.kind != "meeting":
+def _covers(ws: Workspace, note: IndexedNote, quote: str) -> bool:
+    if note.kind != "meeting":
         return False
-    stamp = (path, note.digest, ws.now)
+    stamp = (note.path, note.digest, ws.now)
     return is_among(
-        quote, ws.cached("sentences of the minutes", stamp, lambda: _sentences_of_the_minutes(ws, path))
+        quote, ws.cached("sentences of the minutes", stamp, lambda: _sentences_of_the_minutes(ws, note.path))
     )
 
 
