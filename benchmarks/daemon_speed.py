@@ -7,6 +7,7 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from itertools import cycle
 from pathlib import Path
 
 import psutil
@@ -23,7 +24,8 @@ class Daemon:
         self.marks = 0
         self.notes = sorted(vault.glob("[JMNP]*/**/*.md"))
         self.people = sorted(file.stem for file in vault.glob("People/*.md"))
-        self.today = max(vault.glob("Journal/*.md"))
+        *_, self.today = days = sorted(vault.glob("Journal/*.md"))
+        self.recent_days = cycle(days[-10:])
 
     def cpu(self) -> float:
         return sum(self.process.cpu_times()[:2])
@@ -39,9 +41,9 @@ class Daemon:
         return self.cpu() - before
 
     def promise(self) -> float:
-        """The same when the sentence raises a card."""
+        """The same when the sentence raises a card. The last ten daily notes take turns."""
         before, person = self.cpu(), self.people.pop()
-        word = self._append([self.today], f"Je dois rendre son livre à [[{person}]].")
+        word = self._append([next(self.recent_days)], f"Je dois rendre son livre à [[{person}]].")
         self._wait(lambda: self._holding(word) == 1)
         return self.cpu() - before
 

@@ -1,7 +1,7 @@
 """The next text of a block: our lines afresh, and every line of the user's where it was."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -13,7 +13,9 @@ from obsigate.vault.escape import guarded
 INDENT = "    "
 _TOP = ""
 
-_guarded = lru_cache(maxsize=8192)(guarded)
+Unit = tuple[str | None, list[Line]]  # an anchor, and our lines that a user's line may follow
+
+_guarded = lru_cache(maxsize=2048)(guarded)
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Past:
 def lay_out(block: Block, items: Sequence[Item], disk: DiskBlock, past: Past) -> Layout:
     """Show `items`, a choice among the block's own."""
     marks = {line.id: line.mark for line in disk.lines if line.mark not in (OPEN, YES, NO, LATER, None)}
-    units = list(_units(block, [_in_progress(item, marks.get(item.id)) for item in items]))
+    units = _units(block, [_in_progress(item, marks.get(item.id)) for item in items])
     revision = _revision(items, units, disk)
     left_out = [item for item in block.items if item.id not in revision.items]
     everything = _revision_of(replace(block, items=[*items, *left_out]), disk) if left_out else revision
@@ -49,7 +51,7 @@ def lay_out(block: Block, items: Sequence[Item], disk: DiskBlock, past: Past) ->
     lines = list(theirs.get(_TOP, ()))
     for anchor, ours in units:
         if anchor:
-            lines += ours
+            lines += [line.raw for line in ours]
             lines += theirs.get(anchor, ())
         elif not lines or lines[-1].strip():
             lines.append("")
@@ -69,21 +71,26 @@ def _in_progress(item: Item, mark: str | None) -> Item:
     return replace(item, mark=mark) if mark and item.mark == OPEN else item
 
 
-def _units(block: Block, items: Sequence[Item]) -> Iterator[tuple[str | None, list[str]]]:
-    """Our lines, in groups that a user's line may follow. An empty line has no anchor."""
+def _units(block: Block, items: Sequence[Item]) -> list[Unit]:
+    """An empty line has no anchor."""
     occurrences: dict[str, int] = defaultdict(int)
 
-    def prose(lines: Sequence[str]) -> Iterator[tuple[str | None, list[str]]]:
-        for line in map(_guarded, [*lines, ""]):
-            fingerprint = read_line(line).fingerprint
-            occurrences[fingerprint] += 1
-            yield (f"{fingerprint}:{occurrences[fingerprint]}" if line.strip() else None), [line]
+    def prose(text: str) -> Unit:
+        if not text or not (line := _prose_line(text)).raw.strip():
+            return None, []
+        count = occurrences[line.fingerprint] = occurrences[line.fingerprint] + 1
+        return f"{line.fingerprint}:{count}", [line]
 
-    yield from prose(["", *block.intro])
-    for item in items:
-        children = [INDENT + _guarded(child) for child in item.children]
-        yield item.id, [_head(item), *children, *(INDENT + _head(option) for option in item.options)]
-    yield from prose(["", *block.outro])
+    def unit(item: Item) -> Unit:
+        below = [*map(_guarded, item.children), *map(_head, item.options)]
+        return item.id, [read_line(_head(item)), *(read_line(INDENT + text) for text in below)]
+
+    return [*map(prose, ["", *block.intro, ""]), *map(unit, items), *map(prose, ["", *block.outro, ""])]
+
+
+@lru_cache(maxsize=8192)
+def _prose_line(text: str) -> Line:
+    return read_line(guarded(text))
 
 
 def _head(item: Item) -> str:
@@ -91,8 +98,8 @@ def _head(item: Item) -> str:
     return f"- {checkbox}{_guarded(item.text)} ^og-{item.id}"
 
 
-def _revision(items: Sequence[Item], units: list[tuple[str | None, list[str]]], disk: DiskBlock) -> Revision:
-    lines = [read_line(line) for anchor, ours in units if anchor for line in ours]
+def _revision(items: Sequence[Item], units: list[Unit], disk: DiskBlock) -> Revision:
+    lines = [line for _, ours in units for line in ours]
     heads = {line.id: line for line in lines}
     shown = {item.id: as_shown(item, heads[item.id]) for item in with_options(items)}
     elsewhere = [id for id in disk.ids_elsewhere if id in shown]
@@ -100,7 +107,7 @@ def _revision(items: Sequence[Item], units: list[tuple[str | None, list[str]]], 
 
 
 def _revision_of(block: Block, disk: DiskBlock) -> Revision:
-    return _revision(block.items, list(_units(block, block.items)), disk)
+    return _revision(block.items, _units(block, block.items), disk)
 
 
 def _users_lines(

@@ -27,6 +27,11 @@ _QUOTATION = re.compile(r'«[^«»]*+»|“[^“”]*+”|(?<!\w)"[^"]*+"')
 _to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
+def digest_of(note: Note) -> str:
+    """Of all but the inside of its managed blocks."""
+    return fingerprint("\0".join([note.frontmatter, *note.outside, *note.blocks]).encode())
+
+
 def extract(note: Note, recogniser: Recogniser) -> Extract | None:
     """None for a drawing."""
     if "excalidraw-plugin" in note.properties:
@@ -61,8 +66,7 @@ def extract(note: Note, recogniser: Recogniser) -> Extract | None:
         "task_keys": task_keys,
         "mentions": mentions,
     }
-    digest = fingerprint("\0".join([note.frontmatter, *note.outside, *note.blocks]).encode())
-    return Extract(digest, rows, project_folder, note.problems)
+    return Extract(digest_of(note), rows, project_folder, note.problems)
 
 
 def _iso(day: date | None) -> str | None:

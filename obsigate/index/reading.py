@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from obsigate.errors import Problem
 from obsigate.index.recogniser import Recogniser
-from obsigate.index.tables import Extract, fingerprint
+from obsigate.index.tables import Extract, Known, fingerprint
 from obsigate.vault.note import Note
 from obsigate.vault.settings import ObsidianSettings
 from obsigate.vault.vault import decode, read_bytes
@@ -18,27 +18,37 @@ class Stale(NamedTuple):
     file: str
     status: os.stat_result
     stamp: int | None
-    known_content: str | None
+    known: Known | None
 
 
 class Reading(NamedTuple):
     path: str
     stamp: int | None
     modified: float
-    content: str | None = None  # None when it is as known
+    content: str
+    is_as_known: bool = False  # in all that is indexed
     extract: Extract | None = None
 
 
-def read(settings: ObsidianSettings, recogniser: Recogniser, note: Stale) -> Reading | Problem:
+def read(settings: ObsidianSettings, recogniser: Recogniser, stale: Stale) -> Reading | Problem:
+    path, known = stale.path, stale.known
     try:
-        data = read_bytes(note.file, note.path, note.status)
-        if (content := fingerprint(data)) == note.known_content:
-            return Reading(note.path, note.stamp, note.status.st_mtime)
-        from obsigate.index.extract import extract  # the language tools are slow to import
+        data = read_bytes(stale.file, path, stale.status)
+        reading = Reading(path, stale.stamp, stale.status.st_mtime, fingerprint(data))
+        if known and known.content == reading.content:
+            return reading._replace(is_as_known=True)
+        from obsigate.index.extract import digest_of, extract  # the language tools are slow to import
 
-        found = extract(Note(note.path, decode(data, note.path), settings), recogniser)
+        note = Note(path, decode(data, path), settings)
+        # Mostly a page of ours: only its block has changed, and no line of the user's has moved.
+        if known and known.content and _ends_with_blocks(note) and known.digest == digest_of(note):
+            return reading._replace(is_as_known=True)
+        return reading._replace(extract=extract(note, recogniser))
     except Problem as problem:
         return problem
     except Exception as error:  # One bad note never stops a pass.
-        return Problem("vault.not_understood", path=note.path, cause=type(error).__name__)
-    return Reading(note.path, note.stamp, note.status.st_mtime, content, found)
+        return Problem("vault.not_understood", path=path, cause=type(error).__name__)
+
+
+def _ends_with_blocks(note: Note) -> bool:
+    return not "".join(note.outside[1:]).strip()

@@ -98,17 +98,16 @@ class Refresh:
             elif not is_note(path):
                 self.tables.put(path, stamp, status.st_mtime, f"{status.st_size}:{status.st_mtime_ns}")
             else:
-                known = self.tables.known(path)
-                yield Stale(path, file, status, stamp, known.content if known else None)
+                yield Stale(path, file, status, stamp, self.tables.known(path))
 
     def _store(self, reading: Reading | Problem) -> None:
         if isinstance(reading, Problem):
             self.problems.append(reading)
             self.tables.keep(reading.path or "")
             return
-        path, stamp, modified, content, found = reading
-        if content is None:
-            self.tables.restamp(path, stamp, modified)
+        path, stamp, modified, content, is_as_known, found = reading
+        if is_as_known:
+            self.tables.restamp(path, stamp, modified, content)
         else:
             self.tables.put(path, stamp, modified, found.digest if found else None, content, found)
 

@@ -57,8 +57,9 @@ class Tables:
         row = None if self.was_empty else self.db.execute(query, (path,)).fetchone()
         return Known(*row) if row else None
 
-    def restamp(self, path: str, stamp: int | None, modified: float) -> None:
-        self.db.execute("UPDATE files SET stamp = ?, modified = ? WHERE path = ?", (stamp, modified, path))
+    def restamp(self, path: str, stamp: int | None, modified: float, content: str) -> None:
+        query = "UPDATE files SET stamp = ?, modified = ?, content = ? WHERE path = ?"
+        self.db.execute(query, (stamp, modified, content, path))
 
     def keep(self, path: str) -> None:
         """An unreadable note stays as it was, and is tried again at the next refresh."""

@@ -220,3 +220,11 @@ def test_a_sentence_added_to_a_note_touches_only_its_own_names(indexed):
     cursor = index.cursor
     indexed({"Journal/2026-10-12.md": "Vu Marie.\n\nVu Karim."})
     assert index.mention_keys_changed(cursor) == {"karim"}
+
+
+def test_tasks_below_a_block_follow_it_as_it_grows(indexed):
+    block = "<!-- obsigate:begin cards v=1 rev=a by=b -->\n{}<!-- obsigate:end cards -->\n"
+    indexed({"above.md": "- [ ] Un\n\n" + block.format(""), "below.md": block.format("") + "\n- [ ] Deux"})
+    longer = block.format("- [ ] Ours\n")
+    index = indexed({"above.md": "- [ ] Un\n\n" + longer, "below.md": longer + "\n- [ ] Deux"})
+    assert [(task.text, task.line) for task in index.tasks()] == [("Un", 1), ("Deux", 5)]
