@@ -1,13 +1,18 @@
-"""Scores the offline minutes on model-labelled meetings, and times a two-hour transcript.
+"""Scores the offline minutes on model-labelled meetings, or times the command on a two-hour transcript.
 
-    python -m benchmarks.meetings [tuning|blind|held_out|shared] [--misses]
+    python -m benchmarks.meetings [tuning|blind|shared|FILE.jsonl] [--misses]
+    python -m benchmarks.meetings --time
 
-An action is found when its text holds one of the label's keywords. Misses are never shown for `blind` and
-`held_out`, so that the rules cannot be fitted to them.
+An action is found when its text holds one of the label's keywords. Misses are never shown for `blind`, so
+that the rules cannot be fitted to them.
 """
 
 import json
+import os
+import statistics
+import subprocess
 import sys
+import tempfile
 import time
 from collections import Counter
 from datetime import date
@@ -20,13 +25,14 @@ from obsigate.meetings.transcripts import read_turns
 from tests.shared_data import DATA
 
 TEXTS = Path(__file__).parent / "texts"
+ME = "Bruno Tremblay"
 DAY = date(2026, 10, 12)
 WORDS_IN_TWO_HOURS = 20_000
 
 
 def meetings(name: str) -> list[dict]:
     folder = DATA / "language" if name == "shared" else TEXTS / name
-    files = sorted(folder.glob("meetings*.jsonl"))
+    files = [Path(name)] if name.endswith(".jsonl") else sorted(folder.glob("meetings*.jsonl"))
     return [json.loads(line) for file in files for line in file.read_text("utf-8").splitlines()]
 
 
@@ -38,7 +44,7 @@ def people(name: str) -> dict[str, list[str]]:
 def write_up(meeting: dict, known: dict[str, list[str]]) -> Minutes:
     names = {name_key(spelling): [name] for name, aliases in known.items() for spelling in (name, *aliases)}
     attendees = {name: known.get(name, []) for name in meeting["attendees"]}
-    roster = Roster(["Bruno Tremblay"], attendees, lambda name: names.get(name_key(name), []))
+    roster = Roster([ME], attendees, lambda name: names.get(name_key(name), []))
     return extract(read_turns(meeting["transcript"], roster.is_person), roster, DAY, meeting["lang"])
 
 
@@ -68,40 +74,76 @@ def outcomes(meeting: dict, minutes: Minutes):
                     yield "date wrong" if each.due else "date left out", each, label
 
 
-def score(name: str, show_misses: bool = False) -> Counter:
+def score(name: str, show_misses: bool = False, step: int = 1) -> Counter:
     counts, known = Counter(), people(name)
-    for meeting in meetings(name):
+    for meeting in meetings(name)[::step]:
         for outcome, each, label in outcomes(meeting, write_up(meeting, known)):
             counts[outcome] += 1
+            if outcome == "action found":
+                counts.update({"owner stated": bool(label["owner"]), "date stated": None not in label["due"]})
             if show_misses and not outcome.endswith("found"):
                 told = each and (each.text, getattr(each, "owner", ""), each.source.quote)
                 print(meeting["id"], outcome, told or "", label or "")
     return counts
 
 
-def two_hours() -> float:
-    spoken = [each for each in meetings("tuning") if each["transcript"].count(": ") > 7]
-    lines = [line for each in spoken if each["lang"] == "fr" for line in each["transcript"].splitlines()]
-    lines *= WORDS_IN_TWO_HOURS // len(" ".join(lines).split()) + 1
-    cues = (f"00:00:01.000 --> 00:00:02.000\n{line}\n" for line in lines)
-    started = time.process_time()
-    write_up({**spoken[0], "lang": "fr", "transcript": "WEBVTT\n\n" + "\n".join(cues)}, people("tuning"))
-    return time.process_time() - started
+def two_hours(language: str) -> str:
+    """Distinct meetings end to end, so that no cache flatters it: far more actions than in a real one."""
+    read = [read_turns(each["transcript"], bool) for each in meetings("tuning") if each["lang"] == language]
+    cues, length = [], 0
+    for turns in sorted(read, key=lambda turns: not all(turn.speaker for turn in turns)):
+        if length < WORDS_IN_TWO_HOURS:
+            cues += [
+                f"00:00:01.000 --> 00:00:02.000\n<v {each.speaker or ME}>{each.text}\n" for each in turns
+            ]
+            length += sum(len(each.text.split()) for each in turns)
+    return "WEBVTT\n\n" + "\n".join(cues)
 
 
-def main() -> None:
-    name = next((each for each in sys.argv[1:] if not each.startswith("-")), "tuning")
-    print(
-        f"a two-hour transcript ({WORDS_IN_TWO_HOURS} words), from a cold start: {two_hours():.2f} s of CPU"
-    )
-    counts = score(name, "--misses" in sys.argv and name in ("tuning", "shared"))
+def time_the_command(language: str, folder: Path) -> tuple[float, float]:
+    """The seconds of processor and of clock that a whole process takes, in a vault that is up to date."""
+    vault, config = folder / "vault", folder / "config.yaml"
+    (vault / "People").mkdir(parents=True)
+    for name, aliases in people("tuning").items():
+        (vault / "People" / f"{name}.md").write_text(f"---\naliases: {json.dumps(aliases)}\n---\n", "utf-8")
+    (vault / "Review.md").write_text(f"---\ntype: meeting\ndate: {DAY}\n---\n[[Review.vtt]]\n", "utf-8")
+    (vault / "Review.vtt").write_text(two_hours(language), "utf-8")
+    config.write_text(f"language: {language}\nme: {{name: {ME}}}\nquiet_seconds: 0\n")
+    options = ["--vault", vault, "--config", config, "--state-dir", folder / "state", "--now", f"{DAY}T18:00"]
+    for command in (["sync"], ["meetings", "minutes", "Review.md"]):
+        processor, clock = sum(os.times()[2:4]), time.perf_counter()
+        subprocess.run(
+            [sys.executable, "-m", "obsigate", *options, *command], check=True, capture_output=True
+        )
+    return sum(os.times()[2:4]) - processor, time.perf_counter() - clock
+
+
+def print_times() -> None:
+    for language in ("fr", "en"):
+        with tempfile.TemporaryDirectory() as folder:
+            runs = [time_the_command(language, Path(folder, str(run))) for run in range(3)]
+        processor, clock = map(statistics.median, zip(*runs, strict=True))
+        length = sum(len(each.text.split()) for each in read_turns(two_hours(language), bool))
+        print(f"meetings minutes, {language}, {length} words: {processor:.2f} s of CPU, {clock:.2f} s in all")
+
+
+def print_scores(name: str, show_misses: bool) -> None:
+    counts = score(name, show_misses)
     for kind in ("action", "decision"):
         found, extra, missed = (counts[f"{kind} {each}"] for each in ("found", "extra", "missed"))
         precision, recall = found / max(found + extra, 1), found / (found + missed)
         print(f"{name}, {found + missed} {kind}s: precision {precision:.2f}, recall {recall:.2f}")
-    print(
-        ", ".join(f"{a} {b}: {counts[f'{a} {b}']}" for a in ("owner", "date") for b in ("wrong", "left out"))
-    )
+    for part in ("owner", "date"):
+        wrong, left_out, stated = (counts[f"{part} {each}"] for each in ("wrong", "left out", "stated"))
+        print(f"{part}s: {wrong} wrong, {left_out} of {stated} left out ({left_out / stated:.0%})")
+
+
+def main() -> None:
+    name = next((each for each in sys.argv[1:] if not each.startswith("-")), "tuning")
+    if "--time" in sys.argv:
+        print_times()
+    else:
+        print_scores(name, "--misses" in sys.argv and name != "blind")
 
 
 if __name__ == "__main__":

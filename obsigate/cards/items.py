@@ -29,6 +29,8 @@ def item(ws: Workspace, card: Card, path: str, *, mirror: bool = False) -> Item:
     children = [*_source(ws, card, path), *(kind.details(ws, card, path) if kind.details else [])]
     if words := card.data.get("two_readings"):
         children.append("- " + ws.t("cards.two_readings", words=inert(words)))
+    for words in card.data.get("doubts", []) if card.status == "pending" and not card.edited else []:
+        children.append("- " + ws.t("cards.doubt", words=ws.carried(words, card.origin_ref, path)))
     if card.status == "approved" and card.reason == TRUSTED:
         children.append("- " + ws.t("cards.trusted"))
     if transcript := card.data.get("transcript"):

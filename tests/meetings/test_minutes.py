@@ -53,6 +53,13 @@ def test_a_tick_writes_the_minutes_and_proposes_three_actions(home):
     assert "minutes" in [run["kind"] for run in home.json("runs", "list")]
 
 
+def test_a_card_quotes_the_words_that_cost_it_its_owner_or_its_date(home):
+    doubts = ["Le devis, Karim connaît mieux l'imprimeur.", "Pour le devis, le 20 serait plus sage."]
+    write_up(home, TALK + "".join(f"Bruno: {each}\n" for each in doubts))
+    assert asked(home)[0] == ("clarify", None, None, "demander un devis à l'imprimeur")
+    assert all(f"Vérifiez qui et quand : « {each} »" in home.read(APPROVALS) for each in doubts)
+
+
 def test_the_command_answers_the_card_and_repeats_nothing(home):
     home.write(MEETING, HEAD + TALK)
     home.sync()

@@ -6,7 +6,7 @@ from typing import Literal
 
 from obsigate.language.dates import DateMention
 from obsigate.language.dates.deadline import deadline_among
-from obsigate.language.minutes.sentence import Sentence
+from obsigate.language.minutes.sentence import Sentence, flatten
 from obsigate.language.text import words
 
 Kind = Literal["commit", "request", "need", "yes", "no", "drop", "not_now", "redirect", "date", "not_then"]
@@ -31,7 +31,10 @@ class Act:
     """Whether a pronoun stands for its object."""
     only_if_known: bool = False
     """Whether it can only be about an action that came up earlier."""
-
+    body: int = 0
+    """Where the words after its verb begin."""
+    is_work: bool = False
+    """Whether its verb is known to name a piece of work."""
     hands_over: bool = False
     """Whether its own words give the action to someone: "give the banners to me"."""
 
@@ -41,13 +44,25 @@ class Act:
         return not self.topic and not self.sentence.grammar["{glance}"].search(self.text)
 
     @property
+    def stands_alone(self) -> bool:
+        is_sure = self.sentence.typed or self.is_work or (self.firm and self.sentence.nouns)
+        return bool(self.objects and is_sure and not self.points_back)
+
+    @property
     def topic(self) -> frozenset[str]:
         return self.objects | self.verb
 
 
+def is_a_season(sentence: Sentence, mention: DateMention) -> bool:
+    """ "The forecast for next year", "they expire in November"."""
+    return bool(sentence.grammar["{long_period}"].search(flatten(mention.words)))
+
+
 def deadline(sentence: Sentence, start: int, end: int) -> DateMention | None:
     """The deadline of a clause, with offsets in the sentence. A date in a subordinate clause is not one."""
-    inside = [each for each in sentence.dates if start <= each.start < end]
+    inside = [
+        each for each in sentence.dates if start <= each.start < end and not is_a_season(sentence, each)
+    ]
     if not inside:
         return None
     grammar, marked = sentence.grammar, sentence.marked
@@ -55,10 +70,14 @@ def deadline(sentence: Sentence, start: int, end: int) -> DateMention | None:
         set_apart = (each for each in inside if marked[: each.start].endswith((", ", "(")))
         kept = [each for each in inside if each.start < subordinate.start() or each.role == "deadline"]
         inside = kept or list(set_apart)
-    if len(inside) == 1 and inside[0].role == "deadline":
+    if len(inside) == 1 and (
+        inside[0].role == "deadline" or grammar["{ahead_of}"].match(sentence.flat, inside[0].start)
+    ):
         return inside[0] if inside[0].day and not inside[0].past else None
-    shifted = [replace(each, start=max(each.start - start, 0), end=each.end - start) for each in inside]
-    found = deadline_among(shifted, sentence.text[start:end], sentence.day)
+    subject = "x " * (start > 0)  # Without one, « relance les tuteurs » would read as a thing done.
+    shift = start - len(subject)
+    shifted = [replace(each, start=max(each.start - shift, 0), end=each.end - shift) for each in inside]
+    found = deadline_among(shifted, subject + sentence.text[start:end], sentence.day)
     due = next((each for each in inside if found and found.day and each.day == found.day), None)
     if due is None or due.role == "deadline":
         return due

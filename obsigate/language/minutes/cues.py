@@ -22,8 +22,10 @@ TENSES: dict[str, Tense | None] = {
     "call": "base",
     "will": "base",
     "can": "base",
+    "meant": "base",
     "suggest": "base",
     "given": None,
+    "owing": None,
     "future": "future",
     "ongoing": "gerund",
     "present": "present",
@@ -87,6 +89,8 @@ def _patterns(grammar: Grammar, typed: bool) -> list[tuple[str, CuePatterns]]:
 def _is_embedded(sentence: Sentence, cue: Cue) -> bool:
     """As in "the day when I'll send it"; but "she said that she would send it" does promise."""
     before, grammar = sentence.marked[max(0, cue.start - 40) : cue.start], sentence.grammar
+    if cue.name == "pending_typed" and sentence.is_past:
+        return True
     if not before or cue.name in WHOLE_CLAUSE:
         return False
     if cue.name == "ask":

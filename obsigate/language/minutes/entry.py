@@ -1,6 +1,7 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from obsigate.language.dates import DateMention
+from obsigate.language.minutes.acts import Act
 from obsigate.language.minutes.sentence import Sentence
 
 
@@ -21,7 +22,27 @@ class Entry:
     declined: bool = False
     start: int = 0  # of its clause in `source`
     keeper: str | None = None  # who keeps it if the one asked to take it over says no
-    candidate: str | None = None  # who has offered to take it over
+    is_work: bool = False  # its verb is known to name a piece of work
+    stands_alone: bool = False  # it was stated in full, so it is not just words about another
+    context: Sentence | None = None  # where its words come from, if it had none
+    points_back: bool = False  # a pronoun stood for its object
+    was_asked: bool = False  # it began as a request or a need
+    opened: Sentence = field(init=False)
+    owner_said: Sentence = field(init=False)  # the latest that gave or confirmed the owner
+    due_said: Sentence = field(init=False)
+    changed_hands: set[Sentence] = field(default_factory=set)
+    moved: set[Sentence] = field(default_factory=set)
+    owner_doubt: Sentence | None = None  # words that may have changed the owner since
+    due_doubt: Sentence | None = None
+
+    def __post_init__(self) -> None:
+        self.opened = self.owner_said = self.due_said = self.source
+        self.was_asked = not self.taken
+        self._noted = self.owner, self.due and self.due.day
+
+    @property
+    def is_solid(self) -> bool:
+        return self.stands_alone or self.is_work
 
     @property
     def topic(self) -> frozenset[str]:
@@ -29,23 +50,32 @@ class Entry:
 
     @property
     def occasion(self) -> frozenset[str]:
-        """What was said in the same breath, just before it."""
+        """The things named in the same breath: "We need chairs. I'll ring the hire company"."""
         before = self.source.previous
-        return before.topic() if before and before.turn == self.source.turn else frozenset()
+        is_near = before and (before.turn == self.source.turn or before.is_question)
+        return self.source.things | (before.things if before and is_near else frozenset())
 
     @property
     def is_up_for_taking(self) -> bool:
         return self.asked is not None or self.declined or (self.kept and not self.taken)
 
+    def note(self, act: Act) -> None:
+        """Keep where the owner and the date come from."""
+        sentence, day = act.sentence, self.due and self.due.day
+        if self.owner != self._noted[0]:
+            self.owner_said = sentence
+            self.changed_hands.add(sentence)
+        elif act.kind == "commit" and act.owner == self.owner:
+            self.owner_said = sentence
+        if day != self._noted[1]:
+            self.due_said = sentence
+            self.moved.add(sentence)
+        elif act.kind == "commit" and act.due:
+            self.due_said = sentence
+        self._noted = self.owner, day
+
     def give_to(self, owner: str | None) -> None:
         self.owner, self.kept, self.taken, self.asked, self.declined = owner, True, True, None, False
-        self.candidate = None
-
-    def put_in_question(self, sentence: Sentence, candidate: str | None = None) -> None:
-        """It is still to be done, by whoever says so next."""
-        self.owner, self.keeper, self.candidate = None, None, candidate
-        self.kept, self.taken, self.declined = True, False, False
-        self.asked = sentence if candidate else None
 
     def distance(self, sentence: Sentence) -> int:
         """In turns; or in sentences where nobody is labelled, as a paragraph may then hold many turns."""

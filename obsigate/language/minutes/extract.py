@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import chain
 
 from obsigate.language.common_words import Language
 from obsigate.language.dates import DateMention
 from obsigate.language.minutes.acts import Act
 from obsigate.language.minutes.decisions import find_decisions
+from obsigate.language.minutes.doubts import cast_doubts
+from obsigate.language.minutes.entry import Entry
 from obsigate.language.minutes.ledger import Ledger
 from obsigate.language.minutes.people import Roster
 from obsigate.language.minutes.reading import read_sentences
@@ -32,10 +35,13 @@ class Excerpt:
 class Action:
     text: str
     owner: str | None
-    """A name, `ME`, or None when the meeting names nobody."""
+    """A name, `ME`, or None when the meeting names nobody for sure."""
     due: DateMention | None
     source: Excerpt
     is_checkbox: bool = False
+    doubts: tuple[Excerpt, ...] = ()
+    """For an owner or a date that was left out: the other sentences that gave it and unsettled it."""
+    doubted_owner: str | None = None
 
 
 @dataclass(frozen=True)
@@ -71,7 +77,8 @@ def extract(
         sentence: ledger.hear(sentence, [*acts, *replies(sentence, acts)])
         for sentence, acts in stated.items()
     }
-    settled = find_decisions(sentences, heard)
+    cast_doubts(heard)
+    settled = find_decisions(sentences, {each: [*chain(*heard[each].values())] for each in sentences})
     decided = {each.source for each in settled}
     # « Décision : il faut changer de salle » is a decision, and not also an action without an owner.
     worded = {(sentence, act.start) for sentence in decided for act in stated[sentence][:1]}
@@ -84,10 +91,7 @@ def extract(
     return Minutes(
         summary=[_excerpt(each) for each in summarise(sentences, decided.union(covered), summary_length)],
         decisions=[Decision(each.text, _excerpt(each.source)) for each in settled],
-        actions=[
-            Action(each.text, each.owner, each.due, _excerpt(each.source), each.source.form == "open")
-            for each in kept
-        ],
+        actions=[_action(each) for each in kept],
         themes={theme: [_excerpt(each) for each in about(theme, sentences)] for theme in themes},
         covered=[sentence.quote for sentence in covered if stated[sentence]],
     )
@@ -109,8 +113,23 @@ def _stated(sentence: Sentence, table: Table) -> list[Act]:
     acts = [act] if sentence.typed and (act := typed_act(sentence, sure)) else stated
     if acts and (owner := final_owner(sentence, acts[0].owner)) != acts[0].owner:
         due = acts[-1].due or acts[0].due
-        return [replace(acts[0], owner=owner, due=due), *(act for act in acts[1:] if act.objects)]
+        return [replace(acts[0], owner=owner, due=due, firm=True), *(act for act in acts[1:] if act.objects)]
     return acts
+
+
+def _action(entry: Entry) -> Action:
+    quoted = [entry.owner_said, entry.owner_doubt] if entry.owner and entry.owner_doubt else []
+    quoted += [entry.due_said, entry.due_doubt] if entry.due and entry.due_doubt else []
+    doubts = sorted(set(quoted) - {entry.source}, key=lambda each: each.number)
+    return Action(
+        entry.text,
+        None if entry.owner_doubt else entry.owner,
+        None if entry.due_doubt else entry.due,
+        _excerpt(entry.source),
+        entry.source.form == "open",
+        tuple(_excerpt(each) for each in doubts),
+        entry.owner if entry.owner_doubt else None,
+    )
 
 
 def _excerpt(sentence: Sentence) -> Excerpt:

@@ -1,6 +1,6 @@
 """Following each action through a meeting: asked, accepted, handed over, moved, withdrawn."""
 
-from collections import defaultdict
+from dataclasses import replace
 
 from obsigate.language.gate import ME
 from obsigate.language.minutes.acts import Act
@@ -11,12 +11,12 @@ from obsigate.language.minutes.matching import (
     antecedent,
     contexts,
     is_replacement,
-    nouns,
     takes_over,
 )
 from obsigate.language.minutes.parties import addressee
-from obsigate.language.minutes.review import review
-from obsigate.language.minutes.sentence import Sentence
+from obsigate.language.minutes.sentence import Sentence, stem
+from obsigate.language.minutes.subjects import Heard
+from obsigate.language.minutes.undertakings import undertaking
 
 _RECENT = 8  # actions
 
@@ -28,9 +28,8 @@ class Ledger:
         self._memory = Memory()
         self._focus: Entry | None = None  # what "it", "yes" or a lone date refers to
 
-    def hear(self, sentence: Sentence, acts: list[Act]) -> list[Act]:
-        """Returns those that were about an action."""
-        heard: dict[Entry, list[Act]] = defaultdict(list)
+    def hear(self, sentence: Sentence, acts: list[Act]) -> Heard:
+        heard: dict[Entry, list[Act]] = {}
         if self._focus and (self._focus.distance(sentence) > NEAR or sentence.form == "heading"):
             self._focus = None
         for act in sorted(acts, key=lambda act: act.start):
@@ -38,26 +37,23 @@ class Ledger:
                 entry = self._state(act)
             else:
                 entry = self._memory.answered_by(act, self._put_to(sentence) or self._own(act) or self._focus)
-                entry = entry if entry and _answer(entry, act) else None
+                entry = entry if entry and _answer(entry, act) else self._dated_answer(act)
             if entry:
                 entry.last, self._focus = sentence, entry
-                heard[entry].append(act)
-        if sentence.voice and sentence.says("swapping"):
-            self._doubt_both(sentence)
+                entry.note(act)
+                heard.setdefault(entry, []).append(act)
+        if (
+            not heard
+            and all(act.kind in ("commit", "need", "date", "yes") for act in acts)
+            and (implied := undertaking(sentence))
+            and (entry := self._open(implied))
+        ):
+            self._focus, heard[entry] = entry, [implied]
         if self._focus and not heard and _hedges(self._focus, sentence):
             self._focus.kept, self._focus.declined = False, True
-        if revised := review(sentence, heard, self.entries[-_RECENT:], self._memory):
-            revised.last, self._focus = sentence, revised
-        elif self._focus and not heard and _changes_subject(self._focus, sentence):
+        if self._focus and not heard and _changes_subject(self._focus, sentence):
             self._focus = None
-        return [act for acts in heard.values() for act in acts]
-
-    def _doubt_both(self, sentence: Sentence) -> None:
-        """Who swaps what is seldom said in full."""
-        for person in {sentence.speaker, addressee(sentence) or self._only_other(sentence)} - {None}:
-            theirs = [each for each in self.entries[-_RECENT:] if each.kept and each.owner == person]
-            if theirs and theirs[-1].last is not sentence:
-                theirs[-1].put_in_question(sentence)
+        return heard
 
     def _put_to(self, sentence: Sentence) -> Entry | None:
         """When several people were asked in a row, each answers their own request."""
@@ -95,12 +91,31 @@ class Ledger:
             entry.asked = act.sentence
         return entry
 
+    def _dated_answer(self, act: Act) -> Entry | None:
+        """ "It'll be ready on Friday", or "Say Monday" after "Ann, how long to redo the plans?"."""
+        sentence, question = act.sentence, act.sentence.answers
+        if act.kind != "date" or not (act.due and sentence.speaker):
+            return None
+        if sentence.says("handing_in"):
+            return self._open(replace(act, kind="commit", owner=sentence.speaker))
+        if not (question and question.is_question):
+            return None
+        is_put_to_them = addressee(question) == sentence.speaker or question.says("you")
+        if not (
+            is_put_to_them and question.nouns and (question.says("how_soon") or act.due.role == "deadline")
+        ):
+            return None
+        text = question.text.strip(" ?")
+        return self._open(
+            replace(act, kind="commit", owner=sentence.speaker, text=text, objects=question.topic())
+        )
+
     def _claimed(self, act: Act) -> Entry | None:
         """ "I'll take them", just after an action was brought up again."""
         context = antecedent(act) if act.kind != "need" and act.owner and act.is_bare else None
         entry = self._memory.named_in(context.sentence) if context else None
         # After "the banners need a better photo", it is the photo that is taken on.
-        is_all = context and entry and all(noun & entry.topic for noun in nouns(context.sentence))
+        is_all = context and entry and all(noun & entry.topic for noun in context.sentence.nouns)
         return entry if is_all else None
 
     def _only_other(self, sentence: Sentence) -> str | None:
@@ -111,18 +126,21 @@ class Ledger:
     def _open(self, act: Act) -> Entry | None:
         text, objects = act.text, act.objects
         is_vague = (
-            len(objects) < 2
-            if act.points_back
-            else not objects and act.sentence.person_in(act.end - len(text), act.end) in (None, act.owner)
+            act.points_back or len(objects) < 2
+            if act.points_back or _follows_its_subject(act)
+            else objects <= _general(act)
+            and act.sentence.person_in(act.end - len(text), act.end) in (None, act.owner)
         )
+        if act.kind == "need" and not (act.topic or act.sentence.is_question or act.points_back):
+            return None
         if self._focus and not (act.topic or act.due or _is_interrupted(self._focus, act)):
             return None  # "I'll take a look" at what somebody else has just promised
-        if is_vague and (context := antecedent(act)):
+        if context := antecedent(act) if is_vague else None:
             says_something = (
                 act.verb or objects or act.sentence.grammar["{article}"].search(text.partition(" ")[2])
             )
             text = f"{text} ({_quoted(context.text, act)})" if says_something else context.text
-            objects |= context.topic
+            objects |= context.topic if len(objects) < 3 else frozenset()
         if not (objects or act.verb):
             return None
         entry = Entry(
@@ -136,14 +154,21 @@ class Ledger:
             act.firm,
             act.kind == "commit",
         )
-        entry.start = act.start
+        entry.start, entry.is_work, entry.points_back = act.start, act.is_work, act.points_back
+        entry.stands_alone, entry.context = act.stands_alone, context and context.sentence
         self.entries.append(entry)
         self._memory.add(entry, entry.topic)
         return entry
 
     def _hand_over(self, entry: Entry, act: Act) -> None:
         was_vague = not (entry.owner or entry.taken or entry.asked or entry.declined)
-        if was_vague and act.verb and act.objects and not (act.only_if_known or act.points_back):
+        says_more = entry.was_asked and act.objects and not act.objects & entry.objects
+        if (
+            (was_vague or says_more)
+            and act.verb
+            and act.objects
+            and not (act.only_if_known or act.points_back)
+        ):
             self._memory.add(entry, act.topic - entry.topic)
             entry.text = act.text if act.objects & entry.objects else f"{act.text} ({entry.text})"
             entry.source, entry.verbs, entry.objects = (
@@ -162,6 +187,17 @@ class Ledger:
         entry.kept, entry.declined = entry.kept or act.firm or is_answer, False
         if act.kind == "commit":
             entry.asked, entry.taken = None, True
+
+
+def _general(act: Act) -> set[str]:
+    """« Déposer la demande » does not say which."""
+    return {stem(word) for word in act.sentence.grammar.words("general")}
+
+
+def _follows_its_subject(act: Act) -> bool:
+    """« Chrysanthèmes : Fatou commande. »"""
+    context = next(contexts(act), None) if act.sentence.typed else None
+    return context is not None and context.sentence.turn == act.sentence.turn
 
 
 def _may_change_hands(entry: Entry, act: Act) -> bool:
@@ -189,7 +225,9 @@ def _answer(entry: Entry, act: Act) -> bool:
             entry.kept, entry.asked = False, None
         case "date" if _may_move(entry, act):
             entry.due = act.due
-            if is_concerned and (entry.declined or is_reply):
+            if is_concerned and (
+                entry.declined or is_reply or (asked and asked.turn == sentence.turn and entry.taken)
+            ):
                 _accept(entry, sentence)
         case "not_then" if is_concerned and entry.due and act.due and entry.due.day == act.due.day:
             entry.due = None
@@ -234,7 +272,8 @@ def _may_move(entry: Entry, act: Act) -> bool:
 def _hedges(entry: Entry, sentence: Sentence) -> bool:
     """ "I don't have the rights" is not a yes, though one may still follow."""
     is_answer = entry.asked and entry.asked.turn + 1 == sentence.turn and entry.asked.voice != sentence.voice
-    is_asked = sentence.voice is not None and sentence.speaker == entry.owner and not entry.taken
+    is_asked = sentence.voice is not None and entry.owner in (None, sentence.speaker) and not entry.taken
+    is_asked = is_asked and (entry.owner is not None or entry.source.says("you"))
     return bool(is_answer) and is_asked and not sentence.is_question and sentence.says("reluctance")
 
 
@@ -253,7 +292,7 @@ def _backs_out(entry: Entry, act: Act) -> bool:
 
 
 def _accept(entry: Entry, sentence: Sentence) -> None:
-    entry.give_to(entry.owner or entry.candidate or (sentence.speaker if sentence.voice else None))
+    entry.give_to(entry.owner or (sentence.speaker if sentence.voice else None))
 
 
 def _changes_subject(focus: Entry, sentence: Sentence) -> bool:

@@ -41,7 +41,7 @@ class Memory:
             if entry or not act.objects:
                 return entry
         entry = next((entry for entry in self._recall(act.topic) if _is_same(entry, act)), None)
-        return entry or (focus if focus and _volunteers_for(focus, act) else None)
+        return entry or (focus if focus and (_volunteers_for(focus, act) or _says_how(focus, act)) else None)
 
     def answered_by(self, act: Act, focus: Entry | None) -> Entry | None:
         """The action that a yes, a no, a retraction or a date is about."""
@@ -64,7 +64,7 @@ class Memory:
         topic = sentence.topic()
         found = [
             entry
-            for noun in nouns(sentence)
+            for noun in sentence.nouns
             for word in sorted(noun)
             for entry in self._by_word[word][-_RECALLED:]
             if entry.kept and entry.source.turn != sentence.turn
@@ -107,17 +107,13 @@ class Memory:
         return focus if _continues(focus, act) else None
 
 
-def nouns(sentence: Sentence) -> list[frozenset[str]]:
-    """What each article introduces: « le dossier de presse », "the handbook"."""
-    groups = sentence.grammar["{article}{noun}"].finditer(sentence.marked)
-    return [topic for each in groups if (topic := sentence.topic(*each.span()))]
-
-
 def contexts(act: Act) -> Iterator[Context]:
     """The nearest first."""
     sentence: Sentence | None = act.sentence
     while (
-        sentence and act.sentence.turn - sentence.turn <= 2 and act.sentence.number - sentence.number <= NEAR
+        sentence
+        and act.sentence.turn - sentence.turn <= 3
+        and act.sentence.number - sentence.number <= 2 * NEAR
     ):
         end = act.start if sentence is act.sentence else len(sentence.text)
         if topic := sentence.topic(0, end):
@@ -133,11 +129,26 @@ def contexts(act: Act) -> Iterator[Context]:
 
 
 def antecedent(act: Act) -> Context | None:
-    """The nearest words that name a thing, rather than an excuse or a remark."""
-    found = list(contexts(act))
-    if found and found[0].sentence.grammar["{lead}{asking}"].match(found[0].sentence.marked):
+    """The nearest words that name a thing of the right number, rather than an excuse or a remark."""
+    found, sentence = list(contexts(act)), act.sentence
+    if found and found[0].sentence.grammar[r"{lead}{asking}\b"].match(found[0].sentence.marked):
         return found[0]
-    return next((each for each in found if each.names_a_thing), None) or next(iter(found), None)
+    if (on_its_line := [each for each in found if each.sentence.turn == sentence.turn]) and sentence.typed:
+        return on_its_line[-1 if sentence.form == "item" else 0]
+    is_plural = bool(sentence.grammar[r"\b{plural_pronoun}\b"].search(sentence.marked, act.start, act.end))
+
+    def unfitness(context: Context) -> int:
+        said, grammar = context.sentence, context.sentence.grammar
+        agrees = said.says("plural_noun") if is_plural else context.names_a_thing
+        is_aside = grammar.is_conditional(said.marked) or grammar["{lead}{it_again}"].match(said.marked)
+        if said is sentence:
+            goes_on = bool(grammar[r"\b{pronoun}\b"].search(said.marked, 0, act.start))
+        else:
+            goes_on = said.points_back and not said.has_a_subject
+        vagueness = 0 if agrees else 1 if context.names_a_thing else 4
+        return vagueness + 2 * bool(is_aside) + 2 * goes_on + sentence.turn - said.turn
+
+    return min(found, key=unfitness, default=None)
 
 
 def is_replacement(act: Act) -> bool:
@@ -199,6 +210,22 @@ def _volunteers_for(entry: Entry, act: Act) -> bool:
         act.sentence.marked, act.start, act.end
     )
     return is_next and is_open and bool(refers)
+
+
+def _says_how(entry: Entry, act: Act) -> bool:
+    """« Tu peux demander l'arrêté ? — Oui, je dépose le dossier d'ici vendredi. »"""
+    sentence, asked = act.sentence, entry.source
+    is_theirs = (
+        act.kind == "commit" and act.owner is not None and act.owner == sentence.speaker == entry.owner
+    )
+    is_answer = entry.was_asked and asked.voice != sentence.voice and sentence.turn == asked.turn + 1
+    is_answer = is_answer or bool(entry.context and not entry.verbs and asked.turn == sentence.turn)
+    context = next(contexts(act), None)
+    is_direct = context is None or context.sentence.number <= asked.number or not context.names_a_thing
+    is_more = entry.moved or sentence.says("besides")
+    return (
+        is_theirs and is_answer and is_direct and not (entry.declined or is_more or (entry.due and act.due))
+    )
 
 
 def _is_same(entry: Entry, act: Act) -> bool:

@@ -8,7 +8,7 @@ from obsigate.language.minutes.sentence import Sentence
 
 Role = Literal["i", "we", "you", "someone", "named", "stranger", "unknown"]
 
-_MYSELF = ("me", "moi", "mine", "myself", "")
+_MYSELF = ("me", "moi", "mine", "myself", "m'as", "")
 _YOURSELF = ("te", "t'", "toi", "vous", "yours")
 
 
@@ -17,6 +17,9 @@ def party(sentence: Sentence, span: tuple[int, int] | None, position: int) -> tu
         return "we", None
     grammar, word = sentence.grammar, sentence.marked[slice(*span)]
     if name := sentence.person_in(*span):
+        is_a_title = sentence.grammar["{article}$"].search(sentence.marked, 0, span[0])  # "the Council"
+        if "P" not in word and is_a_title and not sentence.roster.is_person(name):
+            return "stranger", None
         return "named" if "P" in word else "stranger", name
     if word.strip() in _MYSELF or grammar["{i}"].fullmatch(word):
         return "i", sentence.speaker
@@ -34,7 +37,11 @@ def party(sentence: Sentence, span: tuple[int, int] | None, position: int) -> tu
 def _antecedent(sentence: Sentence, position: int) -> str | None:
     """ "He" is the subject of this sentence or of the one before, unless someone else appears there."""
     earlier = sentence.previous
-    if "P" not in sentence.marked[:position] and earlier and earlier.turn == sentence.turn:
+    if (
+        "P" not in sentence.marked[:position]
+        and earlier
+        and sentence.turn - earlier.turn <= (sentence.typed and not earlier.voice)
+    ):
         opens = sentence.grammar["{lead}"].fullmatch(sentence.marked[:position])
         return _antecedent(earlier, len(earlier.marked)) if opens else None
     before = sentence.marked[:position]

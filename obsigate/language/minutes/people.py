@@ -71,14 +71,15 @@ class Roster:
             spellings = [name, first]
             self._surnames.setdefault(name_key(" ".join(rest)), set()).add(person)
             if rest and name_key(name) != name_key(" ".join(rest)):
-                last = " ".join(rest)
-                spellings += [f"{last} {first}", f"{first} {last[0]}"]
-            for key in {name_key(spelling) for spelling in spellings} - {""}:
+                last, initials = " ".join(rest), " ".join(part[0] for part in first.split("-") if part)
+                spellings += [f"{last} {first}", f"{first} {last[0]}", f"{initials} {last}"]
+            for key in {name_key(spelling) for spelling in spellings} - {"", name_key(" ".join(rest))}:
                 self._present.setdefault(key, set()).add(person)
 
     def admit(self, name: str) -> None:
         """Count as present somebody who speaks, or whom the text itself lists."""
-        if not is_anonymous(name) and name_key(name) not in self._present and name_key(name) not in _MYSELF:
+        key = name_key(name).removeprefix("mm ")
+        if not (is_anonymous(name) or key in self._present or key in self._surnames or key in _MYSELF):
             person = self.person(name) or name
             self._add(person, [name] if person == ME else [name, person])
 
@@ -109,6 +110,10 @@ class Roster:
     def may_open_a_sentence(self, word: str) -> bool:
         """Whether a first word, which has a capital anyway, may be a name."""
         return word.lower() not in self._lower_case
+
+    def with_surname(self, surname: str) -> str | None:
+        people = self._surnames.get(name_key(surname), set())
+        return next(iter(people)) if len(people) == 1 else None
 
     def with_initials(self, initials: str) -> str | None:
         people = {

@@ -5,10 +5,10 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import pairwise
 
 from obsigate.language import sentences
 from obsigate.language.common_words import ENGLISH, FRENCH, Language, guess_language
-from obsigate.language.gate import ME
 from obsigate.language.minutes.grammar import Grammar, grammar_of
 from obsigate.language.minutes.people import Roster, is_anonymous, looks_like_a_name
 from obsigate.language.minutes.sentence import Section, Sentence, flatten
@@ -19,10 +19,8 @@ _TITLES: tuple[Section, ...] = ("actions", "decisions", "attendees", "aside", "s
 _LISTED = ("item", "open", "closed")
 _LONGEST_SENTENCE = 600
 _FEWEST_WORDS = 4
-_FRESH_START = re.compile(
-    r"(?<!c'est)(?<!\best)(?<!that's)(?<!\bis) (?=(?:okay|ok|alright|yeah|anyway|so(?! far| that| much)"
-    r"|and we|ouais|voilà|bon|alors(?! qu)|donc on|ensuite|sinon|et on|moi je)\b)"
-)
+_CAPITALISED = re.compile(r"(?<![^ ])[A-ZÀ-Ý][a-zà-ÿ]+(?:-[A-ZÀ-Ý][a-zà-ÿ]+)?")
+_LETTERS_A_STOP = 150  # speech with fewer commas and stops was not punctuated
 
 
 @dataclass(frozen=True)
@@ -47,10 +45,12 @@ def read_sentences(turns: Sequence[Turn], roster: Roster, day: date, language: L
             roster.admit(name)
     roster.note_words(turn.text for turn in turns)
     found: list[Sentence] = []
+    is_raw = _is_unpunctuated(placed)
     for index, each in enumerate(placed):
-        for quote, line, opens in _pieces(each.turn):
+        cutter = grammar if is_raw and not each.typed else None
+        for quote, line, opens in _pieces(each.turn, cutter):
             sentence = Sentence(quote, line, index, _grammar_for(quote, grammar), roster, day, opens=opens)
-            sentence.form, sentence.typed = each.turn.form, each.typed
+            sentence.form, sentence.typed, sentence.unpunctuated = each.turn.form, each.typed, bool(cutter)
             sentence.section, sentence.section_owner = each.title.section, each.title.owner
             sentence.number, sentence.previous = len(found), found[-1] if found else None
             _name_the_speaker(sentence, each.turn)
@@ -90,16 +90,16 @@ def _name_the_speaker(sentence: Sentence, turn: Turn) -> None:
     if turn.speaker:
         sentence.voice = sentence.roster.person(turn.speaker) or turn.speaker
         sentence.speaker = None if is_anonymous(turn.speaker) else sentence.voice
-    elif sentence.typed and (
-        turn.form in _LISTED or sentence.grammar["{written_promise}"].search(flatten(sentence.quote))
-    ):
-        sentence.speaker = ME  # what could only have been typed is in the voice of whoever took the notes
 
 
 def _is_speech(turns: Sequence[Turn], grammar: Grammar) -> bool:
     pieces = [piece for turn in turns[:200] for piece in sentences.split(flatten(turn.text[:2000]))]
     signs = sum(bool(grammar["{speech}"].search(piece)) for piece in pieces)
-    return signs >= min(2, len(pieces) / 3) and signs * 12 >= len(pieces) > 0
+    signs += sum(
+        bool(one.speaker and two.speaker) and one.text.endswith("?") for one, two in pairwise(turns[:200])
+    )
+    rarest = 12 if turns and turns[0].form == "text" else 4
+    return signs >= min(2, len(pieces) / 3) and signs * rarest >= len(pieces) > 0
 
 
 def _grammar_for(text: str, usual: Grammar) -> Grammar:
@@ -109,28 +109,41 @@ def _grammar_for(text: str, usual: Grammar) -> Grammar:
     return grammar_of("en" if usual.language == "fr" else "fr") if other >= 2 * own + 2 else usual
 
 
-def _pieces(turn: Turn) -> Iterator[tuple[str, int, bool]]:
-    """Each sentence, its line, and whether it opens an entry."""
+def _is_unpunctuated(placed: Sequence[_Placed]) -> bool:
+    speech = " ".join(each.turn.text for each in placed if not each.typed)
+    return sum(map(speech.count, ",.?!")) * _LETTERS_A_STOP < len(speech) - _LETTERS_A_STOP
+
+
+def _pieces(turn: Turn, cutter: Grammar | None) -> Iterator[tuple[str, int, bool]]:
+    """Each sentence, its line, and whether it opens an entry. `cutter` is for speech without punctuation."""
     text, position = turn.text.replace("\n", " "), 0
     for number, whole in enumerate([text] if turn.form == "row" else sentences.split(text)):
         parts = [whole] if turn.form == "row" else re.split(r";\s(?![^()]*\))", whole)
+        parts = [clause for part in parts for clause in _clauses(part, cutter)] if cutter else parts
         for rank, part in enumerate(piece for each in parts for piece in _bounded(each)):
             position = text.find(part, position)
             if quote := " ".join(part.split()):
                 yield quote, turn.line + turn.text.count("\n", 0, position), number == 0 or rank > 0
 
 
-def _bounded(text: str) -> Iterator[str]:
-    """Speech without punctuation is cut before the words that often start a sentence."""
-    is_raw = len(text) > 120 and len(re.findall("[,.?!]", text)) * 200 < len(text)
-    for piece in _FRESH_START.split(text) if is_raw else [text]:
-        yield from (
-            textwrap.wrap(
-                piece, _LONGEST_SENTENCE, break_on_hyphens=False, replace_whitespace=False, expand_tabs=False
-            )
-            if len(piece) > _LONGEST_SENTENCE
-            else [piece]
-        )
+def _clauses(text: str, grammar: Grammar) -> Iterator[str]:
+    """Cut before each subject, with the small words and the name that lead up to it."""
+    flat, start = _CAPITALISED.sub(lambda name: "P" * len(name[0]), text), 0
+    flat = "".join(mark if mark == "P" else letter for mark, letter in zip(flat, flatten(text), strict=True))
+    for cut in grammar[" {fresh_start}"].finditer(flat):
+        before = flat[max(start, cut.start() - _LONGEST_SENTENCE) : cut.start()]
+        if not (grammar[r"{lead}(moi|P+)?"].fullmatch(before) or grammar["{unfinished}"].search(before)):
+            yield text[start : cut.start()]
+            start = cut.start() + 1
+    yield text[start:]
+
+
+def _bounded(text: str) -> list[str]:
+    if len(text) <= _LONGEST_SENTENCE:
+        return [text]
+    return textwrap.wrap(
+        text, _LONGEST_SENTENCE, break_on_hyphens=False, replace_whitespace=False, expand_tabs=False
+    )
 
 
 def _under_titles(turns: Sequence[Turn], grammar: Grammar, roster: Roster) -> Iterator[tuple[Turn, _Title]]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from obsigate.language.minutes.acts import Act
+from obsigate.language.minutes.acts import Act, is_a_season
 from obsigate.language.minutes.grammar import group
 from obsigate.language.minutes.parties import party
 from obsigate.language.minutes.sentence import Sentence
@@ -22,7 +22,14 @@ def replies(sentence: Sentence, stated: list[Act]) -> Iterator[Act]:
         end = stop.start() if stop else len(sentence.marked)
         end = min([end, *(act.start for act in stated if start <= act.start < end)])
         is_free = not any(act.start <= start < act.end for act in stated)
-        if is_free and sentence.marked[start:end].strip() and (act := _reply(sentence, start, end)):
+        act = _reply(sentence, start, end) if is_free and sentence.marked[start:end].strip() else None
+        steps_in = (
+            act
+            and act.kind == "drop"
+            and not act.objects
+            and any(each.kind == "commit" and each.points_back for each in stated)
+        )
+        if act and not steps_in and not (act.due and any(act.due == each.due for each in stated)):
             yield act
         start = stop.end() if stop else start
 
@@ -41,7 +48,11 @@ def redirection(sentence: Sentence) -> Act | None:
 
 def _reply(sentence: Sentence, start: int, end: int) -> Act | None:
     grammar, clause = sentence.grammar, sentence.marked[start:end].strip()
-    dates = [each for each in sentence.dates if start <= each.start < end and each.day and not each.past]
+    dates = [
+        each
+        for each in sentence.coming_dates
+        if start <= each.start < end and each.day and not is_a_season(sentence, each)
+    ]
     act = Act("date", sentence, start, end, due=dates[-1] if dates else None)
     if dates and (grammar["{putting_off}"].search(clause) or not grammar["{elsewhere}"].search(clause)):
         if len(dates) == 1 and grammar[r"(\W*({date_frame}|{fillers}|{yes}|D+|P+)(?![a-z]))++\W*"].fullmatch(

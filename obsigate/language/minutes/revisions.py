@@ -1,51 +1,77 @@
-"""Second thoughts about an action, in words that `ledger` did not follow.
-
-People take work off each other and move dates in endless ways. What is plain is applied. What only may be a
-change costs the action its owner or its date: a question is better than a wrong answer.
-"""
+"""Second thoughts that are plain enough to apply: they name one action, and say what becomes of it."""
 
 import re
 
-from obsigate.language.dates import DateMention
 from obsigate.language.minutes.entry import Entry
-from obsigate.language.minutes.parties import addressee
-from obsigate.language.minutes.sentence import Sentence, flatten
-
-_SIGNS = ("in_the_end", "claiming", "owning", "yielding", "someone_else", "more_time")
+from obsigate.language.minutes.sentence import Sentence
+from obsigate.language.minutes.subjects import Heard, Subject, may_be_the_same
 
 
-def may_revise(sentence: Sentence) -> bool:
-    if sentence.form in ("heading", "row", "closed") or sentence.section in ("aside", "attendees"):
+def revise(sentence: Sentence, heard: Heard, subject: Subject) -> None:
+    new = [each for each in heard if each.opened is sentence]
+    earlier = [each for each in subject.named or subject.implied if each.kept and each not in heard]
+    for each in new:  # « Tu me remplaces pour le pressoir ? » is no action of its own.
+        if any(_is_an_echo(other, each, other in subject.named) for other in earlier):
+            each.kept = False
+    if len(earlier) > 1 and not subject.named:
+        earlier = [each for each in earlier if each.owner == sentence.speaker][-1:]
+    if len(earlier) != 1 or sentence.is_question or sentence.grammar.is_conditional(sentence.marked):
+        return
+    entry, is_named = earlier[0], bool(subject.named)
+    if sentence.number < entry.last.number or any(each.kept or each not in new for each in heard):
+        return
+    if _withdraws(entry, sentence, is_named):
+        entry.kept = False
+    elif is_named:
+        _revise_owner(entry, sentence)
+        _revise_date(entry, sentence)
+
+
+def _is_an_echo(earlier: Entry, new: Entry, is_named: bool) -> bool:
+    if new.context:
+        return not new.verbs and new.context.is_personal and new.owner != earlier.owner
+    is_within = new.objects <= earlier.topic or (not new.is_work and len(new.objects - earlier.topic) < 3)
+    return is_named and is_within and may_be_the_same(earlier, new) and bool(new.objects & earlier.objects)
+
+
+def _withdraws(entry: Entry, sentence: Sentence, is_named: bool) -> bool:
+    if any(each != entry.owner for each in sentence.people) or any(not each.past for each in sentence.dates):
         return False
-    return bool(sentence.dates) or "P" in sentence.marked or sentence.says(*_SIGNS)
+    is_owner = sentence.voice is not None and sentence.speaker == entry.owner
+    if sentence.says("drop"):
+        return is_named or (
+            is_owner and sentence.turn - entry.last.turn <= 3 and not sentence.says("already")
+        )
+    denied = sentence.grammar["{no_more}"].finditer(sentence.marked)
+    if any(sentence.topic(*each.span()) & entry.objects for each in denied):
+        return is_owner or sentence.typed
+    return is_owner and sentence.says("renouncing") and (is_named or len(sentence.topic() - entry.topic) < 2)
 
 
-def revise_owner(entry: Entry, sentence: Sentence, is_named: bool) -> bool:
-    """Returns whether the sentence puts the owner in question. `is_named`: the action has just been named."""
-    grammar, marked = sentence.grammar, sentence.marked
-    if entry.owner is None or entry.source is sentence:
-        return False
-    is_owner = sentence.speaker == entry.owner
-    others = _others(entry, sentence)
-    is_claimed = sentence.says("claiming") or (is_named and sentence.says("owning"))
-    if not is_owner and sentence.voice and is_claimed:
-        heir = sentence.speaker
-    elif others and is_named and sentence.says("naming_an_heir"):
-        heir = others.pop() if len(others) == 1 else None
+def _revise_owner(entry: Entry, sentence: Sentence) -> None:
+    others = [each for each in sentence.spoken_of if each != entry.owner]
+    if sentence.voice and not others and sentence.says("claiming"):
+        entry.owner = sentence.speaker
     elif (
-        (others and is_owner and entry.asked and not entry.taken)  # "That's more Rose's area."
-        or (others and sentence.says("handing_over", "in_the_end"))
-        or (is_owner and sentence.says("yielding"))
-        or (is_named and sentence.says("someone_else"))
+        len(others) == 1
+        and (heir := sentence.grammar["{naming_an_heir}"].search(sentence.marked))
+        and sentence.person_in(*heir.span()) == others[0]
     ):
-        heir = None
+        entry.owner = others[0]
     else:
-        return False
-    if heir is None or sentence.is_question or grammar.is_conditional(marked):
-        entry.put_in_question(sentence, heir)
-    else:
-        entry.give_to(heir)
-    return True
+        return
+    entry.owner_said, entry.owner_doubt = sentence, None
+
+
+def _revise_date(entry: Entry, sentence: Sentence) -> None:
+    """In "the fair has moved to the 20th", what moves is only a word of "book a stand at the fair"."""
+    is_theirs = entry.owner in (sentence.speaker, *sentence.people) or 2 * len(
+        sentence.topic() & entry.objects
+    ) > len(entry.objects)
+    moved = sentence.grammar[r"\b{moved_until}D"].search(sentence.marked)
+    due = sentence.dates[-1] if sentence.dates else None
+    if is_theirs and moved and due and due.start == moved.end() - 1 and due.day and not due.past:
+        entry.due, entry.due_said, entry.due_doubt = due, sentence, None
 
 
 def final_owner(sentence: Sentence, owner: str | None) -> str | None:
@@ -59,69 +85,3 @@ def final_owner(sentence: Sentence, owner: str | None) -> str | None:
         return owner
     heir = sentence.grammar["{heir}"].match(sentence.marked[start:])
     return after.pop() if heir and len(after) == 1 else None
-
-
-def revise_date(entry: Entry, sentence: Sentence, is_named: bool) -> bool:
-    """Returns whether the sentence puts the date in question."""
-    if entry.due is None or entry.source is sentence or not (sentence.dates or is_named):
-        return False
-    grammar, marked = sentence.grammar, sentence.marked
-    dates = [each for each in sentence.dates if not each.past and (each.day or not each.time)]
-    new = [
-        each
-        for each in dates
-        if each.day != entry.due.day and (each.role != "other" or sentence.says("not_then"))
-    ]
-    is_moved = grammar["{postponed}"].search(marked) or (sentence.says("slipping") and not sentence.topic())
-    if new and is_moved and (is_named or sentence.speaker == entry.owner):
-        entry.due = new[0] if len(new) == 1 and _is_plain(new[0], entry, sentence) else None
-    elif recalls_the_date(entry, sentence) or (is_named and _may_be_late(entry, sentence, bool(new))):
-        entry.due = None
-    else:
-        return False
-    return True
-
-
-def recalls_the_date(entry: Entry, sentence: Sentence) -> bool:
-    """ "I'm out on Wednesday", from or about whoever has something to do that day."""
-    same = [each for each in sentence.dates if entry.due and each.day == entry.due.day]
-    return (
-        bool(same)
-        and (sentence.speaker == entry.owner or entry.owner in _people(sentence))
-        and (
-            sentence.says("not_then", "second_thought")
-            or bool(sentence.grammar["{elsewhere}"].search(flatten(sentence.text)))
-        )
-    )
-
-
-def _may_be_late(entry: Entry, sentence: Sentence, has_new_date: bool) -> bool:
-    if sentence.says("more_time"):
-        return True
-    is_owner = sentence.voice is not None and sentence.speaker == entry.owner
-    return has_new_date and (
-        (is_owner and sentence.says("intent")) or sentence.says("not_then", "second_thought", "needed")
-    )
-
-
-def _is_plain(new: DateMention, entry: Entry, sentence: Sentence) -> bool:
-    """In "the fair has moved to the 20th", what moves is only a word of "book a stand at the fair"."""
-    is_theirs = sentence.speaker == entry.owner or 2 * len(sentence.topic() & entry.objects) > len(
-        entry.objects
-    )
-    is_denied = sentence.grammar["{not_then}"].search(sentence.marked, new.end)
-    return bool(new.day) and new.role != "other" and is_theirs and not (sentence.is_question or is_denied)
-
-
-def _people(sentence: Sentence) -> set[str | None]:
-    return {sentence.person_in(*name.span()) for name in re.finditer("P+", sentence.marked)}
-
-
-def _others(entry: Entry, sentence: Sentence) -> set[str | None]:
-    """Those who are spoken of, and have no part in the action so far."""
-    if sentence.says("in_the_end") and (asked := addressee(sentence)):
-        return set() if asked == entry.owner else {asked}
-    called = sentence.grammar[r"^{lead}P+,|, P+\W*$|\b(merci|thanks|thank you)\W*P+"].finditer(
-        sentence.marked
-    )
-    return _people(sentence) - {entry.owner} - {sentence.person_in(*each.span()) for each in called}

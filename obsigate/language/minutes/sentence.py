@@ -21,6 +21,7 @@ _CONTENT = re.compile(r"[a-z0-9]+")
 _STAMMER = re.compile(r"(?i)\b(?!nous|vous|will)([^\W\d]{1,4}),? (?=\1\b)")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ements?|ings?|ees?|ed|er|ir|es|ez|s|e|x)$")
+_NUMBERING = re.compile(r"^\d\d?(?:\.\d\d?)+(?= [a-z]{2})")
 _LONGEST_NAME = 4
 
 
@@ -58,6 +59,7 @@ class Sentence:
     opens: bool = True
     """Whether it is the first of its line, or follows a semicolon."""
 
+    unpunctuated: bool = False
     number: int = 0
     previous: "Sentence | None" = field(default=None, repr=False)
 
@@ -68,17 +70,18 @@ class Sentence:
         return _STAMMER.sub("", text)
 
     @cached_property
-    def _flat(self) -> str:
+    def flat(self) -> str:
         return flatten(self.text)
 
     @cached_property
     def dates(self) -> list[DateMention]:
-        return find_dates(self.text, self.day, self.grammar.language)
+        found = find_dates(self.text, self.day, self.grammar.language)
+        return [each for each in found if not self.roster.present(each.words.strip("."))]  # Sam, April
 
     @cached_property
     def marked(self) -> str:
         """As long as `text`: folded, with P over people, N over other names, D over dates, Q over quotes."""
-        letters = list(self._flat)
+        letters = list(_NUMBERING.sub(lambda number: " " * len(number[0]), self.flat))
         marks = [(start, end, "P" if known else "N") for start, (end, _, known) in self._names.items()]
         marks += [(each.start, each.end, "D") for each in self.dates]
         marks += [(*quoted.span(), "Q") for quoted in _QUOTED.finditer(self.text) if quoted.start()]
@@ -86,13 +89,106 @@ class Sentence:
             letters[start:end] = mark * (end - start)
         return "".join(letters)
 
-    @property
+    @cached_property
     def is_question(self) -> bool:
-        return self.text.endswith("?") or self._flat.startswith("est-ce qu")
+        if self.unpunctuated and self.grammar["{lead}(P+ )?{question}"].match(self.marked):
+            return True
+        return self.text.endswith("?") or self.flat.startswith("est-ce qu")
+
+    @cached_property
+    def answers(self) -> "Sentence | None":
+        """The last sentence of the turn before."""
+        earlier = self.previous
+        while earlier and earlier.turn == self.turn:
+            earlier = earlier.previous
+        return earlier
 
     def says(self, *patterns: str) -> bool:
         """Whether one of these patterns of the grammar is there, in whole words."""
         return any(self.grammar[rf"\b{{{name}}}\b"].search(self.marked) for name in patterns)
+
+    def involves(self, person: str) -> bool:
+        """Whether `myself` or `yourself` is there, other than in a remark such as "I think"."""
+        return self.says(person) and bool(
+            self.grammar[rf"\b{{{person}}}\b"].search(self.grammar[r"\b{remark}\b"].sub("", self.marked))
+        )
+
+    @cached_property
+    def points_back(self) -> bool:
+        """Whether a pronoun stands for some object."""
+        return self.says("pronoun")
+
+    @cached_property
+    def is_personal(self) -> bool:
+        """Whether it speaks of somebody, as an excuse or an offer does."""
+        return bool(self.spoken_of) or self.says("personal")
+
+    @cached_property
+    def goes_back(self) -> bool:
+        return (
+            bool(self.grammar["{objection}"].match(self.marked))
+            or self.says("second_thought", "drop")
+            or (bool(self.coming_dates) and self.says("delay"))
+        )
+
+    @cached_property
+    def has_a_subject(self) -> bool:
+        """Whether it names a thing, which is then what its pronouns stand for."""
+        pronoun = self.grammar[r"\b{pronoun}\b"].search(self.marked) if self.things else None
+        if pronoun is None:
+            return bool(self.things)
+        head = self.grammar[r"\b{personal}\b"].search(self.marked, 0, max(pronoun.start() - 8, 0))
+        return bool(self.things & self.topic(0, pronoun.start())) and not head
+
+    @cached_property
+    def coming_dates(self) -> list[DateMention]:
+        """Not "he brought it on Friday", nor a time alone."""
+        dates = [each for each in self.dates if not each.past and (each.day or not each.time)]
+        dates = [each for each in dates if not self.grammar["{a_year}"].search(flatten(each.words))]
+        return [each for each in dates if each.role == "deadline" or not self._is_past(each)]
+
+    def _is_past(self, mention: DateMention) -> bool:
+        start = self.marked.rfind(",", 0, mention.start) + 1
+        is_done = re.fullmatch(r" ?(\w+ )?\w+(ée?s?|[^e]ed|came) ", self.text[start : mention.start])
+        if not (is_done or self.grammar[r"\b{past}\b"].search(self.marked, start, mention.start)):
+            return False
+        return not self.grammar[r"\b({to_come}|{delay}|{in_the_end})\b"].search(
+            self.marked, start, mention.end
+        )
+
+    @cached_property
+    def is_past(self) -> bool:
+        return self.says("past") and not self.says("to_come", "in_the_end", "delay")
+
+    @cached_property
+    def nouns(self) -> list[frozenset[str]]:
+        """What each article introduces: « le dossier de presse », "the handbook"."""
+        groups = self.grammar["{no_pronoun}{article}{noun}"].finditer(self.marked)
+        return [topic for each in groups if (topic := self.topic(*each.span()))]
+
+    @cached_property
+    def things(self) -> frozenset[str]:
+        return frozenset().union(*self.nouns)
+
+    @cached_property
+    def people(self) -> list[str]:
+        """The known people whom it names, other than to thank them."""
+        found = [(end, name) for end, name, is_known in self._names.values() if is_known]
+        thanked = self.grammar["{thanked}"]
+        return list(dict.fromkeys(name for end, name in found if not thanked.search(self.marked, 0, end)))
+
+    @cached_property
+    def spoken_of(self) -> list[str]:
+        """Those of them who are not merely called."""
+        called = self.grammar["{hailed}"].finditer(self.marked) if self.people and self.voice else ()
+        hailed = {self.person_in(*each.span()) for each in called}
+        return [each for each in self.people if each not in hailed]
+
+    def people_around(self, topic: frozenset[str]) -> tuple[str | None, str | None]:
+        """Who is named before the first of these words, and who after it."""
+        place = next(place for place, word in zip(*self._stems, strict=True) if word in topic)
+        before = [name for at, (_, name, is_known) in self._names.items() if is_known and at < place]
+        return before[-1] if before else None, self.person_in(place, len(self.text))
 
     def person_in(self, start: int, end: int) -> str | None:
         return next((name for at, (_, name, _) in self._names.items() if start <= at < end), None)
@@ -109,8 +205,8 @@ class Sentence:
         marked, stop_words = self.marked, self.grammar.stop_words
         found = [
             each
-            for each in _CONTENT.finditer(self._flat)
-            if len(each[0]) > 1 and each[0] not in stop_words and marked[each.start()] not in "PD"
+            for each in _CONTENT.finditer(self.flat)
+            if len(each[0]) > 1 and each[0] not in stop_words and marked[each.start()] not in "PD "
         ]
         return [each.start() for each in found], [stem(each[0]) for each in found]
 
@@ -136,7 +232,9 @@ class Sentence:
             return None
         for last in reversed(self._same_case(run) if capital else run):
             written = self.text[start : last.end()]
-            if not re.fullmatch(r"(?:[\w'’ -]|(?<=\b\w)\.|(?<=\b[DM]r)\.)+", written):
+            if not re.fullmatch(
+                r"(?:[\w'’ -]|(?<=\b\w)\.|(?<=\b(?:[DMP]r|Ms))\.|(?<=\bM(?:rs|me))\.)+", written
+            ):
                 continue
             person = self.roster.present(written) or (self.roster.person(written) if capital else None)
             if person and not self._is_common_word(start, last.end()):
@@ -169,7 +267,11 @@ class Sentence:
         for word in run[1:3]:
             if self.text[end : word.start()] == " " and looks_like_a_name(word[0]):
                 end = word.end()
-        return end, self.text[start:end], False
+        bracketed = re.match(r" \(([^()]+)\)", self.text[end:])  # "the Secretary (Ann)"
+        attendee = (
+            self.roster.present(bracketed[1]) if bracketed else self.roster.with_surname(self.text[start:end])
+        )
+        return end, attendee or self.text[start:end], attendee is not None and not is_first
 
     def _is_common_word(self, start: int, end: int) -> bool:
         """ "Will you…", "mark the date", « une pierre »."""

@@ -19,9 +19,10 @@ _PRESENT = ("present", "ongoing", "call_present", "imperative")
 
 
 def standing(act: Act, cue: Cue, role: Role, start: int) -> Standing | None:
-    if cue.name == "imperative" and act.sentence.is_question:
+    if cue.name == "imperative" and act.sentence.is_question and not act.sentence.says("request_tag"):
         return None
-    if role == "unknown" or (cue.verb and _is_mere_talk(act, cue.verb, start)):
+    is_work_due = act.is_work and act.due is not None and act.due.role == "deadline"
+    if (role == "unknown" and not is_work_due) or (cue.verb and _is_mere_talk(act, cue.verb, start)):
         return None
     found = _with_verb(act, cue, cue.verb, role, start) if cue.verb else _without_verb(act, cue, role)
     if found in (None, "echo") or cue.name.startswith("call") or (cue.name == "take" and not cue.who):
@@ -65,6 +66,8 @@ def _with_verb(act: Act, cue: Cue, verb: Verb, role: Role, start: int) -> Standi
     )
     if role == "stranger" and not (is_errand or (is_work and act.due)):
         return None
+    if cue.name == "meant":
+        return "tentative" if is_work else "echo"
     if cue.name in _PRESENT:
         stands = not is_a_choice and _present_promises(act, cue, verb, role, start, is_work)
     elif cue.name == "suggest":
@@ -81,16 +84,31 @@ def _with_verb(act: Act, cue: Cue, verb: Verb, role: Role, start: int) -> Standi
         stands = is_work and not verb.is_in("choices")
     else:
         stands = has_object or bool(act.due)
-    return "firm" if stands else "tentative" if cue.name == "call_present" and is_work else "echo"
+    if cue.name == "can" and role == "i" and act.objects and not stands:
+        return "tentative" if act.sentence.grammar[" {article}"].match(marked, verb.end) else "echo"
+    awaits_a_yes = (cue.name == "call_present" and is_work) or (
+        cue.name == "present" and role == "you" and _is_asked(act) and act.sentence.says("for_me")
+    )
+    return "firm" if stands else "tentative" if awaits_a_yes else "echo"
 
 
 def _present_promises(act: Act, cue: Cue, verb: Verb, role: Role, start: int, is_work: bool) -> bool:
     if act.due:
-        return verb.is_known or role == "i" or (act.due.role == "deadline" and role != "we")
-    if act.kind == "request" or (
-        act.kind == "commit"
-        and verb.is_in("light")
-        and act.sentence.grammar[r"\b{in_the_end}\b"].search(act.sentence.marked)
+        is_noted = act.sentence.typed and role == "named" and bool(act.objects or act.points_back)
+        return verb.is_known or role == "i" or is_noted or (act.due.role == "deadline" and role != "we")
+    if cue.name == "ongoing" and act.sentence.typed and role == "named":
+        return is_work and (verb.is_work or act.points_back)
+    is_urgent = act.sentence.typed and any(
+        each.day is None and each.role != "other" for each in act.sentence.dates
+    )
+    if (
+        is_urgent
+        or act.kind == "request"
+        or (
+            act.kind == "commit"
+            and verb.is_in("light")
+            and act.sentence.grammar[r"\b{in_the_end}\b"].search(act.sentence.marked)
+        )
     ):
         return is_work
     is_for_someone = role == "i" and bool(

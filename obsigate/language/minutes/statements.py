@@ -94,6 +94,7 @@ def _act(sentence: Sentence, cue: Cue, floor: int, start: int, end: int) -> Act 
         else "commit"
     )
     act = Act(kind, sentence, start if start > cue.end else min(start, cue.start), end)
+    act.body = cue.end
     act.owner = owner or (addressee(sentence) if kind == "request" else None)
     act.due = deadline(sentence, start, end) or _fronted_date(sentence, floor, cue)
     if cue.verb:
@@ -112,6 +113,7 @@ def _weighed(act: Act, cue: Cue, role: Role, start: int) -> Act | None:
 def _word_with_verb(act: Act, verb: Verb, start: int) -> None:
     sentence, grammar = act.sentence, act.sentence.grammar
     act.objects, act.verb = sentence.topic(verb.end, act.end), verb.topic
+    act.is_work, act.body = verb.is_work, verb.end
     pronouns = re.sub(r"(?i)\b(?:[mt]e |[mt]['’]|[nv]ous )", "", sentence.text[start : verb.start].lstrip())
     if pronouns.strip() in ("l'", "l’") and verb.infinitive[0] not in "aeéiouh":
         pronouns = "le "

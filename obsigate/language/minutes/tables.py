@@ -12,7 +12,6 @@ _COLUMNS = [
     ("what", "action_tag"),
     ("who", "owner_label"),
     ("when", "due_label"),
-    ("status", "status"),
     ("what", "what"),
 ]
 
@@ -29,8 +28,15 @@ class Table:
             self._columns = _header(row, [flatten(row.text[start:end]).strip(" ?") for start, end in cells])
             return None
         spans = {name: cells[index] for name, index in self._columns.items() if index < len(cells)}
-        status = row.marked[slice(*spans.get("status", (0, 0)))].strip()
-        if "what" not in spans or len(spans) < 2 or row.grammar["{finished}"].fullmatch(status):
+        is_finished = any(
+            row.grammar["{finished}"].fullmatch(row.marked[slice(*cell)].strip()) for cell in cells
+        )
+        if (
+            "what" not in spans
+            or len(spans) < 2
+            or is_finished
+            or row.grammar["{housekeeping}"].match(row.marked[slice(*spans["what"])].strip())
+        ):
             return None
         owner = _owner(row, row.text[slice(*spans.get("who", (0, 0)))])
         return listed_act(row, *spans["what"], owner, deadline(row, *spans.get("when", spans["what"])))
@@ -42,6 +48,9 @@ def _header(row: Sentence, titles: list[str]) -> dict[str, int]:
         for index, title in enumerate(titles):
             if index not in columns.values() and row.grammar[f"{{{pattern}}}"].fullmatch(title):
                 columns.setdefault(name, index)
+    others = [index for index, title in enumerate(titles) if title and index not in columns.values()]
+    if others and {"who", "when"} <= columns.keys():
+        columns.setdefault("what", min(others, key=lambda index: abs(columns["who"] - 0.5 - index)))
     return columns
 
 

@@ -28,7 +28,9 @@ def typed_act(sentence: Sentence, stated: list[Act]) -> Act | None:
     grammar, marked = sentence.grammar, sentence.marked
     if grammar[r"\W*{housekeeping}"].match(marked):
         return None
-    if field := grammar["{owner_field}"].match(marked):  # it completes the line before
+    if field := grammar["{owner_field}"].match(marked) or (
+        not sentence.opens and grammar["{signed}"].match(marked)
+    ):  # it completes the line before
         due = deadline(sentence, 0, len(marked))
         return Act(
             "commit", sentence, 0, len(marked), owner=_owner(sentence, field), due=due, only_if_known=True
@@ -41,7 +43,8 @@ def typed_act(sentence: Sentence, stated: list[Act]) -> Act | None:
         lacks_owner = all(act.kind == "need" for act in stated)
         is_action = lacks_owner and shape.owner and (shape.listed or shape.assigned or shape.has_owner_field)
     else:
-        is_action = shape.listed or _stands_alone(sentence, shape, verb, due)
+        is_news = sentence.is_past and not (verb or shape.owner or sentence.form == "open")
+        is_action = (shape.listed and not is_news) or _stands_alone(sentence, shape, verb, due)
     return listed_act(sentence, shape.start, shape.end, shape.owner, due) if is_action else None
 
 
@@ -57,6 +60,7 @@ def listed_act(
         sentence.topic(verb.end if verb else start, end),
     )
     act.verb = verb.topic if verb else frozenset()
+    act.is_work, act.body = verb is not None and verb.is_work, verb.end if verb else start
     return act if act.topic else None
 
 

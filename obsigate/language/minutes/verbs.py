@@ -34,6 +34,10 @@ class Verb:
         return self.is_in("errands", "work", "light")
 
     @property
+    def is_work(self) -> bool:
+        return self.is_in("errands", "work") and not self.is_in("light")
+
+    @property
     def topic(self) -> frozenset[str]:
         return frozenset(() if self.is_in("light") else [stem(fold(self.infinitive))])
 
@@ -76,6 +80,13 @@ def _infinitive(written: str, tense: Tense, grammar: Grammar) -> str | None:
 
 
 def _english(word: str, written: str, tense: Tense, grammar: Grammar) -> str | None:
+    if (
+        tense == "gerund"
+        and word.endswith("ing")
+        and word not in grammar.stop_words
+        and word not in grammar.words("whereabouts")
+    ):
+        return _known(word, tense, grammar) or word
     if tense not in ("base", "imperative"):
         return _known(word, tense, grammar)
     if word in _verbs(grammar):
@@ -98,8 +109,11 @@ def _french(word: str, written: str, tense: Tense, grammar: Grammar) -> str | No
         return _french_future(word, written, grammar)
     if written.endswith(("é", "és", "ée", "ées")) or word in grammar.stop_words - {"fais", "fait"}:
         return None
-    return _known(word, "present", grammar) or (
-        written + "r" if len(word) > 4 and word.endswith("e") else None
+    again = _known(word[2:], "present", grammar) if word.startswith("re") else None  # « retransmets »
+    return (
+        _known(word, "present", grammar)
+        or (again and written[:2] + again)
+        or (written + "r" if len(word) > 4 and word.endswith("e") else None)
     )
 
 
@@ -114,7 +128,7 @@ def _french_future(word: str, written: str, grammar: Grammar) -> str | None:
 
 
 def _known(word: str, tense: Tense, grammar: Grammar) -> str | None:
-    candidates = (word.removesuffix(old) + new for old, new in grammar.endings(tense) if word.endswith(old))
+    candidates = [word.removesuffix(old) + new for old, new in grammar.endings(tense) if word.endswith(old)]
     return next(filter(None, (_verbs(grammar).get(_key(each)) for each in candidates)), None)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
+from typing import Any
 
 from obsigate import people
 from obsigate.cards import Card, Origin, draft, expire, gist, reconcile
@@ -59,7 +60,7 @@ def _same_promise(action: Point, promised: list[Card]) -> Card | None:
 
 
 def _draft(ws: Workspace, meeting: Meeting, kind: str, point: Point) -> Card:
-    data = {"note": meeting.project or meeting.path}
+    data: dict[str, Any] = {"note": meeting.project or meeting.path}
     if point.file:
         data["source"] = ws.t(
             "meetings.cards.source",
@@ -69,6 +70,8 @@ def _draft(ws: Workspace, meeting: Meeting, kind: str, point: Point) -> Card:
         )
     if point.two_readings:
         data["two_readings"] = point.two_readings
+    if point.doubts:
+        data["doubts"] = point.doubts
     if point.checkbox and kind == "task" and not point.file:
         data["variant"] = "checkbox"
     return draft(

@@ -22,6 +22,7 @@ class Point:
     due: str | None = None
     two_readings: str | None = None  # the words of a date that allows two
     checkbox: bool = False
+    doubts: list[str] = field(default_factory=list)  # the words that cost it its owner or its date
 
 
 @dataclass

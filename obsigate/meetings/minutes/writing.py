@@ -31,14 +31,13 @@ def write_up(ws: Workspace, path: str) -> Content:
         summary_length=steps.summary_length,
         themes=themes,
     )
-    hidden = {each.source for each in found.actions if _is_frozen(ws, each.owner)}
+    frozen = [each for each in found.actions if _is_frozen(ws, each.owner or each.doubted_owner)]
+    hidden = {each.source for each in frozen}
     summary = [each for each in found.summary if each not in hidden and not _is_frozen(ws, each.speaker)]
     content = Content(
         summary=[_point(material, each.quote, each) for each in summary],
         decisions=[_point(material, each.text, each.source) for each in found.decisions],
-        actions=[
-            _action(material, each, meeting.day) for each in found.actions if not _is_frozen(ws, each.owner)
-        ],
+        actions=[_action(ws, material, each, meeting.day) for each in found.actions if each not in frozen],
         themes={
             title: [_point(material, each.quote, each) for each in said]
             for title, said in found.themes.items()
@@ -82,7 +81,7 @@ def improve(
         for each in actions
         if not proposals.is_among(each.source.quote, content.covered) and not _is_frozen(ws, each.owner)
     ]
-    content.actions += [_action(material, each, meeting.day) for each in new]
+    content.actions += [_action(ws, material, each, meeting.day) for each in new]
     content.covered += [each.source.quote for each in new]
     record.keep(ws, path, content)
     proposals.propose_all(ws, meeting, content)
@@ -105,7 +104,7 @@ def _point(material: Material, text: str, source: Excerpt) -> Point:
     return Point(text, source.quote, line, file, source.speaker)
 
 
-def _action(material: Material, action: Action, day: date | None) -> Point:
+def _action(ws: Workspace, material: Material, action: Action, day: date | None) -> Point:
     text, due = action.text, action.due
     if due and not day and not _is_absolute(due):
         text, due = f"{text} ({due.words})", None  # « jeudi » means nothing in a note without a date
@@ -115,6 +114,7 @@ def _action(material: Material, action: Action, day: date | None) -> Point:
         due=due.day.isoformat() if due and due.day else None,
         two_readings=due.words if due and due.ambiguous else None,
         checkbox=action.is_checkbox,
+        doubts=[each.quote for each in action.doubts if not _is_frozen(ws, each.speaker)],
     )
 
 
