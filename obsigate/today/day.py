@@ -19,6 +19,7 @@ EVENING = time(18)
 TASKS_SINCE = timedelta(days=90)
 REMINDERS_SINCE = timedelta(days=30)
 BIRTHDAYS_AHEAD = 7
+_ASKED_ONE_BY_ONE = 100  # notes
 _SCORED = 50  # Only the tasks due last compete for a place.
 
 
@@ -142,7 +143,7 @@ def _kept(ws: Workspace, name: str, query: Callable[[str | None], list[IndexedTa
     if cursor == ws.index.cursor:
         return tasks
     changes = ws.index.changes(cursor) if cursor else None
-    if changes is None or changes.everything:
+    if changes is None or changes.everything or len(changes.changed) > _ASKED_ONE_BY_ONE:
         tasks = query(None)
     else:
         stale = {*changes.changed, *changes.removed}

@@ -95,9 +95,9 @@ def _yaml() -> tuple[Any, type, type[Exception]]:
         def get_single_data(self) -> Any:
             self.anchored: dict[str, tuple[Any, int, int, int]] = {}
             self.values = self.characters = self.deepest = 0
-            self.next: Any = self.get_event
-            self.next()
-            return self.value(self.next(), 0) if type(self.next()) is yaml.DocumentStartEvent else None
+            self.get_event()
+            has_document = type(self.get_event()) is yaml.DocumentStartEvent
+            return self.value(self.get_event(), 0) if has_document else None
 
         def value(self, event: Any, depth: int) -> Any:
             kind, values, characters = type(event), self.values, self.characters
@@ -111,14 +111,15 @@ def _yaml() -> tuple[Any, type, type[Exception]]:
                 value = _plain(event.value) if event.implicit[0] else event.value
             elif kind is yaml.SequenceStartEvent:
                 value = []
-                while type(item := self.next()) is not yaml.SequenceEndEvent:
+                while type(item := self.get_event()) is not yaml.SequenceEndEvent:
                     value.append(self.value(item, depth + 1))
             elif kind is yaml.MappingStartEvent:
                 value = {}
-                while type(key := self.next()) is not yaml.MappingEndEvent:
+                key: Any
+                while type(key := self.get_event()) is not yaml.MappingEndEvent:
                     if type(key) is not yaml.ScalarEvent:
                         raise yaml.MarkedYAMLError(problem_mark=key.start_mark)
-                    value[key.value] = self.value(self.next(), depth + 1)
+                    value[key.value] = self.value(self.get_event(), depth + 1)
             else:
                 return self.alias(event, depth)
             if event.anchor:
