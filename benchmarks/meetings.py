@@ -16,6 +16,7 @@ import tempfile
 import time
 from collections import Counter
 from datetime import date
+from itertools import product
 from pathlib import Path
 
 from obsigate.language.minutes import Minutes, Roster, extract
@@ -87,44 +88,53 @@ def score(name: str, show_misses: bool = False, step: int = 1) -> Counter:
     return counts
 
 
-def two_hours(language: str) -> str:
-    """Distinct meetings end to end, so that no cache flatters it: far more actions than in a real one."""
-    read = [read_turns(each["transcript"], bool) for each in meetings("tuning") if each["lang"] == language]
+def two_hours(language: str, whole: int) -> str:
+    """Distinct meetings end to end, so that no cache flatters it. After the first `whole` of them, the
+    lines that hold an action's keyword are left out, as no real meeting has hundreds of actions."""
+    found = [each for each in meetings("tuning") if each["lang"] == language]
+    read = [(read_turns(each["transcript"], bool), each["actions"]) for each in found]
     cues, length = [], 0
-    for turns in sorted(read, key=lambda turns: not all(turn.speaker for turn in turns)):
-        if length < WORDS_IN_TWO_HOURS:
-            cues += [
-                f"00:00:01.000 --> 00:00:02.000\n<v {each.speaker or ME}>{each.text}\n" for each in turns
-            ]
-            length += sum(len(each.text.split()) for each in turns)
+    for rank, (turns, actions) in enumerate(sorted(read, key=lambda each: not each[0][-1].speaker)):
+        keywords = [word for action in actions for word in action["keywords"] if rank >= whole]
+        for turn in turns if length < WORDS_IN_TWO_HOURS else ():
+            if not any(word in turn.text.lower() for word in keywords):
+                cues.append(f"00:00:01.000 --> 00:00:02.000\n<v {turn.speaker or ME}>{turn.text}\n")
+                length += len(turn.text.split())
     return "WEBVTT\n\n" + "\n".join(cues)
 
 
-def time_the_command(language: str, folder: Path) -> tuple[float, float]:
+def time_the_command(transcript: str, language: str, folder: Path) -> tuple[float, float, int]:
     """The seconds of processor and of clock that a whole process takes, in a vault that is up to date."""
     vault, config = folder / "vault", folder / "config.yaml"
     (vault / "People").mkdir(parents=True)
     for name, aliases in people("tuning").items():
         (vault / "People" / f"{name}.md").write_text(f"---\naliases: {json.dumps(aliases)}\n---\n", "utf-8")
     (vault / "Review.md").write_text(f"---\ntype: meeting\ndate: {DAY}\n---\n[[Review.vtt]]\n", "utf-8")
-    (vault / "Review.vtt").write_text(two_hours(language), "utf-8")
+    (vault / "Review.vtt").write_text(transcript, "utf-8")
     config.write_text(f"language: {language}\nme: {{name: {ME}}}\nquiet_seconds: 0\n")
     options = ["--vault", vault, "--config", config, "--state-dir", folder / "state", "--now", f"{DAY}T18:00"]
-    for command in (["sync"], ["meetings", "minutes", "Review.md"]):
+    for command in (["sync"], ["meetings", "minutes", "Review.md", "--json"]):
         processor, clock = sum(os.times()[2:4]), time.perf_counter()
-        subprocess.run(
+        done = subprocess.run(
             [sys.executable, "-m", "obsigate", *options, *command], check=True, capture_output=True
         )
-    return sum(os.times()[2:4]) - processor, time.perf_counter() - clock
+    return (
+        sum(os.times()[2:4]) - processor,
+        time.perf_counter() - clock,
+        len(json.loads(done.stdout)["actions"]),
+    )
 
 
 def print_times() -> None:
-    for language in ("fr", "en"):
+    for language, whole in product(("fr", "en"), (5, sys.maxsize)):
+        transcript = two_hours(language, whole)
         with tempfile.TemporaryDirectory() as folder:
-            runs = [time_the_command(language, Path(folder, str(run))) for run in range(3)]
-        processor, clock = map(statistics.median, zip(*runs, strict=True))
-        length = sum(len(each.text.split()) for each in read_turns(two_hours(language), bool))
-        print(f"meetings minutes, {language}, {length} words: {processor:.2f} s of CPU, {clock:.2f} s in all")
+            runs = [time_the_command(transcript, language, Path(folder, str(run))) for run in range(3)]
+        processor, clock, actions = map(statistics.median, zip(*runs, strict=True))
+        length = sum(len(each.text.split()) for each in read_turns(transcript, bool))
+        print(
+            f"{language}, {length} words, {actions} actions: {processor:.2f} s of CPU, {clock:.2f} s in all"
+        )
 
 
 def print_scores(name: str, show_misses: bool) -> None:

@@ -74,9 +74,14 @@ def _twin(ws: Workspace, new: Card) -> Card | None:
     recent = ws.store[Card].where(
         """key = '' AND (origin_ref = ? AND json_extract(gist, '$.quote') = ?
             OR json_extract(gist, '$.who') = ? AND json_extract(gist, '$.kind') = ?
+            AND (instr(gist, ?) OR instr(?, json_extract(gist, '$.verb')))
             AND (origin_day BETWEEN ? AND ? OR origin_day IS NULL AND (created_at > ? OR status = 'rejected'))
         ) ORDER BY status = 'expired', rowid DESC""",
         *(new.origin_ref, new.gist["quote"], new.gist["who"], new.gist["kind"]),
+        *(
+            new.gist["verb"],
+            " ".join([new.gist["verb"], *new.gist["things"]]),
+        ),  # One's words hold the other's.
         *(day - TWINS_WITHIN, day + TWINS_WITHIN, ws.now - TWINS_WITHIN),
     )
     return next((card for card in recent if gist.is_twin(card, new) and not _is_anew(ws, card, new)), None)

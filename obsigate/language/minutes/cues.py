@@ -69,13 +69,13 @@ def find_cues(sentence: Sentence) -> list[Cue]:
 def _matches(sentence: Sentence) -> Iterator[tuple[str, re.Match[str], re.Match[str]]]:
     """Each cue, with the matches that open and close it."""
     marked = sentence.marked
-    subjects = list(sentence.grammar[r"(?<![\w-]){subject}"].finditer(marked))
+    subjects = list(sentence.grammar[r"(?<![\w-])(?=\w){subject}"].finditer(marked))
     for name, (opening, anywhere, predicate) in _patterns(sentence.grammar, sentence.typed):
         if opening and (match := opening.match(marked)):
             yield name, match, match
         if anywhere and anywhere.search(marked):
             yield from ((name, each, each) for each in anywhere.finditer(marked))
-        for subject in subjects:
+        for subject in subjects if predicate else ():
             if predicate and (match := predicate.match(marked, subject.end())):
                 yield name, subject, match
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 
 from obsigate.language.common_words import ENGLISH, FRENCH
 from obsigate.language.gate import ME
@@ -66,6 +67,7 @@ class Roster:
 
     def _add(self, person: str, names: Iterable[str]) -> None:
         self._found.clear()
+        self.opens_a_name = cache(self._opens_a_name)
         for name in names:
             first, *rest = name.split() or [""]
             spellings = [name, first]
@@ -87,6 +89,18 @@ class Roster:
         """The attendee's full name, or `ME`. A name that fits several stays as written."""
         people = self._present.get(name_key(name))
         return None if not people else next(iter(people)) if len(people) == 1 else name
+
+    def _opens_a_name(self, word: str) -> bool:
+        """Not « Je » or "The", which open most sentences."""
+        key = name_key(word)
+        if word[0].islower() or key in self._present:
+            return key in self._present
+        return (
+            key not in _NOT_NAMES
+            or len(key) < 2
+            or word.isupper()
+            or any(each.startswith(f"{key} ") for each in self._present)
+        )
 
     def person(self, name: str) -> str | None:
         if name not in self._found:

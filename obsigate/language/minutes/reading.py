@@ -162,8 +162,10 @@ def _under_titles(turns: Sequence[Turn], grammar: Grammar, roster: Roster) -> It
             else turn.form == "text" and is_short and bool(section or introduces)
         )
         leaves_list = turn.form == "text" and (before.form in _LISTED or turn.line > before.line + 1)
-        has_content = index > 0 and not _section_named(before.text, grammar)
-        if is_title or turn.form in _LISTED or (leaves_list and has_content):
+        has_content = (
+            index > 0 and leaves_list and (before.speaker or not _section_named(before.text, grammar))
+        )
+        if is_title or turn.form in _LISTED or has_content:
             kept = [title for title in titles if title.rank < rank]
             # A line that names a person stays under the plain title above it.
             titles = [title for title in titles if title.rank <= rank] if owner and rank == 8 else kept

@@ -62,6 +62,7 @@ class Sentence:
     unpunctuated: bool = False
     number: int = 0
     previous: "Sentence | None" = field(default=None, repr=False)
+    _said: dict[str, bool] = field(default_factory=dict, repr=False)
 
     @cached_property
     def text(self) -> str:
@@ -105,7 +106,13 @@ class Sentence:
 
     def says(self, *patterns: str) -> bool:
         """Whether one of these patterns of the grammar is there, in whole words."""
-        return any(self.grammar[rf"\b{{{name}}}\b"].search(self.marked) for name in patterns)
+        said = self._said
+        for name in patterns:
+            if name not in said:
+                said[name] = bool(self.grammar[rf"(?<!\w){{{name}}}\b"].search(self.marked))
+            if said[name]:
+                return True
+        return False
 
     def involves(self, person: str) -> bool:
         """Whether `myself` or `yourself` is there, other than in a remark such as "I think"."""
@@ -163,7 +170,7 @@ class Sentence:
     @cached_property
     def nouns(self) -> list[frozenset[str]]:
         """What each article introduces: « le dossier de presse », "the handbook"."""
-        groups = self.grammar["{no_pronoun}{article}{noun}"].finditer(self.marked)
+        groups = self.grammar[r"(?<!\w)(?={article}){no_pronoun}{article}{noun}"].finditer(self.marked)
         return [topic for each in groups if (topic := self.topic(*each.span()))]
 
     @cached_property
@@ -214,15 +221,11 @@ class Sentence:
     def _names(self) -> dict[int, tuple[int, str, bool]]:
         """For the start of each name: its end, who it is, and whether they are known."""
         names: dict[int, tuple[int, str, bool]] = {}
-        found, floor = list(_WORD.finditer(self.text)), 0
-        for index, word in enumerate(found):
-            is_possible = not word[0].islower() or self.roster.present(word[0])
-            if (
-                is_possible
-                and word.start() >= floor
-                and (name := self._name_at(found[index : index + _LONGEST_NAME]))
-            ):
-                names[word.start()], floor = name, name[0]
+        found, floor, opens_a_name = list(_WORD.finditer(self.text)), 0, self.roster.opens_a_name
+        for index in [index for index, word in enumerate(found) if opens_a_name(word[0])]:
+            start = found[index].start()
+            if start >= floor and (name := self._name_at(found[index : index + _LONGEST_NAME])):
+                names[start], floor = name, name[0]
         return names
 
     def _name_at(self, run: list[re.Match[str]]) -> tuple[int, str, bool] | None:
@@ -253,8 +256,6 @@ class Sentence:
 
     def _stranger(self, run: list[re.Match[str]]) -> tuple[int, str, bool] | None:
         start, end = run[0].start(), run[0].end()
-        if not looks_like_a_name(run[0][0]) or self._is_common_word(start, end):
-            return None
         is_first = not re.search(r"\w|@", self.text[:start].rpartition(":")[2])
         if is_first and not (
             self.roster.may_open_a_sentence(run[0][0])
@@ -263,6 +264,8 @@ class Sentence:
             and not self.grammar["{department}"].fullmatch(fold(run[0][0]))
             and fold(run[0][0]) not in self.grammar.words("errands", "work", "stop")
         ):
+            return None
+        if not looks_like_a_name(run[0][0]) or self._is_common_word(start, end):
             return None
         for word in run[1:3]:
             if self.text[end : word.start()] == " " and looks_like_a_name(word[0]):

@@ -38,10 +38,13 @@ class Subjects:
     def of(self, sentence: Sentence, heard: Heard) -> Subject:
         new = [each for each in heard if each.opened is sentence]
         named = self._named(sentence, new)
+        if not (heard or named or self._is_alive(sentence)):
+            self._in_the_air, self._plain, self._reopened = [], [], None
+            return Subject([], [], [], False)
         is_fresh = any(each.stands_alone and (each.is_work or not sentence.says("delay")) for each in new)
         if is_fresh or not self._lingers(sentence) or (not named and self._moves_on(sentence)):
             self._in_the_air, self._reopened = [], None
-        is_open = not (named or is_fresh or sentence.says("decided")) and (
+        is_open = not (named or is_fresh) and (
             sentence.goes_back or self._is_reopened(sentence, 0) or not sentence.has_a_subject
         )
         hindered = [] if named or is_fresh else self._hindered(sentence, is_open)
@@ -69,6 +72,16 @@ class Subjects:
         for each in new:
             self._remember(each)
         return found
+
+    def _is_alive(self, sentence: Sentence) -> bool:
+        """Most of a long meeting is far from any action."""
+        recent = (
+            each for each in self._entries[-_RECALLED:] if sentence.number - each.opened.number < _RECENT
+        )
+        people = {sentence.speaker, *sentence.people}
+        return self._lingers(sentence) or any(
+            each.kept and (each.owner in people or sentence.says("delay")) for each in recent
+        )
 
     def _follow(self, sentence: Sentence, heard: Heard, subject: Subject) -> None:
         if heard or subject.named or self._reopened is sentence:

@@ -128,7 +128,9 @@ def _french_future(word: str, written: str, grammar: Grammar) -> str | None:
 
 
 def _known(word: str, tense: Tense, grammar: Grammar) -> str | None:
-    candidates = [word.removesuffix(old) + new for old, new in grammar.endings(tense) if word.endswith(old)]
+    candidates = [
+        word.removesuffix(old) + new for old, new in grammar.endings.get(tense, []) if word.endswith(old)
+    ]
     return next(filter(None, (_verbs(grammar).get(_key(each)) for each in candidates)), None)
 
 

@@ -64,7 +64,7 @@ def gather(ws: Workspace, meeting: Meeting, path: str) -> Material:
             transcripts.setdefault(file, False)
     for file, is_sure in transcripts.items():
         try:
-            turns = _turns(file, _text(ws, file), material)
+            turns = _file_turns(ws, file, material)
         except Problem as problem:
             material.problems.append(problem)
             continue
@@ -88,10 +88,16 @@ def _turns(path: str, text: str, material: Material) -> list[Turn]:
     return read_turns(text, material.roster.is_person)
 
 
-def _text(ws: Workspace, file: str) -> str:
+def _file_turns(ws: Workspace, file: str, material: Material) -> list[Turn]:
     if is_note(file):
-        return own_text(ws.vault.note(file))
-    return mask(transcript_text(file, read_bytes(ws.vault.file(file), file)))
+        return _turns(file, own_text(ws.vault.note(file)), material)
+    data = read_bytes(ws.vault.file(file), file)
+    # The pass that ends a write-up reads the same transcript again.
+    return ws.cached(
+        "last transcript",
+        (file, data, ws.now),
+        lambda: _turns(file, mask(transcript_text(file, data)), material),
+    )
 
 
 def _is_named_a_transcript(file: str) -> bool:

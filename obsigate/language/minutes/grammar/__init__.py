@@ -68,8 +68,12 @@ class Grammar:
             self._words[classes] = {fold(word): word for entry in entries for word in entry.split()}
         return self._words[classes]
 
-    def endings(self, tense: str) -> list[list[str]]:
-        return [pair.split(":") for pair in fold(self._data["endings"].get(tense, "")).split()]
+    @cached_property
+    def endings(self) -> dict[str, list[list[str]]]:
+        return {
+            tense: [pair.split(":") for pair in fold(pairs).split()]
+            for tense, pairs in self._data["endings"].items()
+        }
 
     @cached_property
     def stop_words(self) -> frozenset[str]:
