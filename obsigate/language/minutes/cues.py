@@ -69,7 +69,7 @@ def find_cues(sentence: Sentence) -> list[Cue]:
 def _matches(sentence: Sentence) -> Iterator[tuple[str, re.Match[str], re.Match[str]]]:
     """Each cue, with the matches that open and close it."""
     marked = sentence.marked
-    subjects = list(sentence.grammar[r"(?<![\w-])(?=\w){subject}"].finditer(marked))
+    subjects = list(sentence.grammar[r"(?<![\w-]){subject}"].finditer(marked))
     for name, (opening, anywhere, predicate) in _patterns(sentence.grammar, sentence.typed):
         if opening and (match := opening.match(marked)):
             yield name, match, match

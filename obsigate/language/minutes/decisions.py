@@ -67,7 +67,7 @@ def _settled(sentence: Sentence, sentences: list[Sentence], acts: Sequence[Act])
         if grammar["{no_decision}"].match(marked, start) or (owned and owned[0].start <= start):
             return None
         return _worded(sentence, start)
-    cue = grammar[r"(?<!\w){decided}"].search(marked) or (
+    cue = grammar[r"\b{decided}"].search(marked) or (
         sentence.typed and grammar["{decided_typed}"].search(marked)
     )
     choice = cue or grammar[r"\b{chosen}"].search(marked)
@@ -139,7 +139,7 @@ def _worded(sentence: Sentence, start: int) -> Settled:
     if lead and not sentence.typed and not re.search(r"\bnon? $", lead[0]):
         start = lead.end()
     cues = sorted(
-        cue.span() for name in (r"(?<!\w){decided}", r"\b{chosen}") for cue in grammar[name].finditer(marked)
+        cue.span() for name in (r"\b{decided}", r"\b{chosen}") for cue in grammar[name].finditer(marked)
     )
     topic = sentence.topic(start).difference(*(sentence.topic(*cue) for cue in cues))
     text = sentence.text[slice(*_without_announcement(sentence, start, cues))].strip(" .,:!?")

@@ -7,7 +7,7 @@ from functools import cache
 from obsigate.language.common_words import ENGLISH, FRENCH
 from obsigate.language.gate import ME
 from obsigate.language.names import name_key
-from obsigate.language.text import lexicon, words
+from obsigate.language.text import fold, lexicon, words
 
 _MYSELF = lexicon("me moi myself")
 _ANONYMOUS = re.compile(
@@ -92,7 +92,7 @@ class Roster:
 
     def _opens_a_name(self, word: str) -> bool:
         """Not « Je » or "The", which open most sentences."""
-        key = name_key(word)
+        key = fold(word) if word.isalpha() and word.isascii() else name_key(word)
         if word[0].islower() or key in self._present:
             return key in self._present
         return (

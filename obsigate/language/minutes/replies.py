@@ -69,19 +69,19 @@ def _reply(sentence: Sentence, start: int, end: int) -> Act | None:
             act.objects = _topic_without(sentence, "{postponed}|{date_frame}", 0, end)
             act.only_if_known = True
             return act
-    if grammar[r"(?<!\w){orphan}"].search(clause):
+    if grammar["{orphan}"].search(clause):
         return Act("need", sentence, start, end)
     if sentence.is_question and end >= len(sentence.marked) - 2:
         return None
     if grammar[r"\b{not_now}\b"].search(clause):
         return Act("not_now", sentence, start, end)
-    if grammar[r"(?<!\w){drop}\b"].search(clause) and not grammar["{condition}"].search(sentence.marked):
+    if grammar[r"\b{drop}\b"].search(clause) and not grammar["{condition}"].search(sentence.marked):
         act.kind, act.objects = "drop", _topic_without(sentence, "{drop}", start, end)
         act.only_if_known = bool(re.search("deja|already", clause))
         return act
     if grammar[r"{lead}{no}{lead}"].fullmatch(clause) and not grammar[r"{lead}{yes}"].fullmatch(clause):
         return Act("no", sentence, start, end)
-    if unable := grammar[r"(?<!\w){unable}"].search(sentence.marked, start, end):
+    if unable := grammar[r"\b{unable}"].search(sentence.marked, start, end):
         role, owner = party(sentence, group(unable, "who"), unable.start())
         if role in ("i", "named"):
             return Act(

@@ -109,7 +109,7 @@ class Sentence:
         said = self._said
         for name in patterns:
             if name not in said:
-                said[name] = bool(self.grammar[rf"(?<!\w){{{name}}}\b"].search(self.marked))
+                said[name] = bool(self.grammar[rf"\b{{{name}}}\b"].search(self.marked))
             if said[name]:
                 return True
         return False
@@ -170,7 +170,7 @@ class Sentence:
     @cached_property
     def nouns(self) -> list[frozenset[str]]:
         """What each article introduces: « le dossier de presse », "the handbook"."""
-        groups = self.grammar[r"(?<!\w)(?={article}){no_pronoun}{article}{noun}"].finditer(self.marked)
+        groups = self.grammar["(?={article}){no_pronoun}{article}{noun}"].finditer(self.marked)
         return [topic for each in groups if (topic := self.topic(*each.span()))]
 
     @cached_property
@@ -232,6 +232,9 @@ class Sentence:
         first, start = run[0][0], run[0].start()
         capital = not first[0].islower()
         if fold(first) in ("me", "moi"):
+            return None
+        is_first_word = capital and start == 0 and (len(run) == 1 or run[1][0].islower())
+        if is_first_word and not (self.roster.may_open_a_sentence(first) or self.roster.is_person(first)):
             return None
         for last in reversed(self._same_case(run) if capital else run):
             written = self.text[start : last.end()]

@@ -47,7 +47,7 @@ class Subjects:
         is_open = not (named or is_fresh) and (
             sentence.goes_back or self._is_reopened(sentence, 0) or not sentence.has_a_subject
         )
-        hindered = [] if named or is_fresh else self._hindered(sentence, is_open)
+        hindered = [] if named or is_fresh else self._put_off(sentence) + self._hindered(sentence, is_open)
         hindered = [each for each in hindered if each not in heard]
         is_recalled = any(each not in self._plain or each.owner != sentence.speaker for each in named)
         if (
@@ -75,9 +75,7 @@ class Subjects:
 
     def _is_alive(self, sentence: Sentence) -> bool:
         """Most of a long meeting is far from any action."""
-        recent = (
-            each for each in self._entries[-_RECALLED:] if sentence.number - each.opened.number < _RECENT
-        )
+        recent = self._recent(sentence, _RECENT)
         people = {sentence.speaker, *sentence.people}
         return self._lingers(sentence) or any(
             each.kept and (each.owner in people or sentence.says("delay")) for each in recent
@@ -121,28 +119,31 @@ class Subjects:
 
     def _named(self, sentence: Sentence, new: list[Entry]) -> list[Entry]:
         topic, shared = sentence.topic(), {}
-        for entry in (each for word in sorted(topic) for each in self._by_word[word][-_RECALLED:]):
-            words = (topic & entry.objects) | (sentence.things & self._words[entry])
-            words = words.difference(*(each.topic for each in new if not may_be_the_same(entry, each)))
+        for entry in (
+            each for word in sorted(topic & self._by_word.keys()) for each in self._by_word[word][-_RECALLED:]
+        ):
             is_recent = sentence.number - entry.opened.number < _RECENT
-            if words and (is_recent or 2 * len(words) > len(entry.objects)):
-                shared[entry] = words
+            if is_recent or 2 * len(topic & entry.objects) > len(entry.objects):
+                words = (topic & entry.objects) | (sentence.things & self._words[entry])
+                if words := words.difference(
+                    *(each.topic for each in new if not may_be_the_same(entry, each))
+                ):
+                    shared[entry] = words
         return [entry for entry, words in shared.items() if not any(words < each for each in shared.values())]
+
+    def _put_off(self, sentence: Sentence) -> list[Entry]:
+        """A delay that names nothing is about the last action, or about them all."""
+        if not sentence.says("delay", "letting_go"):
+            return []
+        if sentence.says("everything"):
+            return self._recent(sentence, _RECENT)
+        return self._recent(sentence, _RECALLED)[-1:] if sentence.coming_dates else []
+
+    def _recent(self, sentence: Sentence, reach: int) -> list[Entry]:
+        return [each for each in self._entries[-_RECALLED:] if sentence.number - each.opened.number <= reach]
 
     def _hindered(self, sentence: Sentence, is_open: bool) -> list[Entry]:
         """ "I'm off on Wednesday" may be about whatever the speaker, or whoever is named, has to do."""
-        if sentence.says("delay", "letting_go") and (sentence.says("everything") or sentence.coming_dates):
-            recent = self._entries[-_RECALLED if sentence.says("everything") else -1 :]
-            recent = [
-                each
-                for each in recent
-                if sentence.number - each.opened.number < _RECENT // (1 if sentence.says("everything") else 8)
-            ]
-        else:
-            recent = []
-        return recent + self._theirs(sentence, is_open)
-
-    def _theirs(self, sentence: Sentence, is_open: bool) -> list[Entry]:
         is_a_change = sentence.says("in_the_end", "not_them")
         answered = sentence.answers.speaker if is_a_change and sentence.answers else None
         people = dict.fromkeys(filter(None, [sentence.speaker, *sentence.people, answered]))

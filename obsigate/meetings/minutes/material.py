@@ -21,6 +21,7 @@ from obsigate.workspace import Workspace
 
 MOST_CHARACTERS = 1_500_000  # over a day of talk
 _LINES_A_FILE = 10_000_000  # a turn's line also tells which file it is from
+_CUE_TIMES = re.compile(r"(?m)^((?:\d\d:){1,2}\d\d[.,]\d{3} --> (?:\d\d:){1,2}\d\d[.,]\d{3})(?=\s)")
 _DUE_FIELD = re.compile(r"📅 ?[\d-]+|\[due:: [\d-]+\]")
 _NAMED_A_TRANSCRIPT = re.compile(r"transcri|verbatim|caption")
 
@@ -96,8 +97,13 @@ def _file_turns(ws: Workspace, file: str, material: Material) -> list[Turn]:
     return ws.cached(
         "last transcript",
         (file, data, ws.now),
-        lambda: _turns(file, mask(transcript_text(file, data)), material),
+        lambda: _turns(file, _masked(transcript_text(file, data)), material),
     )
+
+
+def _masked(text: str) -> str:
+    """Looking for phone numbers in the times of cues would take longer than reading the words."""
+    return "".join(part if rank % 2 else mask(part) for rank, part in enumerate(_CUE_TIMES.split(text)))
 
 
 def _is_named_a_transcript(file: str) -> bool:
