@@ -55,6 +55,12 @@ class _Skimming:
         return True
 
 
+def preload() -> None:
+    from obsigate.language.promises.lexicon import load_all
+
+    load_all()
+
+
 def read_again(ws: Workspace) -> None:
     ws.store.remember("promises:settings", None)
 

@@ -1,6 +1,7 @@
 from obsigate.commitments import closing, commitment, detection, gestures, kinds, page, recovery
 from obsigate.people.page import PersonLines
 from obsigate.workspace import Feature, Page, Recovery, Step
+from obsigate.workspace.parts import Preload
 
 FEATURE = Feature(
     kinds.COMMITMENT,
@@ -12,6 +13,7 @@ FEATURE = Feature(
     Step("commitments closed meanwhile", closing.withdraw_answered),
     Step("commitments follow", commitment.follow),
     Step("promises", detection.detect),
+    Preload(detection.preload),
     Page("commitments", page.render, tidy_box=True),
     Recovery(recovery.adopt),
     PersonLines(page.by_person),

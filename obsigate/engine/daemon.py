@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, ExitStack, nullcontext
+from importlib import import_module
 from queue import SimpleQueue
 
 from obsigate.config.setup import Setup
@@ -14,7 +15,7 @@ from obsigate.engine.instance import only_daemon
 from obsigate.engine.jobs import ClaimedJob
 from obsigate.engine.logs import logging_to
 from obsigate.engine.lookout import Lookout
-from obsigate.engine.passes import Progress
+from obsigate.engine.passes import Progress, preload
 from obsigate.engine.settings_file import SettingsFile
 from obsigate.errors import Problem
 from obsigate.options import Options
@@ -57,6 +58,8 @@ class Daemon:
                 for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
                     if hasattr(signal, name):
                         signal.signal(getattr(signal, name), lambda *_: self.stop())
+            preload(self._engine.ws)
+            import_module("cryptography.fernet")  # or the first tick would wait for it
             log.info("Watching %s", self._setup.settings.vault)
             while not self._stopping:
                 self._turn()

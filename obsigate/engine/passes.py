@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from datetime import date, timedelta
+from functools import partial
 
 from obsigate import __version__
 from obsigate.engine.files import Files, page_digest
@@ -11,16 +12,22 @@ from obsigate.engine.note_edits import write_edits
 from obsigate.engine.pages import current_pages, is_kept_elsewhere
 from obsigate.engine.publish import publish
 from obsigate.errors import Problem
+from obsigate.index.refresh import Onlooker
 from obsigate.store import digest
 from obsigate.store.store import is_store_failure
 from obsigate.workspace import Step, Workspace
-from obsigate.workspace.parts import Cleanup
+from obsigate.workspace.parts import Cleanup, Preload
 from obsigate.workspace.warnings import Alert, as_problem
 
 Progress = Callable[[int, int], None]
 
 ROUNDS = 4  # A write can be news for another page: a new task, a new prep note to link to.
 RETRY_FAILURES = timedelta(minutes=1)
+
+
+def preload(ws: Workspace) -> None:
+    for part in ws.parts(Preload):
+        part.run()
 
 
 class Pass:
@@ -32,7 +39,7 @@ class Pass:
         self._pages: dict[str, str] = {}
 
     def scan(self, hints: Iterable[str] | None = None, progress: Progress | None = None) -> None:
-        self.ws.index.refresh(hints, progress)
+        self.ws.index.refresh(hints, Onlooker(progress, partial(preload, self.ws)))
 
     def has_nothing_new(self) -> bool:
         ws, last = self.ws, self.ws.store.recall("settled")

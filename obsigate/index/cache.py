@@ -15,7 +15,7 @@ from obsigate.errors import Problem
 from obsigate.index.database import connect, is_damage, new_identity, start_afresh, transaction
 from obsigate.index.recogniser import Recogniser
 from obsigate.index.records import Changes
-from obsigate.index.refresh import Progress, Refresh, scopes_of
+from obsigate.index.refresh import Onlooker, Refresh, scopes_of
 from obsigate.index.tables import Row, fingerprint
 from obsigate.vault.names import file_name, is_note
 from obsigate.vault.vault import Vault
@@ -44,10 +44,10 @@ class Cache:
     def close(self) -> None:
         self._db.close()
 
-    def refresh(self, paths: Iterable[str] | None = None, progress: Progress | None = None) -> None:
+    def refresh(self, paths: Iterable[str] | None = None, onlooker: Onlooker | None = None) -> None:
         """Look at the whole vault, or at some files and folders, present or gone."""
         scopes = [""] if paths is None else scopes_of(paths)
-        self._mending(lambda: self._refresh(scopes, progress))
+        self._mending(lambda: self._refresh(scopes, onlooker or Onlooker()))
         self.catch_up()
 
     def catch_up(self) -> None:
@@ -104,7 +104,7 @@ class Cache:
         ours, _, latest = self.cursor.partition(":")
         return int(generation) if identity == ours and int(generation) <= int(latest) else None
 
-    def _refresh(self, scopes: list[str], progress: Progress | None) -> None:
+    def _refresh(self, scopes: list[str], onlooker: Onlooker) -> None:
         if not self.vault.root.is_dir():
             raise Problem("vault.root_missing", root=self.vault.root)
         settings = self.vault.reload_settings()
@@ -117,7 +117,7 @@ class Cache:
             if self._db.execute(reset, {"settings": signature, "identity": new_identity()}).rowcount:
                 self._db.execute("UPDATE files SET stamp = NULL, content = NULL")
                 scopes = [""]
-            if not Refresh(self._db, self.vault, self._recogniser[1]).run(scopes, progress):
+            if not Refresh(self._db, self.vault, self._recogniser[1]).run(scopes, onlooker):
                 raise Problem("vault.all_notes_missing", root=self.vault.root, index=self.file)
 
     def by_names(self, question: object, answer: Callable[[], T]) -> T:
@@ -145,7 +145,7 @@ class Cache:
                     raise
             self._db = start_afresh(self._db, self.file)
             self._about_names, self._cursor = {}, ""
-            self._refresh([""], None)
+            self._refresh([""], Onlooker())
             return action()
         except sqlite3.OperationalError as error:
             raise Problem("vault.index_failed", index=self.file, cause=error) from error

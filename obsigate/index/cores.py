@@ -17,12 +17,13 @@ R = TypeVar("R")
 
 MOST_WORKERS = 4  # The one process that stores the results would not keep up with more.
 _BATCH = 50
-_BATCHES_A_WORKER = 5
+_BATCHES_A_WORKER = 4
+_HEAD_START = 20  # batches, to keep the workers busy while this process does something else
 _MOST_BATCHES_HELD = 50
 
 
-def map_on_cores(work: Callable[[T], R], things: Iterable[T]) -> Iterator[R]:
-    """As `map`. `work`, the things and the results must survive pickling."""
+def map_on_cores(work: Callable[[T], R], things: Iterable[T], meanwhile: Callable[[], object]) -> Iterator[R]:
+    """As `map`, for what survives pickling. `meanwhile` runs here once the workers have their hands full."""
     workers = min((os.cpu_count() or 1) - 1, MOST_WORKERS)
     held: deque[tuple[list[T], Future[list[R]]]] = deque()
 
@@ -30,8 +31,9 @@ def map_on_cores(work: Callable[[T], R], things: Iterable[T]) -> Iterator[R]:
     def pool() -> ProcessPoolExecutor:  # Not forked: the daemon has threads, and holds locks.
         return ProcessPoolExecutor(workers, get_context("spawn"), _follow_parent)
 
-    def started(batch: list[T]) -> Future[list[R]]:
-        if sum(not future.done() for _, future in held) < workers * _BATCHES_A_WORKER:
+    def started(batch: list[T], is_early: bool) -> Future[list[R]]:
+        away = sum(not future.done() for _, future in held)
+        if workers and (is_early or away < workers * _BATCHES_A_WORKER):
             with suppress(BrokenExecutor, OSError, NotImplementedError):
                 return pool().submit(_each, work, batch)
         here: Future[list[R]] = Future()
@@ -44,8 +46,10 @@ def map_on_cores(work: Callable[[T], R], things: Iterable[T]) -> Iterator[R]:
 
     rest = iter(things)
     try:
-        while batch := list(islice(rest, _BATCH)):
-            held.append((batch, started(batch)))
+        for number, batch in enumerate(iter(lambda: list(islice(rest, _BATCH)), []), 1):
+            held.append((batch, started(batch, number <= _HEAD_START)))
+            if number == _HEAD_START:
+                meanwhile()
             while held and (held[0][1].done() or len(held) > _MOST_BATCHES_HELD):
                 yield from oldest()
         while held:

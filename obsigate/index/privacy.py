@@ -38,7 +38,7 @@ def private_value(value: Any, *, keep_keys: bool = False) -> Any:
             elif keep_keys:
                 kept[mask(key)] = item and MARK
         return kept
-    return value if value is None or mask(str(value)) == str(value) else MARK
+    return value if value is None or isinstance(value, bool) or mask(str(value)) == str(value) else MARK
 
 
 def _is_contact(key: str, value: Any) -> bool:

@@ -5,8 +5,10 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import PurePath
+from typing import NamedTuple
 
 from obsigate.errors import Problem
 from obsigate.index.database import under
@@ -24,6 +26,13 @@ _SECOND = 1_000_000_000
 _PROGRESS_STEP = 100
 
 
+class Onlooker(NamedTuple):
+    """Whoever waits for a long refresh."""
+
+    progress: Progress | None = None
+    meanwhile: Callable[[], object] = lambda: None  # has its turn while other processes read
+
+
 class Refresh:
     def __init__(self, db: sqlite3.Connection, vault: Vault, recogniser: Recogniser) -> None:
         self.db = db
@@ -33,17 +42,17 @@ class Refresh:
         self.started = time.time_ns()
         self.problems: list[Problem] = []
 
-    def run(self, scopes: list[str], progress: Progress | None) -> bool:
+    def run(self, scopes: list[str], onlooker: Onlooker) -> bool:
         """Whether the vault is still the one that was known."""
         stale: list[str] = []
         gone: list[str] = []
         for scope in scopes:
             self._compare(scope, stale, gone)
         stale = list(dict.fromkeys(stale))  # Linux lets two names differ by their Unicode form alone.
-        for reading in self._readings(stale, progress):
+        for reading in self._readings(stale, onlooker):
             self._store(reading)
-        if progress and stale:
-            progress(len(stale), len(stale))
+        if onlooker.progress and stale:
+            onlooker.progress(len(stale), len(stale))
         for path in gone:
             self.tables.remove(path)
         self._record_problems(scopes)
@@ -71,22 +80,22 @@ class Refresh:
                     self.problems.append(found)
         gone += [path for path in known if not _within(path, unknown)]
 
-    def _readings(self, paths: list[str], progress: Progress | None) -> Iterator[Reading | Problem]:
-        work, notes = partial(read, self.vault.settings, self.recogniser), self._notes_among(paths, progress)
+    def _readings(self, paths: list[str], onlooker: Onlooker) -> Iterator[Reading | Problem]:
+        work = partial(read, self.vault.settings, self.recogniser)
+        notes = self._notes_among(paths, onlooker.progress)
         if len(paths) < SHARED_FROM:
             return map(work, notes)
         from obsigate.index.cores import map_on_cores
 
-        return map_on_cores(work, notes)
+        return map_on_cores(work, notes, onlooker.meanwhile)
 
     def _notes_among(self, paths: list[str], progress: Progress | None) -> Iterator[Stale]:
         """The other files are recorded on the way."""
         for done, path in enumerate(paths):
             if progress and done % _PROGRESS_STEP == 0:
                 progress(done, len(paths))
-            file = f"{self.vault.root}/{path}" if path.isascii() else str(self.vault.file(path))
             try:
-                status = os.stat(file)  # noqa: PTH116 - a Path for each note slows a first index
+                file, status = self._find(path)
             except OSError:
                 continue  # it changed since the scan: the next one settles it
             stamp = None if self._may_change_unseen(status) else _stamp(status)
@@ -99,6 +108,12 @@ class Refresh:
                 self.tables.put(path, stamp, status.st_mtime, f"{status.st_size}:{status.st_mtime_ns}")
             else:
                 yield Stale(path, file, status, stamp, self.tables.known(path))
+
+    def _find(self, path: str) -> tuple[str, os.stat_result]:
+        """A Path for each note would slow a first index, and few are spelled differently on disk."""
+        with suppress(FileNotFoundError):
+            return (file := f"{self.vault.root}/{path}"), os.stat(file)  # noqa: PTH116
+        return str(found := self.vault.file(path)), found.stat()
 
     def _store(self, reading: Reading | Problem) -> None:
         if isinstance(reading, Problem):

@@ -48,7 +48,7 @@ def written_day(text: str) -> date | None:
 
 def property_day(note: Note) -> date | None:
     for value in _values(note, {"date"}):
-        text = next(texts(value), str(value)).strip("[] ")
+        text = [*texts(value), str(value)][0].strip("[] ")
         spelled = (parse_day(text, form) for form in _SPELLED_DATES)
         if day := written_day(text) or next(filter(None, spelled), None):
             return day
@@ -60,6 +60,6 @@ def _values(note: Note, keys: set[str]) -> Iterator[Any]:
         if plain(key) in keys:
             yield value
     # The field of a task is about that task.
-    if fields := [field for field in note.fields if plain(field.key) in keys]:
+    if note.fields and (fields := [field for field in note.fields if plain(field.key) in keys]):
         on_tasks = {task.line for task in note.tasks}
         yield from (field.value for field in fields if field.line not in on_tasks)

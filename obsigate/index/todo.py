@@ -23,10 +23,12 @@ class TodoSigns:
 
     def is_todo(self, note: Note) -> bool:
         tags = (tag for tag in note.tags if "#" + tag != note.settings.global_filter)
-        if any(map(self._says_todo, [note.name, *tags, *names_under(note, self._keys)])):
+        labels, titles = [note.name, *tags, *names_under(note, self._keys)], _TITLE_LINE.findall(note.body)
+        if not self._hint.search(fold(" ".join(labels + titles))):
+            return False
+        if any(map(self._says_todo, labels)):
             return _has_open(note, lambda line: True)
-        titles = _TITLE_LINE.findall(note.body)
-        if not (self._hint.search(fold(" ".join(titles))) and any(map(self._says_todo, titles))):
+        if not any(map(self._says_todo, titles)):
             return False
         starts, inside, level = [0], [False], 0
         for heading in note.headings:

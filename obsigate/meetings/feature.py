@@ -1,7 +1,11 @@
+from functools import partial
+from importlib import import_module
+
 from obsigate.meetings import decisions
 from obsigate.meetings.minutes import actions, block, offers, promises, together
 from obsigate.meetings.prep import records
 from obsigate.workspace import Feature, Pages, Step
+from obsigate.workspace.parts import Preload
 from obsigate.workspace.sections import Agenda
 
 FEATURE = Feature(
@@ -16,6 +20,7 @@ FEATURE = Feature(
     Step("minutes shown", block.note_shown, early=True),
     Step("prep notes", records.prepare_coming),
     Step("minutes", offers.offer_minutes),
+    Preload(partial(import_module, "obsigate.meetings.minutes.material")),
     Pages(records.pages),
     Pages(block.pages),
     Agenda(records.appointments),

@@ -11,6 +11,7 @@ from obsigate.engine.pages import is_kept_elsewhere
 from obsigate.engine.passes import Progress
 from obsigate.errors import BadUsage, Problem
 from obsigate.i18n import Language
+from obsigate.index.refresh import Onlooker
 from obsigate.operations import recovery
 from obsigate.operations.status import Recognised, recognised
 from obsigate.operations.vault import WarningView
@@ -56,7 +57,7 @@ def look_at(engine: Engine, *, created: bool, take_over: bool, progress: Progres
     """Writes nothing in the vault, unless it is to be taken over."""
     with engine.locked():
         ws = engine.read()
-        ws.index.refresh(None, progress)
+        ws.index.refresh(None, Onlooker(progress))
         if not take_over:
             is_kept_elsewhere(ws, Files(ws))  # which leaves a warning
     if take_over:

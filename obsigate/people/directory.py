@@ -101,11 +101,12 @@ def save(ws: Workspace, *people: Person) -> None:
     """Store people with the names that they answer to."""
     if not people:
         return
-    latest = {person.id: ws.store[Person].put(person) for person in people}
+    latest = {person.id: person for person in people}
+    ws.store[Person].put_all(people)
     touch_names(ws, *latest)
     ws.store.execute(f"DELETE FROM person_names WHERE {_AMONG}", list(latest))
     rows = [(key, id, rank) for id, person in latest.items() for key, rank in _keys(person).items() if key]
-    ws.store.connection.executemany("INSERT INTO person_names VALUES (?, ?, ?)", rows)
+    ws.store.connection.executemany("INSERT INTO person_names VALUES (?, ?, ?)", sorted(rows))
     touch_names(ws, *latest)
     revise(ws)
 

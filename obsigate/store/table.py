@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import Field, fields
 from datetime import UTC, date, datetime, time
 from functools import cache
@@ -96,8 +96,11 @@ class Table(Generic[R]):
         return int(self._run(f"SELECT count(*) FROM {self._name} WHERE {condition}", *values).fetchone()[0])
 
     def put(self, row: R) -> R:
-        self._run(self._upsert, *(getattr(row, name) for name in self._columns))
+        self._connection.execute(self._upsert, self._cells(row))
         return row
+
+    def put_all(self, rows: Iterable[R]) -> None:
+        self._connection.executemany(self._upsert, map(self._cells, rows))
 
     def delete(self, key: object) -> None:
         self.delete_where(f'"{self._key}" = ?', key)
@@ -107,6 +110,9 @@ class Table(Generic[R]):
 
     def _run(self, sql: str, *values: object) -> sqlite3.Cursor:
         return self._connection.execute(sql, tuple(map(to_sql, values)))
+
+    def _cells(self, row: R) -> list[object]:
+        return [to_sql(getattr(row, name)) for name in self._columns]
 
     def _read(self, row: tuple[Any, ...]) -> R:
         cells = dict(zip(self._columns, row, strict=True))

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -60,13 +59,14 @@ def load_properties(source: str, path: str) -> dict[str, Any]:
     return properties or {}
 
 
-def texts(value: Any) -> Iterator[str]:
+def texts(value: Any) -> list[str]:
     """Every text in a value, however nested."""
     if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from texts(item)
+        return [value]
+    found: list[str] = []
+    for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        found += (item,) if isinstance(item, str) else texts(item)
+    return found
 
 
 def _plain(text: str) -> Any:

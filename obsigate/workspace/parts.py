@@ -46,6 +46,13 @@ class Cleanup:
 
 
 @dataclass(frozen=True)
+class Preload:
+    """Loads what is slow to load, at a moment when nobody is waiting for it. It may never be called."""
+
+    run: Callable[[], object]
+
+
+@dataclass(frozen=True)
 class View:
     path: str
     shown: Sequence[str]  # the ids in the block now: give each an item, settled or not, so that none moves

@@ -204,6 +204,7 @@ def test_several_cores_read_what_one_does(indexed, tmp_path, monkeypatch, worker
     read_here = []
     monkeypatch.setattr(reading, "read_bytes", lambda *args: read_here.append(1) or vault.read_bytes(*args))
     monkeypatch.setattr(refresh, "SHARED_FROM", 100)
+    monkeypatch.setattr(cores, "_HEAD_START", 1)
     monkeypatch.setattr(os, "cpu_count", lambda: 2)
     if workers_die:
         monkeypatch.setattr(cores, "_follow_parent", sys.exit)

@@ -87,7 +87,7 @@ class Lexicon:
                 self._forms[key] = (Form(lemma, tense, spelling in ("is", "has", "'s")),)
 
     @cached_property
-    def _sounds(self) -> dict[str, tuple[Form, ...]]:
+    def sounds(self) -> dict[str, tuple[Form, ...]]:
         sounds = defaultdict[str, tuple[Form, ...]](tuple)
         for spelling, forms in self._forms.items():
             sounds[sound(spelling)] += forms
@@ -110,7 +110,7 @@ class Lexicon:
         key = fold(word)
         swaps = (key[:at] + key[at + 1] + key[at] + key[at + 2 :] for at in range(1, min(len(key), 20) - 1))
         swapped = next((self._forms[each] for each in swaps if each in self._forms), ())
-        alike = self._sounds.get(sound(key), ()) if self.language == "fr" and key == word else ()
+        alike = self.sounds.get(sound(key), ()) if self.language == "fr" and key == word else ()
         return alike or swapped or guessed_forms(word, self.language)
 
     def helps(self, lemma: str) -> set[str]:
@@ -135,6 +135,10 @@ class Lexicon:
 def _in_order(needs: list[set[str]], following: Sequence[str]) -> bool:
     remaining = iter(following)
     return all(any(word in need for word in remaining) for need in needs)
+
+
+def load_all() -> object:
+    return lexicon_of("fr").sounds, lexicon_of("en"), proper_nouns()
 
 
 @cache
