@@ -98,9 +98,18 @@ def _weigh_what_it_may_change(sentence: Sentence, heard: Heard, subject: Subject
         is_later = sentence.number > entry.owner_said.number and not (is_recap or entry.owner_doubt)
         if is_later and entry.owner and _may_change_hands(entry, sentence, subject):
             entry.owner_doubt = sentence
+            _drop_restatements(entry, sentence, heard)
         is_later = sentence.number > entry.due_said.number and not entry.due_doubt
         if is_later and _may_move(entry, sentence, subject, entry in heard):
             entry.due_doubt = sentence
+
+
+def _drop_restatements(entry: Entry, sentence: Sentence, heard: Heard) -> None:
+    """« Je le publie à ta place » is the same action, whose card will quote it."""
+    for each in heard:
+        is_same = sentence.says("in_the_end") or (each.verbs & entry.verbs and each.objects & entry.objects)
+        if each.opened is sentence and is_same:
+            each.kept = False
 
 
 def _is_recap(sentence: Sentence, named: list[Entry]) -> bool:

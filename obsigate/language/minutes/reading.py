@@ -47,12 +47,14 @@ def read_sentences(turns: Sequence[Turn], roster: Roster, day: date, language: L
     found: list[Sentence] = []
     is_raw = _is_unpunctuated(placed)
     for index, each in enumerate(placed):
+        answered = found[-1] if found else None
         cutter = grammar if is_raw and not each.typed else None
         for quote, line, opens in _pieces(each.turn, cutter):
             sentence = Sentence(quote, line, index, _grammar_for(quote, grammar), roster, day, opens=opens)
             sentence.form, sentence.typed, sentence.unpunctuated = each.turn.form, each.typed, bool(cutter)
             sentence.section, sentence.section_owner = each.title.section, each.title.owner
             sentence.number, sentence.previous = len(found), found[-1] if found else None
+            sentence.answers = answered
             _name_the_speaker(sentence, each.turn)
             found.append(sentence)
     return found

@@ -62,6 +62,8 @@ class Sentence:
     unpunctuated: bool = False
     number: int = 0
     previous: "Sentence | None" = field(default=None, repr=False)
+    answers: "Sentence | None" = field(default=None, repr=False)
+    """The last sentence of the turn before."""
     _said: dict[str, bool] = field(default_factory=dict, repr=False)
 
     @cached_property
@@ -95,14 +97,6 @@ class Sentence:
         if self.unpunctuated and self.grammar["{lead}(P+ )?{question}"].match(self.marked):
             return True
         return self.text.endswith("?") or self.flat.startswith("est-ce qu")
-
-    @cached_property
-    def answers(self) -> "Sentence | None":
-        """The last sentence of the turn before."""
-        earlier = self.previous
-        while earlier and earlier.turn == self.turn:
-            earlier = earlier.previous
-        return earlier
 
     def says(self, *patterns: str) -> bool:
         """Whether one of these patterns of the grammar is there, in whole words."""

@@ -50,24 +50,15 @@ class Subjects:
         hindered = [] if named or is_fresh else self._put_off(sentence) + self._hindered(sentence, is_open)
         hindered = [each for each in hindered if each not in heard]
         is_recalled = any(each not in self._plain or each.owner != sentence.speaker for each in named)
-        if (
-            is_recalled
-            or (is_open and sentence.goes_back)
-            or (hindered and not (new and sentence.has_a_subject))
-        ):
+        is_hindered = hindered and not (new and sentence.has_a_subject)
+        if is_recalled or is_hindered or (is_open and sentence.goes_back):
             self._reopened = sentence
         is_reopened = self._is_reopened(sentence, 2)
         implied = dict.fromkeys([*(self._in_the_air if is_open else []), *hindered])
-        found = Subject(
-            named,
-            [
-                each
-                for each in implied
-                if all(may_be_the_same(each, one) or (is_reopened and not _is_elsewhere(one)) for one in new)
-            ],
-            named or ([] if sentence.has_a_subject and sentence.points_back else self._plain),
-            is_reopened,
-        )
+        rivals = [each for each in new if not is_reopened or _is_elsewhere(each)]
+        alike = [each for each in implied if all(may_be_the_same(each, one) for one in rivals)]
+        plain = named or ([] if sentence.has_a_subject and sentence.points_back else self._plain)
+        found = Subject(named, alike, plain, is_reopened)
         self._follow(sentence, heard, found)
         for each in new:
             self._remember(each)
@@ -96,9 +87,8 @@ class Subjects:
             return False
         turns = sentence.turn - self._since.turn
         if sentence.typed and not sentence.voice:
-            return turns <= 2 * sentence.goes_back + (
-                sentence.says("in_the_end", "he") or not sentence.topic()
-            )
+            goes_on = sentence.says("in_the_end", "he") or not sentence.topic()
+            return turns <= (2 if sentence.goes_back else 0) + goes_on
         return turns <= _LINGERS and sentence.number - self._since.number <= 4 * _LINGERS
 
     def _moves_on(self, sentence: Sentence) -> bool:

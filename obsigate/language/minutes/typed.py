@@ -43,7 +43,10 @@ def typed_act(sentence: Sentence, stated: list[Act]) -> Act | None:
         lacks_owner = all(act.kind == "need" for act in stated)
         is_action = lacks_owner and shape.owner and (shape.listed or shape.assigned or shape.has_owner_field)
     else:
-        is_news = sentence.is_past and not (verb or shape.owner or sentence.form == "open")
+        is_bare = not (verb or shape.owner or shape.start or sentence.form == "open")
+        is_news = is_bare and (
+            sentence.is_past or (sentence.form == "text" and not (due and due.role == "deadline"))
+        )
         is_action = (shape.listed and not is_news) or _stands_alone(sentence, shape, verb, due)
     return listed_act(sentence, shape.start, shape.end, shape.owner, due) if is_action else None
 
@@ -115,10 +118,13 @@ def _gives_owner(sentence: Sentence, lead: re.Match[str], listed: bool) -> bool:
 def _stands_alone(sentence: Sentence, shape: _Shape, verb: Verb | None, due: DateMention | None) -> bool:
     """Whether a line outside any list of actions is one all the same."""
     grammar, marked = sentence.grammar, sentence.marked
+    is_title = sentence.turn == 0 and sentence.form == "text" and not sentence.quote.endswith(".")
+    if is_title and not shape.owner:
+        return False
     if sentence.section == "decisions" and not (shape.owner and (verb or shape.assigned)):
         return False
     if unowned := grammar[r"\b{unowned}"].search(marked):
-        return bool(sentence.topic(0, unowned.start()))
+        return bool(sentence.topic(0, unowned.start())) and not sentence.says("set_aside")
     if (
         sentence.is_question
         or grammar.is_conditional(marked)

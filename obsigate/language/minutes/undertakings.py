@@ -29,6 +29,8 @@ def undertaking(sentence: Sentence) -> Act | None:
         act.kind, act.owner = "request", addressee(sentence)
     elif sentence.voice and sentence.says("delivering") and (is_firm or sentence.says("personal")):
         act.kind, act.owner = "commit", sentence.speaker
-    elif not (is_firm and (sentence.says("personal") or sentence.people)) or sentence.says("awaiting"):
+    elif not (is_firm and sentence.typed and (sentence.says("personal") or sentence.people)) or sentence.says(
+        "awaiting"
+    ):
         return None
-    return act if act.objects else None
+    return act if act.objects or act.owner else None
