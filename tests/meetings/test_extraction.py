@@ -139,3 +139,7 @@ def test_whatever_is_said_every_quote_is_made_of_its_words(pieces):
     found = minutes(text)
     sources = [*found.summary, *(each.source for each in [*found.actions, *found.decisions])]
     assert all(word in text for source in sources for word in source.quote.split())
+
+
+def test_one_endless_turn_without_punctuation_is_read():
+    assert actions("bon alors il fait beau " * 1100 + "tu peux envoyer le devis jeudi") == "-:15"

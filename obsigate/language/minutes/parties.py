@@ -8,6 +8,7 @@ from obsigate.language.minutes.sentence import Sentence
 
 Role = Literal["i", "we", "you", "someone", "named", "stranger", "unknown"]
 
+_REACH = 2  # sentences
 _MYSELF = ("me", "moi", "mine", "myself", "m'as", "")
 _YOURSELF = ("te", "t'", "toi", "vous", "yours")
 
@@ -34,7 +35,7 @@ def party(sentence: Sentence, span: tuple[int, int] | None, position: int) -> tu
     return "we" if grammar["{we}"].fullmatch(word) else "someone", None
 
 
-def _antecedent(sentence: Sentence, position: int) -> str | None:
+def _antecedent(sentence: Sentence, position: int, reach: int = _REACH) -> str | None:
     """ "He" is the subject of this sentence or of the one before, unless someone else appears there."""
     earlier = sentence.previous
     if (
@@ -43,7 +44,7 @@ def _antecedent(sentence: Sentence, position: int) -> str | None:
         and sentence.turn - earlier.turn <= (sentence.typed and not earlier.voice)
     ):
         opens = sentence.grammar["{lead}"].fullmatch(sentence.marked[:position])
-        return _antecedent(earlier, len(earlier.marked)) if opens else None
+        return _antecedent(earlier, len(earlier.marked), reach - 1) if opens and reach else None
     before = sentence.marked[:position]
     names = {sentence.person_in(*name.span()) for name in re.finditer("P+|N+", before)}
     is_subject = sentence.grammar[r"(^{lead}|[:,] )P|^{lead}{i}(?!.*{article})"].search(before)
@@ -51,7 +52,7 @@ def _antecedent(sentence: Sentence, position: int) -> str | None:
     return names.pop() if is_subject and is_alone else None
 
 
-def addressee(sentence: Sentence) -> str | None:
+def addressee(sentence: Sentence, reach: int = _REACH) -> str | None:
     """The person called by name in the sentence, or just before it in the same turn."""
     for match in sentence.grammar["{called}"].finditer(sentence.marked):
         is_thanked = sentence.grammar["{thanked}"].search(sentence.marked, 0, match.end())
@@ -60,4 +61,5 @@ def addressee(sentence: Sentence) -> str | None:
         if name != sentence.speaker and not is_thanked and not is_stranger:
             return name
     earlier = sentence.previous
-    return addressee(earlier) if earlier and earlier.turn == sentence.turn and earlier.opens else None
+    is_near = reach and earlier and earlier.turn == sentence.turn and earlier.opens
+    return addressee(earlier, reach - 1) if earlier and is_near else None
