@@ -27,7 +27,7 @@ class Grammar:
     def __init__(self, language: Language) -> None:
         self.language = language
         self._data = _read(language)
-        self._sources: dict[str, str] = _read("common")["patterns"] | self._data["patterns"]
+        self._sources: dict[str, str] = self._data["patterns"]
         self._compiled: dict[str, re.Pattern[str]] = {}
         self._words: dict[tuple[str, ...], dict[str, str]] = {}
 
@@ -86,8 +86,12 @@ def group(match: re.Match[str], name: str) -> tuple[int, int] | None:
     return next((match.span(key) for key in found), None)
 
 
-def _read(name: str) -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parent / f"{name}.toml").read_text("utf-8"))
+def _read(language: Language) -> dict[str, Any]:
+    folder, tables = Path(__file__).parent, dict[str, Any]()
+    for file in (folder / "common.toml", *sorted((folder / language).glob("*.toml"))):
+        for name, table in tomllib.loads(file.read_text("utf-8")).items():
+            tables.setdefault(name, {}).update(table)
+    return tables
 
 
 @cache
