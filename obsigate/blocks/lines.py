@@ -21,7 +21,6 @@ _MOVED_BY_TASKS = re.compile(rf"📅{_DAY}|(?<!\S)#[^\s#]+")
 _DUE = re.compile(rf"(?:[📅📆🗓]\ufe0f? *|[\[(]due:: *)({_DAY})[\])]?")
 _LINK_TARGET = re.compile(r"\[\[[^\[\]|]*|\[[^\[\]]*\]\((?:[^()\s]|\([^()\s]*\))*\)")
 _RESTYLED = re.compile(r"[\s*_~\"“”„«»]+")
-_TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "…": "..."})
 _FINGERPRINT_LENGTH = 12
 
 
@@ -53,7 +52,8 @@ def read_line(raw: str) -> Line:
 @lru_cache(maxsize=8192)
 def fingerprints(text: str) -> tuple[str, str]:
     """Of the words, then of the words without link targets. Neither changes under Tasks or Linter."""
-    return _fingerprint(text), _fingerprint(_LINK_TARGET.sub("[[", text))
+    whole = _fingerprint(text)
+    return whole, _fingerprint(_LINK_TARGET.sub("[[", text)) if "[" in text else whole
 
 
 def without_links(prose: str) -> str:
@@ -65,7 +65,8 @@ def as_shown(item: Item, line: Line) -> Shown:
 
 
 def _fingerprint(text: str) -> str:
-    text = _DUE.sub(r"📅\1", normalize("NFC", text).translate(_TYPOGRAPHY))
+    text = normalize("NFC", text).replace("’", "'").replace("‘", "'").replace("…", "...")
+    text = _DUE.sub(lambda due: f"📅{due[1]}", text)
     movable = sorted(_MOVED_BY_TASKS.findall(text))
     words = _RESTYLED.sub("", _MOVED_BY_TASKS.sub("", text)) + "".join(movable)
     return blake2s(words.encode(), digest_size=_FINGERPRINT_LENGTH // 2).hexdigest()

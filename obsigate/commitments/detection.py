@@ -12,6 +12,7 @@ from obsigate.commitments.prose import is_speech, lines
 from obsigate.errors import Problem
 from obsigate.index import IndexedNote, Kind
 from obsigate.language.text import lexicon
+from obsigate.people.directory import begins_a_name
 from obsigate.people.profile import display_name
 from obsigate.vault.note import Note
 from obsigate.workspace import Workspace
@@ -138,11 +139,13 @@ def _finder(ws: Workspace) -> Callable[[str, date, str | None, str], list["Promi
     """It remembers recent lines, so that a save costs the lines that changed and not the whole note."""
     from obsigate.language.promises import Cast, find_promises
 
-    known, me = lru_cache(4096)(partial(people.is_known, ws)), people.my_names(ws)
+    known, begins = (lru_cache(4096)(partial(ask, ws)) for ask in (people.is_known, begins_a_name))
 
     @lru_cache(2048)
     def find(text: str, day: date, topic: str | None, before: str) -> list["Promise"]:
-        return find_promises(text, day, Cast(known, me, topic=topic, before=before))
+        return find_promises(
+            text, day, Cast(known, people.my_names(ws), topic=topic, before=before, begins=begins)
+        )
 
     return find
 

@@ -1,7 +1,9 @@
 """Sharing a long job with the computer's other cores. This process takes its share, and can do it all."""
 
+import gc
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -44,7 +46,8 @@ def map_on_cores(work: Callable[[T], R], things: Iterable[T], meanwhile: Callabl
         batch, future = held.popleft()
         return _each(work, batch) if future.exception() else future.result()
 
-    rest = iter(things)
+    rest, usual = iter(things), sys.getswitchinterval()
+    sys.setswitchinterval(usual / 20)  # A worker waits for a thread of ours to take its results.
     try:
         for number, batch in enumerate(iter(lambda: list(islice(rest, _BATCH)), []), 1):
             held.append((batch, started(batch, number <= _HEAD_START)))
@@ -55,6 +58,7 @@ def map_on_cores(work: Callable[[T], R], things: Iterable[T], meanwhile: Callabl
         while held:
             yield from oldest()
     finally:
+        sys.setswitchinterval(usual)
         if pool.cache_info().currsize:
             pool().shutdown(wait=False, cancel_futures=True)
 
@@ -71,5 +75,6 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(1)
 
+    gc.set_threshold(20_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()

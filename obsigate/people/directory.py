@@ -68,6 +68,15 @@ def is_known(ws: Workspace, written: str) -> bool:
     return ws.store.execute("SELECT 1 FROM person_names WHERE key = ?", key).fetchone() is not None
 
 
+def begins_a_name(ws: Workspace, word: str) -> bool:
+    """Someone's or the user's. A title may begin any."""
+    opening = name_key(f"{word} x").removesuffix("x")
+    if any(f"{name_key(name)} ".startswith(opening) for name in my_names(ws)):
+        return True
+    query = "SELECT 1 FROM person_names WHERE key BETWEEN rtrim(?1) AND ?1 || '~'"
+    return not opening or ws.store.execute(query, opening).fetchone() is not None
+
+
 def as_name(written: str) -> str:
     """A name without the link or `@` around it."""
     return display_name(stem(_link_target(written) or written).strip() if "[" in written else written.strip())

@@ -29,8 +29,8 @@ def follow(ws: Workspace) -> None:
         known = people.where(
             "path IN (SELECT value FROM json_each(?))", ws.changes.changed + ws.changes.removed
         )
-    erased = ws.erased
-    notes = {path: note for path, note in notes.items() if not erased.is_person(note.name, path)}
+    if erased := ws.erased:
+        notes = {path: note for path, note in notes.items() if not erased.is_person(note.name, path)}
     by_path = {person.path: person for person in known}
     left = [p for p in known if p.path not in notes and not edits.is_pending(ws, p.path or "")]
     directory.save(ws, *(replace(person, path=None, profile=_lasting(person)) for person in left))
@@ -60,8 +60,11 @@ def _from_note(
     note: IndexedNote, by_path: dict[str | None, Person], without_note: dict[str, Person]
 ) -> Person:
     name = display_name(note.name.removesuffix(" (ObsiGate)"))
-    person = by_path.get(note.path) or without_note.pop(name_key(name), None) or Person(name=name)
-    return replace(person, name=name, path=note.path, profile=read_profile(note.properties, note.fields))
+    person = by_path.get(note.path) or without_note.pop(name_key(name), None)
+    profile = read_profile(note.properties, note.fields)
+    if person is None:
+        return Person(name=name, path=note.path, profile=profile)
+    return replace(person, name=name, path=note.path, profile=profile)
 
 
 def _is_garbled(ws: Workspace, before: Person | None, now: Person) -> bool:

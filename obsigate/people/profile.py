@@ -1,6 +1,7 @@
 """What a person's note says about them, under the property names that people really use."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from obsigate.language.names import parse_birthday
@@ -34,7 +35,7 @@ def display_name(note_name: str) -> str:
 def read_profile(properties: dict[str, Any], fields: dict[str, str]) -> dict[str, Any]:
     profile: dict[str, Any] = {}
     for key, value in [*properties.items(), *fields.items()]:
-        plain = "".join(words(key))
+        plain = _plain(key)
         if value is None or plain in _NOT_RELATIONS:
             continue
         if fact := _FACTS.get(plain):
@@ -42,6 +43,11 @@ def read_profile(properties: dict[str, Any], fields: dict[str, str]) -> dict[str
         elif targets := [link.target for text in texts(value) for link in find_links(text, 1)]:
             profile.setdefault("relations", []).extend([key, target] for target in targets)
     return {fact: value for fact, value in profile.items() if value}
+
+
+@lru_cache(maxsize=256)
+def _plain(key: str) -> str:
+    return "".join(words(key))
 
 
 def _read(fact: str, value: Any) -> object:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from obsigate import people
 from obsigate.language.masking import MARK
@@ -18,6 +19,7 @@ _WORD = re.compile(r"[^\W_]+")
 _ADDRESS = re.compile(rf"https?://\S+|{re.escape(MARK)}|(?<=\[\[)[^\[\]|]{{1,200}}/")
 
 
+@lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     """A folded word without its plural."""
     if len(word) > 4 and word.endswith("ies"):

@@ -13,6 +13,16 @@ _LEVELS = 2 * MAX_NESTING + 2  # a list and its item are one level each
 _FRESH_START = re.compile(r"(?<=\n\n)(?=[^ \t\n])")
 _SPANS_EMPTY_LINES = re.compile(r"```|~~~|%%|<(?:!(?!--.{0,200}-->)|\?|(?i:script|pre|style|textarea))")
 
+# Every rule is tried on every block. One is left out for a text that lacks what it cannot match without.
+_NEEDED_BY_RULE = {
+    "fence": re.compile("```|~~~"),
+    "blockquote": re.compile(">"),
+    "html_block": re.compile("<"),
+    "comment": re.compile("%%"),
+    "lheading": re.compile(r"[-=][ \t]*+$", re.MULTILINE),
+    "hr": re.compile(r"[-*_][ \t]*+$", re.MULTILINE),
+}
+
 
 class TooDeep(Exception):
     """Lists or quotations are nested past the limit."""
@@ -35,7 +45,7 @@ class Structure(NamedTuple):
 
 @lru_cache(maxsize=4)  # The index, then each feature, reads the note that has just changed.
 def parse_structure(body: str) -> Structure:
-    parser = _parser()
+    parser = _parser(tuple(rule for rule, sign in _NEEDED_BY_RULE.items() if not sign.search(body)))
     budget = {"steps": MAX_NESTING * (body.count("\n") + 1)}
     tokens = parser.block.parse(body, parser, budget, []) or []
     blocks, fences, quotes = [], [], 0
@@ -71,13 +81,14 @@ def excerpt(body: str, wanted: re.Pattern[str]) -> str:
 
 
 @cache
-def _parser() -> "MarkdownIt":
+def _parser(idle_rules: tuple[str, ...]) -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt("commonmark", {"maxNesting": _LEVELS}).disable("reference")
     rules = parser.block.ruler
     rules.before("fence", "budget", _spend, {"alt": ["blockquote"]})
     rules.before("heading", "comment", _comment, {"alt": ["paragraph", "blockquote"]})
+    rules.disable(idle_rules)
     return parser
 
 

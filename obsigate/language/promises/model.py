@@ -19,6 +19,7 @@ class Cast:
     addressee: str | None = None  # who "you" is; the user, by default, when somebody else speaks
     topic: str | None = None  # the person whose note this is
     before: str = ""  # the preceding text, for pronouns
+    begins: Callable[[str], bool] | None = None  # whether a word may begin a known name, to ask `known` less
 
     @property
     def is_message(self) -> bool:

@@ -109,6 +109,8 @@ def _known_size(words: list[Word], index: int, cast: Cast) -> int:
         return 0
     if not first.text[0].isupper() and first.is_(*_GRAMMAR):
         return 0
+    if cast.begins and not cast.begins(first.text):
+        return 0
     for size in range(min(_LONGEST_NAME - 1, len(words) - index), 0, -1):
         run = words[index : index + size]
         if not all(word.text[0].isalpha() for word in run) or run[-1].is_(*_GRAMMAR):
