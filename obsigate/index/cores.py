@@ -7,9 +7,8 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from contextlib import suppress
-from functools import cache
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from contextlib import contextmanager, suppress
 from itertools import islice
 from multiprocessing import get_context, parent_process
 from typing import TypeVar
@@ -19,48 +18,60 @@ R = TypeVar("R")
 
 MOST_WORKERS = 4  # The one process that stores the results would not keep up with more.
 _BATCH = 50
-_BATCHES_A_WORKER = 4
+_BATCHES_A_WORKER = 5
 _HEAD_START = 20  # batches, to keep the workers busy while this process does something else
-_MOST_BATCHES_HELD = 50
+_MOST_BATCHES_HELD = 80
 
 
 def map_on_cores(work: Callable[[T], R], things: Iterable[T], meanwhile: Callable[[], object]) -> Iterator[R]:
     """As `map`, for what survives pickling. `meanwhile` runs here once the workers have their hands full."""
-    workers = min((os.cpu_count() or 1) - 1, MOST_WORKERS)
+    workers, rest = min((os.cpu_count() or 1) - 1, MOST_WORKERS), iter(things)
+    batches = iter(lambda: list(islice(rest, _BATCH)), [])
     held: deque[tuple[list[T], Future[list[R]]]] = deque()
 
-    @cache
-    def pool() -> ProcessPoolExecutor:  # Not forked: the daemon has threads, and holds locks.
-        return ProcessPoolExecutor(workers, get_context("spawn"), _follow_parent)
+    def send(wanted: int) -> None:
+        for batch in islice(batches, max(wanted - sum(not future.done() for _, future in held), 0)):
+            held.append((batch, _sent(pool, work, batch)))
 
-    def started(batch: list[T], is_early: bool) -> Future[list[R]]:
-        away = sum(not future.done() for _, future in held)
-        if workers and (is_early or away < workers * _BATCHES_A_WORKER):
-            with suppress(BrokenExecutor, OSError, NotImplementedError):
-                return pool().submit(_each, work, batch)
-        here: Future[list[R]] = Future()
-        here.set_result(_each(work, batch))
-        return here
+    with _pool(workers) as pool:
+        send(_HEAD_START)
+        meanwhile()
+        while held:
+            has_room = len(held) < _MOST_BATCHES_HELD
+            send(workers * _BATCHES_A_WORKER if pool and has_room else 0)
+            if has_room and not held[0][1].done() and (batch := next(batches, None)):
+                held.append((batch, _done_here(work, batch)))
+            else:
+                batch, future = held.popleft()
+                yield from _each(work, batch) if future.exception() else future.result()
+    yield from map(work, rest)
 
-    def oldest() -> list[R]:
-        batch, future = held.popleft()
-        return _each(work, batch) if future.exception() else future.result()
 
-    rest, usual = iter(things), sys.getswitchinterval()
+@contextmanager
+def _pool(workers: int) -> Iterator[Executor | None]:
+    pool, usual = None, sys.getswitchinterval()
+    with suppress(OSError, NotImplementedError):  # Not forked: the daemon has threads, and holds locks.
+        pool = ProcessPoolExecutor(workers, get_context("spawn"), _follow_parent) if workers else None
     sys.setswitchinterval(usual / 20)  # A worker waits for a thread of ours to take its results.
     try:
-        for number, batch in enumerate(iter(lambda: list(islice(rest, _BATCH)), []), 1):
-            held.append((batch, started(batch, number <= _HEAD_START)))
-            if number == _HEAD_START:
-                meanwhile()
-            while held and (held[0][1].done() or len(held) > _MOST_BATCHES_HELD):
-                yield from oldest()
-        while held:
-            yield from oldest()
+        yield pool
     finally:
         sys.setswitchinterval(usual)
-        if pool.cache_info().currsize:
-            pool().shutdown(wait=False, cancel_futures=True)
+        if pool:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _sent(pool: Executor | None, work: Callable[[T], R], batch: list[T]) -> Future[list[R]]:
+    with suppress(BrokenExecutor, OSError):
+        if pool:
+            return pool.submit(_each, work, batch)
+    return _done_here(work, batch)
+
+
+def _done_here(work: Callable[[T], R], batch: list[T]) -> Future[list[R]]:
+    done: Future[list[R]] = Future()
+    done.set_result(_each(work, batch))
+    return done
 
 
 def _each(work: Callable[[T], R], batch: list[T]) -> list[R]:

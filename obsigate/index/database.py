@@ -77,9 +77,8 @@ def connect(file: Path) -> sqlite3.Connection:
     file.touch(0o600)
     db = sqlite3.connect(file, timeout=60, isolation_level=None, check_same_thread=False)
     try:
-        db.executescript(
-            "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON"
-        )
+        db.execute("PRAGMA page_size = 8192")
+        db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
         if _version(db) == 0:
             _create(db)
         if _version(db) == VERSION:
