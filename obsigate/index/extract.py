@@ -1,11 +1,12 @@
 """The rows that a note gives, already masked."""
 
-import json
 import re
 from collections.abc import Callable, Iterator
 from datetime import date
 from functools import lru_cache
 from typing import Any
+
+import msgspec
 
 from obsigate.index.privacy import private_text, private_value
 from obsigate.index.recogniser import Recogniser
@@ -24,7 +25,7 @@ Mask = Callable[[str], str]
 
 _MAX_SENTENCE = 500  # characters kept with each name
 _QUOTATION = re.compile(r'«[^«»]*+»|“[^“”]*+”|(?<!\w)"[^"]*+"')
-_to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+_ENCODER = msgspec.json.Encoder(enc_hook=int)  # for a WrittenNumber
 
 
 def digest_of(note: Note) -> str:
@@ -67,6 +68,10 @@ def extract(note: Note, recogniser: Recogniser) -> Extract | None:
         "mentions": mentions,
     }
     return Extract(digest_of(note), rows, project_folder, note.problems)
+
+
+def _to_json(value: object) -> str:
+    return _ENCODER.encode(value).decode()
 
 
 def _iso(day: date | None) -> str | None:

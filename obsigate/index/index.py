@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from datetime import date, datetime
 from math import inf
 
+from msgspec.json import decode
+
 from obsigate.index.cache import Cache
 from obsigate.index.database import under
 from obsigate.index.records import Hit, IndexedNote, IndexedTask, Kind, Mention
@@ -205,12 +207,12 @@ def _note(row: Row) -> IndexedNote:
         kind=kind,
         todo=bool(todo),
         day=_day(day),
-        properties=json.loads(properties),
+        properties=decode(properties),
         tags=tags.split(),
         modified=modified,
         digest=digest,
         project_folder=project_folder,
-        fields=json.loads(fields) if fields else {},
+        fields=decode(fields) if fields else {},
     )
 
 

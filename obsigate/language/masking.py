@@ -35,8 +35,10 @@ _SPELT_DOMAIN = (
 _SPELT_LOCAL_PART = rf"(?i)([^\W_][\w.+-]{{0,40}}(?:{_DOT}[\w-]{{1,30}}){{0,2}})\Z"
 _FILE_TYPES = {"png", "jpg", "jpeg", "gif", "svg", "webp", "pdf"}  # logo@2x.png
 
-_SPACE = r"[ \u00a0\u2009\u202f\u200b]"
-_GAP = rf"(?:{_SPACE}?[./\u2010-\u2013-]{_SPACE}?|{_SPACE}{{1,2}})"
+# Unusual spaces and dashes are read as these two: a class beyond Latin-1 is very slow to compile.
+_STAND_INS = str.maketrans("\u2009\u202f\u200b\u2010\u2011\u2012\u2013", "\xa0" * 3 + "\xad" * 4)
+_SPACE = r"[ \xa0]"
+_GAP = rf"(?:{_SPACE}?[./\xad-]{_SPACE}?|{_SPACE}{{1,2}})"
 _DAY, _MONTH, _YEAR = r"(?:0[1-9]|[12]\d|3[01])", r"(?:0[1-9]|1[0-2])", r"(?:19|20)\d\d"
 _DATE = (
     rf"(?:{_YEAR}[-./_]?{_MONTH}[-./_]?{_DAY}"
@@ -134,14 +136,19 @@ _mask_line = lru_cache(maxsize=8192)(_mask)
 
 def mask_strictly(text: str) -> str:
     """For journals, where hiding too much costs nothing: any long number that is not a date goes too."""
-    return _compiled(_DATE_OR_LONG_NUMBER).sub(lambda match: match["date"] or MARK, mask(text))
+    found = _compiled(_DATE_OR_LONG_NUMBER).finditer((text := mask(text)).translate(_STAND_INS))
+    return _without(text, [number.span() for number in found if not number["date"]])
 
 
 def _mask_once(text: str) -> str:
+    return _without(text, [(contact.start, contact.end) for contact in find_contacts(text)])
+
+
+def _without(text: str, spans: list[tuple[int, int]]) -> str:
     kept, position = [], 0
-    for contact in find_contacts(text):
-        kept.append(text[position : contact.start])
-        position = contact.end
+    for start, end in spans:
+        kept.append(text[position:start])
+        position = end
     return MARK.join([*kept, text[position:]])
 
 
@@ -166,8 +173,8 @@ def _closes_an_at(text: str, bracket: str) -> bool:
 
 def _phones(text: str) -> Iterator[Contact]:
     stretches = list(_NUMERIC_STRETCH.finditer(text))
-    if any(_OTHER_DIGIT.search(stretch[0]) for stretch in stretches):
-        text = _OTHER_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0])), text)
+    if not all(stretch[0].isascii() for stretch in stretches):
+        text = _OTHER_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0])), text).translate(_STAND_INS)
     for stretch in stretches:
         if _JUST_A_DATE.fullmatch(stretch[0]):
             continue
@@ -180,4 +187,4 @@ def _phones(text: str) -> Iterator[Contact]:
         for number in numbers:
             has_scheme = label and label["scheme"] and number.start() == start
             first = label.start() if label and has_scheme else number.start()
-            yield Contact("phone", number[0], first, number.end())
+            yield Contact("phone", number[0].replace("\xad", "-"), first, number.end())

@@ -1,6 +1,5 @@
 """A table, read and written as the dataclass that describes its rows."""
 
-import json
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import Field, fields
@@ -8,6 +7,8 @@ from datetime import UTC, date, datetime, time
 from functools import cache
 from types import UnionType
 from typing import Any, ClassVar, Generic, Protocol, TypeVar, get_args, get_origin
+
+import msgspec
 
 
 class Row(Protocol):
@@ -19,13 +20,11 @@ class Row(Protocol):
 
 R = TypeVar("R", bound=Row)
 
-_DECODER = json.JSONDecoder()
-to_json = json.JSONEncoder(ensure_ascii=False).encode
+from_json = msgspec.json.decode
 
 
-def from_json(text: str) -> Any:
-    """For what `to_json` wrote, in half the time of `json.loads`."""
-    return _DECODER.raw_decode(text)[0]
+def to_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
 
 
 _READERS: dict[object, Callable[[Any], Any]] = {
@@ -33,8 +32,8 @@ _READERS: dict[object, Callable[[Any], Any]] = {
     date: date.fromisoformat,
     datetime: datetime.fromisoformat,
     time: time.fromisoformat,
-    dict: lambda text: {} if text == "{}" else from_json(text),
-    list: lambda text: [] if text == "[]" else from_json(text),
+    dict: from_json,
+    list: from_json,
 }
 
 
@@ -46,7 +45,7 @@ def to_sql(value: object) -> object:
     if isinstance(value, date | time):
         return value.isoformat()
     if isinstance(value, dict | list):
-        return to_json(value) if value != {} else "{}"
+        return to_json(value)
     return value
 
 
