@@ -33,6 +33,7 @@ _SPELT_DOMAIN = (
     rf"(?:[^\W_][\w-]{{0,62}}(?:\.|{_DOT})){{1,4}}([^\W\d_]{{2,24}})(?![^\W_])"
 )
 _SPELT_LOCAL_PART = rf"(?i)([^\W_][\w.+-]{{0,40}}(?:{_DOT}[\w-]{{1,30}}){{0,2}})\Z"
+_AT_SIGNS = [re.compile(rb"\%c(?:(?<=at.)|(?<=@.))" % bracket) for bracket in b"])}"]  # each quick to find
 _FILE_TYPES = {"png", "jpg", "jpeg", "gif", "svg", "webp", "pdf"}  # logo@2x.png
 
 # Unusual spaces and dashes are read as these two: a class beyond Latin-1 is very slow to compile.
@@ -153,8 +154,8 @@ def _without(text: str, spans: list[tuple[int, int]]) -> str:
 
 
 def _emails(text: str) -> Iterator[Contact]:
-    lowered = text.lower()
-    is_spelt = "arobase" in lowered or " dot " in lowered or any(_closes_an_at(lowered, end) for end in "])}")
+    lowered = text.encode(errors="replace").lower()
+    is_spelt = b"arobase" in lowered or b" dot " in lowered or any(sign.search(lowered) for sign in _AT_SIGNS)
     for domain in _compiled(_SPELT_DOMAIN).finditer(text) if is_spelt else ():
         if local := _compiled(_SPELT_LOCAL_PART).search(text, max(0, domain.start() - 72), domain.start()):
             yield Contact("email", local[1] + domain[0], local.start(), domain.end())
@@ -165,10 +166,6 @@ def _emails(text: str) -> Iterator[Contact]:
         local = _LOCAL_PART.search(text, max(0, at - 72), at)
         if local and domain[1].lower() not in _FILE_TYPES:
             yield Contact("email", local[1].replace("\\", "") + domain[0], local.start(), domain.end())
-
-
-def _closes_an_at(text: str, bracket: str) -> bool:
-    return bracket in text and (f"at{bracket}" in text or f"@{bracket}" in text)
 
 
 def _phones(text: str) -> Iterator[Contact]:

@@ -49,7 +49,7 @@ _VOWEL_SIGN = r"[\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e
 _NAME_WORD = rf"{_CAPITAL}(?:[^\W_]|{_VOWEL_SIGN})*+(?:(?:-|['’](?={_CAPITAL}))[^\W_]++){{0,3}}"
 _PARTICLE = r"(?:van|von|der|den|ben|bin|el|al|di|da|dos|del|de la|de|du|le) "
 # Slow to compile, so left to its first use.
-_RUN = rf"(?<![^\W_]){_NAME_WORD}(?:[ \u00a0](?:{_PARTICLE}){{0,2}}{_NAME_WORD}){{0,7}}"
+_RUN = rf"(?![a-z ])(?<![^\W_]){_NAME_WORD}(?:[ \u00a0](?:{_PARTICLE}){{0,2}}{_NAME_WORD}){{0,7}}"
 _POSSESSIVE = re.compile(r" (?:de la|de|du|le) ")
 _ELISION = re.compile(r"^(?:Qu|Lorsqu|Puisqu)['’]")
 _PAST_FORM = re.compile(r".{4,}(?:é|ed|ing)")

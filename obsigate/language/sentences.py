@@ -14,9 +14,10 @@ _ABBREVIATIONS = lexicon("""
     lun mer jeu ven sam dim mon tue tues wed thu thur thurs fri sat sun
 """)
 _STOP_OR_SPAN = re.compile(
+    r"(?![a-z ])(?:"  # most of a text, passed over at once
     r"\[\[[^\[\]\n]{1,300}\]\]|\[[^\[\]\n]{0,300}\]\([^()\n]{0,500}\)|`[^`\n]{1,300}`|\([^()\n]{1,200}\)"
     r'|(?P<quote>«[^«»\n]{1,600}»|“[^“”\n]{1,600}”|(?<!\w)"[^"\n]{1,600}")'
-    r"|(?P<stop>[.!?…]++[*_»”\")]{0,3}(?=\s))|(?P<hard>[\n。！？])"
+    r"|(?P<stop>[.!?…]++[*_»”\")]{0,3}(?=\s))|(?P<hard>[\n。！？]))"
 )
 _LAST_WORD = re.compile(r"[\w.'’-]*\Z")
 _NEXT_CHARACTER = re.compile(r"\s{1,9}(\S)")
