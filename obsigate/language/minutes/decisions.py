@@ -78,7 +78,7 @@ def _settled(sentence: Sentence, sentences: list[Sentence], acts: Sequence[Act])
     reply = sentences[sentence.number + 1 : sentence.number + 2] if not sentence.typed else []
     agreed = any(is_assent(each, each.marked.split(",")[0]) for each in reply)
     if is_poll or not leaning:
-        put = sentence.previous
+        put, agreed = sentence.previous, _is_unopposed(sentence, reply)
         is_motion = put and put.turn == sentence.turn and not (put.is_question or _is_open(put))
         return _worded(put, 0) if put and is_motion and agreed else None
     if sentence.is_question and not (choice and agreed):
@@ -91,6 +91,7 @@ def _settled(sentence: Sentence, sentences: list[Sentence], acts: Sequence[Act])
     is_concluded = (
         agreed
         or sentence.form == "item"
+        or (sentence.typed and grammar[r"\b{leaning}"].match(marked))
         or grammar["{concluding}"].search(marked)
         or _follows_assent(sentence)
     )
@@ -103,7 +104,20 @@ def _settled(sentence: Sentence, sentences: list[Sentence], acts: Sequence[Act])
 
 def _follows_assent(sentence: Sentence) -> bool:
     before = sentence.previous
-    return before is not None and before.turn == sentence.turn and is_assent(before, before.marked)
+    if before is None or before.turn != sentence.turn:
+        return False
+    return is_assent(before, before.marked) or before.marked in ("no.", "non.")
+
+
+def _is_unopposed(poll: Sentence, reply: list[Sentence]) -> bool:
+    """ "No" is a good answer to "any objections?", and so is going straight on."""
+    return any(each.turn == poll.turn or not each.says("reluctance", "but") for each in reply)
+
+
+def _substance(sentence: Sentence, end: int | None = None) -> frozenset[str]:
+    """Its topic, less the words by which a meeting votes."""
+    forms = sentence.grammar[r"\b({procedure}|{decided})"].finditer(sentence.marked)
+    return sentence.topic(0, end).difference(*(sentence.topic(*each.span()) for each in forms))
 
 
 def _announced(
@@ -112,7 +126,7 @@ def _announced(
     if sentence.text[cue.start() : cue.end()].rstrip().endswith(("valide", "valides")) and "est " in cue[0]:
         return None  # « Le passeport est valide »
     end = owned[0].start if owned else None
-    if sentence.topic(0, end) - sentence.topic(*cue.span()) or (
+    if _substance(sentence, end) or (
         not owned and "D" in sentence.marked[cue.end() :]
     ):
         return (
@@ -143,11 +157,19 @@ def _worded(sentence: Sentence, start: int) -> Settled:
     )
     topic = sentence.topic(start).difference(*(sentence.topic(*cue) for cue in cues))
     text = sentence.text[slice(*_without_announcement(sentence, start, cues))].strip(" .,:!?")
-    if not sentence.typed and grammar["{points_back}"].search(marked, start) and len(topic) < 3:
-        earlier = next((each for each in _before(sentence) if len(each.topic()) > 1), None)
-        if earlier:
-            text, topic = f"{text} ({earlier.text.strip(' .!?')})", topic | earlier.topic()
+    points_back = grammar["{points_back}"].search(marked, start) and len(topic) < 5
+    if (points_back or len(topic) < 3 or not sentence.nouns) and (earlier := _matter(sentence, bool(points_back))):
+        text, topic = f"{text} ({earlier.text.strip(' .!?')})", topic | earlier.topic()
     return Settled(text, topic or sentence.topic(start) | {each.words for each in sentence.dates}, sentence)
+
+
+def _matter(sentence: Sentence, points_back: bool) -> Sentence | None:
+    """What "evening only" is about: the question just asked, or what its line began with."""
+    before = sorted(_before(sentence), key=lambda each: -each.number)
+    if sentence.typed:
+        return next((each for each in reversed(before) if each.turn == sentence.turn), None)
+    asked = [each for each in before if each.is_question and each.nouns and sentence.turn - each.turn <= 2]
+    return next(iter(asked or [each for each in before if points_back and len(each.topic()) > 1]), None)
 
 
 def _without_announcement(sentence: Sentence, start: int, cues: list[tuple[int, int]]) -> tuple[int, int]:
@@ -185,7 +207,7 @@ def _before(sentence: Sentence) -> list[Sentence]:
     """The sentences with something in them that came just before: proposals first, then the nearest."""
     found, earlier = [], sentence.previous
     while earlier and earlier.form != "heading" and sentence.number - earlier.number <= _LOOK_BACK:
-        found += [earlier] if earlier.topic() and not is_assent(earlier, earlier.marked) else []
+        found += [earlier] if _substance(earlier) and not is_assent(earlier, earlier.marked) else []
         earlier = earlier.previous
     return sorted(found, key=lambda each: not _leans(each, "proposal"))
 
@@ -204,5 +226,7 @@ def _referred(sentence: Sentence, sentences: list[Sentence]) -> Settled | None:
     just_said = [
         each for each in before if each is sentence.previous and each.turn == sentence.turn and each.voice
     ]
+    if sentence.typed:
+        before = [each for each in before if each.turn == sentence.turn] or before
     chosen = [*(each for each in just_said if each is before[0]), *following, *just_said, *before]
     return _worded(chosen[0], 0) if chosen else None

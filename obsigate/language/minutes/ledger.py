@@ -4,15 +4,9 @@ from dataclasses import replace
 
 from obsigate.language.gate import ME
 from obsigate.language.minutes.acts import Act
+from obsigate.language.minutes.antecedents import Context, antecedent, background, contexts
 from obsigate.language.minutes.entry import Entry
-from obsigate.language.minutes.matching import (
-    NEAR,
-    Memory,
-    antecedent,
-    contexts,
-    is_replacement,
-    takes_over,
-)
+from obsigate.language.minutes.matching import NEAR, Memory, is_replacement, takes_over
 from obsigate.language.minutes.parties import addressee
 from obsigate.language.minutes.sentence import Sentence, stem
 from obsigate.language.minutes.subjects import Heard
@@ -135,12 +129,12 @@ class Ledger:
             return None
         if self._focus and not (act.topic or act.due or _is_interrupted(self._focus, act)):
             return None  # "I'll take a look" at what somebody else has just promised
-        if context := antecedent(act) if is_vague else None:
-            says_something = (
-                act.verb or objects or act.sentence.grammar["{article}"].search(text.partition(" ")[2])
-            )
-            text = f"{text} ({_quoted(context.text, act)})" if says_something else context.text
-            objects |= context.topic if len(objects) < 3 else frozenset()
+        context = antecedent(act) if is_vague else None
+        if context or _lacks_an_object(act):
+            floor = self.entries[-1].last.number if self.entries else -1
+            text = _in_context(act, background(act, context, floor))
+        if context and len(objects) < 3:
+            objects |= context.topic
         if not (objects or act.verb):
             return None
         entry = Entry(
@@ -204,8 +198,20 @@ def _may_change_hands(entry: Entry, act: Act) -> bool:
     return entry.is_up_for_taking or act.owner == entry.owner or takes_over(act)
 
 
-def _quoted(words: str, act: Act) -> str:
-    return f"« {words} »" if act.sentence.grammar.language == "fr" else f"“{words}”"
+def _lacks_an_object(act: Act) -> bool:
+    """ "Apply for renewal", "walk round and take them"."""
+    sentence = act.sentence
+    named = sentence.things & act.objects
+    if sentence.grammar[r"\b{pronoun}\b"].search(sentence.marked, act.start, act.end):
+        return not named
+    return not (named or sentence.typed) and len(act.objects) < 3
+
+
+def _in_context(act: Act, said: list[Context]) -> str:
+    grammar, words = act.sentence.grammar, " … ".join(each.text for each in said)
+    if not words or not (act.topic or grammar["{article}"].search(act.text.partition(" ")[2])):
+        return words or act.text
+    return f"{act.text} (« {words} »)" if grammar.language == "fr" else f"{act.text} (“{words}”)"
 
 
 def _answer(entry: Entry, act: Act) -> bool:

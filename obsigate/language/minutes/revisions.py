@@ -20,7 +20,7 @@ def revise(sentence: Sentence, heard: Heard, subject: Subject) -> None:
     entry, is_named = earlier[0], bool(subject.named)
     if sentence.number < entry.last.number or any(each.kept or each not in new for each in heard):
         return
-    if _withdraws(entry, sentence, is_named):
+    if _withdraws(entry, sentence, subject):
         entry.kept = False
     elif is_named:
         _revise_owner(entry, sentence)
@@ -34,18 +34,19 @@ def _is_an_echo(earlier: Entry, new: Entry, is_named: bool) -> bool:
     return is_named and is_within and may_be_the_same(earlier, new) and bool(new.objects & earlier.objects)
 
 
-def _withdraws(entry: Entry, sentence: Sentence, is_named: bool) -> bool:
+def _withdraws(entry: Entry, sentence: Sentence, subject: Subject) -> bool:
+    is_named = bool(subject.named)
     if any(each != entry.owner for each in sentence.people) or any(not each.past for each in sentence.dates):
         return False
     is_owner = sentence.voice is not None and sentence.speaker == entry.owner
     if sentence.says("drop"):
-        return is_named or (
-            is_owner and sentence.turn - entry.last.turn <= 3 and not sentence.says("already")
-        )
+        is_at_hand = sentence.turn - entry.last.turn <= 3 or sentence.says("renouncing")
+        return is_named or (is_owner and is_at_hand and not sentence.says("already"))
     denied = sentence.grammar["{no_more}"].finditer(sentence.marked)
     if any(sentence.topic(*each.span()) & entry.objects for each in denied):
         return is_owner or sentence.typed
-    return is_owner and sentence.says("renouncing") and (is_named or len(sentence.topic() - entry.topic) < 2)
+    is_about_it = is_named or len(sentence.topic() - entry.topic) < 2 + subject.reopened
+    return is_owner and sentence.says("renouncing") and is_about_it
 
 
 def _revise_owner(entry: Entry, sentence: Sentence) -> None:

@@ -66,6 +66,8 @@ def _with_verb(act: Act, cue: Cue, verb: Verb, role: Role, start: int) -> Standi
     )
     if role == "stranger" and not (is_errand or (is_work and act.due)):
         return None
+    if not act.due and grammar["{drop}"].match(marked, cue.start) and marked[verb.end :].startswith(","):
+        return None
     if cue.name == "meant":
         return "tentative" if is_work else "echo"
     if cue.name in _PRESENT:
@@ -73,7 +75,8 @@ def _with_verb(act: Act, cue: Cue, verb: Verb, role: Role, start: int) -> Standi
     elif cue.name == "suggest":
         stands = is_errand or (is_work and role == "we" and bool(act.due) and not is_a_choice)
     elif cue.name == "can":
-        stands = (is_work or verb.is_in("errands")) and (role == "i" or (role == "named" and bool(act.due)))
+        is_work = is_work or verb.is_in("errands") or (verb.is_work and bool(act.due))
+        stands = is_work and (role == "i" or (role == "named" and bool(act.due)))
     elif cue.name in ("will", "future") and role == "we":
         stands = not is_a_choice and (is_errand or (is_work and bool(act.due)))
     elif cue.name in ("will", "future") and role == "you":
@@ -145,6 +148,9 @@ def _without_verb(act: Act, cue: Cue, role: Role) -> Standing | None:
             sentence.marked, cue.start, cue.end
         )
         return "firm" if verb.is_known or is_plain else None
+    is_only_me = cue.name == "take" and sentence.grammar["{only_me}"].fullmatch(sentence.marked)
+    if is_only_me and not (sentence.answers and sentence.answers.is_question and not sentence.answers.is_past):
+        return "echo"
     if (role == "we" and cue.who) or (role == "stranger" and cue.name != "charge"):
         return "echo"
     is_new_work = cue.name != "given" or sentence.grammar["{entrusted}"].search(

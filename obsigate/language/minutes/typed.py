@@ -26,7 +26,7 @@ class _Shape:
 def typed_act(sentence: Sentence, stated: list[Act]) -> Act | None:
     """The action that the shape of a line gives, if that says more than `stated`, read from its verbs."""
     grammar, marked = sentence.grammar, sentence.marked
-    if grammar[r"\W*{housekeeping}"].match(marked):
+    if grammar[r"\W*{housekeeping}|\([^()]*\)?$|{finished}[,.]"].match(marked):
         return None
     if field := grammar["{owner_field}"].match(marked) or (
         not sentence.opens and grammar["{signed}"].match(marked)
@@ -119,7 +119,8 @@ def _stands_alone(sentence: Sentence, shape: _Shape, verb: Verb | None, due: Dat
     """Whether a line outside any list of actions is one all the same."""
     grammar, marked = sentence.grammar, sentence.marked
     is_title = sentence.turn == 0 and sentence.form == "text" and not sentence.quote.endswith(".")
-    if is_title and not shape.owner:
+    is_dateline = sentence.turn < 2 and due and due.day == sentence.day and re.search(r"\d", due.words)
+    if is_dateline or (is_title and not shape.owner):
         return False
     if sentence.section == "decisions" and not (shape.owner and (verb or shape.assigned)):
         return False

@@ -107,7 +107,8 @@ def _french(word: str, written: str, tense: Tense, grammar: Grammar) -> str | No
         return _french_future(root + "a", written, grammar)
     if tense == "future":
         return _french_future(word, written, grammar)
-    if written.endswith(("é", "és", "ée", "ées")) or word in grammar.stop_words - {"fais", "fait"}:
+    is_participle = written.endswith(("é", "és", "ée", "ées")) and not word.endswith(("cree", "crees"))
+    if is_participle or word in grammar.stop_words - {"fais", "fait"}:
         return None
     again = _known(word[2:], "present", grammar) if word.startswith("re") else None  # « retransmets »
     return (
