@@ -126,9 +126,7 @@ def _announced(
     if sentence.text[cue.start() : cue.end()].rstrip().endswith(("valide", "valides")) and "est " in cue[0]:
         return None  # « Le passeport est valide »
     end = owned[0].start if owned else None
-    if _substance(sentence, end) or (
-        not owned and "D" in sentence.marked[cue.end() :]
-    ):
+    if _substance(sentence, end) or (not owned and "D" in sentence.marked[cue.end() :]):
         return (
             _worded(sentence, 0)
             if end is None or sentence.topic(cue.end(), end) or cue.start() > 20
@@ -158,7 +156,9 @@ def _worded(sentence: Sentence, start: int) -> Settled:
     topic = sentence.topic(start).difference(*(sentence.topic(*cue) for cue in cues))
     text = sentence.text[slice(*_without_announcement(sentence, start, cues))].strip(" .,:!?")
     points_back = grammar["{points_back}"].search(marked, start) and len(topic) < 5
-    if (points_back or len(topic) < 3 or not sentence.nouns) and (earlier := _matter(sentence, bool(points_back))):
+    if (points_back or len(topic) < 3 or not sentence.nouns) and (
+        earlier := _matter(sentence, bool(points_back))
+    ):
         text, topic = f"{text} ({earlier.text.strip(' .!?')})", topic | earlier.topic()
     return Settled(text, topic or sentence.topic(start) | {each.words for each in sentence.dates}, sentence)
 

@@ -10,6 +10,7 @@ from obsigate.language.minutes.acts import Act
 from obsigate.language.minutes.entry import Entry
 from obsigate.language.minutes.revisions import revise
 from obsigate.language.minutes.sentence import Sentence
+from obsigate.language.minutes.strays import weigh_stray_change
 from obsigate.language.minutes.subjects import Heard, Subject, Subjects
 
 
@@ -21,6 +22,7 @@ def cast_doubts(meeting: Mapping[Sentence, Heard]) -> None:
             revise(sentence, heard, subject)
             _weigh_what_it_gives(sentence, heard, subject)
             _weigh_what_it_may_change(sentence, heard, subject)
+            weigh_stray_change(sentence, heard, subject, subjects.recent(sentence))
 
 
 def _weigh_what_it_gives(sentence: Sentence, heard: Heard, subject: Subject) -> None:

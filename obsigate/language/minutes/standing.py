@@ -149,7 +149,9 @@ def _without_verb(act: Act, cue: Cue, role: Role) -> Standing | None:
         )
         return "firm" if verb.is_known or is_plain else None
     is_only_me = cue.name == "take" and sentence.grammar["{only_me}"].fullmatch(sentence.marked)
-    if is_only_me and not (sentence.answers and sentence.answers.is_question and not sentence.answers.is_past):
+    if is_only_me and not (
+        sentence.answers and sentence.answers.is_question and not sentence.answers.is_past
+    ):
         return "echo"
     if (role == "we" and cue.who) or (role == "stranger" and cue.name != "charge"):
         return "echo"

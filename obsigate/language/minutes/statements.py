@@ -105,7 +105,11 @@ def _act(sentence: Sentence, cue: Cue, floor: int, start: int, end: int) -> Act 
 
 
 def _weighed(act: Act, cue: Cue, role: Role, start: int) -> Act | None:
-    found = None if act.sentence.marked.startswith(("«", "“")) and act.sentence.typed else standing(act, cue, role, start)
+    found = (
+        None
+        if act.sentence.marked.startswith(("«", "“")) and act.sentence.typed
+        else standing(act, cue, role, start)
+    )
     act.firm, act.only_if_known = found == "firm", found == "echo"
     return act if found else None
 

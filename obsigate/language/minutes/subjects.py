@@ -66,7 +66,7 @@ class Subjects:
 
     def _is_alive(self, sentence: Sentence) -> bool:
         """Most of a long meeting is far from any action."""
-        recent = self._recent(sentence, _RECENT)
+        recent = self.recent(sentence)
         people = {sentence.speaker, *sentence.people}
         return self._lingers(sentence) or any(
             each.kept and (each.owner in people or sentence.says("delay")) for each in recent
@@ -126,10 +126,10 @@ class Subjects:
         if not sentence.says("delay", "letting_go"):
             return []
         if sentence.says("everything"):
-            return self._recent(sentence, _RECENT)
-        return self._recent(sentence, _RECALLED)[-1:] if sentence.coming_dates else []
+            return self.recent(sentence)
+        return self.recent(sentence, _RECALLED)[-1:] if sentence.coming_dates else []
 
-    def _recent(self, sentence: Sentence, reach: int) -> list[Entry]:
+    def recent(self, sentence: Sentence, reach: int = _RECENT) -> list[Entry]:
         return [each for each in self._entries[-_RECALLED:] if sentence.number - each.opened.number <= reach]
 
     def _hindered(self, sentence: Sentence, is_open: bool) -> list[Entry]:
