@@ -7,6 +7,7 @@ The exit status is 1 if a target is missed.
 import argparse
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -68,11 +69,16 @@ class Bench:
             script = Path(__file__).with_name("floor.py")
             return self.seconds(sys.executable, script, self.vault, Path(folder, "floor.sqlite3"))
 
+    def first_pass(self) -> float:
+        for folder in (self.state, self.vault / "Assistant"):
+            shutil.rmtree(folder, ignore_errors=True)
+        return self.seconds(*self.obsigate, "sync")
+
     def commands(self) -> Iterator[Result]:
         peer = self.options.obsidiantools if self.notes <= 5000 else None
         connect = peer and self.seconds(peer, "-c", CONNECT, self.vault)
-        before, first, after = self.floor(), self.seconds(*self.obsigate, "sync"), self.floor()
-        floor = (before + after) / 2
+        runs = [(self.floor(), self.first_pass()) for _ in range(1 if self.options.quick else 3)]
+        floor, first = map(statistics.median, zip(*runs, strict=True))
         report = json.loads(subprocess.check_output([*self.obsigate, "sync", "--json"]))
         if report["notes"] < self.notes or report["written"]:
             raise RuntimeError(f"The first pass left work undone: {report['notes']}, {report['written']}")
@@ -125,7 +131,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--notes", type=int, nargs="+", default=[5000, 50_000], help="the vaults' sizes")
     parser.add_argument("--cpu", action="store_true", help="count processor time, on a busy Unix machine")
-    parser.add_argument("--quick", action="store_true", help="watch the daemon for less long")
+    parser.add_argument("--quick", action="store_true", help="take fewer samples")
     parser.add_argument("--no-daemon", action="store_true", help="time the commands only")
     parser.add_argument("--obsidiantools", metavar="PYTHON", help="an interpreter that has it installed")
     options = parser.parse_args()

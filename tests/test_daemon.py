@@ -55,3 +55,4 @@ def test_without_file_events_the_daemon_says_so_and_polls(asked, monkeypatch, ca
     finally:
         polling.stop()
         thread.join()
+    assert asked.json("status")["warnings"] == []

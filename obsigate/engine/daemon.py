@@ -64,6 +64,7 @@ class Daemon:
             while not self._stopping:
                 self._turn()
                 self._wake.wait(self._seconds_to_wait())
+            self._engine.ws.warnings.report("watcher")
             log.info("Stopped")
 
     def stop(self) -> None:

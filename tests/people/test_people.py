@@ -167,6 +167,17 @@ def test_a_person_keeps_their_id_through_a_move_and_a_new_index(home):
     assert everyone(home)["Karim Haddad"]["id"] == id
 
 
+def test_a_running_engine_links_to_a_person_who_has_moved(home):
+    home.write(".obsidian/app.json", '{"newLinkFormat": "absolute"}')
+    (home.vault / "Contacts").mkdir()
+    with home.engine() as engine:
+        engine.sync()
+        (home.vault / "Personnes/Karim Haddad.md").rename(home.vault / "Contacts/Karim Haddad.md")
+        engine.sync()
+    assert "[[Contacts/Karim Haddad|Karim Haddad]]" in home.read(PEOPLE)
+    assert home.sync()["written"] == []
+
+
 def test_broken_properties_do_not_unfreeze(home):
     home.person("Karim Haddad", obsigate="frozen")
     home.sync()
