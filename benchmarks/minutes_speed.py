@@ -19,6 +19,7 @@ from itertools import chain, islice, product
 from pathlib import Path
 
 from benchmarks.meetings import DAY, ME, meetings, people, write_up
+from obsigate.language.minutes import Roster, Turn
 from obsigate.meetings.transcripts import read_turns
 
 WORDS_IN_TWO_HOURS = 20_000
@@ -28,23 +29,25 @@ PATIENCE = 60  # seconds
 Line = tuple[str, str]  # who speaks, and what they say
 
 
-def lines_of(language: str) -> list[Line]:
+def turns_of(language: str) -> list[Turn]:
     """The tuning meetings end to end, the spoken ones first."""
-    read = [read_turns(each["transcript"], bool) for each in meetings("tuning") if each["lang"] == language]
-    turns = chain(*sorted(read, key=lambda turns: not turns[-1].speaker))
-    return [(turn.speaker or ME, turn.text) for turn in turns]
+    is_person = Roster([ME], people("tuning")).is_person
+    read = [
+        read_turns(each["transcript"], is_person) for each in meetings("tuning") if each["lang"] == language
+    ]
+    return [*chain(*sorted(read, key=lambda turns: not turns[-1].speaker))]
 
 
 def dense(language: str) -> str:
     """Hundreds of actions, which no real meeting has."""
-    return _captions(_two_hours(lines_of(language)))
+    return _captions(_two_hours((turn.speaker or ME, turn.text) for turn in turns_of(language)))
 
 
 def usual(language: str) -> str:
     """A few dozen actions, spread among talk that states none."""
-    lines = lines_of(language)
+    lines = [(turn.speaker, turn.text) for turn in turns_of(language) if turn.speaker]
     talk = _without_actions(lines[40:], language)
-    talk = iter(_without_actions([*islice(_spliced(talk), 1500), *talk], language))
+    talk = iter(_without_actions([*talk, *islice(_spliced(talk), 2000)], language))
     mixed = (chain(lines[start : start + 10], islice(talk, 400)) for start in range(0, 40, 10))
     return _captions(_two_hours(chain(*mixed, talk)))
 

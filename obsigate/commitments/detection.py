@@ -1,5 +1,6 @@
 """Looking for promises in daily, meeting and person notes."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -28,6 +29,7 @@ LONG_AGO = timedelta(days=400)
 BULK = 100
 MOST_SKIMMED = 50_000  # characters of such lines, in all
 MOST_IN_A_NOTE = 100_000  # characters, counted from its end
+_LONE_LINK = re.compile(r"!?\[\[[^\[\]|]+\]\]")  # not worth loading the grammar for
 _FIRST_PERSON = lexicon("j je m me moi nous i my we us")
 
 
@@ -157,7 +159,8 @@ def _wanted(
     wanted, room = {}, MOST_IN_A_NOTE
     for line, text, day in reversed(prose):
         is_recent = day >= since if day else skimming is None or skimming.takes(text)
-        if room > 0 and is_recent and not (note.kind == "meeting" and is_speech(text)):
+        is_wanted = room > 0 and is_recent and not _LONE_LINK.fullmatch(text)
+        if is_wanted and not (note.kind == "meeting" and is_speech(text)):
             wanted[line] = text[-room:]
             room -= len(text)
     return wanted

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 
 MARK = "•••"
 _LINE = 300  # characters
+_FEWEST_DIGITS = 7  # of any phone number
 
 # The large patterns take longer to compile than most commands take to run.
 _compiled: Callable[[str], re.Pattern[str]] = cache(re.compile)
@@ -176,6 +177,8 @@ def _phones(text: str) -> Iterator[Contact]:
         if _JUST_A_DATE.fullmatch(stretch[0]):
             continue
         start, end = stretch.start(), stretch.end() + 8  # far enough to see a currency
+        if sum(map(str.isdigit, stretch[0])) < _FEWEST_DIGITS:
+            continue
         label = _compiled(_LABEL).search(text, max(0, start - 60), start)
         near = _compiled(_PHONE).finditer(text, start, end)
         numbers = [number for number in near if number.start() < stretch.end()]

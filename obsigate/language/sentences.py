@@ -19,6 +19,7 @@ _STOP_OR_SPAN = re.compile(
     r'|(?P<quote>«[^«»\n]{1,600}»|“[^“”\n]{1,600}”|(?<!\w)"[^"\n]{1,600}")'
     r"|(?P<stop>[.!?…]++[*_»”\")]{0,3}(?=\s))|(?P<hard>[\n。！？]))"
 )
+_ANY_STOP = re.compile("[.!?…\n。！？]")
 _LAST_WORD = re.compile(r"[\w.'’-]*\Z")
 _NEXT_CHARACTER = re.compile(r"\s{1,9}(\S)")
 _CLOSED_SENTENCE = re.compile(r"[.!?…]\s?.\Z")
@@ -30,7 +31,8 @@ def split(text: str) -> list[str]:
 
 
 def _split(text: str) -> list[str]:
-    ends = [match.end() for match in _STOP_OR_SPAN.finditer(text) if _ends_sentence(text, match)]
+    found = _STOP_OR_SPAN.finditer(text) if _ANY_STOP.search(text, 0, len(text) - 1) else ()
+    ends = [match.end() for match in found if _ends_sentence(text, match)]
     pieces = (text[start:end].strip() for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
     return [piece for piece in pieces if piece]
 

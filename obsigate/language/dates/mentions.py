@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from datetime import time as Time
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from obsigate.language.common_words import ENGLISH, Language
 from obsigate.language.dates import days, symbols, times
 from obsigate.language.dates.grammar import RULES, UNIT, UNITS, Reading
-from obsigate.language.dates.patterns import Phrase, Text, compiled, may_match, roles_in, spell, stretches
+from obsigate.language.dates.patterns import Phrase, Sieve, Text, compiled, letters_of, spell, stretches
 
 # `deadline`: "by Friday". `plain`: "on Friday". `other`: "since Friday", "Friday's meeting".
 Role = Literal["deadline", "plain", "other"]
@@ -65,7 +65,7 @@ def _days(text: Text) -> Iterator[_Span]:
     possible = set().union(*map(_patterns_in, stretches(text.letters)))
     matches = [
         (match, rule)
-        for pattern, rule in RULES.items()
+        for pattern, rule in (RULES.items() if possible else ())
         if pattern in possible
         for match in compiled(pattern).finditer(text.letters)
     ]
@@ -91,8 +91,12 @@ def _days(text: Text) -> Iterator[_Span]:
 @lru_cache(maxsize=5_000)
 def _patterns_in(stretch: str) -> list[str]:
     """Stretches are few, however varied the texts: "by Friday" and « pour lundi » are spelt much alike."""
-    roles = roles_in(stretch)
-    return [pattern for pattern in RULES if may_match(pattern, roles) and compiled(pattern).search(stretch)]
+    return [pattern for pattern in _sieve().possible(stretch) if compiled(pattern).search(stretch)]
+
+
+@cache
+def _sieve() -> Sieve:
+    return Sieve(RULES)
 
 
 def _apply_offset(text: Text, span: _Span, floor: int) -> None:
@@ -117,7 +121,7 @@ def _apply_offset(text: Text, span: _Span, floor: int) -> None:
 
 def _add_times(text: Text, span: _Span, floor: int) -> None:
     around = text.letters[max(0, span.start - 30) : span.start] + text.letters[span.end : span.end + 30]
-    if times.ROLES.isdisjoint(roles_in(around)):
+    if letters_of(*times.ROLES).isdisjoint(around):
         return
     if after := text.starting(times.AFTER_DAY, span.end):
         span.end = after.end
@@ -174,7 +178,7 @@ def _with_lone_times(text: Text, spans: list[_Span]) -> Iterator[_Span]:
     position = 0
     for span in [*spans, None]:
         stop = span.start if span else len(text.letters)
-        has_time = not times.ROLES.isdisjoint(roles_in(text.letters[position:stop]))
+        has_time = not letters_of(*times.ROLES).isdisjoint(text.letters[position:stop])
         for match in compiled(times.ALONE).finditer(text.letters, position, stop) if has_time else ():
             phrase = Phrase(text, match)
             # A bare number after « à » or « sur » is anything but a time.

@@ -5,10 +5,11 @@ text becomes a short string with one letter a symbol, and a role becomes a class
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from functools import cache, cached_property
-from itertools import count
+from itertools import count, filterfalse
 
 from obsigate.language.common_words import Language, guess_language
 from obsigate.language.dates.symbols import SHAPES, Symbol, lexicon
@@ -27,23 +28,25 @@ def spell(symbols: list[Symbol]) -> str:
     return "".join([letters[frozenset(symbol.tags)] for symbol in symbols])
 
 
-def roles_in(letters: str) -> set[str]:
-    return set().union(*map(_roles().__getitem__, set(letters)))
-
-
-@cache
-def _roles() -> dict[str, frozenset[str]]:
-    return {letter: roles for roles, letter in _letters().items()}
-
-
-def may_match(pattern: str, roles: set[str]) -> bool:
+class Sieve:
     """Spares compiling a pattern, which must have no `|` outside brackets, until a text needs it."""
-    return not any(map(roles.isdisjoint, _needs(pattern)))
+
+    def __init__(self, patterns: Iterable[str]) -> None:
+        self._needs = {pattern: _needs(pattern) for pattern in patterns}
+        self._parts = frozenset[frozenset[str]]().union(*self._needs.values())
+
+    def possible(self, letters: str) -> list[str]:
+        present = set(filterfalse(set(letters).isdisjoint, self._parts))
+        return [pattern for pattern, needs in self._needs.items() if needs <= present]
 
 
 @cache
-def _needs(pattern: str) -> list[list[str]]:
-    """The roles of each part that is not optional."""
+def letters_of(*roles: str) -> frozenset[str]:
+    return frozenset("".join(map(_letter_class, roles)))
+
+
+def _needs(pattern: str) -> set[frozenset[str]]:
+    """The letters of each part that is not optional."""
 
     def flattened(group: re.Match[str]) -> str:
         return " " if group["optional"] or group["kind"] != ":" else f" {'/'.join(_ROLE.findall(group[0]))} "
@@ -51,7 +54,7 @@ def _needs(pattern: str) -> list[list[str]]:
     pattern = re.sub(r"[a-z_]+\?", "", pattern)
     while "(" in pattern:
         pattern = re.sub(r"\(\?(?P<kind>.)[^()]*\)(?P<optional>\?)?", flattened, pattern)
-    return [part.split("/") for part in pattern.replace("$", "").split()]
+    return {letters_of(*part.split("/")) for part in pattern.replace("$", "").split()}
 
 
 @cache

@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import NamedTuple
 
 from obsigate.language.dates import english, french
 from obsigate.language.text import fold, listed
@@ -12,7 +12,8 @@ from obsigate.language.text import fold, listed
 Tags = dict[str, int]  # role -> value; a role that has no value holds 0
 
 
-class Symbol(NamedTuple):
+@dataclass(slots=True)
+class Symbol:
     text: str
     start: int
     end: int
@@ -33,7 +34,7 @@ _TOKEN = re.compile(
     r"|(?P<hyphen>(?<=[^\W\d])[-‐‑](?=[^\W\d]))|(?P<mark>[^\s*_]|\n))",
     re.IGNORECASE,
 )
-_DIGIT, _LETTERS = re.compile(r"\d"), re.compile("[a-z]+")
+_DIGIT, _LETTERS = re.compile(r"\d"), re.compile("(?!j')[a-z]+")  # « J'ai » names no day.
 _ANCHOR_ROLES = frozenset(
     listed("""
         vague days_away tonight weekday short_weekday weekdays number dom clock holiday easter day workday
@@ -73,18 +74,18 @@ def _anchors() -> dict[str, list[frozenset[str]]]:
 
 def read(text: str) -> list[Symbol]:
     tokens = [token for token in _TOKEN.finditer(text) if token.lastgroup != "hyphen"]
-    spellings = [_spelling(token[0]) for token in tokens]
+    spellings = tuple(map(_spelling, map(re.Match.group, tokens)))
     phrases, sizes = lexicon(), _phrase_sizes()
-    symbols, index = [], 0
-    while index < len(tokens):
-        token, spelling = tokens[index], spellings[index]
+    symbols, floor = [], 0
+    for index, (token, spelling) in enumerate(zip(tokens, spellings, strict=True)):
+        if index < floor:
+            continue
         for length in sizes.get(spelling, ()):
-            if tags := phrases.get(phrase := tuple(spellings[index : index + length])):
-                index += len(phrase)
-                symbols.append(Symbol(" ".join(phrase), token.start(), tokens[index - 1].end(), tags))
+            if tags := phrases.get(phrase := spellings[index : index + length]):
+                floor = index + len(phrase)
+                symbols.append(Symbol(" ".join(phrase), token.start(), tokens[floor - 1].end(), tags))
                 break
         else:
-            index += 1
             symbols.append(Symbol(spelling, token.start(), token.end(), _shape(token.lastgroup, spelling)))
     return symbols
 

@@ -4,7 +4,7 @@ from datetime import time
 
 from obsigate.language.dates.patterns import Phrase
 
-ROLES = frozenset(("clock", "number", "morning", "evening", "day", "close", "filler"))  # no time without one
+ROLES = ("clock", "number", "morning", "evening", "day", "close", "filler")  # no time without one
 
 _PART = "(?:morning|evening)"
 _HOURS = "number hour (?:minutes | number (?!month))?"

@@ -73,11 +73,12 @@ def _matches(sentence: Sentence) -> Iterator[tuple[str, re.Match[str], re.Match[
     for name, (opening, anywhere, predicate) in _patterns(sentence.grammar, sentence.typed):
         if opening and (match := opening.match(marked)):
             yield name, match, match
-        if anywhere and anywhere.search(marked):
-            yield from ((name, each, each) for each in anywhere.finditer(marked))
-        for subject in subjects if predicate else ():
-            if predicate and (match := predicate.match(marked, subject.end())):
-                yield name, subject, match
+        if anywhere and (match := anywhere.search(marked)):
+            yield from ((name, each, each) for each in anywhere.finditer(marked, match.start()))
+        if predicate and subjects:
+            for subject in subjects:
+                if match := predicate.match(marked, subject.end()):
+                    yield name, subject, match
 
 
 @cache

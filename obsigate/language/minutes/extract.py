@@ -73,10 +73,8 @@ def extract(
     sentences = read_sentences(turns, roster, day, language)
     ledger, table = Ledger({sentence.voice for sentence in sentences}), Table()
     stated = {sentence: _stated(sentence, table) for sentence in sentences}
-    heard = {
-        sentence: ledger.hear(sentence, [*acts, *replies(sentence, acts)])
-        for sentence, acts in stated.items()
-    }
+    said = {sentence: [*acts, *replies(sentence, acts)] for sentence, acts in stated.items()}
+    heard = {sentence: ledger.hear(sentence, acts) for sentence, acts in said.items()}
     cast_doubts(heard)
     settled = find_decisions(sentences, {each: [*chain(*heard[each].values())] for each in sentences})
     decided = {each.source for each in settled}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from obsigate.language.common_words import ENGLISH, FRENCH
 from obsigate.language.gate import ME
@@ -33,11 +33,13 @@ _NOT_NAMES = (FRENCH | ENGLISH) | lexicon("""
 _PARTICLES = lexicon("de du le la van von der den ben bin el al di da dos del")
 
 
+@lru_cache(maxsize=1024)
 def is_anonymous(label: str) -> bool:
     """ "Speaker 2" tells voices apart, but names nobody."""
     return bool(_ANONYMOUS.fullmatch(" ".join(words(label))))
 
 
+@lru_cache(maxsize=4096)
 def looks_like_a_name(label: str) -> bool:
     parts = [part for part in label.replace(",", " ").split() if part not in _PARTICLES]
     return 0 < len(parts) <= 4 and all(
@@ -119,7 +121,8 @@ class Roster:
         return None if not matches else matches[0] if len(matches) == 1 else name
 
     def note_words(self, texts: Iterable[str]) -> None:
-        self._lower_case = {word for text in texts for word in re.findall(r"\w+", text) if word.islower()}
+        spaced = set(" ".join(texts).split())
+        self._lower_case = set(filter(str.islower, re.findall(r"\w+", " ".join(spaced))))
 
     def may_open_a_sentence(self, word: str) -> bool:
         """Whether a first word, which has a capital anyway, may be a name."""

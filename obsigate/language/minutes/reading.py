@@ -11,7 +11,7 @@ from obsigate.language import sentences
 from obsigate.language.common_words import ENGLISH, FRENCH, Language, guess_language
 from obsigate.language.minutes.grammar import Grammar, grammar_of
 from obsigate.language.minutes.people import Roster, is_anonymous, looks_like_a_name
-from obsigate.language.minutes.sentence import Section, Sentence, flatten
+from obsigate.language.minutes.sentence import Section, Sentence, flatten, mark_all
 from obsigate.language.minutes.turn import Turn
 from obsigate.language.text import words
 
@@ -20,6 +20,7 @@ _LISTED = ("item", "open", "closed")
 _LONGEST_SENTENCE = 600
 _FEWEST_WORDS = 4
 _CAPITALISED = re.compile(r"(?<![^ ])[A-ZÀ-Ý][a-zà-ÿ]+(?:-[A-ZÀ-Ý][a-zà-ÿ]+)?")
+_SEMICOLON = re.compile(r";\s(?![^()]*\))")
 _LETTERS_A_STOP = 150  # speech with fewer commas and stops was not punctuated
 
 
@@ -57,6 +58,7 @@ def read_sentences(turns: Sequence[Turn], roster: Roster, day: date, language: L
             sentence.answers = answered
             _name_the_speaker(sentence, each.turn)
             found.append(sentence)
+    mark_all(found)
     return found
 
 
@@ -106,7 +108,7 @@ def _is_speech(turns: Sequence[Turn], grammar: Grammar) -> bool:
 
 def _grammar_for(text: str, usual: Grammar) -> Grammar:
     found = words(text)
-    french, english = (sum(word in small for word in found) for small in (FRENCH, ENGLISH))
+    french, english = sum(map(FRENCH.__contains__, found)), sum(map(ENGLISH.__contains__, found))
     own, other = (french, english) if usual.language == "fr" else (english, french)
     return grammar_of("en" if usual.language == "fr" else "fr") if other >= 2 * own + 2 else usual
 
@@ -120,7 +122,7 @@ def _pieces(turn: Turn, cutter: Grammar | None) -> Iterator[tuple[str, int, bool
     """Each sentence, its line, and whether it opens an entry. `cutter` is for speech without punctuation."""
     text, position = turn.text.replace("\n", " "), 0
     for number, whole in enumerate([text] if turn.form == "row" else sentences.split(text)):
-        parts = [whole] if turn.form == "row" else re.split(r";\s(?![^()]*\))", whole)
+        parts = [whole] if turn.form == "row" else _SEMICOLON.split(whole)
         parts = [clause for part in parts for clause in _clauses(part, cutter)] if cutter else parts
         for rank, part in enumerate(piece for each in parts for piece in _bounded(each)):
             position = text.find(part, position)

@@ -4,10 +4,11 @@ import re
 from bisect import bisect_left
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from obsigate.language.dates import DateMention, find_dates
+from obsigate.language.lazy import lazy
 from obsigate.language.minutes.grammar import Grammar
 from obsigate.language.minutes.people import Roster, looks_like_a_name
 from obsigate.language.minutes.turn import Form
@@ -17,7 +18,9 @@ Section = Literal["actions", "decisions", "attendees", "aside", "spoken", "other
 
 _WORD = re.compile(r"[^\W\d_]+(?:(?:-|['’](?=[A-Z]))[^\W\d_]+)*")
 _QUOTED = re.compile(r"«[^«»]*»|“[^“”]*”|\"[^\"]*\"")
-_CONTENT = re.compile(r"[a-z0-9]+")
+_CONTENT = re.compile(r"[a-z0-9]{2,}")
+_ONE_NAME = re.compile(r"(?:[\w'’ -]|(?<=\b\w)\.|(?<=\b(?:[DMP]r|Ms))\.|(?<=\bM(?:rs|me))\.)+")
+_SURNAME = re.compile(r" [A-ZÀ-Ý][a-zà-ÿ]+")
 _STAMMER = re.compile(r"(?i)\b(?!nous|vous|will)([^\W\d]{1,4}),? (?=\1\b)")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ements?|ings?|ees?|ed|er|ir|es|ez|s|e|x)$")
@@ -32,12 +35,16 @@ def _folded(letter: str) -> str:
 
 def flatten(text: str) -> str:
     """Folds a text without moving any of its characters."""
-    return _NOT_ASCII.sub(lambda letter: _folded(letter[0]), text).lower()
+    return (text if text.isascii() else _NOT_ASCII.sub(lambda letter: _folded(letter[0]), text)).lower()
 
 
 @lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
     return _ENDING.sub("", word)[:6]
+
+
+def _cover(text: str, start: int, end: int, mark: str) -> str:
+    return text[:start] + mark * (end - start) + text[end:]
 
 
 @dataclass(eq=False)
@@ -66,33 +73,36 @@ class Sentence:
     """The last sentence of the turn before."""
     _said: dict[str, bool] = field(default_factory=dict, repr=False)
 
-    @cached_property
+    @lazy
     def text(self) -> str:
         """The quote without its hesitations and stammering."""
         text = self.grammar[r"(?i),? ?\b{hesitation}\b,?"].sub("", self.quote).strip()
         return _STAMMER.sub("", text)
 
-    @cached_property
+    @lazy
     def flat(self) -> str:
         return flatten(self.text)
 
-    @cached_property
+    @lazy
     def dates(self) -> list[DateMention]:
         found = find_dates(self.text, self.day, self.grammar.language)
         return [each for each in found if not self.roster.present(each.words.strip("."))]  # Sam, April
 
-    @cached_property
+    @lazy
     def marked(self) -> str:
         """As long as `text`: folded, with P over people, N over other names, D over dates, Q over quotes."""
-        letters = list(_NUMBERING.sub(lambda number: " " * len(number[0]), self.flat))
-        marks = [(start, end, "P" if known else "N") for start, (end, _, known) in self._names.items()]
-        marks += [(each.start, each.end, "D") for each in self.dates]
-        marks += [(*quoted.span(), "Q") for quoted in _QUOTED.finditer(self.text) if quoted.start()]
-        for start, end, mark in marks:
-            letters[start:end] = mark * (end - start)
-        return "".join(letters)
+        marked = self.flat
+        if numbering := _NUMBERING.match(marked):
+            marked = _cover(marked, *numbering.span(), " ")
+        for start, (end, _, is_known) in self._names.items():
+            marked = _cover(marked, start, end, "P" if is_known else "N")
+        for mention in self.dates:
+            marked = _cover(marked, mention.start, mention.end, "D")
+        for quoted in _QUOTED.finditer(self.text):
+            marked = _cover(marked, *quoted.span(), "Q") if quoted.start() else marked
+        return marked
 
-    @cached_property
+    @lazy
     def is_question(self) -> bool:
         if self.unpunctuated and self.grammar["{lead}(P+ )?{question}"].match(self.marked):
             return True
@@ -103,7 +113,7 @@ class Sentence:
         said = self._said
         for name in patterns:
             if name not in said:
-                said[name] = bool(self.grammar[rf"\b{{{name}}}\b"].search(self.marked))
+                said[name] = self.grammar.named(name).search(self.marked) is not None
             if said[name]:
                 return True
         return False
@@ -114,17 +124,17 @@ class Sentence:
             self.grammar[rf"\b{{{person}}}\b"].search(self.grammar[r"\b{remark}\b"].sub("", self.marked))
         )
 
-    @cached_property
+    @lazy
     def points_back(self) -> bool:
         """Whether a pronoun stands for some object."""
         return self.says("pronoun")
 
-    @cached_property
+    @lazy
     def is_personal(self) -> bool:
         """Whether it speaks of somebody, as an excuse or an offer does."""
         return bool(self.spoken_of) or self.says("personal")
 
-    @cached_property
+    @lazy
     def goes_back(self) -> bool:
         return (
             bool(self.grammar["{objection}"].match(self.marked))
@@ -132,7 +142,7 @@ class Sentence:
             or (bool(self.coming_dates) and self.says("delay"))
         )
 
-    @cached_property
+    @lazy
     def has_a_subject(self) -> bool:
         """Whether it names a thing, which is then what its pronouns stand for."""
         pronoun = self.grammar[r"\b{pronoun}\b"].search(self.marked) if self.things else None
@@ -141,7 +151,7 @@ class Sentence:
         head = self.grammar[r"\b{personal}\b"].search(self.marked, 0, max(pronoun.start() - 8, 0))
         return bool(self.things & self.topic(0, pronoun.start())) and not head
 
-    @cached_property
+    @lazy
     def coming_dates(self) -> list[DateMention]:
         """Not "he brought it on Friday", nor a time alone."""
         dates = [each for each in self.dates if not each.past and (each.day or not each.time)]
@@ -157,28 +167,28 @@ class Sentence:
             self.marked, start, mention.end
         )
 
-    @cached_property
+    @lazy
     def is_past(self) -> bool:
         return self.says("past") and not self.says("to_come", "in_the_end", "delay")
 
-    @cached_property
+    @lazy
     def nouns(self) -> list[frozenset[str]]:
         """What each article introduces: « le dossier de presse », "the handbook"."""
         groups = self.grammar["(?={article}){no_pronoun}{article}{noun}"].finditer(self.marked)
         return [topic for each in groups if (topic := self.topic(*each.span()))]
 
-    @cached_property
+    @lazy
     def things(self) -> frozenset[str]:
         return frozenset().union(*self.nouns)
 
-    @cached_property
+    @lazy
     def people(self) -> list[str]:
         """The known people whom it names, other than to thank them."""
         found = [(end, name) for end, name, is_known in self._names.values() if is_known]
         thanked = self.grammar["{thanked}"]
         return list(dict.fromkeys(name for end, name in found if not thanked.search(self.marked, 0, end)))
 
-    @cached_property
+    @lazy
     def spoken_of(self) -> list[str]:
         """Those of them who are not merely called."""
         called = self.grammar["{hailed}"].finditer(self.marked) if self.people and self.voice else ()
@@ -201,25 +211,29 @@ class Sentence:
             stems[bisect_left(places, start) : None if end is None else bisect_left(places, end)]
         )
 
-    @cached_property
+    @lazy
     def _stems(self) -> tuple[list[int], list[str]]:
         marked, stop_words = self.marked, self.grammar.stop_words
-        found = [
-            each
-            for each in _CONTENT.finditer(self.flat)
-            if len(each[0]) > 1 and each[0] not in stop_words and marked[each.start()] not in "PD "
-        ]
-        return [each.start() for each in found], [stem(each[0]) for each in found]
+        places, stems = [], []
+        for word in _CONTENT.finditer(self.flat):
+            if word[0] not in stop_words and marked[word.start()] not in "PD ":
+                places.append(word.start())
+                stems.append(stem(word[0]))
+        return places, stems
 
-    @cached_property
+    @lazy
     def _names(self) -> dict[int, tuple[int, str, bool]]:
         """For the start of each name: its end, who it is, and whether they are known."""
         names: dict[int, tuple[int, str, bool]] = {}
-        found, floor, opens_a_name = list(_WORD.finditer(self.text)), 0, self.roster.opens_a_name
-        for index in [index for index, word in enumerate(found) if opens_a_name(word[0])]:
-            start = found[index].start()
-            if start >= floor and (name := self._name_at(found[index : index + _LONGEST_NAME])):
-                names[start], floor = name, name[0]
+        opens_a_name, floor = self.roster.opens_a_name, 0
+        if not any(map(opens_a_name, _WORD.findall(self.text))):
+            return names
+        found = list(_WORD.finditer(self.text))
+        for index, word in enumerate(found):
+            if not opens_a_name(word[0]) or word.start() < floor:
+                continue
+            if name := self._name_at(found[index : index + _LONGEST_NAME]):
+                names[word.start()], floor = name, name[0]
         return names
 
     def _name_at(self, run: list[re.Match[str]]) -> tuple[int, str, bool] | None:
@@ -232,13 +246,11 @@ class Sentence:
             return None
         for last in reversed(self._same_case(run) if capital else run):
             written = self.text[start : last.end()]
-            if not re.fullmatch(
-                r"(?:[\w'’ -]|(?<=\b\w)\.|(?<=\b(?:[DMP]r|Ms))\.|(?<=\bM(?:rs|me))\.)+", written
-            ):
+            if not _ONE_NAME.fullmatch(written):
                 continue
             person = self.roster.present(written) or (self.roster.person(written) if capital else None)
             if person and not self._is_common_word(start, last.end()):
-                surname = re.match(r" [A-ZÀ-Ý][a-zà-ÿ]+", self.text[last.end() :])
+                surname = _SURNAME.match(self.text, last.end())
                 if not (capital and last is run[0] and surname and looks_like_a_name(surname[0])):
                     return last.end(), person, True
         if first.isupper() and len(first) < 4:
@@ -283,3 +295,10 @@ class Sentence:
         if word == "will":
             return not re.match(r" (?:will|is|can|to|has|said|says|agreed|does)\b|\s?[:,→-]", self.text[end:])
         return word.islower() and bool(self.grammar[r"\b{before_a_noun} $"].search(before))
+
+
+def mark_all(sentences: list[Sentence]) -> None:
+    """Each step over the whole meeting is a good deal quicker than every step on each sentence in turn."""
+    for step in ("flat", "dates", "_names", "marked", "_stems"):
+        for sentence in sentences:
+            getattr(sentence, step)

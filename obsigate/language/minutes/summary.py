@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from itertools import islice
 
 from obsigate.language.minutes.sentence import Sentence, stem
 from obsigate.language.text import words
@@ -16,15 +17,16 @@ def summarise(sentences: list[Sentence], reported: set[Sentence], most: int | No
     topics = {each: each.topic() for each in sentences if each.section not in ("attendees", "aside")}
     counts = Counter(word for topic in topics.values() for word in topic)
     weights = {word: 1 + math.log(count) for word, count in counts.items()}
+    figures = set(filter(str.isdigit, set("".join(each.text for each in topics))))
 
     def worth(sentence: Sentence) -> float:
-        has_figure = any(map(str.isdigit, sentence.text))
-        total = math.fsum(weights[word] for word in topics[sentence])
+        has_figure = not figures.isdisjoint(sentence.text)
+        total = math.fsum(map(weights.__getitem__, topics[sentence]))
         return total / math.sqrt(len(topics[sentence]) + 4) * (1.3 if has_figure else 1)
 
-    telling = [each for each, topic in topics.items() if len(topic) > 1 and _informs(each)]
-    candidates = [each for each in telling if each not in reported] or telling
-    candidates = sorted(candidates, key=worth, reverse=True)[:_CONTENDERS]
+    ranked = sorted((each for each, topic in topics.items() if len(topic) > 1), key=worth, reverse=True)
+    unreported = [each for each in ranked if each not in reported]
+    candidates = _contenders(unreported) or _contenders(ranked)
     chosen: list[Sentence] = []
     while candidates and len(chosen) < min(_USUAL_LENGTH if most is None else most, 2 + len(sentences) // 8):
         chosen.append(best := max(candidates, key=worth))
@@ -43,6 +45,10 @@ def about(theme: str, sentences: list[Sentence]) -> list[Sentence]:
         elif (named or is_under) and not each.is_question:
             found.append(each)
     return found[: 2 * _USUAL_LENGTH]
+
+
+def _contenders(ranked: list[Sentence]) -> list[Sentence]:
+    return list(islice(filter(_informs, ranked), _CONTENDERS))
 
 
 def _informs(sentence: Sentence) -> bool:

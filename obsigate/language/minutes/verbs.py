@@ -108,7 +108,7 @@ def _french(word: str, written: str, tense: Tense, grammar: Grammar) -> str | No
     if tense == "future":
         return _french_future(word, written, grammar)
     is_participle = written.endswith(("é", "és", "ée", "ées")) and not word.endswith(("cree", "crees"))
-    if is_participle or word in grammar.stop_words - {"fais", "fait"}:
+    if is_participle or (word in grammar.stop_words and word not in ("fais", "fait")):
         return None
     again = _known(word[2:], "present", grammar) if word.startswith("re") else None  # « retransmets »
     return (
@@ -129,10 +129,10 @@ def _french_future(word: str, written: str, grammar: Grammar) -> str | None:
 
 
 def _known(word: str, tense: Tense, grammar: Grammar) -> str | None:
-    candidates = [
-        word.removesuffix(old) + new for old, new in grammar.endings.get(tense, []) if word.endswith(old)
-    ]
-    return next(filter(None, (_verbs(grammar).get(_key(each)) for each in candidates)), None)
+    for old, new in grammar.endings.get(tense, []):
+        if word.endswith(old) and (verb := _verbs(grammar).get(_key(word.removesuffix(old) + new))):
+            return verb
+    return None
 
 
 @cache
@@ -143,4 +143,5 @@ def _verbs(grammar: Grammar) -> dict[str, str]:
 
 def _key(verb: str) -> str:
     """The same for « appeler » and « appeller », « envoyer » and « envoier »."""
-    return re.sub(r"(?<=e)(l|t)\1(?=er$)", r"\1", verb).replace("yer", "ier")
+    single = verb[:-3] + "er" if verb.endswith(("eller", "etter")) else verb
+    return single.replace("yer", "ier")

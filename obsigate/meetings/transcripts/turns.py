@@ -23,10 +23,13 @@ _SPACES = re.compile("  +")
 _LONGEST_TURN = 2000
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class _Line:
     turn: Turn
     in_cue: bool = False
+
+
+_NEW_CUE = _Line(Turn("", 0), in_cue=True)  # It may be anybody's.
 
 
 def read_turns(text: str, is_person: Callable[[str], bool]) -> list[Turn]:
@@ -44,15 +47,16 @@ def read_turns(text: str, is_person: Callable[[str], bool]) -> list[Turn]:
             turn = replace(turn, speaker=label[0], text=label[1])
             floor = turn.speaker if line.in_cue or not turn.text else None
         elif turn.speaker:
-            turn = replace(turn, speaker=own_name(turn.speaker, is_person))
-            floor = turn.speaker
+            floor = own_name(turn.speaker, is_person)
+            turn = turn if floor == turn.speaker else replace(turn, speaker=floor)
         elif turn.form in ("heading", "row") or not turn.text:
             floor = None
         elif floor and not (label and line.in_cue and label[0].istitle()):
             turn = replace(turn, speaker=floor)
         said_in_cue = line.in_cue and bool(turn.text)
         if turn.text:
-            _append(turns, replace(turn, text=_SPACES.sub(" ", turn.text)), line.in_cue)
+            turn = replace(turn, text=_SPACES.sub(" ", turn.text)) if "  " in turn.text else turn
+            _append(turns, turn, line.in_cue)
     return turns
 
 
@@ -69,7 +73,7 @@ def _labels(lines: list[_Line], is_person: Callable[[str], bool]) -> Iterator[tu
 
 def _label(line: _Line, before: _Line | None) -> tuple[str, str] | None:
     turn = line.turn
-    if turn.speaker or turn.form not in ("text", "item", "open"):
+    if turn.speaker or not turn.text or turn.form not in ("text", "item", "open"):
         return None
     opens_a_cue = before is not None and before.in_cue and not before.turn.text
     is_bare_name = opens_a_cue and turn.text[-1:].isalpha() and " " in turn.text and ":" not in turn.text
@@ -77,12 +81,12 @@ def _label(line: _Line, before: _Line | None) -> tuple[str, str] | None:
 
 
 def _lines(text: str) -> Iterator[_Line]:
-    lines = re.split(r"\r\n|\n|\r", text)
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     cues = cue_lines(lines)
     for index, line in enumerate(lines):
         if index in cues:
             if "-->" in line:
-                yield _Line(Turn("", index + 1), in_cue=True)  # a new cue may be anybody's
+                yield _NEW_CUE
             for voice, speech in cues[index]:
                 if voice or speech:
                     yield _Line(Turn(speech.lstrip("-—–> "), index + 1, voice), in_cue=True)

@@ -28,16 +28,16 @@ class Grammar:
         self.language = language
         self._data = _read(language)
         self._sources: dict[str, str] = self._data["patterns"]
-        self._compiled: dict[str, re.Pattern[str]] = {}
-        self._words: dict[tuple[str, ...], dict[str, str]] = {}
+        self.words = cache(self._words)
+        self.named = cache(lambda name: self[rf"\b{{{name}}}\b"])
+        self._expanded = cache(lambda name: f"(?:{self._expand(self._sources[name])})")
 
+    @cache  # noqa: B019 - there are two grammars, and both are kept
     def __getitem__(self, source: str) -> re.Pattern[str]:
         """A pattern in the notation of the grammar files, such as `^{lead}{yes}$`."""
-        if source not in self._compiled:
-            numbers = iter(range(1000))
-            text = _NAMED_GROUP.sub(lambda group: f"(?P<{group[1]}_{next(numbers)}>", self._expand(source))
-            self._compiled[source] = re.compile(text)
-        return self._compiled[source]
+        numbers = iter(range(1000))
+        text = _NAMED_GROUP.sub(lambda group: f"(?P<{group[1]}_{next(numbers)}>", self._expand(source))
+        return re.compile(text)
 
     def cue(self, name: str) -> CuePatterns:
         lines = self._sources.get(name, "").strip("\n").splitlines()
@@ -59,14 +59,12 @@ class Grammar:
     def _expand(self, source: str) -> str:
         alternatives = "|".join(source.strip("\n").split("\n"))
         plain = _PLAIN_GROUP.sub("(?:", alternatives)
-        return _REFERENCE.sub(lambda name: f"(?:{self._expand(self._sources[name[1]])})", plain)
+        return _REFERENCE.sub(lambda name: self._expanded(name[1]), plain)
 
-    def words(self, *classes: str) -> dict[str, str]:
+    def _words(self, *classes: str) -> dict[str, str]:
         """The words of these classes: folded, and as they are spelt."""
-        if classes not in self._words:
-            entries = (self._data["words"].get(name, "") for name in classes)
-            self._words[classes] = {fold(word): word for entry in entries for word in entry.split()}
-        return self._words[classes]
+        entries = (self._data["words"].get(name, "") for name in classes)
+        return {fold(word): word for entry in entries for word in entry.split()}
 
     @cached_property
     def endings(self) -> dict[str, list[list[str]]]:
@@ -82,8 +80,10 @@ class Grammar:
 
 def group(match: re.Match[str], name: str) -> tuple[int, int] | None:
     """The span of a named group, in whichever alternative matched."""
-    found = (key for key, text in match.groupdict().items() if text is not None and key.startswith(name))
-    return next((match.span(key) for key in found), None)
+    for key, number in match.re.groupindex.items():
+        if key.startswith(name) and match.start(number) >= 0:
+            return match.span(number)
+    return None
 
 
 def _read(language: Language) -> dict[str, Any]:
