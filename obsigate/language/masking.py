@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
+from obsigate.language.text import DEBRIS, legible
+
 MARK = "•••"
 _LINE = 300  # characters
 _FEWEST_DIGITS = 7  # of any phone number
@@ -109,7 +111,8 @@ _DATE_OR_LONG_NUMBER = rf"(?P<date>{_DATE}{_CLOCK}(?!\d))|\+?\d(?:(?:{_GAP}(?!{_
 def find_contacts(text: str) -> list[Contact]:
     """The addresses and numbers of a text, in order."""
     found: list[Contact] = []
-    for contact in sorted([*_emails(text), *_phones(text)], key=lambda each: (each.start, -each.end)):
+    every = [*_emails(text), *_phones(text), *_as_seen(text)]
+    for contact in sorted(every, key=lambda each: (each.start, -each.end)):
         if not found or contact.start >= found[-1].end:
             found.append(contact)
         elif contact.end > found[-1].end:
@@ -152,6 +155,17 @@ def _without(text: str, spans: list[tuple[int, int]]) -> str:
         kept.append(text[position:start])
         position = end
     return MARK.join([*kept, text[position:]])
+
+
+def _as_seen(text: str) -> Iterator[Contact]:
+    """Those that an invisible character runs through, as when they are copied from a page or a chat."""
+    seen = legible(text)
+    if seen != text and (contacts := [*_emails(seen), *_phones(seen)]):
+        unseen = {at for debris in DEBRIS.finditer(text) for at in range(*debris.span())}
+        places = [at for at in range(len(text)) if at not in unseen]
+        yield from (
+            each._replace(start=places[each.start], end=places[each.end - 1] + 1) for each in contacts
+        )
 
 
 def _emails(text: str) -> Iterator[Contact]:

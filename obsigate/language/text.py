@@ -6,7 +6,7 @@ from functools import lru_cache
 
 # Soft hyphens, zero-width spaces and direction marks. Joiners stay, as emoji and Persian need them.
 _UNSEEN = "\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff"
-_DEBRIS = re.compile(rf"\x1b\[[\d;]{{0,20}}m|[\x00-\x08\x0e-\x1f\x7f{_UNSEEN}]")
+DEBRIS = re.compile(rf"[\x00-\x08\x0e-\x1f\x7f{_UNSEEN}](?:(?<=\x1b)\[[\d;]{{0,20}}m)?")
 _ACCENTS = re.compile(f"[\u0300-\u036f\ufe0e\ufe0f{_UNSEEN}]")
 _VARIANTS = str.maketrans({"’": "'", "‘": "'", "ʼ": "'", "œ": "oe", "æ": "ae", "‐": "-"})
 _WORD = re.compile(r"[^\W_]+")
@@ -28,7 +28,7 @@ _fold_word = lru_cache(maxsize=4096)(_fold)
 
 def legible(text: str) -> str:
     """Without the invisible characters that come with text copied from a page, a chat or a terminal."""
-    return _DEBRIS.sub("", text)
+    return DEBRIS.sub("", text)
 
 
 def words(text: str) -> list[str]:
