@@ -96,7 +96,7 @@ def _settled(sentence: Sentence, sentences: list[Sentence], acts: Sequence[Act])
         or _follows_assent(sentence)
     )
     has_object = sentence.topic(leaning.end()) or "D" in marked[leaning.end() :]
-    is_about_an_action = owned or any(act.kind in ("drop", "date") for act in acts)
+    is_about_an_action = owned or any(act.kind in ("drop", "date", "need") for act in acts)
     return (
         _worded(sentence, 0) if has_object and is_concluded and not (objected or is_about_an_action) else None
     )

@@ -98,7 +98,7 @@ def _weigh_what_it_may_change(sentence: Sentence, heard: Heard, subject: Subject
     is_recap = _is_recap(sentence, subject.named)
     for entry in entries:
         is_later = sentence.number > entry.owner_said.number and not (is_recap or entry.owner_doubt)
-        if is_later and entry.owner and _may_change_hands(entry, sentence, subject):
+        if is_later and entry.owner and _may_change_hands(entry, sentence, subject, heard):
             entry.owner_doubt = sentence
             _drop_restatements(entry, sentence, heard)
         is_later = sentence.number > entry.due_said.number and not entry.due_doubt
@@ -122,13 +122,15 @@ def _is_recap(sentence: Sentence, named: list[Entry]) -> bool:
     return any(all(each.owner in (around[each][side], sentence.speaker) for each in named) for side in (0, 1))
 
 
-def _may_change_hands(entry: Entry, sentence: Sentence, subject: Subject) -> bool:
+def _may_change_hands(entry: Entry, sentence: Sentence, subject: Subject, heard: Heard) -> bool:
     is_named = entry in subject.named
     refers = is_named or sentence.points_back
     is_bare = len(sentence.topic() - entry.topic) <= 2 * subject.reopened
     people = sentence.people if refers else sentence.spoken_of if len(sentence.topic()) < 3 else []
     if is_named and sentence.previous and sentence.previous.turn == sentence.turn and sentence.says("he"):
         people = [*people, *sentence.previous.people]
+    if is_named:
+        people = [*people, *(act.owner for acts in heard.values() for act in acts if act.owner and act.firm)]
     if any(each != entry.owner for each in people) or sentence.says("someone_else"):
         return True
     if entry.owner in (sentence.speaker, *sentence.people) and sentence.says("letting_go", "not_them"):

@@ -40,9 +40,10 @@ class Ledger:
             not heard
             and all(act.kind in ("commit", "need", "date", "yes") for act in acts)
             and (implied := undertaking(sentence))
-            and (entry := self._open(implied))
+            and (entry := self._state(implied) if implied.points_back else self._open(implied))
         ):
-            self._focus, heard[entry] = entry, [implied]
+            entry.last, self._focus, heard[entry] = sentence, entry, [implied]
+            entry.note(implied)
         if self._focus and not heard and _hedges(self._focus, sentence):
             self._focus.kept, self._focus.declined = False, True
         if self._focus and not heard and _changes_subject(self._focus, sentence):

@@ -6,6 +6,7 @@ Nothing ties it to one action, so it casts doubt on each that it could be about.
 from collections.abc import Sequence
 
 from obsigate.language.minutes.entry import Entry
+from obsigate.language.minutes.grammar import group
 from obsigate.language.minutes.sentence import Sentence
 from obsigate.language.minutes.subjects import Heard, Subject
 
@@ -17,7 +18,8 @@ def weigh_stray_change(sentence: Sentence, heard: Heard, subject: Subject, recen
     if is_tied or not (earlier := [each for each in recent if each.kept and each not in heard]):
         return
     is_at_hand = bool(subject.plain) and not sentence.has_a_subject
-    if sentence.says("handing_over") and not is_at_hand:
+    is_known = any(each.owner_doubt and each.owner_doubt.turn == sentence.turn and each.owner_doubt is not sentence for each in subject.implied)
+    if sentence.says("handing_over") and not (is_at_hand or is_known):
         for each in _relieved(sentence, heard, earlier):
             each.owner_doubt = each.owner_doubt or sentence
     if sentence.says("new_date") and not is_at_hand and not sentence.is_past:
@@ -28,7 +30,7 @@ def weigh_stray_change(sentence: Sentence, heard: Heard, subject: Subject, recen
 def _relieved(sentence: Sentence, heard: Heard, earlier: list[Entry]) -> list[Entry]:
     heirs = {each.owner for each in heard}
     if heir := sentence.grammar["{heir_named}"].search(sentence.marked):
-        heirs.add(sentence.person_in(*heir.span()))
+        heirs.add(sentence.person_in(*group(heir, "who") or heir.span()))
     others = [each for each in earlier if each.owner and each.owner not in heirs]
     before = sentence.previous
     named = {*sentence.people, *(before.people if before and before.turn == sentence.turn else ())}
