@@ -41,7 +41,8 @@ def _weigh_what_it_gives(sentence: Sentence, heard: Heard, subject: Subject) -> 
 def _is_plainly_about(entry: Entry, sentence: Sentence, subject: Subject) -> bool:
     """Whoever is asked may give a reason before they answer, and so may whoever steps in."""
     is_answer = entry.was_asked and sentence.turn - entry.opened.turn <= 2
-    return entry.opened is sentence or entry in subject.plain or is_answer
+    is_alone = entry in subject.named or len(subject.implied) < 2
+    return entry.opened is sentence or (entry in subject.plain and is_alone) or is_answer
 
 
 def _has_a_rival(entry: Entry, sentence: Sentence, heard: Heard) -> bool:

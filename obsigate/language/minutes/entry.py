@@ -1,8 +1,9 @@
 from dataclasses import dataclass, field
+from datetime import date
 
 from obsigate.language.dates import DateMention
 from obsigate.language.minutes.acts import Act
-from obsigate.language.minutes.sentence import Sentence
+from obsigate.language.minutes.sentence import Sentence, flatten
 
 
 @dataclass(eq=False)
@@ -70,6 +71,8 @@ class Entry:
         if day != self._noted[1]:
             self.due_said = sentence
             self.moved.add(sentence)
+            if self.due and _may_keep_its_month(sentence, self.due, self._noted[1]):
+                self.due_doubt = sentence
         elif act.kind == "commit" and act.due:
             self.due_said = sentence
         self._noted = self.owner, day
@@ -80,3 +83,9 @@ class Entry:
     def distance(self, sentence: Sentence) -> int:
         """In turns; or in sentences where nobody is labelled, as a paragraph may then hold many turns."""
         return sentence.turn - self.last.turn if sentence.voice else sentence.number - self.last.number
+
+
+def _may_keep_its_month(sentence: Sentence, due: DateMention, earlier: date | None) -> bool:
+    """After "the 5th of November", "the 13th" is hardly in October."""
+    is_sooner = due.day is not None and earlier is not None and due.day < earlier.replace(day=1)
+    return is_sooner and bool(sentence.grammar["{day_number}$"].search(flatten(due.words)))

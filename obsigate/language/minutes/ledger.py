@@ -131,6 +131,9 @@ class Ledger:
         if self._focus and not (act.topic or act.due or _is_interrupted(self._focus, act)):
             return None  # "I'll take a look" at what somebody else has just promised
         context = antecedent(act) if is_vague else None
+        if context and (last := self._carried_on(act, context)):
+            self._hand_over(last, act)
+            return last
         if context or _lacks_an_object(act):
             floor = self.entries[-1].last.number if self.entries else -1
             text = _in_context(act, background(act, context, floor))
@@ -154,6 +157,15 @@ class Ledger:
         self.entries.append(entry)
         self._memory.add(entry, entry.topic)
         return entry
+
+    def _carried_on(self, act: Act, context: Context) -> Entry | None:
+        """ "I'll draw the plan tonight and put it in your trays" is one action."""
+        last = self.entries[-1] if self.entries else None
+        if not (last and last.kept and act.kind == "commit" and act.owner and act.owner == last.owner):
+            return None
+        is_same_verb = bool(act.verb & last.verbs) and not context.sentence.is_question
+        is_about_it = is_same_verb or context.sentence.number <= last.last.number
+        return last if is_about_it and act.points_back and last.distance(act.sentence) <= 3 else None
 
     def _hand_over(self, entry: Entry, act: Act) -> None:
         was_vague = not (entry.owner or entry.taken or entry.asked or entry.declined)
