@@ -43,7 +43,7 @@ def contexts(act: Act) -> Iterator[Context]:
         sentence = sentence.previous
 
 
-def antecedent(act: Act) -> Context | None:
+def antecedent(act: Act, floor: int = -1) -> Context | None:
     """The nearest words that name a thing of the right number, rather than an excuse or a remark."""
     found, sentence = list(contexts(act)), act.sentence
     if found and found[0].sentence.grammar[r"{lead}{asking}\b"].match(found[0].sentence.marked):
@@ -61,7 +61,7 @@ def antecedent(act: Act) -> Context | None:
         else:
             goes_on = said.points_back and not said.has_a_subject
         vagueness = 0 if agrees else 1 if context.names_a_thing else 4
-        return vagueness + 2 * bool(is_aside) + 2 * goes_on + sentence.turn - said.turn
+        return vagueness + 2 * (bool(is_aside) + goes_on + (said.number < floor)) + sentence.turn - said.turn
 
     return min(found, key=unfitness, default=None)
 

@@ -73,6 +73,8 @@ def _is_loose(act: Act, heard: Heard) -> bool:
         sentence.says("day_number") and sentence.says("not_then")
     ):
         return True
+    if act.kind == "date" and sentence.is_question and len(sentence.topic(0, act.start)) > 0 and not act.objects:
+        return True
     if act.kind == "date" or due.start < act.body:
         return False
     before, opening = marked[act.start : due.start], sentence.flat[due.start : due.end].split()[0]
@@ -166,6 +168,7 @@ def _may_move(entry: Entry, sentence: Sentence, subject: Subject, is_heard: bool
         return True
     is_new = bool(days - {each.due.day for each in (entry, *subject.named) if each.due})
     is_about_it = is_named or others <= 1 + (is_theirs or sentence.points_back) + subject.reopened
+    is_about_it |= entry.owner_doubt is not None and sentence.turn - entry.owner_doubt.turn <= 2
     if sentence.says("delay"):
         return is_about_it or is_new
     return is_about_it and (is_new or sentence.says("day_number"))

@@ -130,12 +130,12 @@ class Ledger:
             return None
         if self._focus and not (act.topic or act.due or _is_interrupted(self._focus, act)):
             return None  # "I'll take a look" at what somebody else has just promised
-        context = antecedent(act) if is_vague else None
+        floor = self.entries[-1].last.number if self.entries else -1
+        context = antecedent(act, floor) if is_vague else None
         if context and (last := self._carried_on(act, context)):
             self._hand_over(last, act)
             return last
         if context or _lacks_an_object(act):
-            floor = self.entries[-1].last.number if self.entries else -1
             text = _in_context(act, background(act, context, floor))
         if context and len(objects) < 3:
             objects |= context.topic
@@ -170,12 +170,9 @@ class Ledger:
     def _hand_over(self, entry: Entry, act: Act) -> None:
         was_vague = not (entry.owner or entry.taken or entry.asked or entry.declined)
         says_more = entry.was_asked and act.objects and not act.objects & entry.objects
-        if (
-            (was_vague or says_more)
-            and act.verb
-            and act.objects
-            and not (act.only_if_known or act.points_back)
-        ):
+        is_plain = (was_vague or says_more) and act.objects and not act.points_back
+        lacked_a_verb = entry.context and not entry.verbs and act.kind == "commit"
+        if (is_plain or lacked_a_verb) and act.verb and not act.only_if_known:
             self._memory.add(entry, act.topic - entry.topic)
             entry.text = act.text if act.objects & entry.objects else f"{act.text} ({entry.text})"
             entry.source, entry.verbs, entry.objects = (
@@ -217,7 +214,7 @@ def _lacks_an_object(act: Act) -> bool:
     named = sentence.things & act.objects
     if sentence.grammar[r"\b{pronoun}\b"].search(sentence.marked, act.start, act.end):
         return not named
-    return not (named or sentence.typed) and len(act.objects) < 3
+    return not sentence.typed and len(act.objects) < (2 if sentence.grammar["{unspecified}"].search(sentence.marked, act.body, act.end) else 0 if named else 3)
 
 
 def _in_context(act: Act, said: list[Context]) -> str:

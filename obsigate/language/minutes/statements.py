@@ -55,7 +55,7 @@ def _is_unreal(sentence: Sentence, cue: Cue, floor: int, end: int) -> bool:
     """Under a condition, or only a maybe. Requests and needs are often softened that way, and stand."""
     grammar, marked = sentence.grammar, sentence.marked
     around = re.split(r"\b(?:mais|but)\b", marked[max(floor, cue.start - _LOOK_BEHIND) : end])[-1]
-    if grammar.is_conditional(around):
+    if grammar.is_conditional(around) or grammar["{or_else}$"].search(marked, 0, cue.start):
         return True
     if cue.name in (*_REQUESTS, "need", "need_that"):
         return bool(grammar["{someday}"].search(around))
@@ -65,15 +65,13 @@ def _is_unreal(sentence: Sentence, cue: Cue, floor: int, end: int) -> bool:
 
 
 def _coordinated(sentence: Sentence, cue: Cue, end: int) -> Iterator[tuple[Cue, int, int]]:
-    """ "I'll call the bank and send the form" is two actions; "… draft the form and send it" is one."""
+    """ "I'll call the bank today and send the form" is two actions. With no date of its own, the call is a step."""
     grammar, start = sentence.grammar, cue.end
     for link in grammar["{coordinated}"].finditer(sentence.marked, start, end):
         verb = verb_at(sentence, link.end(), TENSES[cue.name] or "base")
         if cue.verb and verb and verb.is_known and verb.start == link.end():
             has_object = grammar["{an_object}"].match(sentence.marked, verb.end)
-            if has_object and (
-                sentence.topic(cue.verb.end, link.start()) or "P" in sentence.marked[start : link.start()]
-            ):
+            if has_object and "D" in sentence.marked[start : link.start()]:
                 yield cue, start, link.start()
                 cue, start = replace(cue, verb=verb), link.end()
     yield cue, start, end

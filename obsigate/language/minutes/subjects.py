@@ -164,7 +164,9 @@ def may_be_the_same(earlier: Entry, new: Entry) -> bool:
     has_another_verb = bool(new.verbs) and not new.verbs & earlier.topic
     if new.context:
         is_about_it = new.context.is_personal or bool(new.context.topic() & earlier.topic)
-        return not has_another_verb and (is_about_it or bool(new.verbs))
+        if has_another_verb:
+            return bool(said.things & earlier.objects) and not said.says("following_up")
+        return is_about_it or bool(new.verbs)
     head = next((noun for noun in said.nouns if noun & new.objects), None)
     if (earlier.objects and earlier.objects <= new.objects) or (head and head <= earlier.objects):
         return not (has_another_verb and said.says("following_up"))

@@ -114,7 +114,7 @@ def _french(word: str, written: str, tense: Tense, grammar: Grammar) -> str | No
     return (
         _known(word, "present", grammar)
         or (again and written[:2] + again)
-        or (written + "r" if len(word) > 4 and word.endswith("e") else None)
+        or (written + "r" if len(word) > 3 and word.endswith("e") else None)
     )
 
 
