@@ -73,7 +73,12 @@ def _is_loose(act: Act, heard: Heard) -> bool:
         sentence.says("day_number") and sentence.says("not_then")
     ):
         return True
-    if act.kind == "date" and sentence.is_question and len(sentence.topic(0, act.start)) > 0 and not act.objects:
+    if (
+        act.kind == "date"
+        and sentence.is_question
+        and len(sentence.topic(0, act.start)) > 0
+        and not act.objects
+    ):
         return True
     if act.kind == "date" or due.start < act.body:
         return False

@@ -39,7 +39,7 @@ class Entry:
     def __post_init__(self) -> None:
         self.opened = self.owner_said = self.due_said = self.source
         self.was_asked = not self.taken
-        self._noted = self.owner, self.due and self.due.day
+        self._noted = self.owner, self.due.day if self.due else None
 
     @property
     def is_solid(self) -> bool:
@@ -62,7 +62,7 @@ class Entry:
 
     def note(self, act: Act) -> None:
         """Keep where the owner and the date come from."""
-        sentence, day = act.sentence, self.due and self.due.day
+        sentence, day = act.sentence, self.due.day if self.due else None
         if self.owner != self._noted[0]:
             self.owner_said = sentence
             self.changed_hands.add(sentence)

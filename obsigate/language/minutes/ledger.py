@@ -214,7 +214,13 @@ def _lacks_an_object(act: Act) -> bool:
     named = sentence.things & act.objects
     if sentence.grammar[r"\b{pronoun}\b"].search(sentence.marked, act.start, act.end):
         return not named
-    return not sentence.typed and len(act.objects) < (2 if sentence.grammar["{unspecified}"].search(sentence.marked, act.body, act.end) else 0 if named else 3)
+    return not sentence.typed and len(act.objects) < (
+        2
+        if sentence.grammar["{unspecified}"].search(sentence.marked, act.body, act.end)
+        else 0
+        if named
+        else 3
+    )
 
 
 def _in_context(act: Act, said: list[Context]) -> str:

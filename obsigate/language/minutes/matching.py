@@ -110,7 +110,8 @@ def _outweighs(focus: Entry, context: Context, act: Act) -> bool:
         if act.kind == "need":
             return not act.text and not act.sentence.is_question  # "we'll see who"
         if context.sentence is act.sentence:
-            return not act.verb and focus.distance(act.sentence) <= 1
+            is_another_line = act.sentence.typed and act.sentence.turn != focus.last.turn
+            return not (act.verb or is_another_line) and focus.distance(act.sentence) <= 1
         return focus.distance(act.sentence) <= 2 or not context.names_a_thing
     excuse = act.sentence.grammar["{unavailable}"].search(context.sentence.marked)
     return not act.verb and (

@@ -52,7 +52,9 @@ def _is_mere_talk(act: Act, verb: Verb, start: int) -> bool:
         + flatten(verb.infinitive)
         + sentence.marked[verb.end : act.end]
     )
-    return is_idle(verb, sentence, start) or bool(grammar["{my_diary}" if act.due else "{in_the_room}|{my_diary}"].search(said))
+    return is_idle(verb, sentence, start) or bool(
+        grammar["{my_diary}" if act.due else "{in_the_room}|{my_diary}"].search(said)
+    )
 
 
 def _with_verb(act: Act, cue: Cue, verb: Verb, role: Role, start: int) -> Standing | None:

@@ -65,7 +65,7 @@ def _is_unreal(sentence: Sentence, cue: Cue, floor: int, end: int) -> bool:
 
 
 def _coordinated(sentence: Sentence, cue: Cue, end: int) -> Iterator[tuple[Cue, int, int]]:
-    """ "I'll call the bank today and send the form" is two actions. With no date of its own, the call is a step."""
+    """ "I'll call the bank today and send the form" is two actions. Undated, the call is only a step."""
     grammar, start = sentence.grammar, cue.end
     for link in grammar["{coordinated}"].finditer(sentence.marked, start, end):
         verb = verb_at(sentence, link.end(), TENSES[cue.name] or "base")

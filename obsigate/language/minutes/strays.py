@@ -12,19 +12,32 @@ from obsigate.language.minutes.subjects import Heard, Subject
 
 
 def weigh_stray_change(sentence: Sentence, heard: Heard, subject: Subject, recent: Sequence[Entry]) -> None:
-    is_tied = any(each.opened is not sentence and each.is_solid for each in heard) or any(
-        sentence.topic() & each.objects for each in subject.named
-    )
-    if is_tied or not (earlier := [each for each in recent if each.kept and each not in heard]):
+    earlier = [each for each in recent if each.kept and each not in heard]
+    if not earlier or _is_accounted_for(sentence, heard, subject):
         return
-    is_at_hand = bool(subject.plain) and not sentence.has_a_subject
-    is_known = any(each.owner_doubt and each.owner_doubt.turn == sentence.turn and each.owner_doubt is not sentence for each in subject.implied)
-    if sentence.says("handing_over") and not (is_at_hand or is_known):
+    is_back = sentence.says("returning")
+    if sentence.says("handing_over") or (is_back and sentence.spoken_of):
         for each in _relieved(sentence, heard, earlier):
             each.owner_doubt = each.owner_doubt or sentence
-    if sentence.says("new_date") and not is_at_hand and not sentence.is_past:
+            if sentence.coming_dates:
+                each.due_doubt = each.due_doubt or sentence
+    if (sentence.says("new_date") or (is_back and sentence.coming_dates)) and not sentence.is_past:
         for each in _moved(sentence, earlier):
             each.due_doubt = each.due_doubt or sentence
+
+
+def _is_accounted_for(sentence: Sentence, heard: Heard, subject: Subject) -> bool:
+    """Whether it names an action, or its turn has already changed or unsettled the one at hand."""
+    if any(sentence.topic() & each.objects for each in subject.named):
+        return True
+    changes = {
+        said
+        for each in (*subject.plain, *subject.implied)
+        for said in (each.owner_doubt, each.due_doubt, each.owner_said, each.due_said)
+        if said and said.turn == sentence.turn and said is not each.opened
+    }
+    is_new_matter = sentence.has_a_subject or (sentence.typed and not sentence.points_back)
+    return bool(changes - {sentence} if is_new_matter else changes)
 
 
 def _relieved(sentence: Sentence, heard: Heard, earlier: list[Entry]) -> list[Entry]:
