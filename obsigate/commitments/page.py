@@ -90,7 +90,8 @@ def _own_tasks(ws: Workspace, path: str) -> list[str]:
         return _soonest([task for each in ws.store[Activity].where("tasks != '[]'") for task in each.tasks])
 
     tagged = [activity.as_row(task) for tag in TAGS for task in ws.index.tasks(open=True, tag=tag)]
-    tasks = _soonest(tagged + ws.cached("tasks naming people", activity.revision(ws), naming_people))
+    stamp = (activity.revision(ws), people.revision(ws))  # Someone's activity goes when they do.
+    tasks = _soonest(tagged + ws.cached("tasks naming people", stamp, naming_people))
     lines = [f"- {task_line(ws, task, path)}" for task in tasks[:MOST_TASKS]]
     more = ["", ws.t("commitments.more_tasks")] if len(tasks) > MOST_TASKS else []
     return [f"### {ws.t('commitments.own_tasks')}", "", *lines, *more] if lines else []

@@ -36,7 +36,7 @@ def render(ws: Workspace, view: View) -> Block:
     for part in ws.parts(PersonLines):
         for id, lines in part.by_person(ws, view.path).items():
             added[id] = added.get(id, []) + lines
-    links = (view.path, ws.today, ws.vault.settings.link_format, ws.vault.settings.markdown_links)
+    links = (view.path, ws.today, ws.index.listing)
     stamp = (links, directory.revision(ws), activity.revision(ws), added)
     return ws.cached("people page", stamp, lambda: _block(ws, view.path, added, links))
 

@@ -189,3 +189,21 @@ def test_the_user_is_told_when_a_number_that_they_typed_is_masked(home):
     assert home.command("people", "note", "Marie", "aime le thé")[2] == ""
     assert "•••" in home.command("people", "note", "Marie", "nouveau numéro : 06 12 34 56 78")[2]
     assert "06 12" not in home.read("Personnes/Marie Lefèvre.md")
+
+
+def test_a_running_engine_tells_a_person_from_a_new_note_of_the_same_name(home):
+    with home.engine() as engine:
+        engine.sync()
+        home.write("Karim Haddad.md", "A book.")
+        engine.sync()
+    assert "[[Personnes/Karim Haddad|Karim Haddad]]" in home.read(PEOPLE)
+
+
+def test_a_running_engine_drops_the_tasks_of_a_person_who_is_gone(home):
+    home.write("Notes.md", "- [ ] Appeler Karim Haddad\n")
+    with home.engine() as engine:
+        engine.sync()
+        assert "Appeler Karim" in home.read(COMMITMENTS)
+        (home.vault / "Personnes/Karim Haddad.md").unlink()
+        engine.sync()
+    assert "Appeler Karim" not in home.read(COMMITMENTS)
