@@ -46,9 +46,9 @@ def dense(language: str) -> str:
 def usual(language: str) -> str:
     """A few dozen actions, spread among talk that states none."""
     lines = [(turn.speaker, turn.text) for turn in turns_of(language) if turn.speaker]
-    talk = _without_actions(lines[40:], language)
+    talk = _without_actions(lines[80:], language)
     talk = iter(_without_actions([*talk, *islice(_spliced(talk), 2000)], language))
-    mixed = (chain(lines[start : start + 10], islice(talk, 400)) for start in range(0, 40, 10))
+    mixed = (chain(lines[start : start + 10], islice(talk, 200)) for start in range(0, 80, 10))
     return _captions(_two_hours(chain(*mixed, talk)))
 
 
