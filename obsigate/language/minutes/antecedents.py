@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from obsigate.language.minutes.acts import Act
-from obsigate.language.minutes.sentence import Sentence
+from obsigate.language.minutes.sentence import Sentence, stem
 
 _REACH = 8  # sentences
 
@@ -44,7 +44,10 @@ def contexts(act: Act) -> Iterator[Context]:
 
 
 def antecedent(act: Act, floor: int = -1) -> Context | None:
-    """The nearest words that name a thing of the right number, rather than an excuse or a remark."""
+    """The nearest words that name a thing of the right number, rather than an excuse or a remark.
+
+    Up to sentence number `floor`, the talk was of another action.
+    """
     found, sentence = list(contexts(act)), act.sentence
     if found and found[0].sentence.grammar[r"{lead}{asking}\b"].match(found[0].sentence.marked):
         return found[0]
@@ -66,8 +69,46 @@ def antecedent(act: Act, floor: int = -1) -> Context | None:
     return min(found, key=unfitness, default=None)
 
 
-def background(act: Act, nearest: Context | None, floor: int) -> list[Context]:
-    """`nearest`, with the words that brought the matter up. Up to sentence `floor`, it was another."""
+def is_vague(act: Act) -> bool:
+    """ "Send it", « déposer la demande », « Chrysanthèmes : Fatou commande »."""
+    if act.points_back or _follows_its_subject(act):
+        return act.points_back or len(act.objects) < 2
+    general = {stem(word) for word in act.sentence.grammar.words("general")}
+    named = act.sentence.person_in(act.end - len(act.text), act.end)
+    return act.objects <= general and named in (None, act.owner)
+
+
+def in_context(act: Act, nearest: Context | None, floor: int) -> str:
+    """An action's words, and if they do not say enough, its antecedent and what brought the matter up."""
+    if not (nearest or _says_little(act)):
+        return act.text
+    said = sorted(filter(None, {_opener(act, floor), nearest}), key=lambda each: each.sentence.number)
+    grammar, words = act.sentence.grammar, " … ".join(each.text for each in said)
+    if not words or not (act.topic or grammar["{article}"].search(act.text.partition(" ")[2])):
+        return words or act.text
+    return f"{act.text} (« {words} »)" if grammar.language == "fr" else f"{act.text} (“{words}”)"
+
+
+def _follows_its_subject(act: Act) -> bool:
+    context = next(contexts(act), None) if act.sentence.typed else None
+    return context is not None and context.sentence.turn == act.sentence.turn
+
+
+def _says_little(act: Act) -> bool:
+    """ "Apply for renewal", "walk round and take them", "have a fix"."""
+    sentence, grammar, size = act.sentence, act.sentence.grammar, len(act.objects)
+    is_named = bool(sentence.things & act.objects)
+    if grammar[r"\b{pronoun}\b"].search(sentence.marked, act.start, act.end):
+        return not is_named or size < 3
+    if sentence.typed and sentence.opens and not _follows_its_subject(act):
+        return False
+    if grammar[r"\b{unspecified}\b"].search(sentence.marked, act.body, act.end):
+        return size < 2
+    return not is_named and size < 3
+
+
+def _opener(act: Act, floor: int) -> Context | None:
+    """The question that was being answered, or else the first words on the matter."""
     sentence, opener = act.sentence, None
     for each in contexts(act):
         said, turns = each.sentence, sentence.turn - each.sentence.turn
@@ -79,4 +120,4 @@ def background(act: Act, nearest: Context | None, floor: int) -> list[Context]:
             opener = each
             if said.is_question:
                 break
-    return sorted(filter(None, {opener, nearest}), key=lambda each: each.sentence.number)
+    return opener

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from obsigate.language.gate import ME
 from obsigate.language.minutes.acts import Act
-from obsigate.language.minutes.antecedents import Context, antecedent, background, contexts
+from obsigate.language.minutes.antecedents import Context, antecedent, contexts, in_context, is_vague
 from obsigate.language.minutes.entry import Entry
 from obsigate.language.minutes.matching import NEAR, Memory, is_replacement, takes_over
 from obsigate.language.minutes.parties import addressee
-from obsigate.language.minutes.sentence import Sentence, stem
+from obsigate.language.minutes.sentence import Sentence
 from obsigate.language.minutes.subjects import Heard
 from obsigate.language.minutes.undertakings import undertaking
 
@@ -119,30 +119,22 @@ class Ledger:
         return other if other in (None, ME) else sentence.roster.present(other or "")
 
     def _open(self, act: Act) -> Entry | None:
-        text, objects = act.text, act.objects
-        is_vague = (
-            act.points_back or len(objects) < 2
-            if act.points_back or _follows_its_subject(act)
-            else objects <= _general(act)
-            and act.sentence.person_in(act.end - len(text), act.end) in (None, act.owner)
-        )
         if act.kind == "need" and not (act.topic or act.sentence.is_question or act.points_back):
             return None
         if self._focus and not (act.topic or act.due or _is_interrupted(self._focus, act)):
             return None  # "I'll take a look" at what somebody else has just promised
         floor = self.entries[-1].last.number if self.entries else -1
-        context = antecedent(act, floor) if is_vague else None
+        context = antecedent(act, floor) if is_vague(act) else None
         if context and (last := self._carried_on(act, context)):
             self._hand_over(last, act)
             return last
-        if context or _lacks_an_object(act):
-            text = _in_context(act, background(act, context, floor))
+        objects = act.objects
         if context and len(objects) < 3:
             objects |= context.topic
         if not (objects or act.verb):
             return None
         entry = Entry(
-            text,
+            in_context(act, context, floor),
             act.verb,
             objects,
             act.sentence,
@@ -193,41 +185,8 @@ class Ledger:
             entry.asked, entry.taken = None, True
 
 
-def _general(act: Act) -> set[str]:
-    """« Déposer la demande » does not say which."""
-    return {stem(word) for word in act.sentence.grammar.words("general")}
-
-
-def _follows_its_subject(act: Act) -> bool:
-    """« Chrysanthèmes : Fatou commande. »"""
-    context = next(contexts(act), None) if act.sentence.typed else None
-    return context is not None and context.sentence.turn == act.sentence.turn
-
-
 def _may_change_hands(entry: Entry, act: Act) -> bool:
     return entry.is_up_for_taking or act.owner == entry.owner or takes_over(act)
-
-
-def _lacks_an_object(act: Act) -> bool:
-    """ "Apply for renewal", "walk round and take them"."""
-    sentence = act.sentence
-    named = sentence.things & act.objects
-    if sentence.grammar[r"\b{pronoun}\b"].search(sentence.marked, act.start, act.end):
-        return not named
-    return not sentence.typed and len(act.objects) < (
-        2
-        if sentence.grammar["{unspecified}"].search(sentence.marked, act.body, act.end)
-        else 0
-        if named
-        else 3
-    )
-
-
-def _in_context(act: Act, said: list[Context]) -> str:
-    grammar, words = act.sentence.grammar, " … ".join(each.text for each in said)
-    if not words or not (act.topic or grammar["{article}"].search(act.text.partition(" ")[2])):
-        return words or act.text
-    return f"{act.text} (« {words} »)" if grammar.language == "fr" else f"{act.text} (“{words}”)"
 
 
 def _answer(entry: Entry, act: Act) -> bool:

@@ -161,7 +161,7 @@ class Sentence:
     def _is_past(self, mention: DateMention) -> bool:
         start = self.marked.rfind(",", 0, mention.start) + 1
         is_done = re.fullmatch(r" ?(\w+ )?\w+(ée?s?|[^e]ed|came) ", self.text[start : mention.start])
-        if not (is_done or self.grammar[r"\b{past}\b"].search(self.marked, start, mention.start)):
+        if not (is_done or self._has_a_past_tense(start, mention.start)):
             return False
         return not self.grammar[r"\b({to_come}|{delay}|{in_the_end})\b"].search(
             self.marked, start, mention.end
@@ -169,7 +169,12 @@ class Sentence:
 
     @lazy
     def is_past(self) -> bool:
-        return self.says("past") and not self.says("to_come", "in_the_end", "delay")
+        return self._has_a_past_tense(0, len(self.text)) and not self.says("to_come", "in_the_end", "delay")
+
+    def _has_a_past_tense(self, start: int, end: int) -> bool:
+        """Once folded, « à faire » looks like one."""
+        found = self.grammar[r"\b{past}\b"].finditer(self.marked, start, end)
+        return any(self.text[each.start()] not in "àÀ" for each in found)
 
     @lazy
     def nouns(self) -> list[frozenset[str]]:

@@ -4,6 +4,7 @@ A `firm` one stands unless it is refused, a `tentative` one needs a yes, and an 
 over an action that came up earlier.
 """
 
+import re
 from typing import Literal
 
 from obsigate.language.minutes.acts import Act
@@ -70,6 +71,8 @@ def _with_verb(act: Act, cue: Cue, verb: Verb, role: Role, start: int) -> Standi
         return None
     if not act.due and grammar["{drop}"].match(marked, cue.start) and marked[verb.end :].startswith(","):
         return None
+    if cue.name == "future" and not (act.due or grammar["{reporting}"].search(marked, 0, cue.start)) and marked[: verb.end].endswith("ait"):
+        return None  # a conditional, unless it reports a promise
     if cue.name == "meant":
         return "tentative" if is_work else "echo"
     if cue.name in _PRESENT:
@@ -78,7 +81,8 @@ def _with_verb(act: Act, cue: Cue, verb: Verb, role: Role, start: int) -> Standi
         stands = is_errand or (is_work and role == "we" and bool(act.due) and not is_a_choice)
     elif cue.name == "can":
         is_work = is_work or verb.is_in("errands") or (verb.is_work and bool(act.due))
-        stands = is_work and (role == "i" or (role == "named" and bool(act.due)))
+        is_sure = act.due or (verb.is_work and not grammar["{could}"].search(marked, cue.start, cue.end)) or act.points_back
+        stands = is_work and ((role == "i" and bool(is_sure)) or (role == "named" and bool(act.due)))
     elif cue.name in ("will", "future") and role == "we":
         stands = not is_a_choice and (is_errand or (is_work and bool(act.due)))
     elif cue.name in ("will", "future") and role == "you":
@@ -98,6 +102,8 @@ def _with_verb(act: Act, cue: Cue, verb: Verb, role: Role, start: int) -> Standi
 
 
 def _present_promises(act: Act, cue: Cue, verb: Verb, role: Role, start: int, is_work: bool) -> bool:
+    if re.match(r"\W*\d\d?[:h]\d\d ", act.sentence.text):  # a line of a timeline
+        return False
     if act.due:
         is_noted = act.sentence.typed and role == "named" and bool(act.objects or act.points_back)
         return verb.is_known or role == "i" or is_noted or (act.due.role == "deadline" and role != "we")
@@ -119,7 +125,8 @@ def _present_promises(act: Act, cue: Cue, verb: Verb, role: Role, start: int, is
     is_for_someone = role == "i" and bool(
         act.sentence.grammar[r"\b{to_you}"].search(act.sentence.marked, start, verb.start)
     )
-    is_mine = role == "i" and verb.is_in("my_errands") and bool(act.objects)
+    is_noted = role == "named" and act.sentence.typed
+    is_mine = (role == "i" or is_noted) and verb.is_in("my_errands") and bool(act.objects) or (is_noted and act.points_back and not verb.is_in("judging"))
     return (
         is_work
         and (role != "we" or cue.name == "call_present")

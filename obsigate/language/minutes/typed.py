@@ -147,6 +147,8 @@ def _stands_alone(sentence: Sentence, shape: _Shape, verb: Verb | None, due: Dat
         r"\w+(?:é|ed)\b", sentence.text[shape.start :]
     )
     has_own_subject = grammar[r"\b{clause_sign}"].search(marked, shape.start)
+    if shape.has_owner_field and len(sentence.people) == 1:
+        is_due = due is not None or (sentence.says("pending_typed") and not sentence.is_past)
     return bool(shape.owner) and not is_report and (shape.assigned or (is_due and not has_own_subject))
 
 
