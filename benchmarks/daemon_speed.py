@@ -40,6 +40,14 @@ class Daemon:
         self._wait(lambda: self._holding(word) == 1)
         return self.cpu() - before
 
+    def create(self) -> float:
+        """The same for a new note."""
+        before, note = self.cpu(), self.vault / "Notes" / f"Nouvelle {self.marks}.md"
+        note.touch()
+        word = self._append([note])
+        self._wait(lambda: self._holding(word) == 1)
+        return self.cpu() - before
+
     def promise(self) -> float:
         """The same when the sentence raises a card. The last ten daily notes take turns."""
         before, person = self.cpu(), self.people.pop()

@@ -97,11 +97,17 @@ class Bench:
         samples, idle, edits = (10, 10, 500) if self.options.quick else (40, 120, 10_000)
         self.config.write_text(SETTINGS + "quiet_seconds: 0\n")
         with running(self.obsigate, self.vault, self.state) as daemon:
-            edited = [daemon.edit() for _ in range(samples)]
+            edited, created = ([action() for _ in range(samples)] for action in (daemon.edit, daemon.create))
             raised, ticked = zip(
                 *((daemon.promise(), daemon.tick("doi[st]")) for _ in range(samples)), strict=True
             )
-            for name, times in (("edit", edited), ("edit that raises a card", raised), ("tick", ticked)):
+            measured = {
+                "edit": edited,
+                "new note": created,
+                "edit that raises a card": raised,
+                "tick": ticked,
+            }
+            for name, times in measured.items():
                 work = None if None in times else 1000 * percentile_95(times)
                 yield Result(f"One {name}, p95 of {samples}", work, "ms of CPU", 100)
             write_ups = list(iter(lambda: daemon.tick("compte rendu"), None))

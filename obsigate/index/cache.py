@@ -17,7 +17,7 @@ from obsigate.index.recogniser import Recogniser
 from obsigate.index.records import Changes
 from obsigate.index.refresh import Onlooker, Refresh, scopes_of
 from obsigate.index.tables import Row, fingerprint
-from obsigate.vault.names import file_name, is_note
+from obsigate.vault.names import caseless, file_name, is_note
 from obsigate.vault.vault import Vault
 
 T = TypeVar("T")
@@ -33,7 +33,9 @@ class Cache:
         self._recognition = recognition
         self._own_folder = own_folder
         self._recogniser: tuple[str, Recogniser] | None = None
-        self.listing: Row = ()  # differs whenever a link may resolve, or be written, differently
+        self.listing = 0  # moves whenever a link that was asked about may resolve, or be written, differently
+        self._listed: Row = ("", 0)
+        self._named: dict[str, list[str]] = {}
         self._cursor = ""
         self._about_names: dict[object, Any] = {}
         try:
@@ -54,8 +56,13 @@ class Cache:
         """Take account of what any process has seen in the vault."""
         ((identity, listing, generation),) = self._rows("SELECT identity, listing, generation FROM state")
         self._cursor = f"{identity}:{generation}"
-        if self.listing != (identity, listing):
-            self.listing, self._about_names = (identity, listing), {}
+        if len(self._named) + len(self._about_names) > _ANSWERS_KEPT:
+            self._forget_names()
+        listed, self._listed = self._listed, (identity, listing)
+        if listed != self._listed and (
+            listed[0] != identity or self._paths_named(self._named) != self._named
+        ):
+            self._forget_names()
 
     @property
     def cursor(self) -> str:
@@ -120,14 +127,29 @@ class Cache:
             if not Refresh(self._db, self.vault, self._recogniser[1]).run(scopes, onlooker):
                 raise Problem("vault.all_notes_missing", root=self.vault.root, index=self.file)
 
+    def named(self, file_name: str) -> list[str]:
+        """Every file with that name, extension included, even an excluded one: links still reach it."""
+        if (name := caseless(file_name)) not in self._named:
+            paths = self._column("SELECT path FROM files WHERE name = ? ORDER BY path", name)
+            self._named[name] = paths
+        return self._named[name]
+
     def by_names(self, question: object, answer: Callable[[], T]) -> T:
-        """An answer that depends on file names alone holds until `catch_up` finds them changed."""
-        if len(self._about_names) > _ANSWERS_KEPT:
-            self._about_names.clear()
+        """An answer that depends on `named` alone holds until `catch_up` finds those names changed."""
         if question not in self._about_names:
             self._about_names[question] = answer()
         known: T = self._about_names[question]
         return known
+
+    def _paths_named(self, names: Iterable[str]) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {name: [] for name in names}
+        query = "SELECT name, path FROM files WHERE name IN (SELECT value FROM json_each(?))"
+        for name, path in sorted(self._rows(query, json.dumps(list(found)))):
+            found[name].append(path)
+        return found
+
+    def _forget_names(self) -> None:
+        self.listing, self._named, self._about_names = self.listing + 1, {}, {}
 
     def _rows(self, query: str, *parameters: object) -> list[Row]:
         return self._mending(lambda: self._db.execute(query, parameters).fetchall())
@@ -144,7 +166,8 @@ class Cache:
                 if not is_damage(error):
                     raise
             self._db = start_afresh(self._db, self.file)
-            self._about_names, self._cursor = {}, ""
+            self._cursor = ""
+            self._forget_names()
             self._refresh([""], Onlooker())
             return action()
         except sqlite3.OperationalError as error:

@@ -134,10 +134,6 @@ class Index(Cache):
         """Each note that holds a block, with a fingerprint that, unlike `changes`, covers its blocks too."""
         return dict(self._rows("SELECT path, content FROM blocks JOIN files ON id = file"))
 
-    def named(self, file_name: str) -> list[str]:
-        """Every file with that name, extension included, even an excluded one: links still reach it."""
-        return self._column("SELECT path FROM files WHERE name = ? ORDER BY path", caseless(file_name))
-
     def resolve(self, target: str, source: str) -> str | None:
         return self.by_names((target, source), lambda: resolve_link(target, source, self.named))
 

@@ -124,3 +124,11 @@ site:: zorglub5@example.org
     assert b"canal_prefere" in stored
     for secret in (b"zorglub", b"639981234", b"98 55 66", b"98 77 88", b" 4455", b'"4455', b"639989900"):
         assert secret not in stored
+
+
+def test_links_are_worked_out_again_only_when_one_of_their_names_comes_or_goes(indexed):
+    index = indexed({"People/Marie.md": ""})
+    link, listing = index.link("People/Marie.md", "a.md"), index.listing
+    assert (link, indexed({"Karim.md": ""}).listing) == ("[[Marie]]", listing)
+    assert indexed({"Templates/marie.md": ""}).listing != listing
+    assert index.link("People/Marie.md", "a.md") == "[[People/Marie|Marie]]"
