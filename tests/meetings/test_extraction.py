@@ -44,6 +44,10 @@ def test_owners_and_deadlines(text, expected):
         ("Bruno: Rose, would you mind writing the runbook, please? / Rose: Sure.", "write the runbook"),
         ("Karim: Le certificat expire. Je vais le renouveler.", "le renouveler (« Le certificat expire »)"),
         ("Marie: Je commanderai les cartes de la maison.", "commander les cartes de la maison"),
+        (
+            "Rose: And the boiler? / Will: They've had the claim a month. I'll chase them today.",
+            "chase them (“the boiler … They've had the claim a month”)",
+        ),
         ("- Réviser les tarifs (Marie, 19 oct.)", "Réviser les tarifs"),
     ],
 )
@@ -71,6 +75,10 @@ def test_what_is_left_out_for_a_doubt_comes_with_the_words_that_gave_it_and_unse
         ("Rose: Let's take the corner booth. / Will: Done, that's our decision.", ["corner booth"]),
         ("Marie: Je propose de fermer le lundi. / Karim: D'accord. / Bruno: C'est acté.", ["fermer"]),
         ("We decided to launch in March. / Actually, we decided to launch in April instead.", ["April"]),
+        ("Rose: No bonfires before dusk. Any objections? / Will: No.", ["bonfires"]),
+        ("Rose: Are we doing the matinee? / Will: Evening only. That's settled.", ["matinee"]),
+        ("- Tarif fixé à 45 €", ["45"]),
+        ("Marie: Je l'ai remboursée, c'est réglé.", []),
         ("La hausse a été discutée, mais rien n'est décidé.", []),
         ("Rose: Have we decided on the venue? / Will: Not yet.", []),
         ("Last week we decided to drop the beta.", []),
@@ -99,6 +107,17 @@ def test_decisions(text, words):
 )
 def test_a_decision_reads_without_its_announcement(text, wording):
     assert [decision.text for decision in minutes(text).decisions] == [wording]
+
+
+def test_a_summary_is_not_the_one_remark_that_was_neither_an_action_nor_a_decision():
+    found = minutes(
+        "## Déroulé / Marie envoie le devis jeudi. Bonne ambiance. On a décidé de garder le logo bleu."
+    )
+    assert any("logo" in each.quote for each in found.summary)
+
+
+def test_prose_under_the_attendees_is_read():
+    assert actions("## Present / Rose, Will / Rose will send the deck.") == "Rose:-"
 
 
 @pytest.mark.parametrize(

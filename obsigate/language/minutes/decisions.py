@@ -111,7 +111,11 @@ def _follows_assent(sentence: Sentence) -> bool:
 
 def _is_unopposed(poll: Sentence, reply: list[Sentence]) -> bool:
     """ "No" is a good answer to "any objections?", and so is going straight on."""
-    return any(each.turn == poll.turn or not each.says("reluctance", "but") for each in reply)
+    expects_a_no = "objection" in poll.marked
+    return any(
+        each.turn == poll.turn or not each.says("yes" if expects_a_no else "reluctance", "but")
+        for each in reply
+    )
 
 
 def _substance(sentence: Sentence, end: int | None = None) -> frozenset[str]:

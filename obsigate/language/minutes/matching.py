@@ -99,7 +99,17 @@ def is_replacement(act: Act) -> bool:
 
 def _outweighs(focus: Entry, context: Context, act: Act) -> bool:
     """Whether the action in focus is still the subject, although something else was said since."""
-    if context.sentence is act.sentence and context.sentence.things & context.topic and not (context.topic & focus.topic or is_replacement(act) or focus.asked or focus.declined or act.owner == focus.owner):
+    if (
+        context.sentence is act.sentence
+        and context.sentence.things & context.topic
+        and not (
+            context.topic & focus.topic
+            or is_replacement(act)
+            or focus.asked
+            or focus.declined
+            or act.owner == focus.owner
+        )
+    ):
         return False  # « Les contrats, je les fais. »
     is_addressee = focus.asked is not None and act.owner == focus.owner
     if context.topic & focus.topic or is_addressee or focus.declined or is_replacement(act):

@@ -187,7 +187,8 @@ def _line_title(turn: Turn, title: _Title, grammar: Grammar) -> _Title:
     section = _section_named(label, grammar) if colon and not turn.speaker else None
     if section:
         return _Title(section, title.rank)
-    is_prose = turn.form == "text" and (turn.speaker or len(turn.text) > 80)
+    is_no_name = title.section == "attendees" and re.search(r"( [a-zà-ÿ'’]+){3}\.$", turn.text[-80:])
+    is_prose = turn.form == "text" and (turn.speaker or len(turn.text) > 80 or is_no_name)
     return _Title("other", title.rank) if is_prose and title.section in ("attendees", "aside") else title
 
 

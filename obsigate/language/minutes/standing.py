@@ -71,7 +71,11 @@ def _with_verb(act: Act, cue: Cue, verb: Verb, role: Role, start: int) -> Standi
         return None
     if not act.due and grammar["{drop}"].match(marked, cue.start) and marked[verb.end :].startswith(","):
         return None
-    if cue.name == "future" and not (act.due or grammar["{reporting}"].search(marked, 0, cue.start)) and marked[: verb.end].endswith("ait"):
+    if (
+        cue.name == "future"
+        and not (act.due or grammar["{reporting}"].search(marked, 0, cue.start))
+        and marked[: verb.end].endswith("ait")
+    ):
         return None  # a conditional, unless it reports a promise
     if cue.name == "meant":
         return "tentative" if is_work else "echo"
@@ -81,7 +85,11 @@ def _with_verb(act: Act, cue: Cue, verb: Verb, role: Role, start: int) -> Standi
         stands = is_errand or (is_work and role == "we" and bool(act.due) and not is_a_choice)
     elif cue.name == "can":
         is_work = is_work or verb.is_in("errands") or (verb.is_work and bool(act.due))
-        is_sure = act.due or (verb.is_work and not grammar["{could}"].search(marked, cue.start, cue.end)) or act.points_back
+        is_sure = (
+            act.due
+            or (verb.is_work and not grammar["{could}"].search(marked, cue.start, cue.end))
+            or act.points_back
+        )
         stands = is_work and ((role == "i" and bool(is_sure)) or (role == "named" and bool(act.due)))
     elif cue.name in ("will", "future") and role == "we":
         stands = not is_a_choice and (is_errand or (is_work and bool(act.due)))
@@ -126,7 +134,9 @@ def _present_promises(act: Act, cue: Cue, verb: Verb, role: Role, start: int, is
         act.sentence.grammar[r"\b{to_you}"].search(act.sentence.marked, start, verb.start)
     )
     is_noted = role == "named" and act.sentence.typed
-    is_mine = (role == "i" or is_noted) and verb.is_in("my_errands") and bool(act.objects) or (is_noted and act.points_back and not verb.is_in("judging"))
+    is_mine = ((role == "i" or is_noted) and verb.is_in("my_errands") and bool(act.objects)) or (
+        is_noted and act.points_back and not verb.is_in("judging")
+    )
     return (
         is_work
         and (role != "we" or cue.name == "call_present")

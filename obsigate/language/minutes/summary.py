@@ -10,6 +10,7 @@ from obsigate.language.text import words
 _USUAL_LENGTH = 5
 _CONTENDERS = 200
 _LONGEST = 300
+_LEAST_SAID = 8  # words of substance; with fewer left over, the actions and decisions are the meeting
 
 
 def summarise(sentences: list[Sentence], reported: set[Sentence], most: int | None) -> list[Sentence]:
@@ -26,7 +27,9 @@ def summarise(sentences: list[Sentence], reported: set[Sentence], most: int | No
 
     ranked = sorted((each for each, topic in topics.items() if len(topic) > 1), key=worth, reverse=True)
     unreported = [each for each in ranked if each not in reported]
-    candidates = _contenders(unreported) or _contenders(ranked)
+    candidates = _contenders(unreported)
+    if sum(len(topics[each]) for each in candidates) < _LEAST_SAID:
+        candidates = _contenders(ranked)
     chosen: list[Sentence] = []
     while candidates and len(chosen) < min(_USUAL_LENGTH if most is None else most, 2 + len(sentences) // 8):
         chosen.append(best := max(candidates, key=worth))
