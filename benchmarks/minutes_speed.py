@@ -44,17 +44,18 @@ def dense(language: str) -> str:
 
 
 def usual(language: str) -> str:
-    """A few dozen actions, spread among talk that states none."""
+    """A few dozen actions and decisions, among talk in which the rules found none."""
     lines = [(turn.speaker, turn.text) for turn in turns_of(language) if turn.speaker]
-    talk = _without_actions(lines[80:], language)
-    talk = iter(_without_actions([*talk, *islice(_spliced(talk), 2000)], language))
+    talk = _mere_talk(lines[80:], language)
+    talk = iter(_mere_talk([*talk, *islice(_spliced(talk), 2000)], language))
     mixed = (chain(lines[start : start + 10], islice(talk, 200)) for start in range(0, 80, 10))
     return _captions(_two_hours(chain(*mixed, talk)))
 
 
-def _without_actions(lines: list[Line], language: str) -> list[Line]:
+def _mere_talk(lines: list[Line], language: str) -> list[Line]:
     meeting = {"transcript": _captions(lines), "attendees": [], "lang": language}
-    stated = write_up(meeting, people("tuning")).covered
+    found = write_up(meeting, people("tuning"))
+    stated = [*found.covered, *(each.source.quote for each in found.decisions)]
     return [(speaker, text) for speaker, text in lines if not any(quote in text for quote in stated)]
 
 

@@ -59,7 +59,7 @@ def may_hold_a_date(text: str) -> bool:
     if _DIGIT.search(text):
         return True
     found, anchors = set(_LETTERS.findall(fold(text))), _anchors()
-    return any(phrase <= found for word in found & anchors.keys() for phrase in anchors[word])
+    return any(any(map(found.issuperset, anchors[word])) for word in anchors.keys() & found)
 
 
 @cache

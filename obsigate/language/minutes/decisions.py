@@ -43,7 +43,7 @@ def _assigns(acts: Sequence[Act]) -> bool:
 
 
 def _is_reversal(settled: Settled) -> bool:
-    return bool(settled.source.grammar[r"\b{instead}\b"].search(settled.source.marked))
+    return settled.source.says("instead")
 
 
 def _is_same(earlier: Settled, later: Settled) -> bool:

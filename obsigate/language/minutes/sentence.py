@@ -21,7 +21,7 @@ _QUOTED = re.compile(r"«[^«»]*»|“[^“”]*”|\"[^\"]*\"")
 _CONTENT = re.compile(r"[a-z0-9]{2,}")
 _ONE_NAME = re.compile(r"(?:[\w'’ -]|(?<=\b\w)\.|(?<=\b(?:[DMP]r|Ms))\.|(?<=\bM(?:rs|me))\.)+")
 _SURNAME = re.compile(r" [A-ZÀ-Ý][a-zà-ÿ]+")
-_STAMMER = re.compile(r"(?i)\b(?!nous|vous|will)([^\W\d]{1,4}),? (?=\1\b)")
+_STAMMER = re.compile(r"(?i)\b([^\W\d]{1,4}+)(?<!nous|vous|will),? (?=\1\b)")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ements?|ings?|ees?|ed|er|ir|es|ez|s|e|x)$")
 _NUMBERING = re.compile(r"^\d\d?(?:\.\d\d?)+(?= [a-z]{2})")
@@ -76,8 +76,10 @@ class Sentence:
     @lazy
     def text(self) -> str:
         """The quote without its hesitations and stammering."""
-        text = self.grammar[r"(?i),? ?\b{hesitation}\b,?"].sub("", self.quote).strip()
-        return _STAMMER.sub("", text)
+        text = self.quote
+        if self.grammar["{hesitation}"].search(text.casefold()):
+            text = self.grammar[r"(?i),? ?\b{hesitation}\b,?"].sub("", text)
+        return _STAMMER.sub("", text.strip())
 
     @lazy
     def flat(self) -> str:
@@ -190,6 +192,8 @@ class Sentence:
     def people(self) -> list[str]:
         """The known people whom it names, other than to thank them."""
         found = [(end, name) for end, name, is_known in self._names.values() if is_known]
+        if not found:
+            return []
         thanked = self.grammar["{thanked}"]
         return list(dict.fromkeys(name for end, name in found if not thanked.search(self.marked, 0, end)))
 
@@ -211,10 +215,16 @@ class Sentence:
 
     def topic(self, start: int = 0, end: int | None = None) -> frozenset[str]:
         """The stems of the words that say what this stretch is about."""
+        if not start and end is None:
+            return self._whole_topic
         places, stems = self._stems
         return frozenset(
             stems[bisect_left(places, start) : None if end is None else bisect_left(places, end)]
         )
+
+    @lazy
+    def _whole_topic(self) -> frozenset[str]:
+        return frozenset(self._stems[1])
 
     @lazy
     def _stems(self) -> tuple[list[int], list[str]]:

@@ -65,7 +65,7 @@ def gather(ws: Workspace, meeting: Meeting, path: str) -> Material:
             transcripts.setdefault(file, False)
     for file, is_sure in transcripts.items():
         try:
-            turns = _file_turns(ws, file, material)
+            turns = _file_turns(ws, meeting, file, material)
         except Problem as problem:
             material.problems.append(problem)
             continue
@@ -89,14 +89,15 @@ def _turns(path: str, text: str, material: Material) -> list[Turn]:
     return read_turns(text, material.roster.is_person)
 
 
-def _file_turns(ws: Workspace, file: str, material: Material) -> list[Turn]:
+def _file_turns(ws: Workspace, meeting: Meeting, file: str, material: Material) -> list[Turn]:
     if is_note(file):
         return _turns(file, own_text(ws.vault.note(file)), material)
     data = read_bytes(ws.vault.file(file), file)
-    # The pass that ends a write-up reads the same transcript again.
+    # It is read to offer the minutes, to write them, and by the pass that follows.
+    names = (people.revision(ws), people.my_names(ws), meeting.participants)
     return ws.cached(
         "last transcript",
-        (file, data, ws.now),
+        (file, data, names),
         lambda: _turns(file, _masked(transcript_text(file, data)), material),
     )
 
