@@ -123,7 +123,7 @@ def time_the_tick(transcript: str, language: str, folder: Path) -> float:
     with subprocess.Popen([*command, "run"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as daemon:
         try:
             _wait(lambda: page.exists() and b"[[Review]]" in page.read_bytes())
-            time.sleep(1)  # for the first pass to end
+            time.sleep(3)  # Nobody ticks sooner.
             lines = page.read_bytes().splitlines(keepends=True)
             ticked = (line.replace(b"[ ]", b"[x]") if b"[[Review]]" in line else line for line in lines)
             start = time.perf_counter()

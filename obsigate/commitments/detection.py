@@ -172,12 +172,13 @@ def _promises(
     owner = f"[[{indexed.path}]]" if indexed.kind == "person" else None
     if not note.prose or (owner and any(person.frozen for person in people.matches(ws, owner))):
         return
-    find = ws.cached("promises", (people.revision(ws), people.my_names(ws)), lambda: _finder(ws))
     topic = owner and display_name(indexed.name)
     before = ""
     origin_type = "meeting" if indexed.kind == "meeting" else "note"
     prose = list(lines(indexed, note))
-    wanted = _wanted(indexed, prose, since, skimming)
+    if not (wanted := _wanted(indexed, prose, since, skimming)):
+        return
+    find = ws.cached("promises", (people.revision(ws), people.my_names(ws)), lambda: _finder(ws))
     for line, text, day in prose:
         promises = find(wanted[line], day or ws.today, topic, before) if line in wanted else []
         # With no day to count from, only a date that reads the same on any day is kept.

@@ -326,3 +326,26 @@ def test_ticking_every_box_at_once_is_no_fault(home):
     home.write(APPROVALS, home.read(APPROVALS).replace("[ ]", "[x]"))
     home.sync()
     assert home.cards() == []
+
+
+def test_a_daemon_gets_ready_for_a_long_transcript_and_proposes_nothing_of_it(home):
+    home.write("Point.vtt", TALK + "Marie: Oui.\nKarim: Bien.\n" * 400)
+    home.write(MEETING, HEAD + "[[Point.vtt]]\n")
+    with home.engine() as engine:
+        (job,) = engine.run_pass("daemon").jobs
+        before = home.files()
+        assert job.run().problem is None
+        assert not engine.run_pass("daemon", finished=[job]).jobs
+    assert kinds(home) == ["minutes"] and home.files() == before
+
+
+def test_a_daemon_reads_a_transcript_again_when_a_speaker_becomes_known(home):
+    home.write("Point.vtt", "Zoé: Je vais renouveler le certificat jeudi.\n")
+    home.write(MEETING, HEAD + "[[Point.vtt]]\n")
+    with home.engine() as engine:
+        engine.run_pass("daemon")
+        home.person("Zoé Martin")
+        engine.run_pass("daemon")
+        home.tick(APPROVALS, "Rédiger le compte rendu")
+        engine.run_pass("daemon")
+    assert "- Zoé Martin : " in home.read(MEETING)

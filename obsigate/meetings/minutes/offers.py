@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import partial
 from typing import TYPE_CHECKING
 
 from obsigate import cards
@@ -15,12 +16,13 @@ from obsigate.meetings import schedule
 from obsigate.meetings.minutes import procedure, proposals, record
 from obsigate.meetings.minutes.record import Content, WriteUp
 from obsigate.vault.names import is_note
-from obsigate.workspace import Workspace
+from obsigate.workspace import Job, Workspace
 
 if TYPE_CHECKING:
-    from obsigate.language.minutes import Action, Decision, Excerpt
+    from obsigate.language.minutes import Action, Decision, Excerpt, Turn
 
 QUIET_SECONDS = 300
+_LONG = 600  # turns
 _WAITING = "minutes:waiting"
 
 
@@ -95,6 +97,15 @@ def _offer(ws: Workspace, note: IndexedNote) -> None:
         data, key = {"again": bool(written.material)}, f"minutes:{written.id}:{written.material}"
         text, origin = ws.t(_key(data), meeting=note.name), Origin("meeting", note.path, day=note.day)
         cards.propose(ws, cards.draft("minutes", text, origin, key=key, data=data))
+        if ws.occasion == "daemon" and len(material.turns) > _LONG:
+            _warm_up(ws, material.turns[: _LONG // 2])
+
+
+def _warm_up(ws: Workspace, turns: Sequence["Turn"]) -> None:
+    """A fifth of a first write-up goes into compiling the grammar, which need not wait for the tick."""
+    from obsigate.language.minutes import Roster, extract
+
+    ws.start(Job("minutes:grammar", partial(extract, turns, Roster(), ws.today), lambda *_: None))
 
 
 def write_up(ws: Workspace, path: str) -> Content:
