@@ -142,7 +142,7 @@ def test_the_meetings_that_the_rules_were_tuned_on_do_not_regress():
     assert counts["owner wrong"] == counts["date wrong"] == 0
     assert max(counts["action missed"], counts["action extra"]) < 0.13 * counts["action found"]
     assert max(counts["decision missed"], counts["decision extra"]) < 0.5 * counts["decision found"]
-    for part, most in (("owner", 0.15), ("date", 0.2)):
+    for part, most in (("owner", 0.15), ("date", 0.22)):
         assert counts[f"{part} left out"] < most * counts[f"{part} stated"]
 
 

@@ -98,7 +98,7 @@ def _says_little(act: Act) -> bool:
     """ "Apply for renewal", "walk round and take them", "have a fix"."""
     sentence, grammar, size = act.sentence, act.sentence.grammar, len(act.objects)
     is_named = bool(sentence.things & act.objects)
-    if grammar[r"\b{pronoun}\b"].search(sentence.marked, act.start, act.end):
+    if grammar[r"\b{pronoun}\b(?! {article})"].search(sentence.marked, act.start, act.end):
         return not is_named or size < 3
     if sentence.typed and sentence.opens and not _follows_its_subject(act):
         return False

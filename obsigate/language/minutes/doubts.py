@@ -28,10 +28,13 @@ def cast_doubts(meeting: Mapping[Sentence, Heard]) -> None:
 def _weigh_what_it_gives(sentence: Sentence, heard: Heard, subject: Subject) -> None:
     for entry, acts in heard.items():
         is_guessed = not _is_plainly_about(entry, sentence, subject)
-        if (is_guessed and sentence in entry.changed_hands) or (
+        is_unnamed = entry.opened is not sentence and entry not in subject.named
+        is_late = is_unnamed and not entry.was_asked and sentence.turn - entry.opened.turn > 2
+        if ((is_guessed or is_late) and sentence in entry.changed_hands) or (
             entry.owner_said is sentence and _has_a_rival(entry, sentence, heard)
         ):
             entry.owner_doubt = sentence
+        is_guessed = is_guessed or (is_unnamed and _may_date_another(entry, sentence))
         if (is_guessed and sentence in entry.moved) or (
             entry.due_said is sentence and any(act.due is entry.due and _is_loose(act, heard) for act in acts)
         ):
@@ -43,6 +46,15 @@ def _is_plainly_about(entry: Entry, sentence: Sentence, subject: Subject) -> boo
     is_answer = entry.was_asked and sentence.turn - entry.opened.turn <= 2
     is_alone = entry in subject.named or len(subject.implied) < 2
     return entry.opened is sentence or (entry in subject.plain and is_alone) or is_answer
+
+
+def _may_date_another(entry: Entry, sentence: Sentence) -> bool:
+    is_a_bystander = sentence.voice is not None and sentence.speaker not in (
+        entry.owner,
+        entry.opened.speaker,
+    )
+    others = sentence.topic() - entry.topic
+    return is_a_bystander or len(others) > 2 or bool(sentence.has_a_subject and others & sentence.things)
 
 
 def _has_a_rival(entry: Entry, sentence: Sentence, heard: Heard) -> bool:

@@ -123,6 +123,14 @@ class Ledger:
             return None
         if self._focus and not (act.topic or act.due or _is_interrupted(self._focus, act)):
             return None  # "I'll take a look" at what somebody else has just promised
+        if last := self._same_breath(act):
+            last.text, last.due = (
+                f"{last.text}, {act.text}" if act.objects else last.text,
+                last.due or act.due,
+            )
+            last.verbs, last.objects = last.verbs | act.verb, last.objects | act.objects
+            self._memory.add(last, act.topic)
+            return last
         floor = self.entries[-1].last.number if self.entries else -1
         context = antecedent(act, floor) if is_vague(act) else None
         if context and (last := self._carried_on(act, context)):
@@ -149,6 +157,16 @@ class Ledger:
         self.entries.append(entry)
         self._memory.add(entry, entry.topic)
         return entry
+
+    def _same_breath(self, act: Act) -> Entry | None:
+        """One person's promises in one sentence are one action, unless a date sets them apart."""
+        last = self.entries[-1] if self.entries else None
+        if not (last and last.kept and last.taken and last.opened is act.sentence) or (last.due and act.due):
+            return None
+        if act.due and act.stands_alone and last.stands_alone:
+            return None
+        is_theirs = act.kind == "commit" and act.firm and act.owner == last.owner
+        return last if is_theirs or (act.kind == "need" and not act.objects) else None
 
     def _carried_on(self, act: Act, context: Context) -> Entry | None:
         """ "I'll draw the plan tonight and put it in your trays" is one action."""

@@ -29,7 +29,9 @@ def standing(act: Act, cue: Cue, role: Role, start: int) -> Standing | None:
     if found in (None, "echo") or cue.name.startswith("call") or (cue.name == "take" and not cue.who):
         return found
     if act.kind == "request":
-        is_clear = act.due or (act.owner and cue.name != "imperative" and (not cue.verb or cue.verb.is_known))
+        is_clear = (act.due and (act.owner or cue.name != "imperative")) or (
+            act.owner and cue.name != "imperative" and (not cue.verb or cue.verb.is_known)
+        )
         return found if is_clear else "tentative"
     if _is_asked(act):
         return "tentative" if act.kind == "commit" else None
