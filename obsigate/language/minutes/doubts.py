@@ -97,6 +97,8 @@ def _is_loose(act: Act, heard: Heard) -> bool:
     before, opening = marked[act.start : due.start], sentence.flat[due.start : due.end].split()[0]
     if opening in ("for", "pour") and not before.endswith(", ") and grammar[r"\b{booking}"].search(before):
         return True
+    if opening == "for" and grammar[r" {an_event}\b"].match(marked, due.end):
+        return True
     is_by = due.role == "deadline" and (before.endswith(", ") or opening not in ("due", "pour"))
     if grammar["{another_matter}"].search(before) or (
         opening == "due" and grammar["{article}{noun} $"].search(before) and act.verb

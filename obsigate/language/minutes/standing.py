@@ -25,6 +25,8 @@ def standing(act: Act, cue: Cue, role: Role, start: int) -> Standing | None:
     is_work_due = act.is_work and act.due is not None and act.due.role == "deadline"
     if (role == "unknown" and not is_work_due) or (cue.verb and _is_mere_talk(act, cue.verb, start)):
         return None
+    if _is_no_promise(act, cue):
+        return None
     found = _with_verb(act, cue, cue.verb, role, start) if cue.verb else _without_verb(act, cue, role)
     if found in (None, "echo") or cue.name.startswith("call") or (cue.name == "take" and not cue.who):
         return found
@@ -41,6 +43,18 @@ def standing(act: Act, cue: Cue, role: Role, start: int) -> Standing | None:
 def _is_asked(act: Act) -> bool:
     """The question mark of a tag, as in "…, okay?", is not the clause's own."""
     return act.sentence.is_question and not act.sentence.marked[act.end :].strip(" ?!P,")
+
+
+def _is_no_promise(act: Act, cue: Cue) -> bool:
+    """A quotation in notes; « j'annule, … »; a conditional that does not report a promise."""
+    marked, grammar = act.sentence.marked, act.sentence.grammar
+    if act.sentence.typed and marked.startswith(("«", "“")):
+        return True
+    if act.due or not cue.verb:
+        return False
+    if cue.name == "future" and marked.endswith("ait", 0, cue.verb.end):
+        return not grammar["{reporting}"].search(marked, 0, cue.start)
+    return marked.startswith(",", cue.verb.end) and bool(grammar["{drop}"].match(marked, cue.start))
 
 
 def _is_mere_talk(act: Act, verb: Verb, start: int) -> bool:
@@ -71,14 +85,6 @@ def _with_verb(act: Act, cue: Cue, verb: Verb, role: Role, start: int) -> Standi
     )
     if role == "stranger" and not (is_errand or (is_work and act.due)):
         return None
-    if not act.due and grammar["{drop}"].match(marked, cue.start) and marked[verb.end :].startswith(","):
-        return None
-    if (
-        cue.name == "future"
-        and not (act.due or grammar["{reporting}"].search(marked, 0, cue.start))
-        and marked[: verb.end].endswith("ait")
-    ):
-        return None  # a conditional, unless it reports a promise
     if cue.name == "meant":
         return "tentative" if is_work else "echo"
     if cue.name in _PRESENT:
@@ -87,11 +93,8 @@ def _with_verb(act: Act, cue: Cue, verb: Verb, role: Role, start: int) -> Standi
         stands = is_errand or (is_work and role == "we" and bool(act.due) and not is_a_choice)
     elif cue.name == "can":
         is_work = is_work or verb.is_in("errands") or (verb.is_work and bool(act.due))
-        is_sure = (
-            act.due
-            or (verb.is_work and not grammar["{could}"].search(marked, cue.start, cue.end))
-            or act.points_back
-        )
+        is_an_offer = verb.is_work and "could" not in marked[cue.start : cue.end]
+        is_sure = act.due or is_an_offer or act.points_back
         stands = is_work and ((role == "i" and bool(is_sure)) or (role == "named" and bool(act.due)))
     elif cue.name in ("will", "future") and role == "we":
         stands = not is_a_choice and (is_errand or (is_work and bool(act.due)))

@@ -55,7 +55,7 @@ def _is_unreal(sentence: Sentence, cue: Cue, floor: int, end: int) -> bool:
     """Under a condition, or only a maybe. Requests and needs are often softened that way, and stand."""
     grammar, marked = sentence.grammar, sentence.marked
     around = re.split(r"\b(?:mais|but)\b", marked[max(floor, cue.start - _LOOK_BEHIND) : end])[-1]
-    if grammar.is_conditional(around) or grammar["{or_else}$"].search(marked, 0, cue.start):
+    if grammar.is_conditional(around) or grammar["{not_meant}$"].search(marked, 0, cue.start):
         return True
     if cue.name in (*_REQUESTS, "need", "need_that"):
         return bool(grammar["{someday}"].search(around))
@@ -103,11 +103,7 @@ def _act(sentence: Sentence, cue: Cue, floor: int, start: int, end: int) -> Act 
 
 
 def _weighed(act: Act, cue: Cue, role: Role, start: int) -> Act | None:
-    found = (
-        None
-        if act.sentence.marked.startswith(("«", "“")) and act.sentence.typed
-        else standing(act, cue, role, start)
-    )
+    found = standing(act, cue, role, start)
     act.firm, act.only_if_known = found == "firm", found == "echo"
     return act if found else None
 
