@@ -120,7 +120,8 @@ def _is_unopposed(poll: Sentence, reply: list[Sentence]) -> bool:
 
 def _substance(sentence: Sentence, end: int | None = None) -> frozenset[str]:
     """Its topic, less the words by which a meeting votes."""
-    forms = sentence.grammar[r"\b({procedure}|{decided})"].finditer(sentence.marked)
+    patterns = (sentence.grammar[name] for name in (r"\b{procedure}", r"\b{decided}"))
+    forms = (each for pattern in patterns for each in pattern.finditer(sentence.marked))
     return sentence.topic(0, end).difference(*(sentence.topic(*each.span()) for each in forms))
 
 
@@ -171,7 +172,14 @@ def _matter(sentence: Sentence, points_back: bool) -> Sentence | None:
     """What "evening only" is about: the question just asked, or what its line began with."""
     before = sorted(_before(sentence), key=lambda each: -each.number)
     if sentence.typed:
-        return next((each for each in reversed(before) if each.turn == sentence.turn), None)
+        on_its_line = [each for each in before if each.turn == sentence.turn]
+        return (
+            on_its_line[-1]
+            if on_its_line
+            else sentence.previous
+            if points_back and not sentence.nouns
+            else None
+        )
     asked = [each for each in before if each.is_question and each.nouns and sentence.turn - each.turn <= 2]
     return next(iter(asked or [each for each in before if points_back and len(each.topic()) > 1]), None)
 

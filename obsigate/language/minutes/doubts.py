@@ -43,6 +43,14 @@ def _weigh_what_it_gives(sentence: Sentence, heard: Heard, subject: Subject) -> 
 
 def _is_plainly_about(entry: Entry, sentence: Sentence, subject: Subject) -> bool:
     """Whoever is asked may give a reason before they answer, and so may whoever steps in."""
+    is_elsewhere = sentence.typed and not sentence.voice and sentence.turn > entry.opened.turn
+    if (
+        is_elsewhere
+        and entry not in subject.named
+        and sentence.topic(0, max(sentence.text.find(":"), 0))
+        and not sentence.says("returning")
+    ):
+        return False  # a line with a label of its own
     is_answer = entry.was_asked and sentence.turn - entry.opened.turn <= 2
     is_alone = entry in subject.named or len(subject.implied) < 2
     return entry.opened is sentence or (entry in subject.plain and is_alone) or is_answer
