@@ -123,7 +123,9 @@ def _weigh_what_it_may_change(sentence: Sentence, heard: Heard, subject: Subject
     entries = [
         each for each in (*subject.named, *heard, *([] if is_understood else subject.implied)) if each.kept
     ]
-    if not entries or sentence.is_past:
+    if entries and sentence.is_past:  # Minutes tell a change in the past tense too.
+        entries = [each for each in entries if _is_brought_back(each, sentence)]
+    if not entries:
         return
     is_recap = _is_recap(sentence, subject.named)
     for entry in entries:
@@ -134,6 +136,12 @@ def _weigh_what_it_may_change(sentence: Sentence, heard: Heard, subject: Subject
         is_later = sentence.number > entry.due_said.number and not entry.due_doubt
         if is_later and _may_move(entry, sentence, subject, entry in heard):
             entry.due_doubt = sentence
+
+
+def _is_brought_back(entry: Entry, sentence: Sentence) -> bool:
+    """Whether its object is named again, once the talk had moved on."""
+    things = sentence.topic() if sentence.typed else sentence.things
+    return sentence.turn > entry.opened.turn + 1 and bool(things & entry.objects)
 
 
 def _drop_restatements(entry: Entry, sentence: Sentence, heard: Heard) -> None:
@@ -163,6 +171,8 @@ def _may_change_hands(entry: Entry, sentence: Sentence, subject: Subject, heard:
         people = [*people, *(act.owner for acts in heard.values() for act in acts if act.owner and act.firm)]
     if any(each != entry.owner for each in people) or sentence.says("someone_else"):
         return True
+    if is_named and _is_brought_back(entry, sentence) and entry not in heard and sentence.says("another_doer"):
+        return True
     if entry.owner in (sentence.speaker, *sentence.people) and sentence.says("letting_go", "not_them"):
         return True
     if sentence.voice and sentence.speaker == entry.owner:
@@ -176,6 +186,10 @@ def _may_move(entry: Entry, sentence: Sentence, subject: Subject, is_heard: bool
         return False
     days, others = {each.day for each in sentence.coming_dates}, len(sentence.topic() - entry.topic)
     is_named, is_theirs = entry in subject.named, entry.owner in (sentence.speaker, *sentence.people)
+    if is_named and not is_heard and _is_brought_back(entry, sentence):
+        others_days = {each.day for each in sentence.dates if not each.past} - {entry.due.day}
+        if sentence.says("timing") or (sentence.typed and others_days and len(subject.named) < 2):
+            return True
     if sentence.says("away"):
         return is_theirs and (entry.due.day in days or (is_named and any(days)))
     if entry.due.day in days and (
