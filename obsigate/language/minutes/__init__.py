@@ -2,8 +2,8 @@
 
 `reading` cuts turns into marked sentences. `statements`, `typed` and `replies` say what each clause does, by
 the patterns in `grammar`, and `ledger` follows each action to its last word. Then `subjects` says which
-actions each sentence may be about, `revisions` applies the plain changes, and `doubts` and `strays` withhold
-every owner and date that anything else may have changed.
+actions each sentence may be about, `revisions` applies the plain changes, and `doubts`, `sequels` and
+`strays` withhold every owner and date that anything else may have changed.
 """
 
 from obsigate.language.minutes.extract import Action, Decision, Excerpt, Minutes, extract

@@ -10,6 +10,7 @@ from obsigate.language.minutes.acts import Act
 from obsigate.language.minutes.entry import Entry
 from obsigate.language.minutes.revisions import revise
 from obsigate.language.minutes.sentence import Sentence
+from obsigate.language.minutes.sequels import weigh_sequel
 from obsigate.language.minutes.strays import weigh_stray_change
 from obsigate.language.minutes.subjects import Heard, Subject, Subjects
 
@@ -22,7 +23,9 @@ def cast_doubts(meeting: Mapping[Sentence, Heard]) -> None:
             revise(sentence, heard, subject)
             _weigh_what_it_gives(sentence, heard, subject)
             _weigh_what_it_may_change(sentence, heard, subject)
-            weigh_stray_change(sentence, heard, subject, subjects.recent(sentence))
+            recent = subjects.recent(sentence)
+            weigh_sequel(sentence, heard, recent)
+            weigh_stray_change(sentence, heard, subject, recent)
 
 
 def _weigh_what_it_gives(sentence: Sentence, heard: Heard, subject: Subject) -> None:
@@ -171,7 +174,12 @@ def _may_change_hands(entry: Entry, sentence: Sentence, subject: Subject, heard:
         people = [*people, *(act.owner for acts in heard.values() for act in acts if act.owner and act.firm)]
     if any(each != entry.owner for each in people) or sentence.says("someone_else"):
         return True
-    if is_named and _is_brought_back(entry, sentence) and entry not in heard and sentence.says("another_doer"):
+    if (
+        is_named
+        and _is_brought_back(entry, sentence)
+        and entry not in heard
+        and sentence.says("another_doer")
+    ):
         return True
     if entry.owner in (sentence.speaker, *sentence.people) and sentence.says("letting_go", "not_them"):
         return True
