@@ -20,6 +20,10 @@ lint:
 speed *arguments:
     {{ python }} -m benchmarks.speed {{ arguments }}
 
+# Speed of the minutes on a two-hour transcript
+minutes-speed:
+    {{ python }} -m benchmarks.minutes_speed
+
 # Real speech through Whisper, and the gate against llama.cpp; downloads several gigabytes
 real-models:
     {{ python }} -m benchmarks.real.run
