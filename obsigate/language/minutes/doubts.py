@@ -127,7 +127,8 @@ def _weigh_what_it_may_change(sentence: Sentence, heard: Heard, subject: Subject
         each for each in (*subject.named, *heard, *([] if is_understood else subject.implied)) if each.kept
     ]
     if entries and sentence.is_past:  # Minutes tell a change in the past tense too.
-        entries = [each for each in entries if _is_brought_back(each, sentence)]
+        is_history = any(each.past for each in sentence.dates)
+        entries = [each for each in entries if not is_history and _is_brought_back(each, sentence)]
     if not entries:
         return
     is_recap = _is_recap(sentence, subject.named)

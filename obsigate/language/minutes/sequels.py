@@ -22,7 +22,11 @@ def _weigh_next_words(entry: Entry, sentence: Sentence) -> None:
     turns, gap = sentence.turn - entry.last.turn, sentence.number - entry.last.number
     if not 0 < gap <= 2 or sentence.form == "heading" or turns > 1:
         return
-    if not turns and set(sentence.people) - {entry.owner} and (sentence.points_back or sentence.says("he")):
+    if (
+        not turns
+        and set(sentence.people) - {entry.owner}
+        and (sentence.points_back or sentence.says("he", "him"))
+    ):
         entry.owner_doubt = entry.owner_doubt or sentence
     days = {each.day for each in sentence.dates if not each.past} - {entry.due.day if entry.due else None}
     if (days or sentence.says("day_number", "timing")) and sentence.says("settling"):

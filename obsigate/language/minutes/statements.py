@@ -71,7 +71,8 @@ def _coordinated(sentence: Sentence, cue: Cue, end: int) -> Iterator[tuple[Cue, 
         verb = verb_at(sentence, link.end(), TENSES[cue.name] or "base")
         if cue.verb and verb and verb.is_known and verb.start == link.end():
             has_object = grammar["{an_object}"].match(sentence.marked, verb.end)
-            if has_object and "D" in sentence.marked[start : link.start()]:
+            first = sentence.marked[cue.verb.end : link.start()]
+            if has_object and "D" in first and ("P" in first or sentence.topic(cue.verb.end, link.start())):
                 yield cue, start, link.start()
                 cue, start = replace(cue, verb=verb), link.end()
     yield cue, start, end
