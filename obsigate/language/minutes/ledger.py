@@ -175,7 +175,11 @@ class Ledger:
             return None
         is_same_verb = bool(act.verb & last.verbs) and not context.sentence.is_question
         is_about_it = is_same_verb or context.sentence.number <= last.last.number
-        return last if is_about_it and act.points_back and last.distance(act.sentence) <= 3 else None
+        return (
+            last
+            if is_about_it and (act.points_back or not act.objects) and last.distance(act.sentence) <= 3
+            else None
+        )
 
     def _hand_over(self, entry: Entry, act: Act) -> None:
         was_vague = not (entry.owner or entry.taken or entry.asked or entry.declined)

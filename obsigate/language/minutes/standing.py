@@ -46,9 +46,11 @@ def _is_asked(act: Act) -> bool:
 
 
 def _is_no_promise(act: Act, cue: Cue) -> bool:
-    """A quotation in notes; « j'annule, … »; a conditional that does not report a promise."""
+    """A quotation in notes; news; « j'annule, … »; a conditional that does not report a promise."""
     marked, grammar = act.sentence.marked, act.sentence.grammar
     if act.sentence.typed and marked.startswith(("«", "“")):
+        return True
+    if cue.name in _PRESENT and grammar["{just_saying}"].search(marked):
         return True
     if act.due or not cue.verb:
         return False
@@ -138,9 +140,9 @@ def _present_promises(act: Act, cue: Cue, verb: Verb, role: Role, start: int, is
     is_for_someone = role == "i" and bool(
         act.sentence.grammar[r"\b{to_you}"].search(act.sentence.marked, start, verb.start)
     )
-    is_noted = role == "named" and act.sentence.typed
+    is_noted = role == "named" and act.sentence.typed and not (act.points_back and verb.is_in("judging"))
     is_mine = ((role == "i" or is_noted) and verb.is_in("my_errands") and bool(act.objects)) or (
-        is_noted and act.points_back and not verb.is_in("judging")
+        is_noted and act.points_back
     )
     return (
         is_work

@@ -21,7 +21,10 @@ def weigh_stray_change(sentence: Sentence, heard: Heard, subject: Subject, recen
             each.owner_doubt = each.owner_doubt or sentence
             if sentence.coming_dates:
                 each.due_doubt = each.due_doubt or sentence
-    if (sentence.says("new_date") or (is_back and sentence.coming_dates)) and not sentence.is_past:
+    is_an_hour = bool(sentence.dates) and not sentence.coming_dates
+    if (sentence.says("new_date") or (is_back and sentence.coming_dates)) and not (
+        sentence.is_past or is_an_hour
+    ):
         for each in _moved(sentence, earlier):
             each.due_doubt = each.due_doubt or sentence
 
@@ -43,7 +46,7 @@ def _is_accounted_for(sentence: Sentence, heard: Heard, subject: Subject) -> boo
 def _relieved(sentence: Sentence, heard: Heard, earlier: list[Entry]) -> list[Entry]:
     heirs = {each.owner for each in heard}
     if heir := sentence.grammar["{heir_named}"].search(sentence.marked):
-        heirs.add(sentence.person_in(*group(heir, "who") or heir.span()))
+        heirs = {sentence.person_in(*group(heir, "who") or heir.span())}
     others = [each for each in earlier if each.owner and each.owner not in heirs]
     before = sentence.previous
     named = {*sentence.people, *(before.people if before and before.turn == sentence.turn else ())}

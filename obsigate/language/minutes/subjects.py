@@ -157,7 +157,7 @@ def _is_elsewhere(new: Entry) -> bool:
 def may_be_the_same(earlier: Entry, new: Entry) -> bool:
     """To review the contract is not to draft it, nor is the safety report the budget report."""
     said = new.opened
-    if earlier.owner_doubt or said.says("in_the_end", "delay"):
+    if earlier.owner_doubt or said.says("in_the_end", "delay", "handing_over", "returning"):
         return True
     if said.says("likewise") and not new.points_back:
         return False
