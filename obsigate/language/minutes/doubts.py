@@ -32,7 +32,7 @@ def _weigh_what_it_gives(sentence: Sentence, heard: Heard, subject: Subject) -> 
     for entry, acts in heard.items():
         is_guessed = not _is_plainly_about(entry, sentence, subject)
         is_unnamed = entry.opened is not sentence and entry not in subject.named
-        is_late = is_unnamed and not entry.was_asked and sentence.turn - entry.opened.turn > 2
+        is_late = is_unnamed and not entry.was_asked and sentence.turn - entry.opened.turn > 1
         if ((is_guessed or is_late) and sentence in entry.changed_hands) or (
             entry.owner_said is sentence and _has_a_rival(entry, sentence, heard)
         ):

@@ -83,7 +83,10 @@ class Roster:
     def admit(self, name: str) -> None:
         """Count as present somebody who speaks, or whom the text itself lists."""
         key = name_key(name).removeprefix("mm ")
-        if not (is_anonymous(name) or key in self._present or key in self._surnames or key in _MYSELF):
+        is_present = (
+            key in self._present or key in self._surnames or (name.isupper() and self.with_initials(name))
+        )
+        if not (is_anonymous(name) or is_present or key in _MYSELF):
             person = self.person(name) or name
             self._add(person, [name] if person == ME else [name, person])
 

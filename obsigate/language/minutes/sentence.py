@@ -281,6 +281,8 @@ class Sentence:
     def _stranger(self, run: list[re.Match[str]]) -> tuple[int, str, bool] | None:
         start, end = run[0].start(), run[0].end()
         is_first = not re.search(r"\w|@", self.text[:start].rpartition(":")[2])
+        if is_first and run[1:] and self.text[end : run[1].start()] == " " and self.roster.present(run[1][0]):
+            return None  # "Asked Ann to…"
         if is_first and not (
             self.roster.may_open_a_sentence(run[0][0])
             and self.grammar["{after_a_name}"].match(flatten(self.text[end : end + 50]))
