@@ -32,7 +32,8 @@ def _weigh_what_it_gives(sentence: Sentence, heard: Heard, subject: Subject) -> 
     for entry, acts in heard.items():
         is_guessed = not _is_plainly_about(entry, sentence, subject)
         is_unnamed = entry.opened is not sentence and entry not in subject.named
-        is_late = is_unnamed and not entry.was_asked and sentence.turn - entry.opened.turn > 1
+        reach = 2 if entry.owner == entry.opened.speaker else 1  # turns: it may go away and come back
+        is_late = is_unnamed and not entry.was_asked and sentence.turn - entry.opened.turn > reach
         if ((is_guessed or is_late) and sentence in entry.changed_hands) or (
             entry.owner_said is sentence and _has_a_rival(entry, sentence, heard)
         ):
