@@ -4,7 +4,10 @@ People take work off each other and move dates in endless ways, so no wording is
 that a sentence may be about the action, and brings in another person or another date.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import partial
+from itertools import takewhile
+from operator import is_not
 
 from obsigate.language.minutes.acts import Act
 from obsigate.language.minutes.entry import Entry
@@ -17,11 +20,15 @@ from obsigate.language.minutes.subjects import Heard, Subject, Subjects
 
 def cast_doubts(meeting: Mapping[Sentence, Heard]) -> None:
     subjects = Subjects()
+    last_said: dict[Entry, Sentence] = {}
     for sentence, heard in meeting.items():
         if sentence.section not in ("aside", "attendees"):
             subject = subjects.of(sentence, heard)
             revise(sentence, heard, subject)
             _weigh_what_it_gives(sentence, heard, subject)
+            _weigh_a_change_from_afar(sentence, heard, subject, last_said)
+            about = [each for each in heard if each.opened is sentence or not sentence.things - each.topic]
+            last_said |= dict.fromkeys([*about, *subject.named], sentence)
             _weigh_what_it_may_change(sentence, heard, subject)
             recent = subjects.recent(sentence)
             weigh_sequel(sentence, heard, recent)
@@ -38,11 +45,34 @@ def _weigh_what_it_gives(sentence: Sentence, heard: Heard, subject: Subject) -> 
             entry.owner_said is sentence and _has_a_rival(entry, sentence, heard)
         ):
             entry.owner_doubt = sentence
-        is_guessed = is_guessed or (is_unnamed and _may_date_another(entry, sentence))
+        is_guessed = is_guessed or (
+            entry.opened is not sentence and _may_date_another(entry, sentence, is_unnamed)
+        )
         if (is_guessed and sentence in entry.moved) or (
             entry.due_said is sentence and any(act.due is entry.due and _is_loose(act, heard) for act in acts)
         ):
             entry.due_doubt = sentence
+
+
+def _weigh_a_change_from_afar(
+    sentence: Sentence, heard: Heard, subject: Subject, last_said: Mapping[Entry, Sentence]
+) -> None:
+    """Once something else has come up, a pronoun or a bare date is as likely to be about that."""
+    for entry in heard:
+        if entry in last_said and entry not in subject.named:
+            between = takewhile(partial(is_not, last_said[entry]), _before(sentence))
+            its_own = entry.topic | entry.occasion
+            if any(each.things - its_own or len(each.topic() - its_own) > 3 for each in between):
+                if sentence in entry.changed_hands and not entry.was_asked:
+                    entry.owner_doubt = sentence
+                if sentence in entry.moved:
+                    entry.due_doubt = sentence
+
+
+def _before(sentence: Sentence) -> Iterator[Sentence]:
+    while sentence.previous:
+        sentence = sentence.previous
+        yield sentence
 
 
 def _is_plainly_about(entry: Entry, sentence: Sentence, subject: Subject) -> bool:
@@ -60,12 +90,14 @@ def _is_plainly_about(entry: Entry, sentence: Sentence, subject: Subject) -> boo
     return entry.opened is sentence or (entry in subject.plain and is_alone) or is_answer
 
 
-def _may_date_another(entry: Entry, sentence: Sentence) -> bool:
+def _may_date_another(entry: Entry, sentence: Sentence, is_unnamed: bool) -> bool:
     is_a_bystander = sentence.voice is not None and sentence.speaker not in (
         entry.owner,
         entry.opened.speaker,
     )
     others = sentence.topic() - entry.topic
+    if not is_unnamed:  # One word in common may be chance.
+        return is_a_bystander and len(others) > 2
     return is_a_bystander or len(others) > 2 or bool(sentence.has_a_subject and others & sentence.things)
 
 
