@@ -4,12 +4,10 @@ People take work off each other and move dates in endless ways, so no wording is
 that a sentence may be about the action, and brings in another person or another date.
 """
 
-from collections.abc import Iterator, Mapping
-from functools import partial
-from itertools import takewhile
-from operator import is_not
+from collections.abc import Mapping
 
 from obsigate.language.minutes.acts import Act
+from obsigate.language.minutes.drift import Drift
 from obsigate.language.minutes.entry import Entry
 from obsigate.language.minutes.revisions import revise
 from obsigate.language.minutes.sentence import Sentence
@@ -19,16 +17,13 @@ from obsigate.language.minutes.subjects import Heard, Subject, Subjects
 
 
 def cast_doubts(meeting: Mapping[Sentence, Heard]) -> None:
-    subjects = Subjects()
-    last_said: dict[Entry, Sentence] = {}
+    subjects, drift = Subjects(), Drift()
     for sentence, heard in meeting.items():
         if sentence.section not in ("aside", "attendees"):
             subject = subjects.of(sentence, heard)
             revise(sentence, heard, subject)
             _weigh_what_it_gives(sentence, heard, subject)
-            _weigh_a_change_from_afar(sentence, heard, subject, last_said)
-            about = [each for each in heard if each.opened is sentence or not sentence.things - each.topic]
-            last_said |= dict.fromkeys([*about, *subject.named], sentence)
+            drift.weigh(sentence, heard, subject)
             _weigh_what_it_may_change(sentence, heard, subject)
             recent = subjects.recent(sentence)
             weigh_sequel(sentence, heard, recent)
@@ -41,7 +36,8 @@ def _weigh_what_it_gives(sentence: Sentence, heard: Heard, subject: Subject) -> 
         is_unnamed = entry.opened is not sentence and entry not in subject.named
         reach = 2 if entry.owner == entry.opened.speaker else 1  # turns: it may go away and come back
         is_late = is_unnamed and not entry.was_asked and sentence.turn - entry.opened.turn > reach
-        if ((is_guessed or is_late) and sentence in entry.changed_hands) or (
+        is_unsure = is_guessed or is_late or (is_unnamed and _is_passed_on_by_a_third(entry, sentence))
+        if (is_unsure and sentence in entry.changed_hands) or (
             entry.owner_said is sentence and _has_a_rival(entry, sentence, heard)
         ):
             entry.owner_doubt = sentence
@@ -52,27 +48,6 @@ def _weigh_what_it_gives(sentence: Sentence, heard: Heard, subject: Subject) -> 
             entry.due_said is sentence and any(act.due is entry.due and _is_loose(act, heard) for act in acts)
         ):
             entry.due_doubt = sentence
-
-
-def _weigh_a_change_from_afar(
-    sentence: Sentence, heard: Heard, subject: Subject, last_said: Mapping[Entry, Sentence]
-) -> None:
-    """Once something else has come up, a pronoun or a bare date is as likely to be about that."""
-    for entry in heard:
-        if entry in last_said and entry not in subject.named:
-            between = takewhile(partial(is_not, last_said[entry]), _before(sentence))
-            its_own = entry.topic | entry.occasion
-            if any(each.things - its_own or len(each.topic() - its_own) > 3 for each in between):
-                if sentence in entry.changed_hands and not entry.was_asked:
-                    entry.owner_doubt = sentence
-                if sentence in entry.moved:
-                    entry.due_doubt = sentence
-
-
-def _before(sentence: Sentence) -> Iterator[Sentence]:
-    while sentence.previous:
-        sentence = sentence.previous
-        yield sentence
 
 
 def _is_plainly_about(entry: Entry, sentence: Sentence, subject: Subject) -> bool:
@@ -88,6 +63,13 @@ def _is_plainly_about(entry: Entry, sentence: Sentence, subject: Subject) -> boo
     is_answer = entry.was_asked and sentence.turn - entry.opened.turn <= 2
     is_alone = entry in subject.named or len(subject.implied) < 2
     return entry.opened is sentence or (entry in subject.plain and is_alone) or is_answer
+
+
+def _is_passed_on_by_a_third(entry: Entry, sentence: Sentence) -> bool:
+    """Work that someone took on, given away by somebody else with no word that says so."""
+    is_a_third = sentence.voice is not None and sentence.speaker not in (entry.owner, entry.opened.speaker)
+    is_plain = entry.owner == entry.opened.speaker or sentence.goes_back or sentence.says("instead")
+    return is_a_third and not (entry.was_asked or is_plain)
 
 
 def _may_date_another(entry: Entry, sentence: Sentence, is_unnamed: bool) -> bool:
