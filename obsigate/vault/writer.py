@@ -10,6 +10,9 @@ from pathlib import Path
 
 Keep = Callable[[bytes], None]
 
+# Obsidian empties a file, then writes it. Replacing it in between would send that save to a deleted file.
+EMPTY_SECONDS = 0.5
+
 
 class NotYet(Exception):
     """The file is being worked on, or is no longer what was read. Read it again in `seconds`."""
@@ -45,6 +48,8 @@ def wait_for_quiet(file: Path, quiet: float) -> None:
     age = time.time() - max(
         moment for moment in (status.st_mtime, status.st_ctime, 0) if moment <= time.time()
     )
+    if status.st_size == 0:
+        quiet = max(quiet, EMPTY_SECONDS)
     if age < quiet:
         raise NotYet(quiet - age)
 

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 
+from obsigate.vault import writer
 from tests.daemon import log_of, running, wait_until
 from tests.harness import APPROVALS, COMMITMENTS
 
@@ -46,6 +47,16 @@ def test_kills_lose_and_repeat_nothing(home, soak):
     ]
     assert len(home.items(COMMITMENTS, "lot")) == len(home.items(APPROVALS, "→")) == kills
     assert all(home.read(APPROVALS).count(f"mot{number}z") == 1 for number in range(kills))
+
+
+def test_a_page_caught_empty_in_the_middle_of_a_save_is_left_alone(asked, monkeypatch):
+    monkeypatch.setattr(writer, "EMPTY_SECONDS", 600)
+    typed = asked.read(APPROVALS) + "Mes propres mots.\n"
+    with (asked.vault / APPROVALS).open("w", encoding="utf-8") as editor, asked.engine() as engine:
+        engine.run_pass("daemon")
+        editor.write(typed)
+    asked.sync()
+    assert asked.read(APPROVALS) == typed
 
 
 def test_an_editor_that_saves_meanwhile_loses_nothing(asked, soak):
