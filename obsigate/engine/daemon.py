@@ -15,9 +15,10 @@ from obsigate.engine.instance import only_daemon
 from obsigate.engine.jobs import ClaimedJob
 from obsigate.engine.logs import logging_to
 from obsigate.engine.lookout import Lookout
-from obsigate.engine.passes import Progress, preload
+from obsigate.engine.passes import preload
 from obsigate.engine.settings_file import SettingsFile
 from obsigate.errors import Problem
+from obsigate.index.refresh import Progress
 from obsigate.options import Options
 from obsigate.workspace.warnings import as_problem
 

@@ -13,8 +13,9 @@ from obsigate.clock import Clock
 from obsigate.config.setup import Setup
 from obsigate.engine import features, jobs
 from obsigate.engine.jobs import ClaimedJob
-from obsigate.engine.passes import Pass, Progress
+from obsigate.engine.passes import Pass
 from obsigate.errors import Problem
+from obsigate.index.refresh import Progress
 from obsigate.store.store import store_problem
 from obsigate.workspace import Feature, Workspace
 from obsigate.workspace.warnings import Alert

@@ -1,6 +1,6 @@
 """One pass: scan, gestures, steps, write. It runs under the lock, and costs what changed."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import date, timedelta
 from functools import partial
 
@@ -12,14 +12,12 @@ from obsigate.engine.note_edits import write_edits
 from obsigate.engine.pages import current_pages, is_kept_elsewhere
 from obsigate.engine.publish import publish
 from obsigate.errors import Problem
-from obsigate.index.refresh import Onlooker
+from obsigate.index.refresh import Onlooker, Progress
 from obsigate.store import digest
 from obsigate.store.store import is_store_failure
 from obsigate.workspace import Step, Workspace
 from obsigate.workspace.parts import Cleanup, Preload
 from obsigate.workspace.warnings import Alert, as_problem
-
-Progress = Callable[[int, int], None]
 
 ROUNDS = 4  # A write can be news for another page: a new task, a new prep note to link to.
 RETRY_FAILURES = timedelta(minutes=1)

@@ -14,8 +14,6 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _INLINE_FIELD = re.compile(r"(?<![^\n\[(])([^\[\]():\n]{1,60}+)::((?:[^\n\[\]]|\[\[[^\[\]\n]*+\]\])*+)")
 _ANSWERS = ("yes", "no", "oui", "non", "true", "false")
 
-_masked_key = lru_cache(maxsize=256)(mask)
-
 
 @lru_cache(maxsize=4096)
 def is_contact_key(key: str) -> bool:
@@ -36,9 +34,9 @@ def private_value(value: Any, *, keep_keys: bool = False) -> Any:
         kept = {}
         for key, item in value.items():
             if not _is_contact(key, item):
-                kept[_masked_key(key)] = private_value(item, keep_keys=keep_keys)
+                kept[mask(key)] = private_value(item, keep_keys=keep_keys)
             elif keep_keys:
-                kept[_masked_key(key)] = item and MARK
+                kept[mask(key)] = item and MARK
         return kept
     return value if value is None or isinstance(value, bool) or mask(str(value)) == str(value) else MARK
 

@@ -8,10 +8,9 @@ from obsigate.config.setup import FILE_NAME, Setup, load_setup, locate, usual_co
 from obsigate.engine.engine import Engine
 from obsigate.engine.files import Files
 from obsigate.engine.pages import is_kept_elsewhere
-from obsigate.engine.passes import Progress
 from obsigate.errors import BadUsage, Problem
 from obsigate.i18n import Language
-from obsigate.index.refresh import Onlooker
+from obsigate.index.refresh import Onlooker, Progress
 from obsigate.operations import recovery
 from obsigate.operations.status import Recognised, recognised
 from obsigate.operations.vault import WarningView

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from obsigate.engine.engine import Engine
-from obsigate.engine.passes import Progress
+from obsigate.index.refresh import Progress
 
 
 @dataclass(frozen=True)
