@@ -123,7 +123,7 @@ def find_contacts(text: str) -> list[Contact]:
 def mask(text: str) -> str:
     if len(text) >= _LINE:
         return _mask(text)
-    return _mask_line(text) if _ANY_SIGN.search(text) else text
+    return _mask_line(text) if _ANY_SIGN.search(legible(text)) else text
 
 
 def _mask(text: str) -> str:

@@ -74,7 +74,9 @@ def test_masking_twice_changes_nothing(parts):
 
 
 @pytest.mark.parametrize("unseen", ["\xad", "\u200b", "\u200e", "\u202c", "\x1b[0m"])
-@pytest.mark.parametrize("contact", ["marie@example.com", "+33 6 12 34 56 78"])
+@pytest.mark.parametrize(
+    "contact", ["marie@example.com", "+33 6 12 34 56 78", "marie arobase exemple point fr"]
+)
 def test_an_invisible_character_does_not_shelter_a_contact(contact, unseen):
     for at in range(1, len(contact)):
         assert mask(f"a{unseen}b {contact[:at]}{unseen}{contact[at:]} c") == f"a{unseen}b {MARK} c"
