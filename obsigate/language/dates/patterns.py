@@ -25,7 +25,8 @@ def _letters() -> dict[frozenset[str], str]:
 
 def spell(symbols: list[Symbol]) -> str:
     letters = _letters()
-    return "".join([letters[frozenset(symbol.tags)] for symbol in symbols])
+    blank = letters[frozenset()]
+    return "".join([letters[frozenset(symbol.tags)] if symbol.tags else blank for symbol in symbols])
 
 
 class Sieve:
@@ -87,7 +88,7 @@ class Text:
         return guess_language(self.written) or self.usual_language
 
     def has(self, index: int, *roles: str) -> bool:
-        return 0 <= index < len(self.symbols) and any(role in self.symbols[index].tags for role in roles)
+        return 0 <= index < len(self.symbols) and not self.symbols[index].tags.keys().isdisjoint(roles)
 
     def word(self, index: int) -> str:
         return self.symbols[index].text if 0 <= index < len(self.symbols) else ""
@@ -115,7 +116,7 @@ class Phrase:
         ]
 
     def __contains__(self, role: str) -> bool:
-        return bool(self.values(role))
+        return bool(self.role(role))
 
     def __getitem__(self, role: str) -> int:
         return self.values(role)[0]
@@ -128,8 +129,14 @@ class Phrase:
         return [symbol.tags[role] for role, symbol in self._roles if role in roles]
 
     def word(self, *roles: str) -> str:
-        return next((symbol.text for role, symbol in self._roles if role in roles), "")
+        for role, symbol in self._roles:
+            if role in roles:
+                return symbol.text
+        return ""
 
     def role(self, *roles: str) -> str:
         """Which of these roles was used, if any."""
-        return next((role for role, _ in self._roles if role in roles), "")
+        for role, _ in self._roles:
+            if role in roles:
+                return role
+        return ""

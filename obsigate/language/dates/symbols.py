@@ -65,10 +65,12 @@ def may_hold_a_date(text: str) -> bool:
 @cache
 def _anchors() -> dict[str, list[frozenset[str]]]:
     """The words of each phrase that a date may be built on, under the longest of them."""
-    anchors = defaultdict(list)
+    anchors: dict[str, list[frozenset[str]]] = defaultdict(list)
     for phrase, tags in lexicon().items():
         if not _ANCHOR_ROLES.isdisjoint(tags) and (found := _LETTERS.findall(" ".join(phrase))):
-            anchors[max(found, key=len)].append(frozenset(found))
+            # With no other anchor, a number is only a date in « le douze » or "at five".
+            companions = [["le"], ["at"]] if tags.keys() <= {"number", "dom"} else [[]]
+            anchors[max(found, key=len)] += [frozenset(found + each) for each in companions]
     return {word: phrases for word, phrases in anchors.items() if word not in ("un", "une")}
 
 
@@ -77,16 +79,17 @@ def read(text: str) -> list[Symbol]:
     spellings = tuple(map(_spelling, map(re.Match.group, tokens)))
     phrases, sizes = lexicon(), _phrase_sizes()
     symbols, floor = [], 0
-    for index, (token, spelling) in enumerate(zip(tokens, spellings, strict=True)):
+    for index, token in enumerate(tokens):
         if index < floor:
             continue
-        for length in sizes.get(spelling, ()):
+        for length in sizes.get(spellings[index : index + 2], ()):
             if tags := phrases.get(phrase := spellings[index : index + length]):
                 floor = index + len(phrase)
                 symbols.append(Symbol(" ".join(phrase), token.start(), tokens[floor - 1].end(), tags))
                 break
         else:
-            symbols.append(Symbol(spelling, token.start(), token.end(), _shape(token.lastgroup, spelling)))
+            word = spellings[index]
+            symbols.append(Symbol(word, token.start(), token.end(), _tags(token.lastgroup, word)))
     return symbols
 
 
@@ -94,7 +97,9 @@ _spelling = lru_cache(maxsize=20_000)(fold)
 
 
 @lru_cache(maxsize=20_000)
-def _shape(kind: str | None, text: str) -> Tags:
+def _tags(kind: str | None, text: str) -> Tags:
+    if tags := lexicon().get((text,)):
+        return tags
     if kind in ("iso", "numeric", "dotted"):
         return {kind: 0}
     if kind == "clock":
@@ -161,9 +166,9 @@ def _first_spellings(entries: list[str]) -> list[str]:
 
 
 @cache
-def _phrase_sizes() -> dict[str, list[int]]:
-    """For each first word, the lengths of the phrases that it opens, longest first."""
+def _phrase_sizes() -> dict[tuple[str, ...], list[int]]:
+    """For each pair of words, the lengths of the phrases that it opens, longest first."""
     sizes = defaultdict(set)
     for phrase in lexicon():
-        sizes[phrase[0]].add(len(phrase))
-    return {word: sorted(lengths, reverse=True) for word, lengths in sizes.items()}
+        sizes[phrase[:2]].add(len(phrase))
+    return {pair: sorted(lengths, reverse=True) for pair, lengths in sizes.items()}
