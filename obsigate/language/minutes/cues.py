@@ -68,16 +68,17 @@ def find_cues(sentence: Sentence) -> list[Cue]:
 
 def _matches(sentence: Sentence) -> Iterator[tuple[str, re.Match[str], re.Match[str]]]:
     """Each cue, with the matches that open and close it."""
-    marked = sentence.marked
-    subjects = list(sentence.grammar[r"(?<![\w-]){subject}"].finditer(marked))
-    for name, (opening, anywhere, predicate) in _patterns(sentence.grammar, sentence.typed):
-        if opening and (match := opening.match(marked)):
+    grammar, marked, sieve, number = sentence.grammar, sentence.marked, sentence.sieve, sentence.number
+    subjects = list(grammar[r"(?<![\w-]){subject}"].finditer(marked))
+    for name, (opening, anywhere, predicate) in _patterns(grammar, sentence.typed):
+        if opening and sieve[opening][number] and (match := grammar[opening].match(marked)):
             yield name, match, match
-        if anywhere and (match := anywhere.search(marked)):
-            yield from ((name, each, each) for each in anywhere.finditer(marked, match.start()))
-        if predicate and subjects:
+        if anywhere and sieve[anywhere][number]:
+            for match in grammar[anywhere].finditer(marked):
+                yield name, match, match
+        if predicate and subjects and sieve[predicate][number]:
             for subject in subjects:
-                if match := predicate.match(marked, subject.end()):
+                if match := grammar[predicate].match(marked, subject.end()):
                     yield name, subject, match
 
 

@@ -61,17 +61,17 @@ def _settled(sentence: Sentence, sentences: list[Sentence], acts: Sequence[Act])
     if sentence.form in ("heading", "row") or sentence.section in ("aside", "attendees"):
         return None
     owned = [act for act in acts if act.kind in ("commit", "request") and not act.only_if_known]
-    tag = grammar["{decision_label}"].search(marked)
+    tag = sentence.pattern("{decision_label}").search(marked)
     if tag or (sentence.section == "decisions" and sentence.opens):
         start = tag.end() if tag else 0
         if grammar["{no_decision}"].match(marked, start) or (owned and owned[0].start <= start):
             return None
         return _worded(sentence, start)
-    cue = grammar[r"\b{decided}"].search(marked) or (
+    cue = sentence.pattern(r"\b{decided}").search(marked) or (
         sentence.typed and grammar["{decided_typed}"].search(marked)
     )
-    choice = cue or grammar[r"\b{chosen}"].search(marked)
-    leaning = choice or grammar[r"\b{leaning}"].search(marked)
+    choice = cue or sentence.pattern(r"\b{chosen}").search(marked)
+    leaning = choice or sentence.pattern(r"\b{leaning}").search(marked)
     is_poll = sentence.is_question and grammar["{poll}"].match(marked)
     if not (leaning or is_poll) or _is_open(sentence):
         return None

@@ -21,13 +21,14 @@ def cast_doubts(meeting: Mapping[Sentence, Heard]) -> None:
     for sentence, heard in meeting.items():
         if sentence.section not in ("aside", "attendees"):
             subject = subjects.of(sentence, heard)
-            revise(sentence, heard, subject)
-            _weigh_what_it_gives(sentence, heard, subject)
-            drift.weigh(sentence, heard, subject)
-            _weigh_what_it_may_change(sentence, heard, subject)
-            recent = subjects.recent(sentence)
-            weigh_sequel(sentence, heard, recent)
-            weigh_stray_change(sentence, heard, subject, recent)
+            if heard or subject.named or subject.implied:
+                revise(sentence, heard, subject)
+                _weigh_what_it_gives(sentence, heard, subject)
+                drift.weigh(sentence, heard, subject)
+                _weigh_what_it_may_change(sentence, heard, subject)
+            if recent := subjects.recent(sentence):
+                weigh_sequel(sentence, heard, recent)
+                weigh_stray_change(sentence, heard, subject, recent)
 
 
 def _weigh_what_it_gives(sentence: Sentence, heard: Heard, subject: Subject) -> None:

@@ -104,7 +104,7 @@ def _stated(sentence: Sentence, table: Table) -> list[Act]:
         return []
     if passed_on := redirection(sentence):
         return [passed_on]
-    if sentence.voice and sentence.grammar[r"({lead}{yes}\W+)?{delivery}\W*"].fullmatch(sentence.marked):
+    if sentence.voice and sentence.pattern(r"({lead}{yes}\W+)?{delivery}\W*").fullmatch(sentence.marked):
         return []
     stated = stated_acts(sentence)
     sure = [act for act in stated if not act.only_if_known or act.owner]

@@ -108,9 +108,13 @@ def _is_speech(turns: Sequence[Turn], grammar: Grammar) -> bool:
 
 def _grammar_for(text: str, usual: Grammar) -> Grammar:
     found = words(text)
-    french, english = sum(map(FRENCH.__contains__, found)), sum(map(ENGLISH.__contains__, found))
-    own, other = (french, english) if usual.language == "fr" else (english, french)
-    return grammar_of("en" if usual.language == "fr" else "fr") if other >= 2 * own + 2 else usual
+    own, other = (FRENCH, ENGLISH) if usual.language == "fr" else (ENGLISH, FRENCH)
+    if (
+        other.isdisjoint(found)
+        or sum(map(other.__contains__, found)) < 2 * sum(map(own.__contains__, found)) + 2
+    ):
+        return usual
+    return grammar_of("en" if usual.language == "fr" else "fr")
 
 
 def _is_unpunctuated(placed: Sequence[_Placed]) -> bool:

@@ -8,7 +8,7 @@ from obsigate.language.minutes.grammar import group
 from obsigate.language.minutes.parties import party
 from obsigate.language.minutes.sentence import Sentence
 
-_BREAK = re.compile(r"[,;:.!?…()]| [-–—] | (?=(?:mais|but) )")
+_BREAK = re.compile(r"[,;:.!?…()]| [-–—] | (?=(?:mais|but) )|\Z")
 
 
 def replies(sentence: Sentence, stated: list[Act]) -> Iterator[Act]:
@@ -17,12 +17,8 @@ def replies(sentence: Sentence, stated: list[Act]) -> Iterator[Act]:
         return
     # « J'annule » has the shape of a promise, and is only a reply.
     stated = [act for act in stated if not (act.only_if_known and act.verb) or act.objects or act.due]
-    start = 0
-    for stop in [*_BREAK.finditer(sentence.marked), None]:
-        end = stop.start() if stop else len(sentence.marked)
-        end = min([end, *(act.start for act in stated if start <= act.start < end)])
-        is_free = not any(act.start <= start < act.end for act in stated)
-        act = _reply(sentence, start, end) if is_free and sentence.marked[start:end].strip() else None
+    for start, end in _free_clauses(sentence.marked, stated):
+        act = _reply(sentence, start, end)
         steps_in = (
             act
             and act.kind == "drop"
@@ -31,7 +27,18 @@ def replies(sentence: Sentence, stated: list[Act]) -> Iterator[Act]:
         )
         if act and not steps_in and not (act.due and any(act.due == each.due for each in stated)):
             yield act
-        start = stop.end() if stop else start
+
+
+def _free_clauses(marked: str, stated: list[Act]) -> Iterator[tuple[int, int]]:
+    start = 0
+    for stop in _BREAK.finditer(marked):
+        end = stop.start()
+        for act in stated:
+            if start <= act.start < end or act.start <= start < act.end:
+                end = act.start
+        if marked[start:end].strip():
+            yield start, end
+        start = stop.end()
 
 
 def redirection(sentence: Sentence) -> Act | None:
@@ -53,8 +60,11 @@ def _reply(sentence: Sentence, start: int, end: int) -> Act | None:
         for each in sentence.coming_dates
         if start <= each.start < end and each.day and not is_a_season(sentence, each)
     ]
-    act = Act("date", sentence, start, end, due=dates[-1] if dates else None)
-    if dates and (grammar["{putting_off}"].search(clause) or not grammar["{elsewhere}"].search(clause)):
+    due = dates[-1] if dates else None
+    if due and (
+        sentence.pattern("{putting_off}").search(clause) or not grammar["{elsewhere}"].search(clause)
+    ):
+        act = Act("date", sentence, start, end, due=due)
         if len(dates) == 1 and grammar[r"(\W*({date_frame}|{fillers}|{yes}|D+|P+)(?![a-z]))++\W*"].fullmatch(
             clause
         ):
@@ -65,23 +75,24 @@ def _reply(sentence: Sentence, start: int, end: int) -> Act | None:
             )
         if grammar["{not_then}"].search(clause):
             return Act("not_then", sentence, start, end, due=dates[0])
-        if grammar["{postponed}"].search(sentence.marked) and not sentence.is_question:
-            act.objects = _topic_without(sentence, "{postponed}|{date_frame}", 0, end)
+        if sentence.pattern("{postponed}").search(sentence.marked) and not sentence.is_question:
+            act.objects = _topic_without(sentence, "({postponed}|{date_frame})", 0, end)
             act.only_if_known = True
             return act
-    if grammar["{orphan}"].search(clause):
+    if sentence.pattern("{orphan}").search(clause):
         return Act("need", sentence, start, end)
     if sentence.is_question and end >= len(sentence.marked) - 2:
         return None
-    if grammar[r"\b{not_now}\b"].search(clause):
+    if sentence.pattern(r"\b{not_now}\b").search(clause):
         return Act("not_now", sentence, start, end)
-    if grammar[r"\b{drop}\b"].search(clause) and not grammar["{condition}"].search(sentence.marked):
-        act.kind, act.objects = "drop", _topic_without(sentence, "{drop}", start, end)
-        act.only_if_known = bool(re.search("deja|already", clause))
-        return act
-    if grammar[r"{lead}{no}{lead}"].fullmatch(clause) and not grammar[r"{lead}{yes}"].fullmatch(clause):
+    if sentence.pattern(r"\b{drop}\b").search(clause) and not grammar["{condition}"].search(sentence.marked):
+        objects, is_done = _topic_without(sentence, "{drop}", start, end), re.search("deja|already", clause)
+        return Act("drop", sentence, start, end, objects=objects, due=due, only_if_known=bool(is_done))
+    if sentence.pattern(r"{lead}{no}{lead}").fullmatch(clause) and not grammar[r"{lead}{yes}"].fullmatch(
+        clause
+    ):
         return Act("no", sentence, start, end)
-    if unable := grammar[r"\b{unable}"].search(sentence.marked, start, end):
+    if unable := sentence.pattern(r"\b{unable}").search(sentence.marked, start, end):
         role, owner = party(sentence, group(unable, "who"), unable.start())
         if role in ("i", "named"):
             return Act(
@@ -97,11 +108,11 @@ def _reply(sentence: Sentence, start: int, end: int) -> Act | None:
 
 
 def is_assent(sentence: Sentence, clause: str) -> bool:
-    return bool(sentence.grammar[r"{lead}{yes}(\W+({yes}|{fillers}|P+)){0,4}\W*"].fullmatch(clause))
+    return bool(sentence.pattern(r"{lead}{yes}(\W+({yes}|{fillers}|P+)){0,4}\W*").fullmatch(clause))
 
 
 def _topic_without(sentence: Sentence, pattern: str, start: int, end: int) -> frozenset[str]:
     topic = sentence.topic(start, end)
-    for cue in sentence.grammar[rf"\b({pattern})\b"].finditer(sentence.marked[start:end]):
+    for cue in sentence.grammar[rf"\b{pattern}\b"].finditer(sentence.marked[start:end]):
         topic -= sentence.topic(start + cue.start(), start + cue.end())
     return topic

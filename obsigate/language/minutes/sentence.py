@@ -11,6 +11,7 @@ from obsigate.language.dates import DateMention, find_dates
 from obsigate.language.lazy import lazy
 from obsigate.language.minutes.grammar import Grammar
 from obsigate.language.minutes.people import Roster, looks_like_a_name
+from obsigate.language.minutes.sieve import Sieve
 from obsigate.language.minutes.turn import Form
 from obsigate.language.text import fold
 
@@ -25,6 +26,7 @@ _STAMMER = re.compile(r"(?i)\b([^\W\d]{1,4}+)(?<!nous|vous|will),? (?=\1\b)")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ements?|ings?|ees?|ed|er|ir|es|ez|s|e|x)$")
 _NUMBERING = re.compile(r"^\d\d?(?:\.\d\d?)+(?= [a-z]{2})")
+_NEVER = re.compile(r"\A(?!)")
 _LONGEST_NAME = 4
 
 
@@ -41,6 +43,11 @@ def flatten(text: str) -> str:
 @lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
     return _ENDING.sub("", word)[:6]
+
+
+@cache
+def _in_whole_words(name: str) -> str:
+    return rf"\b{{{name}}}\b"
 
 
 def _cover(text: str, start: int, end: int, mark: str) -> str:
@@ -71,13 +78,13 @@ class Sentence:
     previous: "Sentence | None" = field(default=None, repr=False)
     answers: "Sentence | None" = field(default=None, repr=False)
     """The last sentence of the turn before."""
-    _said: dict[str, bool] = field(default_factory=dict, repr=False)
+    sieve: Sieve = field(init=False, repr=False)
 
     @lazy
     def text(self) -> str:
         """The quote without its hesitations and stammering."""
         text = self.quote
-        if self.grammar["{hesitation}"].search(text.casefold()):
+        if self.grammar[r"\b{hesitation}\b"].search(text.casefold()):
             text = self.grammar[r"(?i),? ?\b{hesitation}\b,?"].sub("", text)
         return _STAMMER.sub("", text.strip())
 
@@ -110,13 +117,14 @@ class Sentence:
             return True
         return self.text.endswith("?") or self.flat.startswith("est-ce qu")
 
+    def pattern(self, source: str) -> re.Pattern[str]:
+        """For `marked` or a part of it only: the grammar's pattern, or one that fails sooner."""
+        return self.grammar[source] if self.sieve[source][self.number] else _NEVER
+
     def says(self, *patterns: str) -> bool:
         """Whether one of these patterns of the grammar is there, in whole words."""
-        said = self._said
-        for name in patterns:
-            if name not in said:
-                said[name] = self.grammar.named(name).search(self.marked) is not None
-            if said[name]:
+        for source in map(_in_whole_words, patterns):
+            if self.sieve[source][self.number] and self.grammar[source].search(self.marked):
                 return True
         return False
 
@@ -139,7 +147,7 @@ class Sentence:
     @lazy
     def goes_back(self) -> bool:
         return (
-            bool(self.grammar["{objection}"].match(self.marked))
+            bool(self.pattern("{objection}").match(self.marked))
             or self.says("second_thought", "drop")
             or (bool(self.coming_dates) and self.says("delay"))
         )
@@ -147,7 +155,7 @@ class Sentence:
     @lazy
     def has_a_subject(self) -> bool:
         """Whether it names a thing, which is then what its pronouns stand for."""
-        pronoun = self.grammar[r"\b{pronoun}\b"].search(self.marked) if self.things else None
+        pronoun = self.pattern(r"\b{pronoun}\b").search(self.marked) if self.things else None
         if pronoun is None:
             return bool(self.things)
         head = self.grammar[r"\b{personal}\b"].search(self.marked, 0, max(pronoun.start() - 8, 0))
@@ -156,9 +164,13 @@ class Sentence:
     @lazy
     def coming_dates(self) -> list[DateMention]:
         """Not "he brought it on Friday", nor a time alone."""
-        dates = [each for each in self.dates if not each.past and (each.day or not each.time)]
-        dates = [each for each in dates if not self.grammar["{a_year}"].search(flatten(each.words))]
-        return [each for each in dates if each.role == "deadline" or not self._is_past(each)]
+        return [
+            each
+            for each in self.dates
+            if not each.past and (each.day or not each.time)
+            if not self.grammar["{a_year}"].search(flatten(each.words))
+            if each.role == "deadline" or not self._is_past(each)
+        ]
 
     def _is_past(self, mention: DateMention) -> bool:
         start = self.marked.rfind(",", 0, mention.start) + 1
@@ -175,7 +187,7 @@ class Sentence:
 
     def _has_a_past_tense(self, start: int, end: int) -> bool:
         """Once folded, « à faire » looks like one."""
-        found = self.grammar[r"\b{past}\b"].finditer(self.marked, start, end)
+        found = self.pattern(r"\b{past}\b").finditer(self.marked, start, end)
         return any(self.text[each.start()] not in "àÀ" for each in found)
 
     @lazy
@@ -241,8 +253,6 @@ class Sentence:
         """For the start of each name: its end, who it is, and whether they are known."""
         names: dict[int, tuple[int, str, bool]] = {}
         opens_a_name, floor = self.roster.opens_a_name, 0
-        if not any(map(opens_a_name, _WORD.findall(self.text))):
-            return names
         found = list(_WORD.finditer(self.text))
         for index, word in enumerate(found):
             if not opens_a_name(word[0]) or word.start() < floor:
@@ -316,6 +326,15 @@ class Sentence:
 
 def mark_all(sentences: list[Sentence]) -> None:
     """Each step over the whole meeting is a good deal quicker than every step on each sentence in turn."""
-    for step in ("flat", "dates", "_names", "marked", "_stems"):
-        for sentence in sentences:
-            getattr(sentence, step)
+    # What is said again word for word is only read once.
+    alike = {(each.quote, each.typed): each for each in sentences}
+    twins = [(each, alike[each.quote, each.typed]) for each in sentences]
+    for step in ("text", "flat", "dates", "_names", "marked", "_stems"):
+        for sentence, twin in twins:
+            setattr(sentence, step, getattr(twin, step))
+    sieves = {
+        grammar: Sieve(grammar, [each.marked if each.grammar is grammar else "" for each in sentences])
+        for grammar in {each.grammar for each in sentences}
+    }
+    for sentence in sentences:
+        sentence.sieve = sieves[sentence.grammar]

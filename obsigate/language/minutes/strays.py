@@ -12,6 +12,8 @@ from obsigate.language.minutes.subjects import Heard, Subject
 
 
 def weigh_stray_change(sentence: Sentence, heard: Heard, subject: Subject, recent: Sequence[Entry]) -> None:
+    if not sentence.says("returning", "handing_over", "new_date"):
+        return
     earlier = [each for each in recent if each.kept and each not in heard]
     if not earlier or _is_accounted_for(sentence, heard, subject):
         return

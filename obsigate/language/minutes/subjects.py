@@ -44,20 +44,20 @@ class Subjects:
         is_fresh = any(each.stands_alone and (each.is_work or not sentence.says("delay")) for each in new)
         if is_fresh or not self._lingers(sentence) or (not named and self._moves_on(sentence)):
             self._in_the_air, self._reopened = [], None
-        is_open = not (named or is_fresh) and (
-            sentence.goes_back or self._is_reopened(sentence, 0) or not sentence.has_a_subject
-        )
-        hindered = [] if named or is_fresh else self._put_off(sentence) + self._hindered(sentence, is_open)
+        is_free = not (named or is_fresh)
+        pending = self._in_the_air if self._in_the_air and is_free and self._is_open(sentence) else []
+        hindered = self._put_off(sentence) + self._hindered(sentence) if is_free else []
         hindered = [each for each in hindered if each not in heard]
         is_recalled = any(each not in self._plain or each.owner != sentence.speaker for each in named)
         is_hindered = hindered and not (new and sentence.has_a_subject)
-        if is_recalled or is_hindered or (is_open and sentence.goes_back):
+        if is_recalled or is_hindered or (is_free and sentence.goes_back):
             self._reopened = sentence
         is_reopened = self._is_reopened(sentence, 2)
-        implied = dict.fromkeys([*(self._in_the_air if is_open else []), *hindered])
+        implied = dict.fromkeys([*pending, *hindered])
         rivals = [each for each in new if not is_reopened or _is_elsewhere(each)]
         alike = [each for each in implied if all(may_be_the_same(each, one) for one in rivals)]
-        plain = named or ([] if sentence.has_a_subject and sentence.points_back else self._plain)
+        is_about_its_own = self._plain and sentence.points_back and sentence.has_a_subject
+        plain = named or ([] if is_about_its_own else self._plain)
         found = Subject(named, alike, plain, is_reopened)
         self._follow(sentence, heard, found)
         for each in new:
@@ -66,11 +66,15 @@ class Subjects:
 
     def _is_alive(self, sentence: Sentence) -> bool:
         """Most of a long meeting is far from any action."""
-        recent = self.recent(sentence)
-        people = {sentence.speaker, *sentence.people}
-        return self._lingers(sentence) or any(
-            each.kept and (each.owner in people or sentence.says("delay")) for each in recent
+        if self._lingers(sentence):
+            return True
+        owners = {each.owner for each in self.recent(sentence) if each.kept}
+        return bool(owners) and (
+            not owners.isdisjoint([sentence.speaker, *sentence.people]) or sentence.says("delay")
         )
+
+    def _is_open(self, sentence: Sentence) -> bool:
+        return sentence.goes_back or self._is_reopened(sentence, 0) or not sentence.has_a_subject
 
     def _follow(self, sentence: Sentence, heard: Heard, subject: Subject) -> None:
         if heard or subject.named or self._reopened is sentence:
@@ -109,6 +113,8 @@ class Subjects:
 
     def _named(self, sentence: Sentence, new: list[Entry]) -> list[Entry]:
         topic, shared = sentence.topic(), {}
+        if self._by_word.keys().isdisjoint(topic):
+            return []
         for entry in (
             each for word in sorted(topic & self._by_word.keys()) for each in self._by_word[word][-_RECALLED:]
         ):
@@ -132,7 +138,7 @@ class Subjects:
     def recent(self, sentence: Sentence, reach: int = _RECENT) -> list[Entry]:
         return [each for each in self._entries[-_RECALLED:] if sentence.number - each.opened.number <= reach]
 
-    def _hindered(self, sentence: Sentence, is_open: bool) -> list[Entry]:
+    def _hindered(self, sentence: Sentence) -> list[Entry]:
         """ "I'm off on Wednesday" may be about whatever the speaker, or whoever is named, has to do."""
         is_a_change = sentence.says("in_the_end", "not_them")
         answered = sentence.answers.speaker if is_a_change and sentence.answers else None
@@ -145,7 +151,7 @@ class Subjects:
             return theirs
         days = {each.day for each in sentence.coming_dates}
         is_at_hand = any(each.is_solid and each in theirs for each in self._in_the_air)
-        if is_open and not is_at_hand and (days or sentence.says("day_number")):
+        if not is_at_hand and (days or sentence.says("day_number")) and self._is_open(sentence):
             return theirs
         return [each for each in theirs if each.due and each.due.day in days]
 

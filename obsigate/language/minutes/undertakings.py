@@ -13,6 +13,8 @@ def undertaking(sentence: Sentence) -> Act | None:
         or sentence.section != "other"
     ):
         return None
+    if not (sentence.typed or sentence.says("wanting", "delivering")):
+        return None
     grammar, marked = sentence.grammar, sentence.marked
     due = deadline(sentence, 0, len(marked))
     if due not in sentence.coming_dates or sentence.is_question or grammar.is_conditional(marked):

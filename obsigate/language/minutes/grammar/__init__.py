@@ -18,19 +18,18 @@ _NAMED_GROUP = re.compile(r"\(\?P<([a-z]+)>")
 class CuePatterns(NamedTuple):
     """The alternatives of a cue, by where they can match, so that none is tried in vain at every letter."""
 
-    opening: re.Pattern[str] | None
-    anywhere: re.Pattern[str] | None
-    after_subject: re.Pattern[str] | None
+    opening: str
+    anywhere: str
+    after_subject: str
 
 
 class Grammar:
     def __init__(self, language: Language) -> None:
         self.language = language
         self._data = _read(language)
-        self._sources: dict[str, str] = self._data["patterns"]
+        self.sources: dict[str, str] = self._data["patterns"]
         self.words = cache(self._words)
-        self.named = cache(lambda name: self[rf"\b{{{name}}}\b"])
-        self._expanded = cache(lambda name: f"(?:{self._expand(self._sources[name])})")
+        self._expanded = cache(lambda name: f"(?:{self._expand(self.sources[name])})")
 
     @cache  # noqa: B019 - there are two grammars, and both are kept
     def __getitem__(self, source: str) -> re.Pattern[str]:
@@ -40,16 +39,16 @@ class Grammar:
         return re.compile(text)
 
     def cue(self, name: str) -> CuePatterns:
-        lines = self._sources.get(name, "").strip("\n").splitlines()
+        lines = self.sources.get(name, "").strip("\n").splitlines()
         opening, after = (
             "|".join(line.removeprefix(start) for line in lines if line.startswith(start))
             for start in (_OPENING, _SUBJECT)
         )
         anywhere = "|".join(line for line in lines if not line.startswith((_OPENING, _SUBJECT)))
         return CuePatterns(
-            self[f"{{lead}}({opening})"] if opening else None,
-            self[rf"(?<![\w-])({anywhere})"] if anywhere else None,
-            self[f"({after})"] if any(line.startswith(_SUBJECT) for line in lines) else None,
+            opening and f"{{lead}}({opening})",
+            anywhere and rf"(?<![\w-])({anywhere})",
+            f"({after})" if any(line.startswith(_SUBJECT) for line in lines) else "",
         )
 
     def is_conditional(self, marked: str) -> bool:
