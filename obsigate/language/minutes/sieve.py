@@ -6,9 +6,8 @@ Most patterns fail on most sentences, and `re` is slow to find that out.
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache, reduce
+from functools import cache
 from itertools import pairwise
-from operator import and_, or_
 
 from obsigate.language.minutes.grammar import Grammar
 
@@ -40,11 +39,17 @@ class Sieve(dict[str, bytes]):
 
     def _having(self, needs: Needs) -> int:
         """The same bytes as a number, on which `&` and `|` take every text at once."""
-        if not isinstance(needs, str):
-            return reduce(or_, (reduce(and_, map(self._having, parts), self._all) for parts in needs))
-        if needs not in self._known:
-            self._known[needs] = self._look_up(needs)
-        return self._known[needs]
+        if isinstance(needs, str):
+            if needs not in self._known:
+                self._known[needs] = self._look_up(needs)
+            return self._known[needs]
+        found = 0
+        for parts in needs:
+            left = self._all
+            for part in parts:
+                left = left and left & self._having(part)
+            found |= left
+        return found
 
     def _look_up(self, part: str) -> int:
         if part.startswith("{"):
