@@ -58,7 +58,7 @@ def antecedent(act: Act, floor: int = -1) -> Context | None:
     def unfitness(context: Context) -> int:
         said, grammar = context.sentence, context.sentence.grammar
         agrees = said.says("plural_noun") if is_plural else context.names_a_thing
-        is_aside = grammar.is_conditional(said.marked) or grammar["{lead}{it_again}"].match(said.marked)
+        is_aside = said.is_conditional or grammar["{lead}{it_again}"].match(said.marked)
         if said is sentence:
             goes_on = bool(grammar[r"\b{pronoun}\b"].search(said.marked, 0, act.start))
         else:

@@ -69,14 +69,16 @@ def find_cues(sentence: Sentence) -> list[Cue]:
 def _matches(sentence: Sentence) -> Iterator[tuple[str, re.Match[str], re.Match[str]]]:
     """Each cue, with the matches that open and close it."""
     grammar, marked, sieve, number = sentence.grammar, sentence.marked, sentence.sieve, sentence.number
-    subjects = list(grammar[r"(?<![\w-]){subject}"].finditer(marked))
+    subjects = None
     for name, (opening, anywhere, predicate) in _patterns(grammar, sentence.typed):
         if opening and sieve[opening][number] and (match := grammar[opening].match(marked)):
             yield name, match, match
         if anywhere and sieve[anywhere][number]:
             for match in grammar[anywhere].finditer(marked):
                 yield name, match, match
-        if predicate and subjects and sieve[predicate][number]:
+        if predicate and sieve[predicate][number]:
+            if subjects is None:
+                subjects = list(grammar[r"(?<![\w-]){subject}"].finditer(marked))
             for subject in subjects:
                 if match := grammar[predicate].match(marked, subject.end()):
                     yield name, subject, match

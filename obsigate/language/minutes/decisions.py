@@ -120,7 +120,7 @@ def _is_unopposed(poll: Sentence, reply: list[Sentence]) -> bool:
 
 def _substance(sentence: Sentence, end: int | None = None) -> frozenset[str]:
     """Its topic, less the words by which a meeting votes."""
-    patterns = (sentence.grammar[name] for name in (r"\b{procedure}", r"\b{decided}"))
+    patterns = map(sentence.pattern, (r"\b{procedure}", r"\b{decided}"))
     forms = (each for pattern in patterns for each in pattern.finditer(sentence.marked))
     return sentence.topic(0, end).difference(*(sentence.topic(*each.span()) for each in forms))
 
@@ -143,11 +143,7 @@ def _announced(
 def _is_open(sentence: Sentence) -> bool:
     """Or settled another day."""
     grammar, is_past = sentence.grammar, any(each.past and each.role != "other" for each in sentence.dates)
-    return (
-        is_past
-        or grammar.is_conditional(sentence.marked)
-        or bool(grammar["{undecided}"].search(sentence.marked))
-    )
+    return is_past or sentence.is_conditional or bool(grammar["{undecided}"].search(sentence.marked))
 
 
 def _worded(sentence: Sentence, start: int) -> Settled:
@@ -156,7 +152,9 @@ def _worded(sentence: Sentence, start: int) -> Settled:
     if lead and not sentence.typed and not re.search(r"\bnon? $", lead[0]):
         start = lead.end()
     cues = sorted(
-        cue.span() for name in (r"\b{decided}", r"\b{chosen}") for cue in grammar[name].finditer(marked)
+        cue.span()
+        for name in (r"\b{decided}", r"\b{chosen}")
+        for cue in sentence.pattern(name).finditer(marked)
     )
     topic = sentence.topic(start).difference(*(sentence.topic(*cue) for cue in cues))
     text = sentence.text[slice(*_without_announcement(sentence, start, cues))].strip(" .,:!?")
@@ -212,7 +210,7 @@ def _only_introduces(sentence: Sentence, start: int, opens: int, closes: int) ->
 def _leans(sentence: Sentence, sign: str) -> bool:
     """Whether it favours one course, in the usual words or in those of `sign`."""
     patterns = (f"{{{sign}}}", r"\b{chosen}", r"\b{leaning}")
-    return any(sentence.grammar[each].search(sentence.marked) for each in patterns)
+    return any(sentence.pattern(each).search(sentence.marked) for each in patterns)
 
 
 def _before(sentence: Sentence) -> list[Sentence]:

@@ -259,7 +259,7 @@ def _is_interrupted(entry: Entry, act: Act) -> bool:
 def _may_move(entry: Entry, act: Act) -> bool:
     """A lone date may be about anything that came up since, unless it is the owner's or a correction."""
     sentence = act.sentence
-    if sentence.grammar["{postponed}"].search(sentence.marked) or sentence.says("correction"):
+    if sentence.pattern("{postponed}").search(sentence.marked) or sentence.says("correction"):
         return True
     if entry.source is sentence:
         return entry.due is None

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from obsigate.language import sentences
 from obsigate.language.common_words import ENGLISH, FRENCH, Language, guess_language
@@ -128,7 +128,7 @@ def _pieces(turn: Turn, cutter: Grammar | None) -> Iterator[tuple[str, int, bool
     for number, whole in enumerate([text] if turn.form == "row" else sentences.split(text)):
         parts = [whole] if turn.form == "row" else _SEMICOLON.split(whole)
         parts = [clause for part in parts for clause in _clauses(part, cutter)] if cutter else parts
-        for rank, part in enumerate(piece for each in parts for piece in _bounded(each)):
+        for rank, part in enumerate(chain(*map(_bounded, parts))):
             position = text.find(part, position)
             if quote := " ".join(part.split()):
                 yield quote, turn.line + turn.text.count("\n", 0, position), number == 0 or rank > 0

@@ -15,7 +15,7 @@ def revise(sentence: Sentence, heard: Heard, subject: Subject) -> None:
             each.kept = False
     if len(earlier) > 1 and not subject.named:
         earlier = [each for each in earlier if each.owner == sentence.speaker][-1:]
-    if len(earlier) != 1 or sentence.is_question or sentence.grammar.is_conditional(sentence.marked):
+    if len(earlier) != 1 or sentence.is_question or sentence.is_conditional:
         return
     entry, is_named = earlier[0], bool(subject.named)
     if sentence.number < entry.last.number or any(each.kept or each not in new for each in heard):
@@ -77,7 +77,7 @@ def _revise_date(entry: Entry, sentence: Sentence) -> None:
 
 def final_owner(sentence: Sentence, owner: str | None) -> str | None:
     """One sentence may tell a whole hand-over: "first given to Sam, but Ann does it in the end"."""
-    turn = sentence.grammar[r"\b({in_the_end})\b"].search(sentence.marked) if owner else None
+    turn = sentence.pattern(r"\b{in_the_end}\b").search(sentence.marked) if owner else None
     start = max(sentence.marked.rfind(stop, 0, turn.start()) for stop in ",;") + 1 if turn else 0
     names = [(name.start(), sentence.person_in(*name.span())) for name in re.finditer("P+", sentence.marked)]
     before, after = ({who for at, who in names if (at >= start) == late} for late in (False, True))

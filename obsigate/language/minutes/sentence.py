@@ -79,6 +79,7 @@ class Sentence:
     answers: "Sentence | None" = field(default=None, repr=False)
     """The last sentence of the turn before."""
     sieve: Sieve = field(init=False, repr=False)
+    _said: dict[str, bool] = field(default_factory=dict, repr=False)
 
     @lazy
     def text(self) -> str:
@@ -117,14 +118,24 @@ class Sentence:
             return True
         return self.text.endswith("?") or self.flat.startswith("est-ce qu")
 
+    @lazy
+    def is_conditional(self) -> bool:
+        return bool(self.sieve["{condition}"][self.number]) and self.grammar.is_conditional(self.marked)
+
     def pattern(self, source: str) -> re.Pattern[str]:
         """For `marked` or a part of it only: the grammar's pattern, or one that fails sooner."""
         return self.grammar[source] if self.sieve[source][self.number] else _NEVER
 
     def says(self, *patterns: str) -> bool:
         """Whether one of these patterns of the grammar is there, in whole words."""
-        for source in map(_in_whole_words, patterns):
-            if self.sieve[source][self.number] and self.grammar[source].search(self.marked):
+        said = self._said
+        for name in patterns:
+            if name not in said:
+                source = _in_whole_words(name)
+                said[name] = bool(
+                    self.sieve[source][self.number] and self.grammar[source].search(self.marked)
+                )
+            if said[name]:
                 return True
         return False
 

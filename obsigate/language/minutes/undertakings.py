@@ -15,9 +15,9 @@ def undertaking(sentence: Sentence) -> Act | None:
         return None
     if not (sentence.typed or sentence.says("wanting", "delivering")):
         return None
-    grammar, marked = sentence.grammar, sentence.marked
+    marked = sentence.marked
     due = deadline(sentence, 0, len(marked))
-    if due not in sentence.coming_dates or sentence.is_question or grammar.is_conditional(marked):
+    if due not in sentence.coming_dates or sentence.is_question or sentence.is_conditional:
         return None
     if sentence.says("away", "doubt", "decided", "not_then", "housekeeping"):
         return None
