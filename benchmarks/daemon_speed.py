@@ -4,6 +4,7 @@ import re
 import sqlite3
 import statistics
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -28,6 +29,10 @@ class Daemon:
         self.recent_days = cycle(days[-10:])
 
     def cpu(self) -> float:
+        if (
+            sys.platform == "linux"
+        ):  # There `cpu_times` counts in steps of 10 ms: read the process's own clock.
+            return time.clock_gettime(~self.process.pid << 3 | 2)
         return sum(self.process.cpu_times()[:2])
 
     def megabytes(self) -> float:
