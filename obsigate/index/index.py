@@ -126,6 +126,15 @@ class Index(Cache):
         query = "SELECT key FROM notes CROSS JOIN mentions USING (file) WHERE notes.day BETWEEN ? AND ?"
         return set(self._column(query, since.isoformat(), until.isoformat()))
 
+    def revision_for(self, keys: Iterable[str]) -> Row:
+        """Moves with any change, but for one in a daily note that says nothing new of these names."""
+        query = f"""SELECT identity, listing,
+            (SELECT max(generation) FROM touched_keys WHERE key IN {_LISTED}),
+            (SELECT generation FROM files LEFT JOIN notes ON file = id WHERE kind IS NOT 'daily'
+                ORDER BY generation DESC LIMIT 1)
+            FROM state"""
+        return self._rows(query, json.dumps(list(keys)))[0]
+
     def holding(self, block_name: str) -> list[str]:
         query = "SELECT path FROM blocks JOIN files ON id = file WHERE blocks.name = ? ORDER BY path"
         return self._column(query, block_name)

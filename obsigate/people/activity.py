@@ -23,7 +23,7 @@ def of(ws: Workspace, person: Person) -> Activity:
 
 def interactions(ws: Workspace, person: Person, count: int, until: date | None = None) -> list[Mention]:
     """The newest notes that tell of something with this person, one sentence of each."""
-    sure, shared = _keys(ws, person)
+    sure, shared = keys_of(ws, person)
     notes: dict[str, Mention] = {}
     for limit in _MENTIONS_READ:
         found = ws.index.mentions(sure, until or ws.today, limit * count)
@@ -43,7 +43,7 @@ def interactions(ws: Workspace, person: Person, count: int, until: date | None =
 
 def open_tasks(ws: Workspace, person: Person) -> list[IndexedTask]:
     """The user's own open tasks that name this person, due soonest first."""
-    sure, shared = _keys(ws, person)
+    sure, shared = keys_of(ws, person)
     tasks = set(ws.index.tasks(open=True, keys=sure)) if sure else set()
     if shared and person.path:
         tasks |= set(ws.index.tasks(open=True, linked=person.path))
@@ -92,7 +92,7 @@ def as_row(task: IndexedTask) -> dict[str, object]:
     return {"path": task.path, "text": task.description, "due": task.due and task.due.isoformat()}
 
 
-def _keys(ws: Workspace, person: Person) -> tuple[list[str], list[str]]:
+def keys_of(ws: Workspace, person: Person) -> tuple[list[str], list[str]]:
     """The names that can only mean this person, and the one that does when it is a link."""
     own = ws.cached("own names", directory.revision(ws), lambda: lru_cache(500)(partial(_own_names, ws)))
     mine = set(map(name_key, directory.my_names(ws)))

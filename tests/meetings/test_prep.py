@@ -164,3 +164,21 @@ def test_attendees_may_be_listed_by_their_addresses(atlas):
     atlas.sync()
     prep = atlas.read(PREP)
     assert "- [[Marie Lefèvre]]" in prep and prep.count("personne inconnue") == 1 and "@" not in prep
+
+
+@pytest.mark.parametrize(
+    ("path", "added", "shown"),
+    [
+        ("Journal/2026-10-08.md", "Marie a signé le bon de commande.", "signé le bon"),
+        ("Journal/2026-10-09.md", "Acme ouvre un bureau à Lille.", "un bureau à Lille"),
+        ("Journal/2026-10-08.md", "- [ ] Chiffrer [[Atlas]]", "Chiffrer"),
+        ("Réunions/2026-10-06 Point Atlas.md", "## Ordre du jour\n- Recrutement", "Recrutement"),
+    ],
+)
+def test_a_daemon_keeps_it_current(atlas, path, added, shown):
+    atlas.write("Journal/2026-10-09.md", "Pluie.\n")
+    with atlas.engine() as engine:
+        engine.run_pass("daemon")
+        atlas.append(path, f"\n{added}\n")
+        engine.run_pass("daemon", [path])
+    assert shown in atlas.read(PREP)

@@ -7,6 +7,7 @@ from obsigate.index import Mention
 from obsigate.index.signs import plain
 from obsigate.language.names import is_plan, name_key
 from obsigate.meetings.meeting import Meeting, of_note
+from obsigate.people import activity
 from obsigate.people.directory import as_name
 from obsigate.workspace import Workspace
 
@@ -21,12 +22,10 @@ def earlier_meetings(ws: Workspace, meeting: Meeting) -> list[Meeting]:
     last = min(ws.today, (meeting.day or ws.today) - timedelta(days=1))
     recent = ws.index.notes("meeting", last - SERIES_WITHIN, last)
     series = {note.path: note.day for note in recent if _series(note.name) == _series(meeting.title) != ""}
-    names = [
-        name for person in meeting.people for name in (person.name, person.name.split()[0], *person.aliases)
-    ]
-    keys = {name_key(name) for name in (*names, as_name(f"[[{meeting.project}]]") if meeting.project else "")}
     mentioned = {
-        each.path: each.day for key in keys - {""} for each in ws.index.mentions([key], last, _MENTIONS_READ)
+        each.path: each.day
+        for key in _keys(meeting)
+        for each in ws.index.mentions([key], last, _MENTIONS_READ)
     }
     found, read = [], 0
     for path, _ in sorted((mentioned | series).items(), key=lambda each: (each[1], each[0]), reverse=True):
@@ -42,6 +41,20 @@ def earlier_meetings(ws: Workspace, meeting: Meeting) -> list[Meeting]:
         if len(found) == MOST_MEETINGS or read == _CANDIDATES_READ:
             break
     return found
+
+
+def revision(ws: Workspace, meeting: Meeting) -> object:
+    """Moves when the notes may tell this meeting's past differently. Most edits do not concern it."""
+    own = (key for person in meeting.people for keys in activity.keys_of(ws, person) for key in keys)
+    return ws.index.revision_for({*_keys(meeting), *own, *map(name_key, organisations(meeting))})
+
+
+def _keys(meeting: Meeting) -> set[str]:
+    names = [
+        name for person in meeting.people for name in (person.name, person.name.split()[0], *person.aliases)
+    ]
+    project = as_name(f"[[{meeting.project}]]") if meeting.project else ""
+    return set(map(name_key, (*names, project))) - {""}
 
 
 def _series(title: str) -> str:

@@ -25,10 +25,9 @@ _LINK = re.compile(r"\[\[[^\[\]]*\]\]")
 
 def prep_block(ws: Workspace, meeting: Meeting, path: str) -> Block:
     page = _PrepPage(ws, meeting, path)
-    stamp = (meeting, ws.today, ws.index.cursor, people.revision(ws))
-    earlier, participants, organisations, documents, topics = ws.cached(
-        f"prep {path}", stamp, page.from_notes
-    )
+    stamp = (meeting, ws.today, history.revision(ws, meeting), people.revision(ws))
+    earlier, participants, organisations, documents = ws.cached(f"prep {path}", stamp, page.from_notes)
+    topics = ws.cached(f"topics {path}", (stamp, ws.index.cursor), lambda: page.topics(earlier))
     owed = list(page.owed())
     sections = {
         "participants": participants,
@@ -57,16 +56,10 @@ class _PrepPage:
     def link(self, path: str) -> str:
         return self.ws.link(path, self.path)
 
-    def from_notes(self) -> tuple[list[Meeting], list[str], list[str], list[str], list[str]]:
+    def from_notes(self) -> tuple[list[Meeting], list[str], list[str], list[str]]:
         earlier = history.earlier_meetings(self.ws, self.meeting)
         participants = [line for each in self.meeting.participants for line in self._participant(each)]
-        return (
-            earlier,
-            participants,
-            list(self._organisations()),
-            self._documents(earlier),
-            self._topics(earlier),
-        )
+        return earlier, participants, list(self._organisations()), self._documents(earlier)
 
     def title(self) -> str:
         meeting = self.meeting
@@ -146,7 +139,7 @@ class _PrepPage:
             for decision in recorded_decisions(self.ws, path)[:MOST_LINES]:
                 yield f"    - {self.ws.t('meetings.cards.decision', text=inert(decision.text))} ({link})"
 
-    def _topics(self, earlier: list[Meeting]) -> list[str]:
+    def topics(self, earlier: list[Meeting]) -> list[str]:
         topics: dict[str, str] = {}
         for other in earlier:
             for topic in other.agenda:
