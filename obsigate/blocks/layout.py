@@ -1,9 +1,10 @@
 """The next text of a block: our lines afresh, and every line of the user's where it was."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import chain
 
 from obsigate.blocks.lines import Line, as_shown, fingerprints, read_line, without_links
 from obsigate.blocks.markers import DiskBlock
@@ -13,7 +14,7 @@ from obsigate.vault.escape import guarded
 INDENT = "    "
 _TOP = ""
 
-Unit = tuple[str | None, list[Line]]  # an anchor, and our lines that a user's line may follow
+Unit = Sequence[Line]  # an item with its children, a line of prose, or nothing for an empty line
 
 _guarded = lru_cache(maxsize=2048)(guarded)
 
@@ -44,16 +45,20 @@ def lay_out(block: Block, items: Sequence[Item], disk: DiskBlock, past: Past) ->
     revision = _revision(items, units, disk)
     left_out = [item for item in block.items if item.id not in revision.items]
     everything = _revision_of(replace(block, items=[*items, *left_out]), disk) if left_out else revision
-    theirs: dict[str, list[str]] = {}
+    top: Sequence[str] = ()
+    below: dict[int, list[str]] = {}
     if not _is_as_written(disk, past.base):
-        theirs = _users_lines(disk, {anchor for anchor, _ in units}, past, everything)
+        ranks = dict(_anchors(units))
+        theirs = _users_lines(disk, ranks, past, everything)
+        top, below = theirs.pop(_TOP, ()), {ranks[anchor]: run for anchor, run in theirs.items()}
 
-    lines = list(theirs.get(_TOP, ()))
-    for anchor, ours in units:
-        if anchor:
-            lines += [line.raw for line in ours]
-            lines += theirs.get(anchor, ())
-        elif not lines or lines[-1].strip():
+    lines = list(top)
+    for rank, ours in enumerate(units):
+        for line in ours:
+            lines.append(line.raw)
+        if rank in below:
+            lines += below[rank]
+        elif not ours and (not lines or lines[-1].strip()):
             lines.append("")
     return Layout(lines, revision)
 
@@ -72,25 +77,25 @@ def _in_progress(item: Item, mark: str | None) -> Item:
 
 
 def _units(block: Block, items: Sequence[Item]) -> list[Unit]:
-    """An empty line has no anchor."""
-    occurrences: dict[str, int] = defaultdict(int)
+    return [(), *map(_prose, block.intro), (), *map(_unit, items), (), *map(_prose, block.outro), ()]
 
-    def prose(text: str) -> Unit:
-        if not text or not (line := _prose_line(text)).raw.strip():
-            return None, []
-        count = occurrences[line.fingerprint] = occurrences[line.fingerprint] + 1
-        return f"{line.fingerprint}:{count}", [line]
 
-    def unit(item: Item) -> Unit:
-        below = [*map(_guarded, item.children), *map(_head, item.options)]
-        return item.id, [read_line(_head(item)), *(read_line(INDENT + text) for text in below)]
-
-    return [*map(prose, ["", *block.intro, ""]), *map(unit, items), *map(prose, ["", *block.outro, ""])]
+def _unit(item: Item) -> Unit:
+    below = [*map(_guarded, item.children), *map(_head, item.options)]
+    return [read_line(_head(item)), *(read_line(INDENT + text) for text in below)]
 
 
 @lru_cache(maxsize=8192)
-def _prose_line(text: str) -> Line:
-    return read_line(guarded(text))
+def _prose(text: str) -> Unit:
+    return (line,) if (line := read_line(guarded(text))).raw.strip() else ()
+
+
+def _anchors(units: Sequence[Unit]) -> Iterator[tuple[str, int]]:
+    """The name of each unit that a user's line may follow, with its rank."""
+    occurrences = Counter[str]()
+    for rank, head in ((rank, unit[0]) for rank, unit in enumerate(units) if unit):
+        occurrences[head.fingerprint] += not head.id
+        yield head.id or f"{head.fingerprint}:{occurrences[head.fingerprint]}", rank
 
 
 def _head(item: Item) -> str:
@@ -99,8 +104,8 @@ def _head(item: Item) -> str:
 
 
 def _revision(items: Sequence[Item], units: list[Unit], disk: DiskBlock) -> Revision:
-    lines = [line for _, ours in units for line in ours]
-    heads = {line.id: line for line in lines}
+    lines = list(chain.from_iterable(units))
+    heads = {line.id: line for line in lines if line.id}
     shown = {item.id: as_shown(item, heads[item.id]) for item in with_options(items)}
     elsewhere = [id for id in disk.ids_elsewhere if id in shown]
     return Revision(shown, [line.fingerprint for line in lines if not line.id], elsewhere)
@@ -111,7 +116,7 @@ def _revision_of(block: Block, disk: DiskBlock) -> Revision:
 
 
 def _users_lines(
-    disk: DiskBlock, anchors: Collection[str | None], past: Past, wanted: Revision
+    disk: DiskBlock, anchors: Collection[str], past: Past, wanted: Revision
 ) -> dict[str, list[str]]:
     """The user's lines, under the last line of ours above them that is still to be shown."""
     our_prose = _our_prose(disk.lines, past, wanted)

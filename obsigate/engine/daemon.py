@@ -5,8 +5,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Collection
-from contextlib import AbstractContextManager, ExitStack, nullcontext
-from importlib import import_module
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from queue import SimpleQueue
 
 from obsigate.config.setup import Setup
@@ -59,8 +58,7 @@ class Daemon:
                 for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
                     if hasattr(signal, name):
                         signal.signal(getattr(signal, name), lambda *_: self.stop())
-            preload(self._engine.ws)
-            import_module("cryptography.fernet")  # or the first tick would wait for it
+            self._warm_up()
             log.info("Watching %s", self._setup.settings.vault)
             while not self._stopping:
                 self._turn()
@@ -71,6 +69,12 @@ class Daemon:
     def stop(self) -> None:
         """The pass under way ends first. Slow work is dropped, and asked for again at the next start."""
         self._stopping = True
+
+    def _warm_up(self) -> None:
+        """Or the first tick would wait for the grammars and the keychain. A pass reports what fails here."""
+        preload(self._engine.ws)
+        with suppress(Problem), self._engine.locked():
+            self._engine.ws.store.cipher.seal(b"")
 
     def _turn(self) -> None:
         self._wake.clear()

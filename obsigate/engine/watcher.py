@@ -56,10 +56,10 @@ class Watcher(events.FileSystemEventHandler):
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         for file in filter(None, (event.src_path, event.dest_path)):
             # By depth: macOS spells the root as the disk does, whatever its case and accents in the settings.
-            path = Path(*Path(os.fsdecode(file)).parts[len(self._root.parts) :])
-            if path.suffix == ".icloud" or not any(part.startswith(".") for part in path.parts):
+            path = "/".join(Path(os.fsdecode(file)).parts[len(self._root.parts) :])
+            if path.endswith(".icloud") or "/." not in f"/{path}":
                 with self._lock:
-                    self._hints.add(path.as_posix())
+                    self._hints.add(path or ".")
                     self._last_event = time.monotonic()
                 self._wake.set()
 

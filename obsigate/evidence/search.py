@@ -42,11 +42,8 @@ def search(ws: Workspace) -> None:
     if fresh:
         _compare(ws, _open_items(ws, 0, [term for each in fresh for term in each.terms]), fresh)
     if seen and (items := _open_items(ws, seen)):
-        _compare(
-            ws,
-            items,
-            signals.where(recent, ws.at(min(item.since for item in items)), last - 5 * MOST_WITNESSES),
-        )
+        since = ws.at(min(item.since for item in items))
+        _compare(ws, items, _near(ws, items, recent, since, last - 5 * MOST_WITNESSES))
 
 
 def from_mail(
@@ -79,6 +76,14 @@ def _open_items(ws: Workspace, after: int, terms: list[str] | None = None) -> li
     ids = {each.ref for each in found if each.kind == "commitment"}
     owed = [each for each in commitments.still_open(ws) if each.id in ids or not after]
     return [*(OpenItem(each.text, each.made_on, commitment=each) for each in owed), *items]
+
+
+def _near(ws: Workspace, items: list[OpenItem], condition: str, *values: object) -> list[Signal]:
+    """Of these signals, only those that hold a clue to an item are worth reading whole."""
+    clues = {stem(clue) for item in items for clue in _matter(ws, item).clues}
+    rows = ws.store.execute(f"SELECT number, text FROM signals WHERE {condition}", *values)
+    numbers = [number for number, text in rows if not clues.isdisjoint(_stems(text))]
+    return ws.store[Signal].where("number IN (SELECT value FROM json_each(?)) ORDER BY number DESC", numbers)
 
 
 def _compare(ws: Workspace, items: list[OpenItem], witnesses: list[Signal]) -> None:

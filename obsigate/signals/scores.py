@@ -1,8 +1,9 @@
 """A score from 0 to 10, worked out from a signal and its neighbours alone, with a reason for each part."""
 
 from collections.abc import Iterable, Iterator
-from datetime import MAXYEAR, MINYEAR, date, datetime, timedelta
-from typing import NamedTuple
+from datetime import MAXYEAR, MINYEAR, date, datetime, timedelta, tzinfo
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from obsigate.signals.links import strength
 from obsigate.signals.signal import AMBIENT, PURCHASES, Signal
@@ -40,10 +41,10 @@ def rescore(ws: Workspace, ids: Iterable[str]) -> None:
         turns = (
             [] if signal.resolved else [day for day in _turning_days(ws, signal, around) if day > ws.today]
         )
-        ws.store.execute(
-            "UPDATE signals SET score = ?, reasons = ?, review_on = ? WHERE id = ?",
-            *(round(min(points, 10), 1), reasons, min(turns, default=None), signal.id),
-        )
+        scored = (round(min(points, 10), 1), [list(each) for each in reasons], min(turns, default=None))
+        if scored != (signal.score, signal.reasons, signal.review_on):
+            query = "UPDATE signals SET score = ?, reasons = ?, review_on = ? WHERE id = ?"
+            ws.store.execute(query, *scored, signal.id)
 
 
 def reasons(ws: Workspace, signal: Signal) -> list[str]:
@@ -163,13 +164,11 @@ def _neighbours(ws: Workspace, signal: Signal) -> list[Neighbour]:
         ORDER BY at, text""",
         *(signal.id, GIST, ws.today - timedelta(days=_FADES_IN), ws.at(ws.today - _ON_THE_MIND)),
     )
-    return [
-        Neighbour._make(
-            (
-                *row,
-                ws.day_of(datetime.fromisoformat(at)),
-                *(each and date.fromisoformat(each) for each in (day, last)),
-            )
-        )
-        for *row, at, day, last in rows
-    ]
+    return [_neighbour(ws.clock.zone, row) for row in rows]
+
+
+@lru_cache(maxsize=512)  # Neighbours have most of their own neighbours in common.
+def _neighbour(zone: tzinfo, row: tuple[Any, ...]) -> Neighbour:
+    *words, at, day, last_day = row
+    seen = datetime.fromisoformat(at).astimezone(zone).date()
+    return Neighbour._make((*words, seen, *(each and date.fromisoformat(each) for each in (day, last_day))))

@@ -31,6 +31,7 @@ class Store:
         self.folder = folder
         self.file = folder / FILE_NAME
         self._tables: dict[type, Table[Any]] = {}
+        self._recalled: dict[tuple[str, int], str] = {}
         if not self.file.exists():
             self.file.touch(0o600)
         close_to_others(folder, self.file, folder / "key")  # SQLite's side files take the mode of the store.
@@ -59,22 +60,33 @@ class Store:
     @contextmanager
     def transaction(self, *, commit: bool = True) -> Iterator[None]:
         """All or nothing. Transactions nest: only the outermost one reaches the disk."""
-        self.execute("SAVEPOINT step")
+        run = self.connection.execute
+        run("SAVEPOINT step")
         try:
             yield
             if not commit:
-                self.execute("ROLLBACK TO step")
-            self.execute("RELEASE step")
+                run("ROLLBACK TO step")
+            run("RELEASE step")
         except BaseException:
             if self.connection.in_transaction:  # A full disk has already rolled everything back.
-                self.execute("ROLLBACK TO step")
-                self.execute("RELEASE step")
+                run("ROLLBACK TO step")
+                run("RELEASE step")
             raise
+        finally:
+            self._recalled.clear()
 
     def recall(self, name: str, default: Any = None) -> Any:
         """A small JSON value kept by name: a cursor, a timer, a flag."""
-        row = self.execute("SELECT value FROM bookmarks WHERE name = ?", name).fetchone()
-        return from_json(row[0]) if row else default
+        # Every line of a page asks for some. In a transaction, only a write of ours can change the answer.
+        asked = (name, self.connection.total_changes)
+        if (value := self._recalled.get(asked)) is None:
+            row = self.connection.execute("SELECT value FROM bookmarks WHERE name = ?", (name,)).fetchone()
+            if row is None:
+                return default
+            value = row[0]
+            if self.connection.in_transaction:
+                self._recalled[asked] = value
+        return from_json(value)
 
     def remember(self, name: str, value: object) -> None:
         if self.recall(name) != value:

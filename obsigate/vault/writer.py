@@ -86,7 +86,7 @@ def _prepare(temporary: Path, content: bytes, like: Path) -> None:
     temporary.parent.mkdir(parents=True, exist_ok=True)
     temporary.unlink(missing_ok=True)
     with temporary.open("xb") as stream:
-        if like.exists():
+        if like.exists() and like.stat().st_mode != os.fstat(stream.fileno()).st_mode:
             shutil.copymode(like, temporary)
         stream.write(content)
         stream.flush()

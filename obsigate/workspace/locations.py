@@ -31,8 +31,10 @@ class PageRecord:
 def locate(ws: "Workspace", block: str, name: str | None = None) -> str:
     """The recorded path while the page is there; else the note that holds its marker; else a free name."""
     record = ws.store[PageRecord].get(block)
+    if record and ws.vault.file(record.path).exists():
+        return record.path
     holders = [path for path in ws.index.holding(block) if not (record and path in record.copies)]
-    if record and (record.path in holders or ws.vault.file(record.path).exists()):
+    if record and record.path in holders:
         return record.path
     usual = "/".join(filter(None, (ws.settings.folder, name or ws.t(f"pages.names.{block}"))))
     originals = [path for path in holders if not is_conflict_copy(path)]

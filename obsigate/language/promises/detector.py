@@ -21,16 +21,18 @@ from obsigate.language.promises.tokens import Word, has
 from obsigate.language.promises.verb_group import Mood
 
 LONGEST_SENTENCE = 1000
-_CONTEXT = 600
+_CONTEXT, _SENTENCES_OF_CONTEXT = 600, 4
 _QUOTED_OR_TICKED = re.compile(r"\s*+(?:>|(?:[-*+]|\d+[.)])\s++\[[xX-]\])")
 _MARKER = re.compile(r"\A(?:(?:[-*+•]|#{1,6}|\d{1,2}[.)])\s+)?(?:\[.\]\s+)?")
 
 
 def find_promises(text: str, today: date, cast: Cast) -> list[Promise]:
     """The promises between the user and somebody else in a text written on `today`, in order."""
-    reading = _Reading(text, today, cast).of(text)
+    said = list(prose_sentences(text))
+    reading = _Reading(text, today, cast).of(said)
     if cast.before and reading.scene.looked_back:
-        reading = _Reading(text, today, cast).of(cast.before[-_CONTEXT:]).of(text)
+        context = list(prose_sentences(cast.before[-_CONTEXT:]))[-_SENTENCES_OF_CONTEXT:]
+        reading = _Reading(text, today, cast).of(context).of(said)
     return list(dict.fromkeys(reading.ledger.promises))
 
 
@@ -51,9 +53,9 @@ class _Reading:
         self._thing = ""  # what "it" stands for
         self._latent: Debt | None = None
 
-    def of(self, text: str) -> Self:
+    def of(self, said: list[str]) -> Self:
         self.ledger = Ledger()
-        for sentence in prose_sentences(text):
+        for sentence in said:
             self._add(sentence)
         return self
 
