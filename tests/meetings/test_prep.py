@@ -169,7 +169,7 @@ def test_attendees_may_be_listed_by_their_addresses(atlas):
 @pytest.mark.parametrize(
     ("path", "added", "shown"),
     [
-        ("Journal/2026-10-08.md", "Marie a signé le bon de commande.", "signé le bon"),
+        ("Journal/2026-10-09.md", "Marie a signé le bon de commande.", "signé le bon"),
         ("Journal/2026-10-09.md", "Acme ouvre un bureau à Lille.", "un bureau à Lille"),
         ("Journal/2026-10-08.md", "- [ ] Chiffrer [[Atlas]]", "Chiffrer"),
         ("Réunions/2026-10-06 Point Atlas.md", "## Ordre du jour\n- Recrutement", "Recrutement"),
