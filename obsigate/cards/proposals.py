@@ -71,8 +71,8 @@ def _know(new: Card) -> Card:
 
 def _twin(ws: Workspace, new: Card) -> Card | None:
     day = new.origin_day or ws.today
-    recent = ws.store[Card].where(
-        """key = '' AND (origin_ref = ? AND json_extract(gist, '$.quote') = ?
+    recent = ws.store[Card].where(  # `+` keeps SQLite on the indexes of the gist.
+        """+key = '' AND (+origin_ref = ? AND json_extract(gist, '$.quote') = ?
             OR json_extract(gist, '$.who') = ? AND json_extract(gist, '$.kind') = ?
             AND (instr(gist, ?) OR instr(?, json_extract(gist, '$.verb')))
             AND (origin_day BETWEEN ? AND ? OR origin_day IS NULL AND (created_at > ? OR status = 'rejected'))

@@ -31,6 +31,10 @@ CREATE INDEX cards_by_day ON cards (origin_day);
 CREATE INDEX cards_by_reason ON cards (reason, decided_at);
 CREATE INDEX cards_by_person ON cards (person_id);
 CREATE INDEX cards_by_detector ON cards (detector, status);
+CREATE INDEX cards_by_quote ON cards (json_extract(gist, '$.quote'));
+CREATE INDEX cards_by_gist ON cards (
+    json_extract(gist, '$.who'), json_extract(gist, '$.kind'), json_extract(gist, '$.verb')
+);
 
 CREATE TABLE card_options (
     id TEXT PRIMARY KEY,
