@@ -4,7 +4,6 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
-from functools import partial
 from typing import TYPE_CHECKING
 
 from obsigate import cards
@@ -16,13 +15,12 @@ from obsigate.meetings import schedule
 from obsigate.meetings.minutes import procedure, proposals, record
 from obsigate.meetings.minutes.record import Content, WriteUp
 from obsigate.vault.names import is_note
-from obsigate.workspace import Job, Workspace
+from obsigate.workspace import Workspace
 
 if TYPE_CHECKING:
-    from obsigate.language.minutes import Action, Decision, Excerpt, Turn
+    from obsigate.language.minutes import Action, Decision, Excerpt
 
 QUIET_SECONDS = 300
-_LONG = 600  # turns
 _WAITING = "minutes:waiting"
 
 
@@ -97,15 +95,10 @@ def _offer(ws: Workspace, note: IndexedNote) -> None:
         data, key = {"again": bool(written.material)}, f"minutes:{written.id}:{written.material}"
         text, origin = ws.t(_key(data), meeting=note.name), Origin("meeting", note.path, day=note.day)
         cards.propose(ws, cards.draft("minutes", text, origin, key=key, data=data))
-        if ws.occasion == "daemon" and len(material.turns) > _LONG:
-            _warm_up(ws, material.turns[: _LONG // 2])
+        if ws.occasion == "daemon" and _open_offers(ws, note.path):
+            from obsigate.meetings.minutes.extraction import read_ahead
 
-
-def _warm_up(ws: Workspace, turns: Sequence["Turn"]) -> None:
-    """A fifth of a first write-up goes into compiling the grammar, which need not wait for the tick."""
-    from obsigate.language.minutes import Roster, extract
-
-    ws.start(Job("minutes:grammar", partial(extract, turns, Roster(), ws.today), lambda *_: None))
+            read_ahead(ws, meeting, material)
 
 
 def write_up(ws: Workspace, path: str) -> Content:

@@ -1,6 +1,7 @@
 """The note in which the user says what minutes should hold: one heading for each section, in order."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 from obsigate.errors import Problem
@@ -25,13 +26,12 @@ class Procedure:
 
 def load(ws: Workspace) -> Procedure:
     """It is created at the first write-up, and again if it is deleted."""
-    default, name = ws.t("meetings.procedure.text"), ws.t("meetings.procedure.name")
-    path = ws.store.recall("minutes:procedure")
+    name, path = ws.t("meetings.procedure.name"), ws.store.recall("minutes:procedure")
     if not (path and ws.index.note(path)):
         path = free_path(ws, "/".join(filter(None, (ws.settings.folder, name))), may_exist=True)
         ws.store.remember("minutes:procedure", path)
     if ws.index.note(path) is None:
-        edits.create(ws, path, default)
+        edits.create(ws, path, ws.t("meetings.procedure.text"))
     else:
         try:
             if (procedure := _read(ws.vault.note(path))).sections:
@@ -39,7 +39,19 @@ def load(ws: Workspace) -> Procedure:
             ws.warnings.notice(Problem("meetings.empty_procedure", path=path))
         except Problem as problem:
             ws.warnings.notice(problem)
-    return _read(Note(path, default, ws.vault.settings))
+    return _default(ws)
+
+
+def current(ws: Workspace) -> Procedure:
+    """The same, with nothing created or reported."""
+    with suppress(Problem):
+        if path := ws.store.recall("minutes:procedure"):
+            return _read(ws.vault.note(path))
+    return _default(ws)
+
+
+def _default(ws: Workspace) -> Procedure:
+    return _read(Note("", ws.t("meetings.procedure.text"), ws.vault.settings))
 
 
 def follow(ws: Workspace) -> None:

@@ -6,10 +6,11 @@ from datetime import date
 
 from obsigate import people, runs
 from obsigate.language.dates import DateMention
-from obsigate.language.minutes import Action, Decision, Excerpt, extract
+from obsigate.language.minutes import Action, Decision, Excerpt
 from obsigate.language.text import words
 from obsigate.meetings import schedule
 from obsigate.meetings.minutes import message, procedure, proposals, record, together
+from obsigate.meetings.minutes.extraction import extracted
 from obsigate.meetings.minutes.material import Material, gather
 from obsigate.meetings.minutes.record import Content, Point
 from obsigate.meetings.parts import WrittenUp
@@ -22,15 +23,7 @@ def write_up(ws: Workspace, path: str) -> Content:
     material, steps = gather(ws, meeting, path), procedure.load(ws)
     for problem in material.problems:
         ws.warnings.notice(problem)
-    themes = [title for role, title in steps.sections if role == procedure.THEME]
-    found = extract(
-        material.turns,
-        material.roster,
-        meeting.day or _last_saved(ws, path),
-        ws.settings.language,
-        summary_length=steps.summary_length,
-        themes=themes,
-    )
+    found = extracted(ws, meeting, material, steps)
     frozen = [each for each in found.actions if _is_frozen(ws, each.owner or each.doubted_owner)]
     hidden = {each.source for each in frozen}
     summary = [each for each in found.summary if each not in hidden and not _is_frozen(ws, each.speaker)]
@@ -87,11 +80,6 @@ def improve(
     proposals.propose_all(ws, meeting, content)
     together.offer(ws, path)
     message.offer(ws, meeting, content)
-
-
-def _last_saved(ws: Workspace, path: str) -> date:
-    note = ws.index.note(path)
-    return ws.saved_on(note) if note else ws.today
 
 
 def _is_frozen(ws: Workspace, name: str | None) -> bool:
