@@ -1,5 +1,6 @@
 """What a running daemon spends: on an edit, a tick, a burst of changes, and on nothing."""
 
+import random
 import re
 import sqlite3
 import statistics
@@ -23,6 +24,7 @@ class Daemon:
         self.vault = vault
         self.state = state
         self.marks = 0
+        self.chance = random.Random(0)
         self.notes = sorted(vault.glob("[JMNP]*/**/*.md"))
         self.people = sorted(file.stem for file in vault.glob("People/*.md"))
         *_, self.today = days = sorted(vault.glob("Journal/*.md"))
@@ -87,12 +89,12 @@ class Daemon:
         return 100 * (self.cpu() - before) / seconds
 
     def growth(self, edits: int) -> float:
-        """Megabytes gained over that many saves, made fifty at a time."""
+        """Megabytes gained over that many saves, made fifty at a time in notes of every kind."""
         before = self.megabytes()
-        for start in range(0, edits, 50):
-            files = [self.notes[number * 7 % len(self.notes)] for number in range(start, start + 50)]
+        for _ in range(edits // 50):
+            files = self.chance.sample(self.notes, 50)
             word = self._append(files)
-            self._wait(lambda word=word, files=files: self._holding(word) == len(set(files)), calm=0)
+            self._wait(lambda word=word, files=files: self._holding(word) == len(files), calm=0)
         return self.megabytes() - before
 
     def _append(self, files: list[Path], sentence: str = "") -> str:

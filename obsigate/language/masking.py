@@ -136,7 +136,7 @@ def _mask(text: str) -> str:
 
 
 # The same lines come back in each pass.
-_mask_line = lru_cache(maxsize=8192)(_mask)
+_mask_line = lru_cache(maxsize=4096)(_mask)
 
 
 def mask_strictly(text: str) -> str:
