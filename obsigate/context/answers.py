@@ -16,7 +16,9 @@ End each sentence with the numbers of the sources that support it, such as [1] o
 If the sources do not hold the answer, say so."""
 LONGEST_ANSWER = 4000
 _CITATION = re.compile(r" ?(?<!\[)\[(\d{1,9}(?: ?[,;] ?\d{1,9})*)\](?![\](])")
-_END = re.compile(r"(?<=[^\W\d]{2}|.[\d\])»])[.!?](?: ?\[[\d,; ]+\])*+(?=\s+[^\s\[\da-z])|\n(?=\s*[^\s\[])")
+_END = re.compile(
+    r"(?<=[^\W\d]{2}|.[\d\])»])[.!?](?>(?: ?\[[\d,; ]+\])*)(?=\s+[^\s\[\da-z])|\n(?=\s*[^\s\[])"
+)
 _LINK = re.compile(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]|!?\[([^\[\]]*)\]\([^()]*\)")
 _THOUSANDS = re.compile(r"(?<=\d)[\s,](?=\d{3}\b)")
 _THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)

@@ -11,7 +11,7 @@ _CONTACT_WORD = re.compile(
     r"(?:e?mail|courriel|(?:tele|cell)?phone|tel|mobile|portable|cell|gsm|fax|whatsapp|address?e?|adress?e?)s?\d*"
 )
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
-_INLINE_FIELD = re.compile(r"(?<![^\n\[(])([^\[\]():\n]{1,60}+)::((?:[^\n\[\]]|\[\[[^\[\]\n]*+\]\])*+)")
+_INLINE_FIELD = re.compile(r"(?<![^\n\[(])([^\[\]():\n]{1,60}+)::((?:[^\n\[\]]++|\[\[[^\[\]\n]*+\]\])*)")
 _ANSWERS = ("yes", "no", "oui", "non", "true", "false")
 
 

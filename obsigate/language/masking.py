@@ -105,7 +105,7 @@ _ANY_SIGN = re.compile(r"[\d@]|(?i:arobase| dot |at[\])}])")  # No contact is wi
 _OTHER_DIGIT = re.compile(r"[^\D0-9]")
 _JUST_A_DATE = re.compile(rf"\(?{_DATE}\D*")
 _CLOCK = r"(?:[-_ ]?(?:[01]\d|2[0-3])(?:[-.]?[0-5]\d){0,2})?"
-_DATE_OR_LONG_NUMBER = rf"(?P<date>{_DATE}{_CLOCK}(?!\d))|\+?\d(?:(?:{_GAP}(?!{_DATE}))?\d){{7,}}+"
+_DATE_OR_LONG_NUMBER = rf"(?P<date>{_DATE}{_CLOCK}(?!\d))|\+?\d(?:(?:{_GAP}(?!{_DATE}))?\d){{7,}}"
 
 
 def find_contacts(text: str) -> list[Contact]:

@@ -46,7 +46,7 @@ _LOWER_CASE = "".join(
 )
 _CAPITAL = rf"[^\W\d_{_LOWER_CASE}]"
 _VOWEL_SIGN = r"[\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e]"
-_NAME_WORD = rf"{_CAPITAL}(?:[^\W_]|{_VOWEL_SIGN})*+(?:(?:-|['’](?={_CAPITAL}))[^\W_]++){{0,3}}"
+_NAME_WORD = rf"{_CAPITAL}(?>(?:[^\W_]++|{_VOWEL_SIGN})*)(?:(?:-|['’](?={_CAPITAL}))[^\W_]++){{0,3}}"
 _PARTICLE = r"(?:van|von|der|den|ben|bin|el|al|di|da|dos|del|de la|de|du|le) "
 # Slow to compile, so left to its first use.
 _RUN = rf"(?![a-z ])(?<![^\W_]){_NAME_WORD}(?:[ \u00a0](?:{_PARTICLE}){{0,2}}{_NAME_WORD}){{0,7}}"

@@ -10,10 +10,10 @@ from urllib.parse import unquote
 
 _TAG_NAME = r"[^\s\x00-,.:-@\[-^`{-\x7f\u2000-\u200c\u200e-\u206f\u2e00-\u2e7f]+"
 TAG = re.compile(rf"#(?<![^\s*~]#)(?![0-9]++(?!{_TAG_NAME}))({_TAG_NAME})")
-_WIKILINK = r"\[\[(?P<wiki>(?:[^\[\]\n]|\[(?!\[)|\](?!\])){1,1000}+)\]\]"
+_WIKILINK = r"\[\[(?P<wiki>(?>(?:[^\[\]\n]|\[(?!\[)|\](?!\])){1,1000}))\]\]"
 _MARKDOWN_LINK = (
-    r"\[(?P<label>(?:[^\[\]\n]|\[[^\[\]\n]*+\])*+)\]\( *+"
-    r"(?:<(?P<angled>[^<>\n]*+)>|(?P<bare>(?:[^\s()]|\([^\s()]*+\))++))"
+    r"\[(?P<label>(?>(?:[^\[\]\n]++|\[[^\[\]\n]*+\])*))\]\( *+"
+    r"(?:<(?P<angled>[^<>\n]*+)>|(?P<bare>(?>(?:[^\s()]++|\([^\s()]*+\))+)))"
     r'(?: ++"[^"\n]*+")? *+\)'
 )
 _LINK = re.compile(rf"(?<!\\)(?:{_WIKILINK}|{_MARKDOWN_LINK})")
@@ -22,7 +22,8 @@ _OPENER = re.compile(r"\\[`<%]|`+|<!--|%%")
 _BACKTICKS = re.compile("`+")
 _KEY = r"(?P<key>[^\[\]():\n]{1,100}+)::"
 BRACKETED_FIELD = re.compile(
-    rf"(?:(?P<square>\[)|\(){_KEY}(?P<value>(?:[^\[\]()\n]|\[\[[^\[\]\n]*+\]\]|\([^()\n]*+\))*+)(?(square)\]|\))"
+    rf"(?:(?P<square>\[)|\(){_KEY}"
+    r"(?P<value>(?>(?:[^\[\]()\n]++|\[\[[^\[\]\n]*+\]\]|\([^()\n]*+\))*))(?(square)\]|\))"
 )
 _LINE_FIELD = re.compile(rf"\A{_KEY}(?P<value>.*)")
 CODE = "(…)"

@@ -29,8 +29,8 @@ _TOKEN = re.compile(
     r"|(?P<dotted>\d\d\.\d\d(?![\w]|\.\d))"
     r"|(?P<ordinal>\d\d?(?:st|nd|rd|th|er|ᵉʳ|[eè]me|e)\b)"
     r"|(?P<word>2(?:main|m1|day|moro|morrow|nite)\b|b4\b|dem1\b|[ap]\.m\b|[qt][1-4]\b"
-    r"|(?<=\w)['’]s\b|(?:[dl]|jusqu|aujourd)['’]|(?:[^\W\d_][\u0300-\u036f]*+)++)"
-    r"|(?P<amount>\d++(?:[.,]\d++)++|\d{5,}+)|(?P<digits>\d++)"
+    r"|(?<=\w)['’]s\b|(?:[dl]|jusqu|aujourd)['’]|(?:[^\W\d_]++[\u0300-\u036f]*+)+)"
+    r"|(?P<amount>\d++(?:[.,]\d++)+|\d{5,}+)|(?P<digits>\d++)"
     r"|(?P<hyphen>(?<=[^\W\d])[-‐‑](?=[^\W\d]))|(?P<mark>[^\s*_]|\n))",
     re.IGNORECASE,
 )

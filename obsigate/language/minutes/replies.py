@@ -9,6 +9,7 @@ from obsigate.language.minutes.parties import party
 from obsigate.language.minutes.sentence import Sentence
 
 _BREAK = re.compile(r"[,;:.!?…()]| [-–—] | (?=(?:mais|but) )|\Z")
+_JUST_A_DATE = r"(?>(\W*({date_frame}|{fillers}|{yes}|D+|P+)(?![a-z]))+)\W*"
 
 
 def replies(sentence: Sentence, stated: list[Act]) -> Iterator[Act]:
@@ -65,9 +66,7 @@ def _reply(sentence: Sentence, start: int, end: int) -> Act | None:
         sentence.pattern("{putting_off}").search(clause) or not grammar["{elsewhere}"].search(clause)
     ):
         act = Act("date", sentence, start, end, due=due)
-        if len(dates) == 1 and grammar[r"(\W*({date_frame}|{fillers}|{yes}|D+|P+)(?![a-z]))++\W*"].fullmatch(
-            clause
-        ):
+        if len(dates) == 1 and grammar[_JUST_A_DATE].fullmatch(clause):
             return (
                 act
                 if not grammar[r"D+ (non|no)$"].search(clause)

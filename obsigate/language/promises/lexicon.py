@@ -16,7 +16,7 @@ from obsigate.language.text import fold
 WORD = (
     r"(?i:\b(?:[cdjlmnst]|qu|lorsqu|puisqu|jusqu)'(?=[^\W\d]|\[)(?![st]\b)"
     r"|(?<=[\w\]])'(?:s|ll|d|m|re|ve)\b|n't\b|(?:can|won|shan)'t\b|[a-z]{1,9}(?=n't\b)|w/f?)"
-    r"|\w++(?:(?:-|(?<=\d)[.,:/](?=\d)|'(?!(?i:s|ll|d|m|re|ve)\b))\w++)*+"
+    r"|\w++(?>(?:(?:-|(?<=\d)[.,:/](?=\d)|'(?!(?i:s|ll|d|m|re|ve)\b))\w++)*)"
 )
 _PIECE = re.compile(rf"{WORD}|\S")
 LONGEST_PHRASE = 6

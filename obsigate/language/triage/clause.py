@@ -8,7 +8,7 @@ from functools import cache, cached_property
 
 from obsigate.language.text import fold
 
-_WORD = re.compile(r"!?\[\[[^\[\]]{1,300}\]\]|@?[^\W_]++(?:-[^\W_]++)*+(?:'(?:s|t|ll|d|m|re|ve)\b|')?")
+_WORD = re.compile(r"!?\[\[[^\[\]]{1,300}\]\]|@?[^\W_]++(?:-[^\W_]++)*(?:'(?:s|t|ll|d|m|re|ve)\b|')?")
 _EDGES = " ,;:–—-"
 _GAP = "[ ,-]++"
 

@@ -23,8 +23,8 @@ _CREDIT = re.compile(
 )
 # People do say these, so they only go when nothing else was heard.
 _FILLER = re.compile(
-    r"(?:(?:you|thanks?|very much|bye|so|okay|oh|uh|um|hmm|the end"
-    r"|merci|beaucoup|au revoir|a bientot|euh)\b ?)*+"
+    r"(?>(?:(?:you|thanks?|very much|bye|so|okay|oh|uh|um|hmm|the end"
+    r"|merci|beaucoup|au revoir|a bientot|euh)\b ?)*)"
 )
 
 
