@@ -13,6 +13,7 @@ from msgspec import NODEFAULT, Meta, convert
 from msgspec.structs import fields
 
 from obsigate.config.section import Before, Section
+from obsigate.options import expanded
 
 S = TypeVar("S", bound=Section)
 
@@ -92,7 +93,7 @@ def _named_by_type(sections: tuple[Any, ...], value: Any) -> Any:
 def _single(kind: Any, value: Any) -> Any:
     """`yes`, or a number in quotes, is taken as it is meant."""
     if kind is Path:
-        return (value if isinstance(value, Path) else Path(convert(value, str))).expanduser()
+        return expanded(value if isinstance(value, Path) else convert(value, str))
     if kind is bool:
         value = _FLAGS.get(str(value).lower(), value)
     elif kind in (int, float) and isinstance(value, str | bool):

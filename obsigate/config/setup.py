@@ -15,7 +15,7 @@ from obsigate.config.settings import Settings
 from obsigate.config.state import state_of
 from obsigate.errors import BadUsage
 from obsigate.i18n import Language
-from obsigate.options import Options
+from obsigate.options import Options, expanded
 
 FILE_NAME = "config.yaml"
 
@@ -57,12 +57,12 @@ def lenient_setup(options: Options) -> Setup:
 
 def locate(options: Options) -> tuple[Path, Path, Path]:
     """The vault, its state folder and its settings file, even if the settings are wrong."""
-    state = options.state_dir.expanduser().resolve() if options.state_dir else None
+    state = expanded(options.state_dir).resolve() if options.state_dir else None
     config = _config_of(options, state)
     vault = options.vault or vault_named_in(config)
     if vault is None:
         raise BadUsage("settings.no_vault", path=str(config))
-    vault = vault.expanduser().resolve()
+    vault = expanded(vault).resolve()
     state = state or state_of(vault)
     if state.is_relative_to(vault):
         raise BadUsage("settings.state_in_vault", path=str(state))
@@ -71,7 +71,7 @@ def locate(options: Options) -> tuple[Path, Path, Path]:
 
 def vault_named_in(config: Path) -> Path | None:
     named = _read(config).get("vault")
-    return (config.parent / Path(named).expanduser()).resolve() if isinstance(named, str) else None
+    return (config.parent / expanded(named)).resolve() if isinstance(named, str) else None
 
 
 def _config_of(options: Options, state: Path | None) -> Path:

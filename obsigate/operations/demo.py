@@ -13,7 +13,7 @@ from obsigate.engine.engine import Engine
 from obsigate.engine.instance import only_daemon
 from obsigate.errors import Problem
 from obsigate.i18n import Language
-from obsigate.options import Options
+from obsigate.options import Options, expanded
 from obsigate.store.private import write_private
 
 MARK = "demo.txt"  # in the state folder, with the path of its vault
@@ -31,7 +31,7 @@ class DemoReport:
 
 def prepare(options: Options, folder: Path, language: Language) -> tuple[Setup, bool]:
     """The demo's own settings, whatever `--config` says, and whether the demo is a new one."""
-    vault = folder.expanduser().resolve()
+    vault = expanded(folder).resolve()
     if vault.exists() and not vault.is_dir():
         raise Problem("start.demo.folder_taken", path=str(vault))
     is_empty = not vault.exists() or not any(vault.iterdir())

@@ -14,7 +14,7 @@ from obsigate.index.refresh import Onlooker, Progress
 from obsigate.operations import recovery
 from obsigate.operations.status import Recognised, recognised
 from obsigate.operations.vault import WarningView
-from obsigate.options import Options
+from obsigate.options import Options, expanded
 from obsigate.store.store import FILE_NAME as STORE
 
 LONGEST_NAME = 200
@@ -33,7 +33,7 @@ class InitReport:
 def settings_file(options: Options) -> Path:
     """The file that holds this vault's settings, or should."""
     assert options.vault
-    if not options.vault.expanduser().is_dir():
+    if not expanded(options.vault).is_dir():
         raise Problem("settings.vault_missing", path=str(options.vault))
     vault, state, config = locate(options)
     if config != usual_config() or options.config:

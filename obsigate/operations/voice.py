@@ -8,6 +8,7 @@ from obsigate.engine.engine import Engine
 from obsigate.errors import BadUsage, NotFound, Problem
 from obsigate.operations.cards import CardView
 from obsigate.operations.runs import RunView
+from obsigate.options import expanded
 from obsigate.providers.speech import probe
 from obsigate.runs import history
 from obsigate.runs.journal import Journal
@@ -86,7 +87,7 @@ def transcribe(engine: Engine, file: Path, *, name: str | None = None) -> VoiceV
 def _checked(ws: Workspace, file: Path, name: str) -> tuple[Transcription, Path]:
     if ws.settings.transcription is None:
         raise BadUsage("voice.no_transcription")
-    found = next((each for each in (file.expanduser(), ws.vault.root / file) if each.is_file()), None)
+    found = next((each for each in (expanded(file), ws.vault.root / file) if each.is_file()), None)
     if found is None:
         raise NotFound("voice.no_such_file", name=str(file))
     if not is_audio(name):

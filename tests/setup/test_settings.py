@@ -45,3 +45,8 @@ def test_each_fault_is_told_by_its_key_and_without_its_value(home, wrong, faults
     status, _, told = home.command("status")
     assert status == 2 and str(home.config) in told and "hunter2" not in told
     assert [fault for fault in faults if fault not in told] == []
+
+
+def test_the_home_of_an_unknown_user_is_a_missing_folder(home):
+    home.configure(vault="~nobody-at-all/Notes")
+    assert "~nobody-at-all" in home.json("sync", status=1)["error"]["message"]

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from importlib.util import find_spec
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 from obsigate.config.models import Transcription
+from obsigate.options import expanded
 from obsigate.providers.exchange import Exchange, Report, Temporary
 from obsigate.providers.speech import audio
 from obsigate.providers.speech.audio import RATE, Audio
@@ -44,7 +44,7 @@ def transcribe(recording: Audio, settings: Transcription, report: Report, skip: 
 def _load(settings: Transcription) -> Any:
     from faster_whisper import WhisperModel  # type: ignore[import-untyped, import-not-found, unused-ignore]
 
-    folder = Path(settings.model_name).expanduser()
+    folder = expanded(settings.model_name)
     try:
         model = WhisperModel(
             str(folder) if folder.is_dir() else settings.model_name, "cpu", compute_type="int8"
