@@ -29,7 +29,7 @@ def propose(ws: Workspace) -> None:
 def _recurring(ws: Workspace) -> list[tuple[list[Mention], str]]:
     """The most frequent first."""
     since, found = ws.today - WINDOW, []
-    for key in sorted(ws.index.mention_keys_dated(since, ws.today)):
+    for key in sorted(ws.index.mention_keys_dated(since, ws.today, on_days=ON_DAYS)):
         if not (people.is_known(ws, key) or people.is_me(ws, key)):
             mentions = [
                 each for each in ws.index.mentions([key], ws.today, _MENTIONS_READ) if each.day >= since

@@ -121,10 +121,11 @@ class Index(Cache):
         ]
         return sorted(found, key=lambda mention: mention.day, reverse=True)[:limit]
 
-    def mention_keys_dated(self, since: date, until: date) -> set[str]:
-        """The names in the notes dated within these days, both included."""
-        query = "SELECT key FROM notes CROSS JOIN mentions USING (file) WHERE notes.day BETWEEN ? AND ?"
-        return set(self._column(query, since.isoformat(), until.isoformat()))
+    def mention_keys_dated(self, since: date, until: date, *, on_days: int = 1) -> set[str]:
+        """The names in the notes dated within these days, both included, if they come up on that many."""
+        query = """SELECT key FROM notes CROSS JOIN mentions USING (file) WHERE notes.day BETWEEN ? AND ?
+            GROUP BY key HAVING count(DISTINCT mentions.day) >= ?"""
+        return set(self._column(query, since.isoformat(), until.isoformat(), on_days))
 
     def revision_for(self, keys: Iterable[str]) -> Row:
         """Moves with any change, but for one in a daily note that says nothing new of these names."""

@@ -14,6 +14,7 @@ from obsigate.language.promises.verb_group import Mood, read_group
 _PUNCTUATION = ("stop", "colon", "comma", "open", "close", "question")
 _SUBORDINATORS = ("if", "once", "when", "because", "which", "who", "that")
 _COORDINATORS = ("but", "and")
+_LINKS = (*_PUNCTUATION, *_SUBORDINATORS, *_COORDINATORS)
 
 
 def parse(sentence: str, words: list[Word], lexicon: Lexicon) -> list[Clause]:
@@ -65,9 +66,7 @@ def _without_restriction(words: list[Word]) -> list[Word]:
         if word.key in ("que", "qu'") and is_limit:
             between = [each for each in words[start + 1 : index] if each.key != "plus"]
             return words[:start] + between + words[index + 1 :]
-        if word.is_("negation", "subject", *_PUNCTUATION, *_SUBORDINATORS, *_COORDINATORS) and not word.is_(
-            "clitic"
-        ):
+        if word.is_("negation", "subject", *_LINKS) and not word.is_("clitic"):
             break
     return words
 
@@ -104,7 +103,7 @@ def _link_at(words: list[Word], index: int, lexicon: Lexicon) -> str | None:
             if is_relative or after.is_("determiner") or opens_clause(words, index + 1, lexicon)
             else None
         )
-    return next((tag for tag in (*_PUNCTUATION, *_SUBORDINATORS, *_COORDINATORS) if word.is_(tag)), None)
+    return next(filter(word.tags.__contains__, _LINKS), None)
 
 
 def _clauses(segment: Clause) -> Iterator[Clause]:
