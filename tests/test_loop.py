@@ -1,6 +1,6 @@
 """The whole loop, on a small vault and on two real ones."""
 
-import tarfile
+import shutil
 
 import pytest
 
@@ -52,7 +52,6 @@ def test_from_a_sentence_to_an_insight_that_never_comes_back(home):
 @pytest.mark.parametrize("name", ["kepano", "tasks-demo"])
 def test_the_same_on_a_real_vault(tmp_path, name):
     home = Home(tmp_path)
-    with tarfile.open(next(DATA.glob(f"vaults/{name}*.tar.gz"))) as archive:
-        archive.extractall(home.vault, filter="data")
+    shutil.unpack_archive(next(DATA.glob(f"vaults/{name}*.tar.gz")), home.vault)
     home.person("Marie Lefèvre")
     go_round_the_loop(home)

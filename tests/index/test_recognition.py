@@ -1,4 +1,4 @@
-import tarfile
+import shutil
 import unicodedata
 from datetime import date
 
@@ -152,7 +152,6 @@ def test_a_todo_note_says_so_and_has_something_open(indexed, name, text, todo):
     ],
 )
 def test_real_vaults_need_no_settings(indexed, name, counts):
-    with tarfile.open(DATA / "vaults" / f"{name}.tar.gz") as archive:
-        archive.extractall(indexed.root, filter="data")
+    shutil.unpack_archive(DATA / "vaults" / f"{name}.tar.gz", indexed.root)
     assert indexed({}).counts() == counts
     assert indexed.problems() == []
