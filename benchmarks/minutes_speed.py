@@ -134,6 +134,13 @@ def time_the_tick(transcript: str, language: str, folder: Path) -> float:
             daemon.terminate()
 
 
+def time_the_reading(transcript: str, language: str) -> float:
+    """The seconds of processor that a daemon spends on the words while the card waits."""
+    start = time.process_time()
+    write_up({"transcript": transcript, "attendees": [], "lang": language}, people("tuning"))
+    return time.process_time() - start
+
+
 def _wait(done: Callable[[], bool]) -> None:
     limit = time.monotonic() + PATIENCE
     while not done():
@@ -150,14 +157,15 @@ def main() -> None:
                 (
                     *time_the_command(transcript, language, Path(folder, f"command {run}")),
                     time_the_tick(transcript, language, Path(folder, f"tick {run}")),
+                    time_the_reading(transcript, language),
                 )
                 for run in range(RUNS)
             ]
-        processor, clock, actions, tick = map(statistics.median, zip(*runs, strict=True))
+        processor, clock, actions, tick, reading = map(statistics.median, zip(*runs, strict=True))
         length = sum(len(each.text.split()) for each in read_turns(transcript, bool))
         print(
             f"{language}, {length} words, {actions} actions: the command {clock:.2f} s "
-            f"({processor:.2f} s of CPU), a tick {tick:.2f} s"
+            f"({processor:.2f} s of CPU), a tick {tick:.2f} s after {reading:.2f} s of reading"
         )
 
 
