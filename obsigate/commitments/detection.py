@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import lru_cache, partial
-from itertools import count
 from typing import TYPE_CHECKING
 
 from obsigate import people
@@ -83,11 +82,9 @@ def _to_read(ws: Workspace, since: date) -> list[str]:
     """What changed; and all that is recent when the same words could now be read differently."""
     paths = [*ws.changes.removed, *ws.changes.changed]
     reading = [ws.settings.detection.lookback_days, *people.my_names(ws)]
-    # A daemon reads them as it starts, or the first edit to each would pay for all of its lines.
-    is_starting = ws.occasion == "daemon" and next(ws.cached("promises:passes", None, count)) == 0
     if ws.changes.everything or ws.store.recall("promises:settings") != reading:
         paths = sorted(ws.index.last_changed("person", ws.at(since).timestamp()))
-    elif ws.store.recall("promises:people") == people.revision(ws) and not is_starting:
+    elif ws.store.recall("promises:people") == people.revision(ws) and not ws.daemon_starts:
         return paths
     ws.store.remember("promises:settings", reading)
     ws.store.remember("promises:people", people.revision(ws))

@@ -75,7 +75,8 @@ class Pass:
             before = (ws.index.cursor, ws.warnings.standing())
             written = len(self.files.written)
             self._write()
-            ws.new_day, ws.last_day, ws.gestured, self._tidy = False, ws.today, False, False
+            ws.new_day = ws.gestured = ws.is_cold = self._tidy = False
+            ws.last_day = ws.today
             ws.occasion = "daemon" if ws.occasion == "daemon" else "command"  # Timers have had their turn.
             if len(self.files.written) > written and not self._dry_run:
                 ws.index.refresh(self.files.written[written:])

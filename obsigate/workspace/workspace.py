@@ -40,6 +40,7 @@ class Workspace:
         self._parts: dict[type, list[Any]] = {}
         self._cache: dict[str, tuple[object, Any]] = {}
         self._era: str | None = None
+        self.is_cold = True  # no step has run yet in this process
         self.begin("command")
 
     def begin(self, occasion: Occasion) -> None:
@@ -57,6 +58,11 @@ class Workspace:
             self.index.catch_up()
         if self._era != (era := self.store.recall("era")):
             self._era, self._cache = era, {}
+
+    @property
+    def daemon_starts(self) -> bool:
+        """The time to read ahead, so that no edit or tick pays for it."""
+        return self.is_cold and self.occasion == "daemon"
 
     def drop_caches(self) -> None:
         """In every process, after the store has been changed behind the features' backs."""

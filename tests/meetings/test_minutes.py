@@ -348,6 +348,12 @@ def test_a_daemon_reads_a_long_transcript_before_the_tick(home, read_ahead, monk
     assert "renouveler le certificat" in home.read(MEETING)
 
 
+def test_so_does_a_daemon_that_starts_with_the_card_waiting(home, read_ahead):
+    with home.engine() as restarted:
+        restarted.ws.unsettle()
+        assert len(restarted.run_pass("daemon").jobs) == 1
+
+
 @pytest.mark.parametrize(
     ("change", "shown"),
     [

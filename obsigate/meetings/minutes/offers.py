@@ -43,7 +43,7 @@ def _to_look_at(ws: Workspace) -> list[IndexedNote]:
     since = ws.unread_since
     changed = ws.changes.changed
     paths = [*ws.store.recall(_WAITING, []), *([] if ws.changes.everything else changed)]
-    if ws.new_day or ws.changes.everything or any(_may_be_a_transcript(path) for path in changed):
+    if ws.new_day or ws.daemon_starts or ws.changes.everything or any(map(_may_be_a_transcript, changed)):
         paths += [note.path for note in ws.index.notes("meeting", since, ws.today)]
     notes = filter(None, map(ws.index.note, dict.fromkeys(paths)))
     return [note for note in notes if note.kind == "meeting" and since <= _day(ws, note) <= ws.today]
