@@ -1,7 +1,7 @@
 """From a name to a person, preferring nobody to a wrong guess."""
 
 import re
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from obsigate.errors import BadUsage, NotFound
@@ -42,8 +42,9 @@ def everyone(ws: Workspace) -> list[Person]:
 def matches(ws: Workspace, written: str, source: str = "") -> list[Person]:
     """Everyone whom a name, or a link in the note at `source`, may mean."""
     if target := _link_target(written):
-        path = ws.index.resolve(target, source)
-        if owner := ws.store[Person].first("path = ?", path):
+        at = partial(ws.store[Person].first, "path = ?")
+        # The index keeps what it resolves, which is wasted on a whole path.
+        if owner := at(target) or at(ws.index.resolve(target, source)):
             return [get(ws, owner.id) or owner]
     query = "SELECT rank, person_id FROM person_names WHERE key = ?"
     rows = ws.store.execute(query, name_key(as_name(written))).fetchall()
