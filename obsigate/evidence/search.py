@@ -97,11 +97,11 @@ def _compare(ws: Workspace, items: list[OpenItem], witnesses: list[Signal]) -> N
         if not clues.isdisjoint(holding):
             matter = _matter(ws, item)
             near = {each.id: each for clue in matter.clues for each in holding.get(stem(clue), ())}
-            card = ws.store[Card].get(item.commitment.card_id) if item.commitment and near else None
             for witness in near.values():
                 if (
-                    _is_later(ws, item, card, witness)
+                    item.since <= ws.day_of(witness.at) <= ws.today
                     and _proves(ws, item, matter, witness)
+                    and _is_later(ws, item, witness)
                     and not _repeats(ws, item.task)
                 ):
                     proofs.setdefault(witness.id, []).append(item)
@@ -123,11 +123,10 @@ def _unambiguous(ws: Workspace, items: list[OpenItem], witness: Signal) -> Itera
     return (item for item, own in zip(items, names, strict=True) if not is_vague or own & said)
 
 
-def _is_later(ws: Workspace, item: OpenItem, card: Card | None, witness: Signal) -> bool:
-    if not item.since <= ws.day_of(witness.at) <= ws.today:
-        return False
+def _is_later(ws: Workspace, item: OpenItem, witness: Signal) -> bool:
     if item.task:
         return witness.kind != "task"  # Ticking one copy of a task says nothing of the next.
+    card = ws.store[Card].get(item.commitment.card_id) if item.commitment else None
     if card and card.origin_ref == witness.ref and item.since == ws.day_of(witness.at):
         return (witness.line or 0) > (card.origin_line or 0)
     return True
