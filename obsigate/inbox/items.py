@@ -58,7 +58,7 @@ def cards_of(ws: Workspace, item: InboxItem) -> list[Card]:
 def decided_ids(ws: Workspace) -> set[str]:
     query = """SELECT json_extract(data, '$.item') FROM cards
         WHERE origin_ref = ? AND +detector = ? AND status IN ('approved', 'rejected')"""
-    return {id for (id,) in ws.store.execute(query, ws.page_path(BLOCK), BLOCK)}
+    return {id for (id,) in ws.store.rows(query, ws.page_path(BLOCK), BLOCK)}
 
 
 def untriaged(ws: Workspace, since: date) -> list[InboxItem]:

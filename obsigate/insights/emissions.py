@@ -58,7 +58,7 @@ def notice_activity(ws: Workspace) -> None:
 def tally(ws: Workspace, detector: str) -> Counter[str | None]:
     """By outcome, under None for those that have none."""
     query = "SELECT outcome, count(*) FROM emissions WHERE detector = ? GROUP BY outcome"
-    return Counter(dict(ws.store.execute(query, detector)))
+    return Counter(dict(ws.store.rows(query, detector)))
 
 
 def last_rank(ws: Workspace) -> int:

@@ -15,7 +15,7 @@ def open_commitment(ws: Workspace, id: str) -> Commitment | None:
 
 def ids(ws: Workspace, condition: str, *values: object) -> list[str]:
     query = f"SELECT id FROM commitments WHERE status = 'open' AND {condition}"
-    return [id for (id,) in ws.store.execute(query, *values)]
+    return [id for (id,) in ws.store.rows(query, *values)]
 
 
 def finding(ws: Workspace, commitment: Commitment, evidence: str, since: date) -> Finding:

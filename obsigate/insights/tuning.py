@@ -122,7 +122,7 @@ def admit_promises(ws: Workspace, drafts: list[Card]) -> list[Card]:
 
 def _sample_start(ws: Workspace, name: str) -> int:
     query = "SELECT coalesce(max(after), 0) FROM adjustments WHERE detector = ?"
-    return int(ws.store.execute(query, name).fetchone()[0])
+    return int(ws.store.rows(query, name)[0][0])
 
 
 def _adjust(ws: Workspace, name: str, change: Change, accepted: int) -> Adjustment:

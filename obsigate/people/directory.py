@@ -47,7 +47,7 @@ def matches(ws: Workspace, written: str, source: str = "") -> list[Person]:
         if owner := at(target) or at(ws.index.resolve(target, source)):
             return [get(ws, owner.id) or owner]
     query = "SELECT rank, person_id FROM person_names WHERE key = ?"
-    rows = ws.store.execute(query, name_key(as_name(written))).fetchall()
+    rows = ws.store.rows(query, name_key(as_name(written)))
     ids = [id for rank, id in rows if rank != SURNAME] or [id for _, id in rows]
     people = {person.id: person for id in ids if (person := get(ws, id))}
     return sorted(people.values(), key=lambda person: (person.name, person.path or ""))
@@ -116,7 +116,7 @@ def save(ws: Workspace, *people: Person) -> None:
     touch_names(ws, *latest)
     ws.store.execute(f"DELETE FROM person_names WHERE {_AMONG}", list(latest))
     rows = [(key, id, rank) for id, person in latest.items() for key, rank in _keys(person).items() if key]
-    ws.store.connection.executemany("INSERT INTO person_names VALUES (?, ?, ?)", sorted(rows))
+    ws.store.queries.run_many("INSERT INTO person_names VALUES (?, ?, ?)", sorted(rows))
     touch_names(ws, *latest)
     revise(ws)
 

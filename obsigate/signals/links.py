@@ -37,7 +37,7 @@ def link(ws: Workspace, signal: Signal) -> set[str]:
 def add(ws: Workspace, one: str, other: str, type: LinkType, term: str = "") -> None:
     """`term` is what a match shares, or the id of the cause."""
     query = "INSERT OR IGNORE INTO signal_links VALUES (?1, ?2, ?3, ?4), (?2, ?1, ?3, ?4)"
-    ws.store.connection.execute(query, (one, other, type, term))
+    ws.store.queries.run(query, (one, other, type, term))
 
 
 def unlink(ws: Workspace, signal: Signal) -> set[str]:

@@ -23,8 +23,8 @@ def commitment_score(ws: Workspace, commitment: Commitment) -> float:
 
 
 def _score(ws: Workspace, key: str) -> float:
-    found = ws.store.execute("SELECT score FROM signals WHERE key = ?", key).fetchone()
-    return found[0] if found else 0
+    found = ws.store.rows("SELECT score FROM signals WHERE key = ?", key)
+    return found[0][0] if found else 0
 
 
 def _salient(ws: Workspace) -> list[Signal]:
@@ -40,7 +40,7 @@ def _salient(ws: Workspace) -> list[Signal]:
     chosen: list[Signal] = []
     for signal in best:
         twins = "SELECT other FROM signal_links WHERE signal = ? AND term = ?"
-        same = {id for (id,) in ws.store.execute(twins, signal.id, GIST)}
+        same = {id for (id,) in ws.store.rows(twins, signal.id, GIST)}
         if all(each.id not in same for each in chosen) and not people.names_someone_frozen(ws, signal.text):
             chosen.append(signal)
         if len(chosen) == MOST_LINES:

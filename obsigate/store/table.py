@@ -1,14 +1,16 @@
 """A table, read and written as the dataclass that describes its rows."""
 
-import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import Field, fields
 from datetime import UTC, date, datetime, time
 from functools import cache
+from operator import attrgetter
 from types import UnionType
 from typing import Any, ClassVar, Generic, Protocol, TypeVar, get_args, get_origin
 
 import msgspec
+
+from obsigate.store.queries import Queries, Values
 
 
 class Row(Protocol):
@@ -38,13 +40,13 @@ _READERS: dict[object, Callable[[Any], Any]] = {
 
 
 def to_sql(value: object) -> object:
-    if value is None or type(value) is str or type(value) is int:
+    if value is None or type(value) in (str, int, bool):
         return value
     if isinstance(value, datetime):  # In UTC, so that text order is time order.
         return value.astimezone(UTC).isoformat(timespec="seconds")
-    if isinstance(value, date | time):
+    if isinstance(value, (date, time)):
         return value.isoformat()
-    if isinstance(value, dict | list):
+    if isinstance(value, (dict, list)):
         return to_json(value)
     return value
 
@@ -61,24 +63,27 @@ def _columns(row_type: Any) -> dict[str, Callable[[Any], Any] | None]:
 class Table(Generic[R]):
     """`condition` is SQL written in the source, and may end with ORDER BY or LIMIT. Values go in `values`."""
 
-    def __init__(self, connection: sqlite3.Connection, row_type: type[R]) -> None:
-        self._connection = connection
+    def __init__(self, queries: Queries, row_type: type[R]) -> None:
+        self._queries = queries
         self._row_type = row_type
         self._name = row_type.TABLE
-        self._columns = _columns(row_type)
-        self._key = next(iter(self._columns))
-        self._readers = [(name, read) for name, read in self._columns.items() if read]
-        self._names = ", ".join(f'"{name}"' for name in self._columns)
-        self._by_key = f'SELECT {self._names} FROM {self._name} WHERE "{self._key}" = ?'
-        updates = ", ".join(f'"{name}" = excluded."{name}"' for name in self._columns)
+        columns = _columns(row_type)
+        self._columns = tuple(columns)
+        self._key = self._columns[0]
+        self._values = attrgetter(*columns)
+        self._converted = [(at, name, read) for at, (name, read) in enumerate(columns.items()) if read]
+        names = ", ".join(f'"{name}"' for name in columns)
+        self._select = f"SELECT {names} FROM {self._name} WHERE "
+        self._by_key = f'{self._select}"{self._key}" = ?'
+        updates = ", ".join(f'"{name}" = excluded."{name}"' for name in columns)
         self._upsert = (
-            f"INSERT INTO {self._name} ({self._names}) VALUES ({', '.join('?' * len(self._columns))})"
+            f"INSERT INTO {self._name} ({names}) VALUES ({', '.join('?' * len(columns))})"
             f' ON CONFLICT ("{self._key}") DO UPDATE SET {updates}'
         )
 
     def get(self, key: object) -> R | None:
-        row = self._run(self._by_key, key).fetchone()
-        return self._read(row) if row else None
+        rows = self._queries.rows(self._by_key, (to_sql(key),))
+        return self._read(rows[0]) if rows else None
 
     def first(self, condition: str, *values: object) -> R | None:
         return next(self.each(f"{condition} LIMIT 1", *values), None)
@@ -88,34 +93,38 @@ class Table(Generic[R]):
 
     def each(self, condition: str, *values: object) -> Iterator[R]:
         """Rows are fetched at once, and decoded as they are asked for."""
-        rows = self._run(f"SELECT {self._names} FROM {self._name} WHERE {condition}", *values)
-        return map(self._read, rows.fetchall())
+        return map(self._read, self._queries.rows(self._select + condition, tuple(map(to_sql, values))))
 
     def count(self, condition: str = "1", *values: object) -> int:
-        return int(self._run(f"SELECT count(*) FROM {self._name} WHERE {condition}", *values).fetchone()[0])
+        query = f"SELECT count(*) FROM {self._name} WHERE {condition}"
+        return int(self._queries.rows(query, tuple(map(to_sql, values)))[0][0])
 
     def put(self, row: R) -> R:
-        self._connection.execute(self._upsert, self._cells(row))
+        self._queries.run(self._upsert, self._cells(row))
         return row
 
     def put_all(self, rows: Iterable[R]) -> None:
-        self._connection.executemany(self._upsert, map(self._cells, rows))
+        self._queries.run_many(self._upsert, map(self._cells, rows))
 
     def delete(self, key: object) -> None:
         self.delete_where(f'"{self._key}" = ?', key)
 
     def delete_where(self, condition: str, *values: object) -> int:
-        return self._run(f"DELETE FROM {self._name} WHERE {condition}", *values).rowcount
+        query = f"DELETE FROM {self._name} WHERE {condition}"
+        return self._queries.run(query, tuple(map(to_sql, values))).rowcount
 
-    def _run(self, sql: str, *values: object) -> sqlite3.Cursor:
-        return self._connection.execute(sql, tuple(map(to_sql, values)))
+    def _cells(self, row: R) -> Values:
+        cells = list(self._values(row))
+        for at, _, _ in self._converted:
+            if cells[at] is not None:
+                cells[at] = to_sql(cells[at])
+        return tuple(cells)
 
-    def _cells(self, row: R) -> list[object]:
-        return [to_sql(getattr(row, name)) for name in self._columns]
-
-    def _read(self, row: tuple[Any, ...]) -> R:
-        cells = dict(zip(self._columns, row, strict=True))
-        for name, read in self._readers:
-            if cells[name] is not None:
-                cells[name] = read(cells[name])
-        return self._row_type(**cells)
+    def _read(self, cells: Values) -> R:
+        values = dict(zip(self._columns, cells, strict=True))
+        for at, name, read in self._converted:
+            if cells[at] is not None:
+                values[name] = read(cells[at])
+        row = object.__new__(self._row_type)  # as `copy` does: `__init__` would only take them one by one
+        row.__dict__ = values
+        return row

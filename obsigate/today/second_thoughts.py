@@ -22,7 +22,7 @@ def items(ws: Workspace, view: View) -> list[Item]:
         UNION ALL SELECT id, closed_at FROM commitments WHERE status = 'dropped' AND closed_at >= ?1
         ORDER BY 2"""
     offered = [adjustment.id for adjustment in ws.store[Adjustment].where("NOT undone ORDER BY rowid")]
-    offered += [_twin(id) for id, _ in ws.store.execute(query, since)]
+    offered += [_twin(id) for id, _ in ws.store.rows(query, since)]
     deleted = set(ws.store.recall(_DELETED, [])).intersection(offered)
     ws.store.remember(_DELETED, sorted(deleted))
     ids = dict.fromkeys([*(id for id in offered if id not in deleted), *view.shown])

@@ -38,7 +38,9 @@ class Warnings:
 
     def report(self, about: str, *problems: Problem) -> None:
         """Set the standing problems about one thing. With none, it is in order again."""
-        known = {key for (key,) in self._ws.store.execute("SELECT key FROM warnings WHERE about = ?", about)}
+        known = {key for (key,) in self._ws.store.rows("SELECT key FROM warnings WHERE about = ?", about)}
+        if not known and not problems:
+            return
         alerts = {alert.key: alert for alert in (self._alert(about, problem) for problem in problems)}
         for key in known - alerts.keys():
             self._table.delete(key)
