@@ -51,7 +51,9 @@ class Files:
             return self._pretended[path]
         try:
             file = self._ws.vault.file(path)
-            return read_bytes(file, path).decode() if file.exists() else None
+            return read_bytes(file, path, file.stat()).decode()
+        except (FileNotFoundError, NotADirectoryError):
+            return None
         except UnicodeDecodeError:
             raise Problem("pages.not_utf8", path=path) from None
         except OSError as error:
@@ -84,12 +86,14 @@ class Files:
         if not self._ws.vault.root.is_dir():
             return False
         expected, content = (None if text is None else text.encode() for text in (old, new))
+        if old is None:  # Otherwise `_keep` does it.
+            self._ws.store.commit_so_far()
         try:
             writer.write(
                 file,
                 expected,
                 content,
-                quiet=self._quiet_seconds(path),
+                quiet=0 if ours else self._ws.settings.quiet_seconds,
                 keep=lambda replaced: self._keep(path, replaced, ours and replaced == expected),
             )
         except writer.NotYet as busy:
@@ -121,3 +125,4 @@ class Files:
                 path,
                 KEEP_OWN_VERSIONS,
             )
+        store.commit_so_far()

@@ -135,7 +135,12 @@ class Pass:
         ws = self.ws
         if is_kept_elsewhere(ws, self.files):
             return
-        self._pages = {}
+        with ws.store.transaction():  # Each write commits what must be stored before it.
+            self._publish()
+        write_edits(ws, self.files)
+
+    def _publish(self) -> None:
+        ws, self._pages = self.ws, {}
         pages = current_pages(ws)
         for page in pages:
             problems = []
@@ -149,4 +154,3 @@ class Pass:
             ws.warnings.report(f"page:{page.block}", *problems)
         ws.warnings.keep_only("page:", [page.block for page in pages])
         ws.warnings.keep_only("copies:", [page.block for page in pages])
-        write_edits(ws, self.files)

@@ -19,7 +19,7 @@ from obsigate.workspace.locations import PageRecord
 
 def publish(ws: Workspace, files: Files, page: Page, *, tidy: bool) -> tuple[str, str]:
     """Returns the page's path and the digest of what it now holds."""
-    with ws.store.transaction():  # Its many reads then share one lock on the store.
+    with ws.store.transaction():
         record = record_of(ws, page)
         text = files.read(record.path)
         if text is None and page.host:
@@ -44,11 +44,8 @@ def _clearing(ws: Workspace, record: PageRecord, tidy: bool) -> Clearing:
 def _update(ws: Workspace, files: Files, opened: OpenPage, block: Block, clearing: Clearing) -> str | None:
     record, disk = opened.record, opened.disk
     up_to_date: dict[str, object] = ws.cached("pages", None, dict)
-    if clearing == "nothing" and up_to_date.get(disk.name) == (
-        page_digest(opened.text),
-        record.seen,
-        block,
-    ):
+    is_settled = clearing == "nothing" and not record.seen and not record.absorbed
+    if is_settled and up_to_date.get(disk.name) == (page_digest(opened.text), block):
         return opened.text
 
     stored = revisions.latest(ws, disk.name)
@@ -74,7 +71,7 @@ def _update(ws: Workspace, files: Files, opened: OpenPage, block: Block, clearin
     if (done := replace(done, digest=page_digest(text))) != ws.store[PageRecord].get(record.block):
         ws.store[PageRecord].put(done)
     if clearing == "nothing":
-        up_to_date[disk.name] = (page_digest(text), {}, block)
+        up_to_date[disk.name] = (page_digest(text), block)
     return text
 
 
