@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from hashlib import blake2s
 from unicodedata import normalize
 
@@ -24,18 +24,13 @@ _RESTYLED = re.compile(r"[\s*_~\"“”„«»]+")
 _FINGERPRINT_LENGTH = 12
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Line:
     raw: str
     id: str | None
     mark: str | None
     text: str
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """As prose: both fingerprints in one string. Linter may change the case of headings."""
-        text = self.text.casefold() if self.text.startswith("#") else self.text
-        return "".join(fingerprints(f"{self.mark or ''}{text}"))
+    fingerprint: str  # as prose: both fingerprints in one string
 
 
 @lru_cache(maxsize=8192)
@@ -45,8 +40,11 @@ def read_line(raw: str) -> Line:
     ids = {id.lower() for id in ID.findall(raw)}
     text = as_typed(_ADDED_BY_A_TICK.sub("", ID.sub("", raw[bullet.end() :])))
     mark = "x" if bullet[1] == "X" else bullet[1]
+    text = " ".join(filter(None, text.split(" ")))
+    prose = text.casefold() if text.startswith("#") else text  # Linter may change the case of headings.
+    fingerprint = "".join(fingerprints(f"{mark or ''}{prose}"))
     # Two items joined into one line are neither of them.
-    return Line(raw, ids.pop() if len(ids) == 1 else None, mark, " ".join(filter(None, text.split(" "))))
+    return Line(raw, ids.pop() if len(ids) == 1 else None, mark, text, fingerprint)
 
 
 @lru_cache(maxsize=8192)

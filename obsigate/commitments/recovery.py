@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from obsigate import cards
 from obsigate.blocks import NO, YES
-from obsigate.blocks.lines import Line
+from obsigate.blocks.lines import Line, read_line
 from obsigate.blocks.markers import find_block
 from obsigate.cards import Card, Origin
 from obsigate.commitments import wording
@@ -24,7 +24,7 @@ def adopt(ws: Workspace) -> None:
     if not ws.vault.file(path).exists():
         return
     lines = find_block(ws.vault.text(path), "commitments", path).lines
-    for line, below in pairwise([*lines, Line("", None, None, "")]):
+    for line, below in pairwise([*lines, read_line("")]):
         if line.id and line.mark not in (YES, NO, None) and not ws.store[Commitment].get(line.id):
             with suppress(Problem):  # A line that cannot be read stays on the page as text.
                 _adopt(ws, line, _origin(ws, below, path))

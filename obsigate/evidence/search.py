@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 
 from obsigate import commitments, people
 from obsigate.cards import Card, Origin
+from obsigate.commitments import Commitment
 from obsigate.evidence import closing, letters, verbs
 from obsigate.evidence.closing import OpenItem
 from obsigate.evidence.deeds import Matter
@@ -73,8 +74,8 @@ def _open_items(ws: Workspace, after: int, terms: list[str] | None = None) -> li
         *(after, MOST_TASKS, terms),
     )
     items = [OpenItem(each.text, ws.day_of(each.at), task=each) for each in found if each.kind == "task"]
-    ids = {each.ref for each in found if each.kind == "commitment"}
-    owed = [each for each in commitments.still_open(ws) if each.id in ids or not after]
+    new = (ws.store[Commitment].get(each.ref) for each in found if each.kind == "commitment")
+    owed = [each for each in new if each and each.status == "open"] if after else commitments.still_open(ws)
     return [*(OpenItem(each.text, each.made_on, commitment=each) for each in owed), *items]
 
 

@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 
 from obsigate import calendars, commitments, people
+from obsigate.cards.queue import SOONEST_FIRST
 from obsigate.language.text import fold
 from obsigate.signals import ledger
 from obsigate.signals.purchases import reduce_mail
@@ -24,25 +25,16 @@ def follow_calendars(ws: Workspace) -> None:
 
 
 def follow_commitments(ws: Workspace) -> None:
-    versions = ws.store.execute("SELECT count(*), total(version) FROM commitments").fetchone()
+    (versions,) = ws.store.rows("SELECT count(*), total(version) FROM commitments")
     if ws.store.recall("signals:commitments") != (stamp := [*versions, people.revision(ws)]):
         ws.store.remember("signals:commitments", stamp)
-        current = (
-            Signal(
-                key=f"commitment:{each.id}",
-                stream="produced",
-                kind="commitment",
-                text=each.text,
-                source="commitments",
-                ref=each.id,
-                at=ws.at(each.made_on),
-                day=each.due,
-                detail=each.person,
-            )
-            for each in commitments.still_open(ws)[:MOST_COMMITMENTS]
-            if not people.is_frozen(ws, each.person_id)
-        )
-        ledger.mirror(ws, ws.store[Signal].where("source = 'commitments'"), current)
+        query = f"""SELECT id, person_id, (text, due, person) IS (
+            SELECT text, day, detail FROM signals WHERE key = 'commitment:' || commitments.id
+        ) FROM commitments WHERE status = 'open' {SOONEST_FIRST} LIMIT {MOST_COMMITMENTS}"""
+        is_known = {id: same for id, who, same in ws.store.execute(query) if not people.is_frozen(ws, who)}
+        new = [_commitment(ws, commitments.find(ws, id)) for id, same in is_known.items() if not same]
+        others = "source = 'commitments' AND ref NOT IN (SELECT value FROM json_each(?))"
+        ledger.update(ws, new, gone=ws.store[Signal].where(others, list(is_known)))
 
 
 def from_mail(
@@ -70,6 +62,20 @@ def asked(ws: Workspace, kind: str, text: str = "") -> None:
         ledger.update(
             ws, [Signal(key=key, stream="produced", kind=kind, text=text, source="asked", at=ws.now)]
         )
+
+
+def _commitment(ws: Workspace, commitment: commitments.Commitment) -> Signal:
+    return Signal(
+        key=f"commitment:{commitment.id}",
+        stream="produced",
+        kind="commitment",
+        text=commitment.text,
+        source="commitments",
+        ref=commitment.id,
+        at=ws.at(commitment.made_on),
+        day=commitment.due,
+        detail=commitment.person,
+    )
 
 
 def _event(ws: Workspace, event: calendars.Event) -> Signal:

@@ -182,11 +182,16 @@ class Note:
 
     def _managed(self, body: str) -> Iterator[tuple[str, int, int]]:
         """The name and span of each managed block."""
-        fences = self._parse(excerpt(body, _FENCE_SIGN)).fences if "```" in body or "~~~" in body else []
+        starts = (body.rfind("\n", 0, sign.start()) + 1 for sign in _MARKER_SIGN.finditer(body))
+        markers = list(filter(None, (_MARKER.match(body, at) for at in starts)))
+        # Code inside a lone block that ends the note could only hide its end, which would change nothing.
+        is_lone = [each[1] for each in markers] == ["begin", "end"] and not body[markers[1].end() :].strip()
+        deciding = body[: markers[0].start()] if is_lone else body
+        has_fence = "```" in deciding or "~~~" in deciding
+        fences = self._parse(excerpt(body, _FENCE_SIGN)).fences if has_fence else []
         fenced = {line for fence in fences for line in fence}
         name, start, line, counted = None, 0, 1, 0
-        starts = (body.rfind("\n", 0, sign.start()) + 1 for sign in _MARKER_SIGN.finditer(body))
-        for marker in filter(None, (_MARKER.match(body, at) for at in starts)):
+        for marker in markers:
             line, counted = line + body.count("\n", counted, marker.start()), marker.start()
             if line in fenced:
                 continue

@@ -4,6 +4,7 @@ import os
 import stat
 import unicodedata
 from collections.abc import Iterator
+from itertools import accumulate
 from operator import attrgetter
 from pathlib import Path
 
@@ -29,9 +30,9 @@ def scan(vault: Vault, path: str = "") -> Iterator[Found | Problem]:
             yield Problem("vault.evicted", path=path)
             return
         status = file.stat()
-        walked = [vault.root.resolve()]
+        walked = [vault.root]
         # Links to folders are judged on the way down, so that a part is seen just as in a whole scan.
-        for step in reversed([file, *file.parents][: path.count("/") + 1] if path else []):
+        for step in map(vault.file, accumulate(path.split("/"), "{}/{}".format) if path else ()):
             if step.is_symlink() and step.is_dir() and not _follow(step, walked):
                 if step == file and _loops(step):
                     yield Problem("vault.symlink_loop", path=path)
@@ -91,8 +92,8 @@ def printable(name: str) -> str:
 
 def _follow(link: Path, walked: list[Path]) -> bool:
     """Like Obsidian, follow a link to a folder only if no file would be seen twice."""
-    target = link.resolve()
-    if any(target.is_relative_to(folder) or folder.is_relative_to(target) for folder in walked):
+    target, seen = link.resolve(), [walked[0].resolve(), *walked[1:]]
+    if any(target.is_relative_to(folder) or folder.is_relative_to(target) for folder in seen):
         return False
     walked.append(target)
     return True

@@ -52,14 +52,14 @@ class Vault:
         return Note(path, self.text(path), self.settings, own_blocks=own_blocks)
 
     def _settings_folder(self) -> str:
-        if os.path.isdir(self.root / ".obsidian"):  # noqa: PTH112 - unlike Path.is_dir, it never raises
+        if os.path.isdir(_inside(self.root, ".obsidian")):  # noqa: PTH112 - unlike Path.is_dir, it never raises
             return ".obsidian"
         return min((file.parent.name for file in self.root.glob(".*/app.json")), default=".obsidian")
 
     def _load(self, path: str) -> Any:
         """A file caught while Obsidian saves it keeps the content that it last had."""
         try:
-            self._last_read[path] = json.loads((self.root / path).read_bytes())
+            self._last_read[path] = json.loads(_inside(self.root, path).read_bytes())
         except (FileNotFoundError, NotADirectoryError):
             self._last_read.pop(path, None)
         except (OSError, ValueError, RecursionError):
