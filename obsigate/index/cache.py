@@ -7,11 +7,13 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import starmap
 from pathlib import Path
+from threading import Thread
 from typing import Any, TypeVar
 
 from obsigate import __version__
 from obsigate.config.recognition import Recognition
 from obsigate.errors import Problem
+from obsigate.index import words
 from obsigate.index.database import connect, is_damage, new_identity, start_afresh, transaction
 from obsigate.index.recogniser import Recogniser
 from obsigate.index.records import Changes
@@ -38,12 +40,14 @@ class Cache:
         self._named: dict[str, list[str]] = {}
         self._cursor = ""
         self._about_names: dict[object, Any] = {}
+        self._word_builder: Thread | None = None
         try:
             self._db = connect(file)
         except (OSError, sqlite3.DatabaseError) as error:
             raise Problem("vault.index_failed", index=file, cause=error) from error
 
     def close(self) -> None:
+        self._wait_for_builder()
         self._db.close()
 
     def refresh(self, paths: Iterable[str] | None = None, onlooker: Onlooker | None = None) -> None:
@@ -98,6 +102,7 @@ class Cache:
 
     def forget(self, is_erased: Callable[[str], bool]) -> bool:
         """Leave no byte of what notes no longer say. False if a reader is in the way."""
+        self._mending(self._complete_words)
         keys = [key for key in self._column("SELECT key FROM touched_keys") if is_erased(key)]
         paths = [path for path in self._column("SELECT path FROM tombstones") if is_erased(path)]
         self._rows("DELETE FROM touched_keys WHERE key IN (SELECT value FROM json_each(?))", json.dumps(keys))
@@ -119,6 +124,7 @@ class Cache:
         signature = fingerprint(ascii((__version__, settings, self._recognition, self._own_folder)).encode())
         if not self._recogniser or self._recogniser[0] != signature:
             self._recogniser = signature, Recogniser(self._recognition, settings, self._own_folder)
+        self._complete_words()
         with transaction(self._db):
             reset = "UPDATE state SET settings = :settings, identity = :identity WHERE settings != :settings"
             if self._db.execute(reset, {"settings": signature, "identity": new_identity()}).rowcount:
@@ -126,6 +132,23 @@ class Cache:
                 scopes = [""]
             if not Refresh(self._db, self.vault, self._recogniser[1]).run(scopes, onlooker):
                 raise Problem("vault.all_notes_missing", root=self.vault.root, index=self.file)
+        if words.is_owed(self._db):
+            self._word_builder = words.build_beside(self.file)
+
+    def _complete_words(self) -> None:
+        self._wait_for_builder()
+        words.build_if_owed(self._db)
+
+    def _wait_for_builder(self) -> None:
+        if self._word_builder:
+            self._word_builder.join()
+
+    def _searching(self, query: str, *parameters: object) -> list[Row]:
+        def search() -> list[Row]:
+            self._complete_words()
+            return self._db.execute(query, parameters).fetchall()
+
+        return self._mending(search)
 
     def named(self, file_name: str) -> list[str]:
         """Every file with that name, extension included, even an excluded one: links still reach it."""
@@ -165,10 +188,12 @@ class Cache:
             except sqlite3.DatabaseError as error:
                 if not is_damage(error):
                     raise
+            self._wait_for_builder()
             self._db = start_afresh(self._db, self.file)
             self._cursor = ""
             self._forget_names()
             self._refresh([""], Onlooker())
+            self._complete_words()
             return action()
         except sqlite3.OperationalError as error:
             raise Problem("vault.index_failed", index=self.file, cause=error) from error

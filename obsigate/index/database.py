@@ -7,12 +7,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 # Raise it when the tables, or what is read from a note, change: the index is then rebuilt.
-VERSION = 4
+VERSION = 5
 
 _SCHEMA = """
 -- `listing` moves when any file comes or goes, even one that is not read.
 CREATE TABLE state (
-    identity TEXT NOT NULL, generation INTEGER NOT NULL, listing INTEGER NOT NULL, settings TEXT NOT NULL
+    identity TEXT NOT NULL, generation INTEGER NOT NULL, listing INTEGER NOT NULL, settings TEXT NOT NULL,
+    words_owed INTEGER NOT NULL
 );
 
 -- Every file that a link can name. `digest` is null for those that are not read.
@@ -65,9 +66,13 @@ CREATE INDEX blocks_name ON blocks (name);
 -- `parsed` problems last as long as the note's content; the others until the path is next looked at.
 CREATE TABLE problems (path TEXT, key TEXT, fields TEXT, parsed INTEGER, PRIMARY KEY (path, key));
 
-CREATE VIRTUAL TABLE words USING fts5 (name, text, tokenize = 'unicode61 remove_diacritics 2');
+CREATE TABLE texts (file INTEGER PRIMARY KEY, name TEXT, text TEXT);
+CREATE VIRTUAL TABLE words USING fts5 (
+    name, text, content = texts, content_rowid = file, tokenize = 'unicode61 remove_diacritics 2'
+);
 -- Fewer, larger segments to merge: a first index spends a third less on its words.
 INSERT INTO words (words, rank) VALUES ('hashsize', 8000000);
+INSERT INTO words (words, rank) VALUES ('automerge', 0);
 """
 
 
@@ -75,10 +80,9 @@ def connect(file: Path) -> sqlite3.Connection:
     """The index in that file, or an empty one if it is absent, corrupt or of another version."""
     file.parent.mkdir(parents=True, exist_ok=True)
     file.touch(0o600)
-    db = sqlite3.connect(file, timeout=60, isolation_level=None, check_same_thread=False)
+    db = opened(file)
     try:
-        db.execute("PRAGMA page_size = 8192")
-        db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
+        configure(db)
         if _version(db) == 0:
             _create(db)
         if _version(db) == VERSION:
@@ -88,6 +92,15 @@ def connect(file: Path) -> sqlite3.Connection:
             db.close()
             raise
     return start_afresh(db, file)
+
+
+def opened(file: Path) -> sqlite3.Connection:
+    return sqlite3.connect(file, timeout=60, isolation_level=None, check_same_thread=False)
+
+
+def configure(db: sqlite3.Connection) -> None:
+    db.execute("PRAGMA page_size = 8192")
+    db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
 
 
 def start_afresh(db: sqlite3.Connection, file: Path) -> sqlite3.Connection:
@@ -130,5 +143,5 @@ def _create(db: sqlite3.Connection) -> None:
         if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
             for statement in _SCHEMA.split(";\n"):
                 db.execute(statement)
-            db.execute("INSERT INTO state VALUES (?, 0, 0, '')", (new_identity(),))
+            db.execute("INSERT INTO state VALUES (?, 0, 0, '', 0)", (new_identity(),))
             db.execute(f"PRAGMA user_version = {VERSION}")

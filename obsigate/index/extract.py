@@ -61,7 +61,7 @@ def extract(note: Note, recogniser: Recogniser) -> Extract | None:
                 _fields(note),
             )
         ],
-        "words": [(private_text(note.name), "\n".join([*texts(properties), text]))],
+        "texts": [(private_text(note.name), "\n".join([*texts(properties), text]))],
         "blocks": [(name,) for name in note.blocks],
         "tasks": [_task(task, mask) for task in note.tasks],
         "task_keys": task_keys,

@@ -158,14 +158,14 @@ class Index(Cache):
         query = """SELECT path, snippet(words, 1, '', '', '…', 24) FROM words JOIN files ON id = words.rowid
             WHERE words MATCH ? AND rank MATCH 'bm25(5, 1)' ORDER BY rank LIMIT ?"""
         match = (" OR " if any_word else " ").join(f'"{term}"' for term in terms)
-        rows = self._rows(query, match, limit) if terms else []
+        rows = self._searching(query, match, limit) if terms else []
         return [Hit(path, " ".join(excerpt.split())) for path, excerpt in rows]
 
     def holding_any(self, words: Iterable[str], kind: Kind) -> set[str]:
         """The notes of a kind that hold one of these plain words, whatever its case and accents."""
         query = """SELECT path FROM words JOIN files ON id = words.rowid JOIN notes ON file = id
             WHERE words MATCH ? AND +kind = ?"""
-        return set(self._column(query, " OR ".join(f'"{word}"' for word in words), kind))
+        return {path for (path,) in self._searching(query, " OR ".join(f'"{word}"' for word in words), kind)}
 
     def counts(self) -> dict[str, int]:
         """How many `notes`, and how many of each kind."""

@@ -87,6 +87,7 @@ class Refresh:
             return map(work, notes)
         from obsigate.index.cores import map_on_cores
 
+        self.tables.owes_words = self.tables.was_empty
         return map_on_cores(work, notes, onlooker.meanwhile)
 
     def _notes_among(self, paths: list[str], progress: Progress | None) -> Iterator[Stale]:

@@ -7,6 +7,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from obsigate.errors import Problem
+from obsigate.index.words import merge_a_little
 from obsigate.vault.names import caseless, file_name
 
 Row = tuple[Any, ...]
@@ -48,9 +49,10 @@ class Tables:
         self.keys: set[str] = set()
         self.project_folders: set[str | None] = set()
         self.pending: dict[str, list[Row]] = defaultdict(list)
-        self.characters = 0
+        self.characters = self.new_characters = 0
         self.last_id: int = db.execute("SELECT coalesce(max(id), 0) FROM files").fetchone()[0]
         self.was_empty = not self.last_id
+        self.owes_words = False
 
     def known(self, path: str) -> Known | None:
         query = "SELECT id, content, digest, born, generation FROM files WHERE path = ?"
@@ -109,6 +111,10 @@ class Tables:
 
     def finish(self) -> None:
         self._flush()
+        if self.owes_words:
+            self.db.execute("UPDATE state SET words_owed = 1")
+        elif self.new_characters:
+            merge_a_little(self.db, self.new_characters)
         for folder in self.project_folders - {None}:
             self._elect(folder)
         self.db.executemany(
@@ -136,7 +142,7 @@ class Tables:
         for table, rows in extract.rows.items():
             if rows:
                 self.pending[table] += [(file, *row) for row in rows]
-        self.characters += sum(len(text) for _, text in extract.rows["words"])
+        self.characters += sum(len(text) for _, text in extract.rows["texts"])
         for problem in extract.problems:
             row = (path, problem.key, json.dumps(problem.fields))
             self.db.execute("REPLACE INTO problems VALUES (?, ?, ?, 1)", row)
@@ -146,11 +152,13 @@ class Tables:
 
     def _flush(self) -> None:
         for table, rows in self.pending.items():
-            target = "words (rowid, name, text)" if table == "words" else table
-            # Not REPLACE, whose savepoint has FTS5 write out a small segment, to be merged later.
             self.db.executemany(
-                f"INSERT OR IGNORE INTO {target} VALUES ({', '.join('?' * len(rows[0]))})", rows
+                f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows
             )
+        if (texts := self.pending.get("texts")) and not self.owes_words:
+            # Not REPLACE, whose savepoint has FTS5 write out a small segment, to be merged later.
+            self.db.executemany("INSERT OR IGNORE INTO words (rowid, name, text) VALUES (?, ?, ?)", texts)
+            self.new_characters += self.characters
         self.pending.clear()
         self.characters = 0
 
@@ -169,9 +177,9 @@ class Tables:
             self.keys.update(key for (key,) in self.db.execute(query, (file,)))
         query = "SELECT key, line, day, sentence, happened FROM mentions WHERE file = ?"
         mentions = set(self.db.execute(query, (file,)))
-        for table in ("notes", "blocks", "tasks", "task_keys", "mentions"):
+        self.db.execute("DELETE FROM words WHERE rowid = ?", (file,))  # while its text is there to be read
+        for table in ("notes", "texts", "blocks", "tasks", "task_keys", "mentions"):
             self.db.execute(f"DELETE FROM {table} WHERE file = ?", (file,))
-        self.db.execute("DELETE FROM words WHERE rowid = ?", (file,))
         self.db.execute("DELETE FROM problems WHERE path = ? AND parsed", (path,))
         return mentions
 

@@ -1,0 +1,39 @@
+"""The index of words. A large first one is built in a thread, on the core that the pass leaves idle."""
+
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+from threading import Thread
+
+from obsigate.index.database import configure, opened, transaction
+
+_MERGED_PAGES = 8  # with each save, and one more for each thousand characters
+
+
+def merge_a_little(db: sqlite3.Connection, characters: int) -> None:
+    """Left to itself, FTS5 saves this up, and one edit in thirty pays for the others."""
+    db.execute("INSERT INTO words (words, rank) VALUES ('merge', ?)", (_MERGED_PAGES + characters // 1000,))
+
+
+def build_if_owed(db: sqlite3.Connection) -> None:
+    """The debt is stored with the texts, so whoever comes next settles what a killed process left."""
+    if is_owed(db):
+        with transaction(db):
+            if db.execute("UPDATE state SET words_owed = 0 WHERE words_owed").rowcount:
+                db.execute("INSERT INTO words (words) VALUES ('rebuild')")
+                db.execute("INSERT INTO words (words) VALUES ('optimize')")
+
+
+def is_owed(db: sqlite3.Connection) -> bool:
+    return bool(db.execute("SELECT words_owed FROM state").fetchone()[0])
+
+
+def build_beside(file: Path) -> Thread:
+    def build() -> None:
+        with suppress(sqlite3.Error), closing(opened(file)) as db:  # Still owed, it is tried again.
+            configure(db)
+            build_if_owed(db)
+
+    thread = Thread(target=build, daemon=True)
+    thread.start()
+    return thread
