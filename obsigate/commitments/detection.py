@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from obsigate import people
@@ -13,7 +13,6 @@ from obsigate.commitments.prose import is_speech, lines
 from obsigate.errors import Problem
 from obsigate.index import IndexedNote, Kind
 from obsigate.language.text import lexicon
-from obsigate.people.directory import begins_a_name
 from obsigate.people.profile import display_name
 from obsigate.vault.note import Note
 from obsigate.workspace import Workspace
@@ -141,7 +140,7 @@ def _finder(ws: Workspace) -> Callable[[str, date, str | None, str], list["Promi
     """It remembers recent lines, so that a save costs the lines that changed and not the whole note."""
     from obsigate.language.promises import Cast, find_promises
 
-    known, begins = (lru_cache(4096)(partial(ask, ws)) for ask in (people.is_known, begins_a_name))
+    known, begins = people.name_tests(ws)
 
     @lru_cache(2048)
     def find(text: str, day: date, topic: str | None, before: str) -> list["Promise"]:

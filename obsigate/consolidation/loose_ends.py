@@ -1,7 +1,6 @@
 """Proposing the loose ends of recent daily and meeting notes as `fact` cards."""
 
 from collections.abc import Iterator
-from functools import cache, partial
 
 from obsigate import people
 from obsigate.cards import Card, Origin, draft, reconcile
@@ -47,7 +46,8 @@ def _drafts(ws: Workspace, note: IndexedNote) -> Iterator[Card]:
     from obsigate.language.names import mention_keys
     from obsigate.language.promises import Cast
 
-    cast = Cast(cache(partial(people.is_known, ws)), people.my_names(ws))
+    known, begins = people.name_tests(ws)
+    cast = Cast(known, people.my_names(ws), begins=begins)
     for line, text, day in lines(note, ws.vault.note(note.path)):
         for end in find_loose_ends(text, day or ws.today, cast):
             names = [*mention_keys(end.quote), *([end.person] if end.person else [])]

@@ -1,13 +1,11 @@
 """Offering a note for a name that keeps coming back."""
 
 from datetime import timedelta
-from functools import cache, partial
 
 from obsigate import cards, people
 from obsigate.cards import Card, Origin
 from obsigate.index import Mention
 from obsigate.language.names import name_key
-from obsigate.people.directory import begins_a_name
 from obsigate.people.kinds import person_card
 from obsigate.workspace import Workspace
 
@@ -44,9 +42,8 @@ def _card(ws: Workspace, key: str, mentions: list[Mention]) -> Card | None:
     from obsigate.language.loose_ends import people_in
     from obsigate.language.promises import Cast
 
-    cast = Cast(
-        cache(partial(people.is_known, ws)), people.my_names(ws), begins=cache(partial(begins_a_name, ws))
-    )
+    known, begins = people.name_tests(ws)
+    cast = Cast(known, people.my_names(ws), begins=begins)
     as_person = [
         (name, mention)
         for mention in mentions

@@ -10,7 +10,7 @@ from obsigate.evidence.grammar import Doer, doer
 from obsigate.evidence.paraphrases import plain_action, plain_sentence
 from obsigate.evidence.phrases import Cast, Thing
 from obsigate.evidence.words import Word, clauses, read
-from obsigate.language.text import fold, lexicon
+from obsigate.language.text import fold, lexicon, listed
 
 _OPENERS = lexicon("penser aller a de d faut il lui leur me m se s te t nous go to please") | small.IT
 _TAKEN_BACK = re.compile(r"\b(?:pas encore|not yet|non|nope|no|not|pas fait|not done)\W*$|bounced|\?")
@@ -18,7 +18,8 @@ _NO_ANSWER = re.compile(
     r"pas (?:de reponse|repondu|decroche)|repondeur|messagerie|sans (?:succes|reponse)|en vain|injoignable"
     r"|no (?:answer|reply|luck)|voicemail|n't (?:answer|pick)|ne repond"
 )
-_DONE = re.compile(r"(?:c est |ca y est |that s |it s |all )?(?:faite?|done|regle|sorted)")
+_DONE_WORDS = listed("fait faite done regle sorted")
+_DONE = re.compile(rf"(?:c est |ca y est |that s |it s |all )?(?:{'|'.join(_DONE_WORDS)})")
 _MOVING = verbs.SEND | verbs.RETURN | verbs.PAY
 _REACHING = verbs.CALL | verbs.WRITE_TO
 
@@ -51,12 +52,18 @@ class Matter:
         self._readings = [(verbs.alike(self.verb), self.cast.things(words[1:]))]
         if self.verb not in verbs.KNOWN and not self.verb.endswith(("er", "ir", "re")):
             self._readings.append((_MOVING, self.cast.things(words)))  # « 50 € », "feedback on the deck"
+        ways = (way for deeds, _ in self._readings for way in self._ways(deeds))
+        self._verb_forms = [verbs.forms(way.verbs) for way in ways]
         self.clues = self.cast.names.union(
             *({*t.core, *t.goal} for _, things in self._readings for t in things)
         )
 
     def is_done_in(self, sentence: str) -> bool:
-        folded, words = fold(sentence), read(plain_sentence(sentence))
+        words = read(plain_sentence(sentence))
+        said = {word.key for word in words}
+        if said.isdisjoint(_DONE_WORDS) and all(forms.keys().isdisjoint(said) for forms in self._verb_forms):
+            return False
+        folded = fold(sentence)
         if _TAKEN_BACK.search(folded) or (self.verb in verbs.CALL and _NO_ANSWER.search(folded)):
             return False
         if self.cast.names and not self.cast.is_named(words) and any(map(self.cast.is_somebody, words)):

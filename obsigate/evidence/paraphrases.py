@@ -1,7 +1,7 @@
 """Turns of phrase that come down to one plain verb."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 _DONE = r"(?:fait|faite|fini|termin[ée]|effectu[ée]|boucl[ée]|did|done|made|finished|completed)"
 _DEEDS = {
@@ -53,5 +53,11 @@ def plain_action(text: str) -> str:
 def _rewritten(text: str, turns: dict[str, str]) -> str:
     text = text.replace("’", "'")
     for pattern, plain in (turns | _ANYWHERE).items():
-        text = re.sub(pattern, plain, text, flags=re.IGNORECASE)
+        if (turn := _compiled(pattern)).search(text):
+            text = turn.sub(plain, text)
     return text
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)

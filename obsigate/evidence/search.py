@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from datetime import date, timedelta
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from obsigate import commitments, people
 from obsigate.cards import Card, Origin
@@ -138,11 +138,10 @@ def _proves(ws: Workspace, item: OpenItem, matter: Matter, witness: Signal) -> b
         is_shopping = item.task is not None and _is_shopping(item.task, matter)
         return is_shopping and witness.kind in PURCHASES and covers(witness.text, item.text)
     if witness.kind == "task":
-        ticked = [
-            task for task in ws.index.tasks(path=witness.ref) if task.line == witness.line and task.done
-        ]
         tellings = (witness.text, f"managed to {witness.text}")  # It may be worded as a deed or as an order.
-        return bool(ticked) and any(map(matter.is_done_in, tellings))
+        return any(map(matter.is_done_in, tellings)) and any(
+            task.done for task in ws.index.tasks(path=witness.ref) if task.line == witness.line
+        )
     return matter.is_done_in(witness.text)
 
 
@@ -169,7 +168,7 @@ def _citation(ws: Workspace, witness: Signal) -> tuple[Origin, dict[str, str]]:
 
 def _matter(ws: Workspace, item: OpenItem) -> Matter:
     def reader() -> Callable[[str, str | None, str | None, bool], Matter]:
-        is_known = lru_cache(5000)(partial(people.is_known, ws))
+        is_known = people.name_tests(ws).known
 
         def read(text: str, name: str | None, person_id: str | None, is_mine: bool) -> Matter:
             aliases = person.aliases if (person := people.get(ws, person_id)) else []

@@ -66,7 +66,7 @@ def alike(verb: str) -> frozenset[str]:
 
 
 @cache
-def _forms(verbs: frozenset[str]) -> dict[str, Form]:
+def forms(verbs: frozenset[str]) -> dict[str, Form]:
     french: dict[str, Form] = {}
     others: dict[str, Form] = {}
     for verb in sorted(verbs):
@@ -83,5 +83,5 @@ def _forms(verbs: frozenset[str]) -> dict[str, Form]:
 
 def form_of(word: Word, verbs: frozenset[str]) -> Form | None:
     """None unless the word is one of these verbs. Only its accent tells « arrivé » from "arrive"."""
-    form = _forms(verbs).get(word.key)
+    form = forms(verbs).get(word.key)
     return "participe" if form == "base" and word.text.endswith("é") else form

@@ -58,6 +58,7 @@ _TOKEN = re.compile(
     r"|(?P<skipped>«[^«»]{0,400}»|“[^“”]{0,400}”|\"[^\"]{0,400}\"|~~.{0,400}?~~|https?://\S+|#[\w/-]+)"
     r"|(?P<word>n't\b|[^\W_]+?(?=n't\b)|[^\W_]+|[✅✔✓])|(?P<stop>[,;:()→—]|\s[-–]\s|[.!…]+)"
 )
+_HOUR = re.compile(r"\d+h\d*|\d+[ap]m")
 
 
 class Word(NamedTuple):
@@ -69,7 +70,7 @@ class Word(NamedTuple):
     def thing(self) -> str | None:
         """Its stem, if it can name something."""
         small = self.key in _NO_THING or (len(self.key) < 2 and not self.key.isdigit())
-        return None if small or re.fullmatch(r"\d+h\d*|\d+[ap]m", self.key) else stem(self.key)
+        return None if small or _HOUR.fullmatch(self.key) else stem(self.key)
 
 
 _NO_THING = SMALL.union(
@@ -101,9 +102,9 @@ def clauses(words: list[Word]) -> Iterator[tuple[int, int]]:
     """Where each starts and ends. « et » opens one only before a new subject."""
     start = 0
     for at, word in enumerate(words):
-        following = [each.key for each in words[at + 1 : at + 3]]
+        following = [each.key for each in words[at + 1 : at + 3]] if word.key in ("et", "and") else []
         has_subject = following and (following[0] in ME | THIRD or following[-1] in HAVE - {"a"})
-        if word.key == "," or word.key in _CONTRASTS or (word.key in ("et", "and") and has_subject):
+        if word.key == "," or word.key in _CONTRASTS or has_subject:
             yield start, at
             start = at + 1
     yield start, len(words)

@@ -1,16 +1,16 @@
 """What the index answers with."""
 
-from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct, field
 
 from obsigate.vault.tasks import Task
 
 Kind = Literal["person", "daily", "meeting", "project"]
 
 
-@dataclass(frozen=True, slots=True)
-class IndexedNote:
+class IndexedNote(Struct, frozen=True):
     path: str
     name: str
     kind: Kind | None  # a finished or paused project has none
@@ -24,8 +24,7 @@ class IndexedNote:
     fields: dict[str, str] = field(default_factory=dict)  # Dataview's, outside tasks; a key's last value
 
 
-@dataclass(frozen=True, slots=True)
-class IndexedTask(Task):
+class IndexedTask(Task, frozen=True):
     path: str
     day: date | None  # its note's
 

@@ -1,10 +1,10 @@
 """Names of people: comparing them, spotting them in a sentence, and what a note says about them."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from datetime import date
 from functools import lru_cache
+from unicodedata import category, normalize
 from urllib.parse import unquote
 
 from obsigate.language.common_words import ENGLISH, FRENCH
@@ -63,6 +63,8 @@ def name_key(name: str) -> str:
     """What two spellings of one name have in common: lower-case Latin words."""
     if not name.isascii():
         name = _latin(name)
+    elif name.isalpha():
+        return name.lower()
     parts = words(name.replace("'", "").replace("`", ""))
     while len(parts) > 1 and parts[0] in _TITLES:
         del parts[0]
@@ -70,8 +72,9 @@ def name_key(name: str) -> str:
 
 
 def _latin(name: str) -> str:
-    name = unicodedata.normalize("NFC", name.replace("’", "'"))
-    name = "".join(each if each == "'" or unicodedata.category(each)[0] in "LMN" else " " for each in name)
+    name = normalize("NFC", name.replace("’", "'"))
+    if not name.replace(" ", "").isalpha():
+        name = "".join(each if each == "'" or category(each)[0] in "LMN" else " " for each in name)
     if fold(name).isascii():
         return name
     from anyascii import anyascii
@@ -85,7 +88,7 @@ def mention_keys(sentence: str) -> set[str]:
     if "[" in sentence:
         names += [_linked_name(link) for link in _LINK.finditer(sentence)]
         sentence = _LINK.sub("_x_", sentence)
-    sentence = unicodedata.normalize("NFC", _NOT_PROSE.sub("_x_", sentence))
+    sentence = normalize("NFC", _NOT_PROSE.sub("_x_", sentence))
     if "@" in sentence:
         names += [at[1] for at in _AT_NAME.finditer(sentence) if not _is_longer_name(sentence, at)]
     for run in re.finditer(_RUN, sentence):

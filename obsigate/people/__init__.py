@@ -9,6 +9,7 @@ from obsigate.people.directory import (
     link,
     matches,
     my_names,
+    name_tests,
     named,
     revision,
 )
@@ -28,6 +29,7 @@ __all__ = [
     "link",
     "matches",
     "my_names",
+    "name_tests",
     "named",
     "named_in",
     "names_someone_frozen",

@@ -54,17 +54,17 @@ def open_tasks(ws: Workspace, person: Person) -> list[IndexedTask]:
 
 
 def refresh(ws: Workspace) -> None:
-    keys = {key for (key,) in ws.store.execute("SELECT key FROM touched_names")}
-    ws.store.execute("DELETE FROM touched_names")
-    mentioned = ws.index.mention_keys_changed(ws.store.recall("people:cursor"))
+    keys = ws.index.mention_keys_changed(ws.store.recall("people:cursor"))
     if ws.changes.everything:  # Whoever no note mentions has no activity to look for.
-        keys = mentioned
         ws.store[Activity].delete_where("1")
-    elif ws.new_day and ws.last_day:
-        keys |= ws.index.mention_keys_dated(*sorted((ws.last_day, ws.today)))
+    else:
+        keys |= {key for (key,) in ws.store.rows("SELECT key FROM touched_names")}
+        if ws.new_day and ws.last_day:
+            keys |= ws.index.mention_keys_dated(*sorted((ws.last_day, ws.today)))
+    ws.store.execute("DELETE FROM touched_names")
     ws.store.remember("people:cursor", ws.index.cursor)
     query = "SELECT DISTINCT person_id FROM person_names WHERE key IN (SELECT value FROM json_each(?))"
-    ids = [id for (id,) in ws.store.execute(query, list(keys | mentioned))]
+    ids = [id for (id,) in ws.store.execute(query, list(keys))] if keys else []
     if _update(ws, filter(None, (directory.get(ws, id) for id in ids))) or ws.changes.everything:
         ws.store.remember("people:activity", new_id())
 

@@ -1,6 +1,7 @@
 """From a name to a person, preferring nobody to a wrong guess."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -18,6 +19,11 @@ GIVEN, SHORTENED, SURNAME = range(3)  # A surname counts only when nobody else a
 _ME = ("me", "moi", "you", "myself", "moi meme", "vous")
 _AMONG = "person_id IN (SELECT value FROM json_each(?))"
 _REMARK = re.compile(r"\s*\([^()]*\)")
+
+
+class NameTests(NamedTuple):
+    known: Callable[[str], bool]
+    begins: Callable[[str], bool]  # someone's name or the user's; a title may begin any
 
 
 class _Glance(NamedTuple):
@@ -66,16 +72,23 @@ def named(ws: Workspace, written: str) -> Person:
 
 def is_known(ws: Workspace, written: str) -> bool:
     key = name_key(as_name(written))
-    return ws.store.execute("SELECT 1 FROM person_names WHERE key = ?", key).fetchone() is not None
+    return ws.store.execute("SELECT 1 FROM person_names WHERE key = ? LIMIT 1", key).fetchone() is not None
 
 
-def begins_a_name(ws: Workspace, word: str) -> bool:
-    """Someone's or the user's. A title may begin any."""
+def name_tests(ws: Workspace) -> NameTests:
+    """What the grammars ask of each word. The answers are kept until somebody changes."""
+
+    def build() -> NameTests:
+        begins = partial(_begins_a_name, ws, "".join(f"|{name_key(name)} " for name in my_names(ws)))
+        return NameTests(lru_cache(4096)(partial(is_known, ws)), lru_cache(4096)(begins))
+
+    return ws.cached("name tests", revision(ws), build)
+
+
+def _begins_a_name(ws: Workspace, mine: str, word: str) -> bool:
     opening = name_key(f"{word} x").removesuffix("x")
-    if any(f"{name_key(name)} ".startswith(opening) for name in my_names(ws)):
-        return True
-    query = "SELECT 1 FROM person_names WHERE key BETWEEN rtrim(?1) AND ?1 || '~'"
-    return not opening or ws.store.execute(query, opening).fetchone() is not None
+    query = "SELECT 1 FROM person_names WHERE key BETWEEN rtrim(?1) AND ?1 || '~' LIMIT 1"
+    return not opening or f"|{opening}" in mine or ws.store.execute(query, opening).fetchone() is not None
 
 
 def as_name(written: str) -> str:

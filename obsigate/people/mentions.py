@@ -11,11 +11,16 @@ from obsigate.workspace import Workspace
 def named_in(ws: Workspace, text: str) -> dict[str, Person]:
     """By the name used, those whom it can only mean."""
     only = ws.cached("only person", revision(ws), lambda: lru_cache(2000)(partial(_only_person, ws)))
-    return {key: person for key in sorted(mention_keys(text)) if (person := only(key))}
+    return {key: person for key in _keys(text.rstrip()) if (person := only(key))}
 
 
 def names_someone_frozen(ws: Workspace, text: str) -> bool:
     return any(person.frozen for person in named_in(ws, text).values())
+
+
+@lru_cache(maxsize=512)  # Several features ask about the same line.
+def _keys(text: str) -> list[str]:
+    return sorted(mention_keys(text))
 
 
 def _only_person(ws: Workspace, key: str) -> Person | None:

@@ -60,8 +60,10 @@ def _from_note(
     note: IndexedNote, by_path: dict[str | None, Person], without_note: dict[str, Person]
 ) -> Person:
     name = display_name(note.name.removesuffix(" (ObsiGate)"))
-    person = by_path.get(note.path) or without_note.pop(name_key(name), None) or Person(name=name)
-    return replace(person, name=name, path=note.path, profile=read_profile(note.properties, note.fields))
+    profile = read_profile(note.properties, note.fields)
+    if known := by_path.get(note.path) or (without_note and without_note.pop(name_key(name), None)):
+        return replace(known, name=name, path=note.path, profile=profile)
+    return Person(name=name, path=note.path, profile=profile)
 
 
 def _is_garbled(ws: Workspace, before: Person | None, now: Person) -> bool:

@@ -1,6 +1,7 @@
 """Finding a signal's neighbours. Every search is bounded, so its cost does not grow with the store."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from datetime import timedelta
 from functools import lru_cache
 from typing import Literal
@@ -18,14 +19,18 @@ RECENT = timedelta(days=8)
 SAME_MOMENT = timedelta(hours=3)
 SAME_MATTER = 0.6  # the share of their terms that two wordings of one matter have in common
 MOST_LINKS, MOST_LINKS_OF_AN_EVENT = 16, 40
-_TERMS = "SELECT signal FROM signal_terms WHERE term = ? AND at >= ? AND at <= ? ORDER BY at {} LIMIT ?"
+_NEAREST = """SELECT value, (SELECT coalesce(group_concat(signal, ' '), '') FROM (
+    SELECT signal FROM signal_terms WHERE term = value AND at >= ? AND at <= ? ORDER BY at {} LIMIT ?
+)) FROM json_each(?)"""
+_ADD = "INSERT OR IGNORE INTO signal_links VALUES (?1, ?2, ?3, ?4), (?2, ?1, ?3, ?4)"
 
 
 def link(ws: Workspace, signal: Signal) -> set[str]:
     """Link a new signal and index its terms. Returns those whose score it may change."""
     matches = _by_meaning(ws, signal)
-    for other, term in matches.items():
-        add(ws, signal.id, other, "semantic_match", term)
+    ws.store.queries.run_many(
+        _ADD, ((signal.id, other, "semantic_match", term) for other, term in matches.items())
+    )
     for other in _by_time(ws, signal):
         add(ws, signal.id, other, "temporal_proximity")
     query = "INSERT INTO signal_terms SELECT value, ?, ? FROM json_each(?)"
@@ -36,8 +41,7 @@ def link(ws: Workspace, signal: Signal) -> set[str]:
 
 def add(ws: Workspace, one: str, other: str, type: LinkType, term: str = "") -> None:
     """`term` is what a match shares, or the id of the cause."""
-    query = "INSERT OR IGNORE INTO signal_links VALUES (?1, ?2, ?3, ?4), (?2, ?1, ?3, ?4)"
-    ws.store.queries.run(query, (one, other, type, term))
+    ws.store.execute(_ADD, one, other, type, term)
 
 
 def unlink(ws: Workspace, signal: Signal) -> set[str]:
@@ -58,7 +62,8 @@ def of(ws: Workspace, id: str) -> list[tuple[str, LinkType]]:
 
 def holding(ws: Workspace, term: str, limit: int) -> list[str]:
     """The newest signals that hold a term."""
-    return [id for (id,) in ws.store.execute(_TERMS.format("DESC"), term, "", "~", limit)]
+    query = "SELECT signal FROM signal_terms WHERE term = ? ORDER BY at DESC LIMIT ?"
+    return [id for (id,) in ws.store.execute(query, term, limit)]
 
 
 def strength(term: str) -> float:
@@ -72,37 +77,48 @@ def _by_meaning(ws: Workspace, signal: Signal) -> dict[str, str]:
         return {}
     most = MOST_LINKS_OF_AN_EVENT if signal.day and signal.kind not in AMBIENT else MOST_LINKS
     shared = defaultdict[str, list[str]](list)
-    span = [to_sql(signal.at + shift) for shift in (-HORIZON, timedelta(), HORIZON)]
-    for term in filter(is_telling, signal.terms):
-        for other in _sharing(ws, term, span, most // 2):
+    for term, others in _sharing(ws, signal, most // 2):
+        for other in others:
             shared[other].append(term)
     if not shared:
         return {}
     ranked, ours, today = [], {term for term in signal.terms if term[0] != GIST}, ws.today.isoformat()
+    weight = {term: strength(term) for term in signal.terms}.__getitem__
     for other, terms, day, resolved, at in ws.store.execute(
         """SELECT id, terms, day, resolved, at FROM signals
         WHERE id IN (SELECT value FROM json_each(?)) AND kind != 'music'
         AND (ref = ? AND source = 'vault') IS NOT 1""",
         *(list(shared), signal.ref),
     ):
-        best = max(shared[other], key=lambda term: (strength(term), term[0] == LINK, len(term)))
-        again = len(ours & (theirs := _matter(terms))) >= SAME_MATTER * len(ours | theirs)
+        common = len(ours & (theirs := _matter(terms)))
+        again = common >= SAME_MATTER * (len(ours) + len(theirs) - common)
         # What has no date gains most from an event to come, and an event is for what has none.
         coming = bool(day) and day >= today
-        rank = (coming != bool(signal.day), again, not resolved, sum(map(strength, shared[other])), at)
-        ranked.append((rank, other, GIST if again else best))
-    return {other: term for _, other, term in sorted(ranked, reverse=True)[:most]}
+        ranked.append(
+            (coming != bool(signal.day), again, not resolved, sum(map(weight, shared[other])), at, other)
+        )
+    return {
+        other: GIST
+        if again
+        else max(shared[other], key=lambda term: (weight(term), term[0] == LINK, len(term)))
+        for _, again, *_, other in sorted(ranked, reverse=True)[:most]
+    }
 
 
-def _sharing(ws: Workspace, term: str, span: list[object], each_way: int) -> list[str]:
-    def nearest(order: str, first: object, last: object, limit: int) -> list[str]:
-        return [id for (id,) in ws.store.connection.execute(_TERMS.format(order), (term, first, last, limit))]
-
-    first, at, last = span
-    if is_word(term):
-        found = nearest("DESC", first, last, RARE + 1)
-        return found if len(found) <= RARE else []
-    return list(dict.fromkeys(nearest("DESC", first, at, each_way) + nearest("ASC", at, last, each_way)))
+def _sharing(ws: Workspace, signal: Signal, each_way: int) -> Iterator[tuple[str, Iterable[str]]]:
+    """Each telling term with the nearest signals that hold it, or with all of them for a rare word."""
+    first, at, last = (to_sql(signal.at + shift) for shift in (-HORIZON, timedelta(), HORIZON))
+    telling = list(filter(is_telling, signal.terms))
+    words, others = [t for t in telling if is_word(t)], [t for t in telling if not is_word(t)]
+    before, after = _NEAREST.format("DESC"), _NEAREST.format("ASC")
+    rare = dict(ws.store.execute(before, first, last, RARE + 1, words))
+    earlier = dict(ws.store.execute(before, first, at, each_way, others))
+    later = dict(ws.store.execute(after, at, last, each_way, others))
+    for term in telling:
+        if term not in rare:
+            yield term, {*earlier[term].split(), *later[term].split()}
+        elif len(holders := rare[term].split()) <= RARE:
+            yield term, holders
 
 
 @lru_cache(maxsize=512)

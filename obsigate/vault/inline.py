@@ -5,6 +5,7 @@ import unicodedata
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -77,6 +78,7 @@ def find_tags(text: str) -> list[str]:
     return TAG.findall(_LINK.sub(lambda link: link["label"] or "_", text) if "[" in text else text)
 
 
+@lru_cache(maxsize=1024)
 def is_tag(name: str) -> bool:
     return TAG.fullmatch("#" + name) is not None
 

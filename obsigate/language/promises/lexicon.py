@@ -33,6 +33,8 @@ def _entries(listing: str) -> list[str]:
 
 def _spaced(phrase: str) -> str:
     """A phrase as its words are cut in running text, where an apostrophe has a word on each side."""
+    if phrase.replace(" ", "").isalpha() and "x" not in (pieces := phrase.split()):
+        return " ".join(pieces)
     padded = "x" * phrase.startswith("'") + phrase + "x" * phrase.endswith("'")
     return " ".join(piece for piece in _PIECE.findall(padded) if piece != "x")
 
@@ -59,10 +61,12 @@ class _Table:
         self.openings = {phrase.split()[0] for phrase in folded if " " in phrase}
 
     def __getitem__(self, phrase: str) -> frozenset[str]:
-        plain = fold(phrase)
-        if plain in self._exact and phrase.endswith(("é", "û")):  # « livré »
-            plain = phrase
-        return self._tags.get(phrase) or self._tags.get(plain, _NO_TAGS)
+        if tags := self._tags.get(phrase):
+            return tags
+        plain = phrase.lower() if phrase.isascii() else fold(phrase)
+        if plain not in self._tags or (plain in self._exact and phrase.endswith(("é", "û"))):  # « livré »
+            return _NO_TAGS
+        return self._tags[plain]
 
 
 class Lexicon:

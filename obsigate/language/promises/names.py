@@ -166,6 +166,8 @@ def _surname_size(words: list[Word], index: int) -> int:
 
 def _unknown_size(words: list[Word], index: int, cast: Cast) -> int:
     word, before = words[index], at(words, index - 1)
+    if word.text.islower() and not word.is_("title", "kin"):
+        return 0
     if word.is_("title") and _is_proper(at(words, index + 1)) and not at(words, index + 1).is_(*_GRAMMAR):
         return 2 + _surname_size(words, index + 2)
     if before.is_("determiner") and not before.is_("that"):
@@ -195,14 +197,18 @@ def _opens_as_name(word: Word, size: int, after: Word) -> bool:
     return is_verb or is_pronoun or after.is_("colon", "open", "from", "and") or after.key == "to"
 
 
+def _joins_two_names(words: list[Word], index: int) -> bool:
+    after = at(words, skip(words, index + 3, "adverb"))
+    opens_clause = (after.forms or after.is_("clitic")) and not after.is_("determiner", "preposition")
+    return words[index + 1].key in ("et", "and", "&") and (not opens_clause or _opens(words, index))
+
+
 def _grouped(words: list[Word]) -> Iterator[Word]:
     """« Marie et Karim » is one party, unless Karim opens a clause of his own."""
     index = 0
     while index < len(words):
-        word, other, after = words[index], at(words, index + 2), at(words, skip(words, index + 3, "adverb"))
-        is_pair = word.party and other.party and at(words, index + 1).key in ("et", "and", "&")
-        opens_clause = (after.forms or after.is_("clitic")) and not after.is_("determiner", "preposition")
-        if is_pair and word.party and other.party and (not opens_clause or _opens(words, index)):
+        word = words[index]
+        if word.party and (other := at(words, index + 2)).party and _joins_two_names(words, index):
             party = Party(word.party.names + other.party.names)
             text = " ".join(each.text for each in words[index : index + 3])
             word = Word(text, word.start, other.end, {*word.tags, "plural"}, party=party)

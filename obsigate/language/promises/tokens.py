@@ -51,7 +51,7 @@ def skip(words: Sequence[Word], index: int, *tags: str) -> int:
 
 
 def has(words: Sequence[Word], *tags: str) -> bool:
-    return any(word.is_(*tags) for word in words)
+    return not all(word.tags.isdisjoint(tags) for word in words)
 
 
 _TOKEN = re.compile(
@@ -82,7 +82,8 @@ def _read(sentence: str, today: date, default: Language) -> tuple[list[Word], Le
     lexicon = lexicon_of(_language(sentence, words) or default)
     words = [part for n, word in enumerate(words) for part in _spelt_out(word, at(words, n + 1), lexicon)]
     cues = [(words[index].start, tags) for index, tags in _cues(words, lexicon)]
-    words = list(_phrases(list(_dated(words, find_dates(sentence, today, lexicon.language))), lexicon))
+    dates = find_dates(sentence, today, lexicon.language)
+    words = list(_phrases(list(_dated(words, dates)) if dates else words, lexicon))
     for position, tags in cues:
         next(word for word in words if word.end > position).tags.update(f"cue:{tag}" for tag in tags)
     return words, lexicon
