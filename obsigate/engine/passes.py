@@ -59,7 +59,7 @@ class Pass:
         ws.new_day = ws.last_day != ws.today
         if ws.new_day and not self._dry_run:
             keep_house(ws)
-        with ws.store.transaction():
+        with ws.store.transaction(), ws.index.steady():
             ws.unsettle()
             self.run_steps(early=True)
             for page in current_pages(ws):
@@ -68,7 +68,7 @@ class Pass:
     def settle(self) -> None:
         ws = self.ws
         for round in range(ROUNDS):
-            with ws.store.transaction():
+            with ws.store.transaction(), ws.index.steady():
                 if round:
                     self.run_steps(early=True)
                 self.run_steps(early=False)
@@ -135,7 +135,7 @@ class Pass:
         ws = self.ws
         if is_kept_elsewhere(ws, self.files):
             return
-        with ws.store.transaction():  # Each write commits what must be stored before it.
+        with ws.store.transaction(), ws.index.steady():  # Each write commits what must be stored before it.
             self._publish()
         write_edits(ws, self.files)
 

@@ -3,7 +3,8 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import starmap
 from pathlib import Path
@@ -40,6 +41,7 @@ class Cache:
         self._named: dict[str, list[str]] = {}
         self._cursor = ""
         self._about_names: dict[object, Any] = {}
+        self._is_steady = False
         self._word_builder: Thread | None = None
         try:
             self._db = connect(file)
@@ -55,6 +57,16 @@ class Cache:
         scopes = [""] if paths is None else scopes_of(paths)
         self._mending(lambda: self._refresh(scopes, onlooker or Onlooker()))
         self.catch_up()
+
+    @contextmanager
+    def steady(self) -> Iterator[None]:
+        """Many questions in a row, which then share one lock on the file."""
+        self._is_steady = True
+        try:
+            yield
+        finally:
+            self._is_steady = False
+            self._db.commit()
 
     def catch_up(self) -> None:
         """Take account of what any process has seen in the vault."""
@@ -137,6 +149,7 @@ class Cache:
 
     def _complete_words(self) -> None:
         self._wait_for_builder()
+        self._db.commit()  # A steady view may be older than the words.
         words.build_if_owed(self._db)
 
     def _wait_for_builder(self) -> None:
@@ -175,7 +188,12 @@ class Cache:
         self.listing, self._named, self._about_names = self.listing + 1, {}, {}
 
     def _rows(self, query: str, *parameters: object) -> list[Row]:
-        return self._mending(lambda: self._db.execute(query, parameters).fetchall())
+        def ask() -> list[Row]:
+            if self._is_steady and not self._db.in_transaction:
+                self._db.execute("BEGIN")
+            return self._db.execute(query, parameters).fetchall()
+
+        return self._mending(ask)
 
     def _column(self, query: str, *parameters: object) -> list[Any]:
         return [row[0] for row in self._rows(query, *parameters)]

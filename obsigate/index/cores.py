@@ -17,17 +17,15 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 MOST_WORKERS = 4  # The one process that stores the results would not keep up with more.
-_BATCH = 50
 _BATCHES_A_WORKER = 5
 _HEAD_START = 20  # batches, to keep the workers busy while this process does something else
 _MOST_BATCHES_HELD = 80
 
 
-def map_on_cores(work: Callable[[T], R], things: Iterable[T], meanwhile: Callable[[], object]) -> Iterator[R]:
+def map_on_cores(work: Callable[[T], R], jobs: Iterable[T], meanwhile: Callable[[], object]) -> Iterator[R]:
     """As `map`, for what survives pickling. `meanwhile` runs here once the workers have their hands full."""
-    workers, rest = min((os.cpu_count() or 1) - 1, MOST_WORKERS), iter(things)
-    batches = iter(lambda: list(islice(rest, _BATCH)), [])
-    held: deque[tuple[list[T], Future[list[R]]]] = deque()
+    workers, batches = min((os.cpu_count() or 1) - 1, MOST_WORKERS), iter(jobs)
+    held: deque[tuple[T, Future[R]]] = deque()
 
     def send(wanted: int) -> None:
         for batch in islice(batches, max(wanted - sum(not future.done() for _, future in held), 0)):
@@ -43,8 +41,8 @@ def map_on_cores(work: Callable[[T], R], things: Iterable[T], meanwhile: Callabl
                 held.append((batch, _done_here(work, batch)))
             else:
                 batch, future = held.popleft()
-                yield from _each(work, batch) if future.exception() else future.result()
-    yield from map(work, rest)
+                yield work(batch) if future.exception() else future.result()
+    yield from map(work, batches)
 
 
 @contextmanager
@@ -61,21 +59,17 @@ def _pool(workers: int) -> Iterator[Executor | None]:
             pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _sent(pool: Executor | None, work: Callable[[T], R], batch: list[T]) -> Future[list[R]]:
+def _sent(pool: Executor | None, work: Callable[[T], R], batch: T) -> Future[R]:
     with suppress(BrokenExecutor, OSError):
         if pool:
-            return pool.submit(_each, work, batch)
+            return pool.submit(work, batch)
     return _done_here(work, batch)
 
 
-def _done_here(work: Callable[[T], R], batch: list[T]) -> Future[list[R]]:
-    done: Future[list[R]] = Future()
-    done.set_result(_each(work, batch))
+def _done_here(work: Callable[[T], R], batch: T) -> Future[R]:
+    done: Future[R] = Future()
+    done.set_result(work(batch))
     return done
-
-
-def _each(work: Callable[[T], R], batch: list[T]) -> list[R]:
-    return list(map(work, batch))
 
 
 def _follow_parent() -> None:

@@ -11,7 +11,7 @@ import msgspec
 from obsigate.index.privacy import private_text, private_value
 from obsigate.index.recogniser import Recogniser
 from obsigate.index.signs import plain
-from obsigate.index.tables import Extract, Row, fingerprint
+from obsigate.index.tables import Extract, Row, digest_of
 from obsigate.language import sentences
 from obsigate.language.names import mention_keys
 from obsigate.language.text import fold
@@ -26,11 +26,6 @@ Mask = Callable[[str], str]
 _MAX_SENTENCE = 500  # characters kept with each name
 _QUOTATION = re.compile(r'«[^«»]*+»|“[^“”]*+”|(?<!\w)"[^"]*+"')
 _ENCODER = msgspec.json.Encoder(enc_hook=int)  # for a WrittenNumber
-
-
-def digest_of(note: Note) -> str:
-    """Of all but the inside of its managed blocks."""
-    return fingerprint("\0".join([note.frontmatter, *note.outside, *note.blocks]).encode())
 
 
 def extract(note: Note, recogniser: Recogniser) -> Extract | None:

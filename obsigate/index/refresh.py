@@ -7,12 +7,13 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from pathlib import PurePath
 from typing import NamedTuple
 
 from obsigate.errors import Problem
 from obsigate.index.database import under
-from obsigate.index.reading import Reading, Stale, read
+from obsigate.index.reading import Reading, Stale, in_batches, read
 from obsigate.index.recogniser import Recogniser
 from obsigate.index.tables import Tables
 from obsigate.vault.names import caseless, is_conflict_copy, is_note
@@ -82,13 +83,13 @@ class Refresh:
 
     def _readings(self, paths: list[str], onlooker: Onlooker) -> Iterator[Reading | Problem]:
         work = partial(read, self.vault.settings, self.recogniser)
-        notes = self._notes_among(paths, onlooker.progress)
+        batches = in_batches(self._notes_among(paths, onlooker.progress))
         if len(paths) < SHARED_FROM:
-            return map(work, notes)
+            return chain.from_iterable(map(work, batches))
         from obsigate.index.cores import map_on_cores
 
         self.tables.owes_words = self.tables.was_empty
-        return map_on_cores(work, notes, onlooker.meanwhile)
+        return chain.from_iterable(map_on_cores(work, batches, onlooker.meanwhile))
 
     def _notes_among(self, paths: list[str], progress: Progress | None) -> Iterator[Stale]:
         """The other files are recorded on the way."""

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from obsigate.errors import Problem
 from obsigate.index.words import merge_a_little
 from obsigate.vault.names import caseless, file_name
+from obsigate.vault.note import Note
 
 Row = tuple[Any, ...]
 
@@ -37,6 +38,11 @@ class Known(NamedTuple):
 
 def fingerprint(data: bytes) -> str:
     return sha256(data).hexdigest()[:24]
+
+
+def digest_of(note: Note) -> str:
+    """Of all but the inside of its managed blocks."""
+    return fingerprint("\0".join([note.frontmatter, *note.outside, *note.blocks]).encode())
 
 
 class Tables:

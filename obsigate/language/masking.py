@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
+from string import ascii_lowercase, ascii_uppercase
 from typing import Literal, NamedTuple
 
 from obsigate.language.text import DEBRIS, legible
@@ -36,7 +37,7 @@ _SPELT_DOMAIN = (
     rf"(?:[^\W_][\w-]{{0,62}}(?:\.|{_DOT})){{1,4}}([^\W\d_]{{2,24}})(?![^\W_])"
 )
 _SPELT_LOCAL_PART = rf"(?i)([^\W_][\w.+-]{{0,40}}(?:{_DOT}[\w-]{{1,30}}){{0,2}})\Z"
-_AT_SIGNS = [re.compile(rb"\%c(?:(?<=at.)|(?<=@.))" % bracket) for bracket in b"])}"]  # each quick to find
+_ONE_CASE_ONE_BRACKET = bytes.maketrans(f"{ascii_uppercase})}}".encode(), f"{ascii_lowercase}]]".encode())
 _FILE_TYPES = {"png", "jpg", "jpeg", "gif", "svg", "webp", "pdf"}  # logo@2x.png
 
 # Unusual spaces and dashes are read as these two: a class beyond Latin-1 is very slow to compile.
@@ -101,6 +102,7 @@ _ANY_NUMBER = rf"(?!{_DATE})\(?\+?\d{_digits('6,14')}{_NUMBER_ENDS}"
 _NUMERIC_STRETCH = re.compile(
     r"[^\0-')*,-/:-\u065f](?<=[+(\d])[\d+() ./\u00a0\u2009\u202f\u200b\u2010-\u2013-]{6,}"
 )
+_OPENS_NO_DIGIT = bytes([*range(0x30), *range(0x3A, 0xD9), 0xE2])  # in UTF-8, and in any script
 _ANY_SIGN = re.compile(r"[\d@]|(?i:arobase| dot |at[\])}])")  # No contact is without one.
 _OTHER_DIGIT = re.compile(r"[^\D0-9]")
 _JUST_A_DATE = re.compile(rf"\(?{_DATE}\D*")
@@ -169,12 +171,12 @@ def _as_seen(text: str) -> Iterator[Contact]:
 
 
 def _emails(text: str) -> Iterator[Contact]:
-    lowered = text.encode(errors="replace").lower()
-    is_spelt = b"arobase" in lowered or b" dot " in lowered or any(sign.search(lowered) for sign in _AT_SIGNS)
+    plain = text.encode(errors="replace").translate(_ONE_CASE_ONE_BRACKET)
+    is_spelt = b"arobase" in plain or b" dot " in plain or b"at]" in plain or ("@" in text and b"@]" in plain)
     for domain in _compiled(_SPELT_DOMAIN).finditer(text) if is_spelt else ():
         if local := _compiled(_SPELT_LOCAL_PART).search(text, max(0, domain.start() - 72), domain.start()):
             yield Contact("email", local[1] + domain[0], local.start(), domain.end())
-    if "@" not in text and "%40" not in text:
+    if "@" not in text and ("%" not in text or "%40" not in text):
         return
     for domain in _DOMAIN.finditer(text):
         at = domain.start()
@@ -184,6 +186,8 @@ def _emails(text: str) -> Iterator[Contact]:
 
 
 def _phones(text: str) -> Iterator[Contact]:
+    if len(text.encode(errors="replace").translate(None, _OPENS_NO_DIGIT)) < _FEWEST_DIGITS:
+        return
     stretches = list(_NUMERIC_STRETCH.finditer(text))
     if not all(stretch[0].isascii() for stretch in stretches):
         text = _OTHER_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0])), text).translate(_STAND_INS)
