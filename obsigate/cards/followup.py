@@ -1,12 +1,12 @@
 """How any feature asks for a follow-up, without importing the one that drafts it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from obsigate.cards.card import Card
 from obsigate.workspace import Workspace
 
 
-@dataclass(frozen=True)
-class FollowUpOffer:
+class FollowUpOffer(Struct, frozen=True):
     propose: Callable[[Workspace, str], Card | None]  # the pending `followup` card for a commitment's id

@@ -1,9 +1,10 @@
 """What a feature says about its cards."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import date
 from typing import Literal
+
+from msgspec import Struct
 
 from obsigate.cards.card import Card
 from obsigate.workspace import Workspace
@@ -11,8 +12,7 @@ from obsigate.workspace import Workspace
 Event = Literal["proposed", "approved", "rejected", "expired", "revived", "undone"]
 
 
-@dataclass(frozen=True)
-class CardKind:
+class CardKind(Struct, frozen=True):
     """The functions that take a path write for the page there, and must make users' text `inert`."""
 
     name: str
@@ -27,8 +27,7 @@ class CardKind:
     queued: bool = True  # False for cards that have a page of their own, and no expiry
 
 
-@dataclass(frozen=True)
-class Observer:
+class Observer(Struct, frozen=True):
     """Told of what happens to any card, inside the same transaction."""
 
     notice: Callable[[Workspace, Card, Event], None]

@@ -7,6 +7,8 @@ from datetime import date, timedelta
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
 from obsigate import people
 from obsigate.cards import Card, Origin, draft, reconcile
 from obsigate.commitments.prose import is_speech, lines
@@ -32,15 +34,13 @@ _LONE_LINK = re.compile(r"!?\[\[[^\[\]|]+\]\]")  # not worth loading the grammar
 _FIRST_PERSON = lexicon("j je m me moi nous i my we us")
 
 
-@dataclass(frozen=True)
-class ReadElsewhere:
+class ReadElsewhere(Struct, frozen=True):
     """Whether a sentence of a note is another feature's to ask about."""
 
     covers: Callable[[Workspace, IndexedNote, str], bool]
 
 
-@dataclass(frozen=True)
-class PromiseFilter:
+class PromiseFilter(Struct, frozen=True):
     """Chooses among the drafts of one note."""
 
     keep: Callable[[Workspace, list[Card]], list[Card]]

@@ -54,7 +54,7 @@ def render(ws: Workspace, view: View) -> Block:
     outro = _own_tasks(ws, view.path)
     if all(commitment.status != "open" for commitment in shown):
         outro = [ws.t("commitments.none"), "", *outro]
-    links = (view.path, ws.index.listing, people.revision(ws))
+    links = (view.path, ws.index.names.revision, people.revision(ws))
     items = [
         ws.cached(f"item {each.id}", (each, links), partial(item, ws, each, view.path)) for each in shown
     ]

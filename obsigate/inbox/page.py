@@ -1,7 +1,8 @@
 """The inbox's block. It says little and seldom changes, as the user may be typing just below."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from obsigate.blocks import Block
 from obsigate.inbox.items import InboxItem
@@ -11,8 +12,7 @@ from obsigate.workspace import View, Workspace
 LONGEST_QUOTE = 120
 
 
-@dataclass(frozen=True)
-class Remarks:
+class Remarks(Struct, frozen=True):
     """Another feature's lines in the block, each with its bullet and no checkbox."""
 
     lines: Callable[[Workspace, str], list[str]]

@@ -16,16 +16,15 @@ from obsigate.config.recognition import Recognition
 from obsigate.errors import Problem
 from obsigate.index import words
 from obsigate.index.database import connect, is_damage, new_identity, start_afresh, transaction
+from obsigate.index.names import Names
 from obsigate.index.recogniser import Recogniser
 from obsigate.index.records import Changes
 from obsigate.index.refresh import Onlooker, Refresh, scopes_of
 from obsigate.index.tables import Row, fingerprint
-from obsigate.vault.names import caseless, file_name, is_note
+from obsigate.vault.names import file_name, is_note
 from obsigate.vault.vault import Vault
 
 T = TypeVar("T")
-
-_ANSWERS_KEPT = 10_000
 
 
 class Cache:
@@ -36,11 +35,8 @@ class Cache:
         self._recognition = recognition
         self._own_folder = own_folder
         self._recogniser: tuple[str, Recogniser] | None = None
-        self.listing = 0  # moves whenever a link that was asked about may resolve, or be written, differently
-        self._listed: Row = ("", 0)
-        self._named: dict[str, list[str]] = {}
+        self.names = Names(self._rows)
         self._cursor = ""
-        self._about_names: dict[object, Any] = {}
         self._is_steady = False
         self._word_builder: Thread | None = None
         try:
@@ -72,13 +68,7 @@ class Cache:
         """Take account of what any process has seen in the vault."""
         ((identity, listing, generation),) = self._rows("SELECT identity, listing, generation FROM state")
         self._cursor = f"{identity}:{generation}"
-        if len(self._named) + len(self._about_names) > _ANSWERS_KEPT:
-            self._forget_names()
-        listed, self._listed = self._listed, (identity, listing)
-        if listed != self._listed and (
-            listed[0] != identity or self._paths_named(self._named) != self._named
-        ):
-            self._forget_names()
+        self.names.catch_up(identity, listing)
 
     @property
     def cursor(self) -> str:
@@ -163,30 +153,6 @@ class Cache:
 
         return self._mending(search)
 
-    def named(self, file_name: str) -> list[str]:
-        """Every file with that name, extension included, even an excluded one: links still reach it."""
-        if (name := caseless(file_name)) not in self._named:
-            paths = self._column("SELECT path FROM files WHERE name = ? ORDER BY path", name)
-            self._named[name] = paths
-        return self._named[name]
-
-    def by_names(self, question: object, answer: Callable[[], T]) -> T:
-        """An answer that depends on `named` alone holds until `catch_up` finds those names changed."""
-        if question not in self._about_names:
-            self._about_names[question] = answer()
-        known: T = self._about_names[question]
-        return known
-
-    def _paths_named(self, names: Iterable[str]) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {name: [] for name in names}
-        query = "SELECT name, path FROM files WHERE name IN (SELECT value FROM json_each(?))"
-        for name, path in sorted(self._rows(query, json.dumps(list(found)))):
-            found[name].append(path)
-        return found
-
-    def _forget_names(self) -> None:
-        self.listing, self._named, self._about_names = self.listing + 1, {}, {}
-
     def _rows(self, query: str, *parameters: object) -> list[Row]:
         def ask() -> list[Row]:
             if self._is_steady and not self._db.in_transaction:
@@ -209,7 +175,7 @@ class Cache:
             self._wait_for_builder()
             self._db = start_afresh(self._db, self.file)
             self._cursor = ""
-            self._forget_names()
+            self.names.forget()
             self._refresh([""], Onlooker())
             self._complete_words()
             return action()

@@ -145,11 +145,11 @@ class Index(Cache):
         return dict(self._rows("SELECT path, content FROM blocks JOIN files ON id = file"))
 
     def resolve(self, target: str, source: str) -> str | None:
-        return self.by_names((target, source), lambda: resolve_link(target, source, self.named))
+        return self.names.kept((target, source), lambda: resolve_link(target, source, self.names.bearers))
 
     def link(self, path: str, source: str, text: str | None = None) -> str:
-        return self.by_names(
-            (path, source, text), lambda: format_link(path, source, text, self.vault.settings, self.named)
+        return self.names.kept(
+            (path, source, text), lambda: format_link(path, source, text, self.vault.settings, self.names)
         )
 
     def search(self, words: str | Iterable[str], limit: int, *, any_word: bool = False) -> list[Hit]:

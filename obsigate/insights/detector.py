@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import Any
 
+from msgspec import Struct
+
 from obsigate.workspace import Workspace
 
 DORMANT = timedelta(days=90)
@@ -25,8 +27,7 @@ class Finding:
     data: dict[str, Any] = field(default_factory=dict)  # for the action
 
 
-@dataclass(frozen=True)
-class Detector:
+class Detector(Struct, frozen=True):
     """An object is known by a string that lasts: an id, or a note's path, whose renames are followed."""
 
     name: str

@@ -79,7 +79,7 @@ def of_note(ws: Workspace, path: str) -> Meeting:
     if note is None:
         raise NotFound("vault.no_such_note", path=path)
     projects = ws.cached("project paths", ws.index.cursor, lambda: set(ws.index.last_changed("project")))
-    stamp = (note, projects, ws.index.listing, people.revision(ws))
+    stamp = (note, projects, ws.index.names.revision, people.revision(ws))
     return ws.cached(f"meeting {path}", stamp, lambda: _resolved(ws, note))
 
 

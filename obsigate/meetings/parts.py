@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from msgspec import Struct
+
 from obsigate.workspace import Workspace
 
 
-@dataclass(frozen=True)
-class Transcripts:
+class Transcripts(Struct, frozen=True):
     """The transcripts of the recordings in a meeting note, each with the path of its recording."""
 
     of: Callable[[Workspace, str], Sequence[tuple[str, str]]]

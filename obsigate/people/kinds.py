@@ -38,7 +38,9 @@ def _resolver(ws: Workspace) -> Callable[[str, str], tuple[str, list[Person]]]:
     def resolve(written: str, source: str) -> tuple[str, list[Person]]:
         return directory.as_name(written), directory.matches(ws, written, source)
 
-    return ws.cached("resolver", (directory.revision(ws), ws.index.listing), lambda: lru_cache(256)(resolve))
+    return ws.cached(
+        "resolver", (directory.revision(ws), ws.index.names.revision), lambda: lru_cache(256)(resolve)
+    )
 
 
 def person_card(name: str, cause: Card) -> Card:

@@ -1,9 +1,10 @@
 """The people page: a few lines for whoever has something to show, a name for the others."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from obsigate.blocks import Block
 from obsigate.language.text import fold
@@ -17,8 +18,7 @@ MOST_PEOPLE = 250  # Those with commitments, then those met last. A longer page 
 MOST_TASKS = 5
 
 
-@dataclass(frozen=True)
-class PersonLines:
+class PersonLines(Struct, frozen=True):
     """What another feature adds under people, by person id, for the page at a path."""
 
     by_person: Callable[[Workspace, str], dict[str, list[str]]]
@@ -36,7 +36,7 @@ def render(ws: Workspace, view: View) -> Block:
     for part in ws.parts(PersonLines):
         for id, lines in part.by_person(ws, view.path).items():
             added[id] = added.get(id, []) + lines
-    links = (view.path, ws.today, ws.index.listing)
+    links = (view.path, ws.today, ws.index.names.revision)
     stamp = (links, directory.revision(ws), activity.revision(ws), added)
     return ws.cached("people page", stamp, lambda: _block(ws, view.path, added, links))
 

@@ -184,7 +184,11 @@ def _hidden_cell(ws: Workspace, erased: Erased, cell: object) -> object:
             return {hidden(key): hidden(each) for key, each in value.items()}
         if isinstance(value, list):
             return list(map(hidden, value))
-        if isinstance(value, str) and erased.is_in(value) and value not in ws.index.named(file_name(value)):
+        if (
+            isinstance(value, str)
+            and erased.is_in(value)
+            and value not in ws.index.names.look_up(file_name(value))
+        ):
             return erased.hide(value)
         return value
 

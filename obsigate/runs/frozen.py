@@ -11,7 +11,8 @@ from obsigate.language.names import name_key
 from obsigate.language.text import fold
 from obsigate.workspace import Workspace
 
-_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]")  # scripts whose words run together
+# Scripts whose words run together. Slow to compile, and seldom needed.
+_UNSPACED = "[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]"
 _APOSTROPHE = re.compile("['’]")
 
 
@@ -24,7 +25,7 @@ class Names:
     def of(cls, names: Iterable[str]) -> Self:
         names = list(names)
         keys = frozenset(filter(None, map(name_key, names)))
-        return cls(keys, frozenset(fold(name) for name in names if _UNSPACED.search(name)))
+        return cls(keys, frozenset(fold(name) for name in names if re.search(_UNSPACED, name)))
 
     def appear_in(self, text: str) -> bool:
         if not self.keys:

@@ -22,6 +22,7 @@ MOST_LINKS, MOST_LINKS_OF_AN_EVENT = 16, 40
 _NEAREST = """SELECT value, (SELECT coalesce(group_concat(signal, ' '), '') FROM (
     SELECT signal FROM signal_terms WHERE term = value AND at >= ? AND at <= ? ORDER BY at {} LIMIT ?
 )) FROM json_each(?)"""
+_LATEST, _EARLIEST = _NEAREST.format("DESC"), _NEAREST.format("ASC")
 _ADD = "INSERT OR IGNORE INTO signal_links VALUES (?1, ?2, ?3, ?4), (?2, ?1, ?3, ?4)"
 
 
@@ -110,10 +111,9 @@ def _sharing(ws: Workspace, signal: Signal, each_way: int) -> Iterator[tuple[str
     first, at, last = (to_sql(signal.at + shift) for shift in (-HORIZON, timedelta(), HORIZON))
     telling = list(filter(is_telling, signal.terms))
     words, others = [t for t in telling if is_word(t)], [t for t in telling if not is_word(t)]
-    before, after = _NEAREST.format("DESC"), _NEAREST.format("ASC")
-    rare = dict(ws.store.execute(before, first, last, RARE + 1, words))
-    earlier = dict(ws.store.execute(before, first, at, each_way, others))
-    later = dict(ws.store.execute(after, at, last, each_way, others))
+    rare = dict(ws.store.execute(_LATEST, first, last, RARE + 1, words))
+    earlier = dict(ws.store.execute(_LATEST, first, at, each_way, others))
+    later = dict(ws.store.execute(_EARLIEST, at, last, each_way, others))
     for term in telling:
         if term not in rare:
             yield term, {*earlier[term].split(), *later[term].split()}

@@ -40,7 +40,7 @@ def locate(ws: "Workspace", block: str, name: str | None = None) -> str:
     originals = [path for path in holders if not is_conflict_copy(path)]
     if originals:
         return min(originals, key=lambda path: (path != f"{usual}.md", len(path), path))
-    if record and not ws.index.named(split(record.path)[1]):
+    if record and not ws.index.names.look_up(split(record.path)[1]):
         return record.path
     return free_path(ws, usual, may_exist=True)
 
@@ -49,7 +49,7 @@ def free_path(ws: "Workspace", stem: str, *, may_exist: bool = False) -> str:
     """`stem`.md, unless a note elsewhere has that name: a namesake would capture the user's links."""
     suffixes = chain(["", " (ObsiGate)"], (f" (ObsiGate {number})" for number in count(2)))
     for path in (f"{stem}{suffix}.md" for suffix in suffixes):
-        namesakes = ws.index.named(split(path)[1])
+        namesakes = ws.index.names.look_up(split(path)[1])
         same = [other for other in namesakes if other.casefold() == path.casefold()]
         if may_exist and same:
             return same[0]

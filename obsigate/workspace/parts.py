@@ -1,8 +1,9 @@
 """The parts of a feature that the engine knows. Higher layers define more, such as card kinds."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Generic, TypeVar
+
+from msgspec import Struct
 
 from obsigate.blocks import Answer, Block, Gesture, Item
 from obsigate.errors import Problem
@@ -20,8 +21,7 @@ class Feature:
         self.parts = parts
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     """Work done in every pass that has something new. It must cost what changed, and be safe to repeat."""
 
     name: str
@@ -30,36 +30,31 @@ class Step:
     early: bool = False  # before gestures are read
 
 
-@dataclass(frozen=True)
-class Recovery:
+class Recovery(Struct, frozen=True):
     """Work done after `restore` or a take-over, when the pages may know more than the store."""
 
     run: Callable[["Workspace"], None]
 
 
-@dataclass(frozen=True)
-class Cleanup:
+class Cleanup(Struct, frozen=True):
     """Work done once the pages are written, outside any transaction. Not in a dry run."""
 
     name: str
     run: Callable[["Workspace"], None]
 
 
-@dataclass(frozen=True)
-class Preload:
+class Preload(Struct, frozen=True):
     """Loads what is slow to load, at a moment when nobody is waiting for it. It may never be called."""
 
     run: Callable[[], object]
 
 
-@dataclass(frozen=True)
-class View:
+class View(Struct, frozen=True):
     path: str
     shown: Sequence[str]  # the ids in the block now: give each an item, settled or not, so that none moves
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(Struct, frozen=True):
     block: str
     render: Callable[["Workspace", View], Block | None]  # None leaves the page as it is
     name: str | None = None  # under the pages' folder, without .md; by default from the catalogue
@@ -67,15 +62,13 @@ class Page:
     tidy_box: bool = False
 
 
-@dataclass(frozen=True)
-class Pages:
+class Pages(Struct, frozen=True):
     """Pages that come and go, such as prep notes. One that is no longer listed is left as it is."""
 
     current: Callable[["Workspace"], Iterable[Page]]
 
 
-@dataclass(frozen=True)
-class Subject:
+class Subject(Struct, frozen=True):
     """A kind of thing that items stand for, and what gestures do to it."""
 
     name: str
@@ -85,8 +78,7 @@ class Subject:
     screen: Callable[["Workspace", list[Gesture]], list[Gesture]] | None = None  # sees a page's all at once
 
 
-@dataclass(frozen=True)
-class Job(Generic[Result]):
+class Job(Struct, Generic[Result], frozen=True):
     """Slow work. Ask for it in every pass until it is done: a key runs once at a time, in any process."""
 
     key: str

@@ -7,13 +7,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time
 
+from msgspec import Struct
+
 from obsigate.blocks import Item
 from obsigate.workspace.parts import View
 from obsigate.workspace.workspace import Workspace
 
 
-@dataclass(frozen=True)
-class TodaySection:
+class TodaySection(Struct, frozen=True):
     """Lines with their bullet and no checkbox. With none, the section is left out."""
 
     name: str
@@ -29,8 +30,7 @@ class Appointment:
     prep: str | None = None  # the path of its prep note
 
 
-@dataclass(frozen=True)
-class Agenda:
+class Agenda(Struct, frozen=True):
     """The meetings or events of a day. Those that share a note, a prep note or a title are shown as one."""
 
     on: Callable[[Workspace, date], Sequence[Appointment]]
@@ -44,15 +44,13 @@ class Reminder:
     path: str | None = None
 
 
-@dataclass(frozen=True)
-class Reminders:
+class Reminders(Struct, frozen=True):
     """Reminders to show in Today, and to deliver within the interruption budget once their time has come."""
 
     current: Callable[[Workspace], Sequence[Reminder]]
 
 
-@dataclass(frozen=True)
-class ControlSection:
+class ControlSection(Struct, frozen=True):
     """`items` go with the other checkboxes, above all sections, and need a Subject of the feature's own."""
 
     title: str  # a catalogue key

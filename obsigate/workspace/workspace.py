@@ -160,11 +160,11 @@ class Workspace:
             return self.link(path, source, link.text) if path and not is_same else None
 
         question = ("carried", text, origin, source)
-        return self.index.by_names(question, lambda: inert(replace_links(text, moved)))
+        return self.index.names.kept(question, lambda: inert(replace_links(text, moved)))
 
     def page_link(self, block: str, source: str) -> str:
         path = self.cached(
-            f"path of {block}", (self.index.cursor, self.index.listing), lambda: self.page_path(block)
+            f"path of {block}", (self.index.cursor, self.index.names.revision), lambda: self.page_path(block)
         )
         return self.link(path, source)
 

@@ -12,7 +12,7 @@ import pytest
 from benchmarks.generate import generate
 from obsigate.config.recognition import Recognition
 from obsigate.errors import Problem
-from obsigate.index import Index, cores, extract, reading, refresh
+from obsigate.index import Index, cores, extract, reading, refresh, words
 from obsigate.vault import vault
 from obsigate.vault.vault import Vault
 
@@ -214,6 +214,20 @@ def test_several_cores_read_what_one_does(indexed, tmp_path, monkeypatch, worker
     assert shared.search("déjeuner", 50) == alone.search("déjeuner", 50) != []
     assert indexed.problems() == [("Notes/latin.md", "not_utf8")]
     alone.close()
+
+
+@pytest.mark.parametrize("next_step", ["search", "edit"])
+def test_words_that_a_killed_process_left_unindexed_are_indexed_by_the_next(indexed, monkeypatch, next_step):
+    monkeypatch.setattr(refresh, "SHARED_FROM", 2)
+    monkeypatch.setattr(os, "cpu_count", lambda: 1)
+    monkeypatch.setattr(words, "build_beside", lambda file: None)
+    index = indexed({"a.md": "Un zeppelin.", "b.md": "Deux zeppelin."})
+    assert words.is_owed(index._db)
+    if next_step == "edit":
+        indexed({"b.md": "Un ballon."})
+    found = sorted(hit.path for hit in index.search("zeppelin", 5))
+    assert found == (["a.md"] if next_step == "edit" else ["a.md", "b.md"])
+    index._db.execute("INSERT INTO words (words, rank) VALUES ('integrity-check', 1)")
 
 
 def test_a_sentence_added_to_a_note_touches_only_its_own_names(indexed):

@@ -116,4 +116,8 @@ def _is_named_a_transcript(file: str) -> bool:
 
 def _beside(ws: Workspace, recording: str) -> list[str]:
     name = file_name(recording).rpartition(".")[0]
-    return [found for ending in (*SUFFIXES, " (transcription).md") for found in ws.index.named(name + ending)]
+    return [
+        found
+        for ending in (*SUFFIXES, " (transcription).md")
+        for found in ws.index.names.bearers(name + ending)
+    ]
