@@ -102,10 +102,11 @@ def _fields(note: Note) -> str | None:
 
 @lru_cache(maxsize=512)  # A save seldom changes more than a line.
 def _named_in(line: str) -> list[tuple[str, str]]:
+    has_quotes = "«" in line or "“" in line or '"' in line
     return [
         (key, sentence[:_MAX_SENTENCE])
         for sentence in sentences.split(line)
-        for key in mention_keys(_QUOTATION.sub("…", sentence))
+        for key in mention_keys(_QUOTATION.sub("…", sentence) if has_quotes else sentence)
     ]
 
 

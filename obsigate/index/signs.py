@@ -1,7 +1,7 @@
 """What a note says about itself in its name, properties and inline fields."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
 from typing import Any
@@ -55,11 +55,12 @@ def property_day(note: Note) -> date | None:
     return None
 
 
-def _values(note: Note, keys: set[str]) -> Iterator[Any]:
-    for key, value in note.properties.items():
-        if plain(key) in keys:
-            yield value
+def _values(note: Note, keys: set[str]) -> list[Any]:
+    if not note.fields and keys.isdisjoint(map(plain, note.properties)):
+        return []
+    values = [value for key, value in note.properties.items() if plain(key) in keys]
     # The field of a task is about that task.
     if note.fields and (fields := [field for field in note.fields if plain(field.key) in keys]):
         on_tasks = {task.line for task in note.tasks}
-        yield from (field.value for field in fields if field.line not in on_tasks)
+        values += [field.value for field in fields if field.line not in on_tasks]
+    return values

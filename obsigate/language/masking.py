@@ -114,7 +114,7 @@ def find_contacts(text: str) -> list[Contact]:
     """The addresses and numbers of a text, in order."""
     found: list[Contact] = []
     every = [*_emails(text), *_phones(text), *_as_seen(text)]
-    for contact in sorted(every, key=lambda each: (each.start, -each.end)):
+    for contact in sorted(every, key=lambda each: (each.start, -each.end)) if every else ():
         if not found or contact.start >= found[-1].end:
             found.append(contact)
         elif contact.end > found[-1].end:
@@ -123,9 +123,12 @@ def find_contacts(text: str) -> list[Contact]:
 
 
 def mask(text: str) -> str:
-    if len(text) >= _LINE:
-        return _mask(text)
-    return _mask_line(text) if _ANY_SIGN.search(legible(text)) else text
+    return _mask(text) if len(text) >= _LINE else _mask_line(text)
+
+
+@lru_cache(maxsize=4096)  # The same lines come back in each pass, and the same properties in each note.
+def _mask_line(text: str) -> str:
+    return _mask(text) if _ANY_SIGN.search(legible(text)) else text
 
 
 def _mask(text: str) -> str:
@@ -137,10 +140,6 @@ def _mask(text: str) -> str:
     return text
 
 
-# The same lines come back in each pass.
-_mask_line = lru_cache(maxsize=4096)(_mask)
-
-
 def mask_strictly(text: str) -> str:
     """For journals, where hiding too much costs nothing: any long number that is not a date goes too."""
     found = _compiled(_DATE_OR_LONG_NUMBER).finditer((text := mask(text)).translate(_STAND_INS))
@@ -148,7 +147,8 @@ def mask_strictly(text: str) -> str:
 
 
 def _mask_once(text: str) -> str:
-    return _without(text, [(contact.start, contact.end) for contact in find_contacts(text)])
+    found = find_contacts(text)
+    return _without(text, [(contact.start, contact.end) for contact in found]) if found else text
 
 
 def _without(text: str, spans: list[tuple[int, int]]) -> str:

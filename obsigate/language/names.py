@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date
-from functools import lru_cache
+from functools import cache, lru_cache
 from unicodedata import category, normalize
 from urllib.parse import unquote
 
@@ -88,13 +88,20 @@ def mention_keys(sentence: str) -> set[str]:
     if "[" in sentence:
         names += [_linked_name(link) for link in _LINK.finditer(sentence)]
         sentence = _LINK.sub("_x_", sentence)
-    sentence = normalize("NFC", _NOT_PROSE.sub("_x_", sentence))
+    if "`" in sentence or "://" in sentence or "#" in sentence:
+        sentence = _NOT_PROSE.sub("_x_", sentence)
+    sentence = normalize("NFC", sentence)
     if "@" in sentence:
         names += [at[1] for at in _AT_NAME.finditer(sentence) if not _is_longer_name(sentence, at)]
-    for run in re.finditer(_RUN, sentence):
+    for run in _run().finditer(sentence):
         if not _MODAL_QUESTION.match(sentence, run.start()):
             names += _names_in(run[0])
     return {name_key(name) for name in names} - {""}
+
+
+@cache
+def _run() -> re.Pattern[str]:
+    return re.compile(_RUN)
 
 
 def _linked_name(link: re.Match[str]) -> str:
@@ -103,13 +110,15 @@ def _linked_name(link: re.Match[str]) -> str:
 
 
 def _is_longer_name(sentence: str, at: re.Match[str]) -> bool:
-    run = re.compile(_RUN).match(sentence, at.start(1))
+    run = _run().match(sentence, at.start(1))
     return run is not None and run.end() > at.end()
 
 
 @lru_cache(maxsize=4096)
 def _names_in(run: str) -> tuple[str, ...]:
     """« Marie de Acme » may be one name or two, so it gives both readings."""
+    if run.isalpha():
+        return tuple(_without_common_words(run))
     readings = {run, *_POSSESSIVE.split(run)}
     return tuple(name for reading in readings for name in _without_common_words(_ELISION.sub("", reading)))
 

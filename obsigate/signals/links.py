@@ -34,7 +34,7 @@ def link(ws: Workspace, signal: Signal) -> set[str]:
     )
     for other in _by_time(ws, signal):
         add(ws, signal.id, other, "temporal_proximity")
-    query = "INSERT INTO signal_terms SELECT value, ?, ? FROM json_each(?)"
+    query = "INSERT OR IGNORE INTO signal_terms SELECT value, ?, ? FROM json_each(?)"
     ws.store.execute(query, signal.at, signal.id, list(signal.terms))
     lifts = signal.day or (signal.stream == "produced" and signal.at >= ws.now - RECENT)
     return {other for other, term in matches.items() if lifts or term == GIST}

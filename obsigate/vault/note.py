@@ -76,10 +76,9 @@ class Note:
     @lazy
     def tags(self) -> list[str]:
         """Without `#`, each once: the properties' first, then the body's."""
-        indexed = _indexed(self._blocks_with(TAG))
-        return list(
-            dict.fromkeys([*self.property_tags, *(tag for _, text in indexed for tag in find_tags(text))])
-        )
+        blocks = self._blocks_with(TAG)
+        in_body = [tag for _, text in _indexed(blocks) for tag in find_tags(text)] if blocks else []
+        return list(dict.fromkeys(self.property_tags + in_body))
 
     @lazy
     def headings(self) -> list[Heading]:
@@ -105,7 +104,9 @@ class Note:
     @lazy
     def tasks(self) -> list[Task]:
         """Every checkbox; `tracked` says which ones the Tasks plugin counts."""
-        items = [block for block in self._blocks_with(CHECKBOX) if block.item and not block.heading]
+        if not (blocks := self._blocks_with(CHECKBOX)):
+            return []
+        items = [block for block in blocks if block.item and not block.heading]
         tasks = (
             parse_task(each.text, each.line, self._lines[each.line - 1], self.settings) for each in items
         )
