@@ -58,9 +58,11 @@ class _Skimming:
 
 
 def preload() -> None:
+    from obsigate.language.dates import find_dates
     from obsigate.language.promises.lexicon import load_all
 
     load_all()
+    find_dates("vendredi", date.today())  # Its tables are built on first use.
 
 
 def read_again(ws: Workspace) -> None:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from obsigate.signals.links import strength
 from obsigate.signals.signal import AMBIENT, PURCHASES, Signal
 from obsigate.signals.terms import GIST
+from obsigate.store.table import to_sql
 from obsigate.workspace import Workspace
 
 Reason = tuple[str, dict[str, object]]
@@ -35,16 +36,20 @@ class Neighbour(NamedTuple):
 
 
 def rescore(ws: Workspace, ids: Iterable[str]) -> None:
+    since = to_sql(ws.today - timedelta(days=_FADES_IN)), to_sql(ws.at(ws.today - _ON_THE_MIND))
+    changes = []
     for signal in ws.store[Signal].where("id IN (SELECT value FROM json_each(?))", list(ids)):
-        around = _neighbours(ws, signal)
+        around = _neighbours(ws, signal, *since)
         points, reasons = _score(ws, signal, around)
         turns = (
             [] if signal.resolved else [day for day in _turning_days(ws, signal, around) if day > ws.today]
         )
         scored = (round(min(points, 10), 1), [list(each) for each in reasons], min(turns, default=None))
         if scored != (signal.score, signal.reasons, signal.review_on):
-            query = "UPDATE signals SET score = ?, reasons = ?, review_on = ? WHERE id = ?"
-            ws.store.execute(query, *scored, signal.id)
+            changes.append([*map(to_sql, scored), signal.id])
+    ws.store.queries.run_many(
+        "UPDATE signals SET score = ?, reasons = ?, review_on = ? WHERE id = ?", changes
+    )
 
 
 def reasons(ws: Workspace, signal: Signal) -> list[str]:
@@ -154,7 +159,7 @@ def _quote(other: Neighbour) -> str:
     )
 
 
-def _neighbours(ws: Workspace, signal: Signal) -> list[Neighbour]:
+def _neighbours(ws: Workspace, signal: Signal, dated_since: object, seen_since: object) -> list[Neighbour]:
     """Those that can weigh on it today."""
     rows = ws.store.execute(
         """SELECT type, term, stream, kind, text, resolved, at, day, last_day
@@ -162,7 +167,7 @@ def _neighbours(ws: Workspace, signal: Signal) -> list[Neighbour]:
         WHERE signal = ? AND (type = 'semantic_match' OR term = other)
         AND (term = ? OR coalesce(last_day, day) >= ? OR at >= ? AND (stream = 'produced' OR term = other))
         ORDER BY at, text""",
-        *(signal.id, GIST, ws.today - timedelta(days=_FADES_IN), ws.at(ws.today - _ON_THE_MIND)),
+        *(signal.id, GIST, dated_since, seen_since),
     )
     return [_neighbour(ws.clock.zone, row) for row in rows]
 

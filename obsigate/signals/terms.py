@@ -35,8 +35,13 @@ _SMALL, _ORDINARY = SMALL | set(map(stem, SMALL)), frozenset(map(stem, ORDINARY)
 def words_of(text: str) -> dict[str, str]:
     """The stems of the words that carry meaning, each with its spelling."""
     written = _WORD.findall(unicodedata.normalize("NFC", _ADDRESS.sub(" ", text)))
-    stems = ((stem(fold(word)), word) for word in written)
-    return {key: word for key, word in stems if key not in _SMALL and (len(key) > 2 or not key.isalpha())}
+    return {key: word for word in written if (key := _meaning(word))}
+
+
+@lru_cache(maxsize=4096)
+def _meaning(word: str) -> str | None:
+    key = stem(fold(word))
+    return key if key not in _SMALL and (len(key) > 2 or not key.isalpha()) else None
 
 
 def terms_of(ws: Workspace, text: str) -> dict[str, str]:

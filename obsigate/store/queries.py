@@ -49,7 +49,8 @@ class Queries:
         return self._watch(self._connection.execute, sql, values)
 
     def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        self._watch(self._connection.executemany, sql, list(rows))
+        if rows := list(rows):  # Whatever they ask of the store is asked first.
+            self._watch(self._connection.executemany, sql, rows)
 
     def transaction_begins(self) -> None:
         self._is_current = False
