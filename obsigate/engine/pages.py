@@ -8,7 +8,7 @@ from obsigate.engine.files import Files
 from obsigate.errors import Problem
 from obsigate.vault.names import is_conflict_copy
 from obsigate.workspace import Page, Pages, Workspace
-from obsigate.workspace.locations import PageRecord
+from obsigate.workspace.locations import PageRecord, locate
 
 
 @dataclass
@@ -29,9 +29,11 @@ def current_pages(ws: Workspace) -> list[Page]:
 
 def record_of(ws: Workspace, page: Page) -> PageRecord:
     """The page's record, at the path where it is now. Duplicates are reported and remembered."""
-    path = page.host or ws.page_path(page.block, page.name)
-    record = ws.store[PageRecord].get(page.block) or PageRecord(page.block, path)
-    copies = sorted(other for other in ws.index.holding(page.block) if other != path)
+    stored = ws.store[PageRecord].get(page.block)
+    path = page.host or locate(ws, page.block, page.name, stored)
+    record = stored or PageRecord(page.block, path)
+    holders = ws.cached(f"holders of {page.block}", ws.index.cursor, lambda: ws.index.holding(page.block))
+    copies = sorted(other for other in holders if other != path)
     if (record.path, record.copies) != (path, copies):
         record.path, record.copies = path, copies
         ws.store[PageRecord].put(record)

@@ -110,7 +110,8 @@ class Pass:
         ws = self.ws
         # A conflict copy is news for the control center, though it changes no note.
         problems = [(problem.key, problem.path) for problem in ws.index.problems()]
-        return [__version__, ws.index.cursor, digest(f"{ws.settings!r}{problems}")]
+        settings = ws.cached("settings as text", None, lambda: repr(ws.settings))
+        return [__version__, ws.index.cursor, digest(f"{settings}{problems}")]
 
     def run_steps(self, *, early: bool) -> None:
         ws, bookmark = self.ws, "cursor:early" if early else "cursor"

@@ -31,11 +31,11 @@ class Catalogue:
 
     def __call__(self, key: str, /, **fields: object) -> str:
         """The text of `topic.name`. An entry with `one` and `other` forms is chosen by `count`."""
-        entry = self.entry(key)
-        if isinstance(entry, dict):
+        entry = _entry(self.language, key)
+        if type(entry) is dict:
             singular = fields["count"] in ((0, 1) if self.language == "fr" else (1,))
             entry = entry["one" if singular else "other"]
-        return str(entry).format(**fields)
+        return str(entry).format_map(fields)
 
     def day(self, day: date, *, weekday: bool = False) -> str:
         """A day in words, without its year."""

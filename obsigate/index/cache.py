@@ -22,6 +22,7 @@ from obsigate.index.records import Changes
 from obsigate.index.refresh import Onlooker, Refresh, scopes_of
 from obsigate.index.tables import Row, fingerprint
 from obsigate.vault.names import file_name, is_note
+from obsigate.vault.settings import ObsidianSettings
 from obsigate.vault.vault import Vault
 
 T = TypeVar("T")
@@ -34,7 +35,7 @@ class Cache:
         self.vault = vault
         self._recognition = recognition
         self._own_folder = own_folder
-        self._recogniser: tuple[str, Recogniser] | None = None
+        self._reader: tuple[ObsidianSettings, str, Recogniser] | None = None
         self.names = Names(self._rows)
         self._cursor = ""
         self._is_steady = False
@@ -122,17 +123,22 @@ class Cache:
         if not self.vault.root.is_dir():
             raise Problem("vault.root_missing", root=self.vault.root)
         settings = self.vault.reload_settings()
-        # A new release may read or mask differently.
-        signature = fingerprint(ascii((__version__, settings, self._recognition, self._own_folder)).encode())
-        if not self._recogniser or self._recogniser[0] != signature:
-            self._recogniser = signature, Recogniser(self._recognition, settings, self._own_folder)
+        if not self._reader or self._reader[0] != settings:
+            # A new release may read or mask differently.
+            rules = ascii((__version__, settings, self._recognition, self._own_folder)).encode()
+            self._reader = (
+                settings,
+                fingerprint(rules),
+                Recogniser(self._recognition, settings, self._own_folder),
+            )
+        _, signature, recogniser = self._reader
         self._complete_words()
         with transaction(self._db):
             reset = "UPDATE state SET settings = :settings, identity = :identity WHERE settings != :settings"
             if self._db.execute(reset, {"settings": signature, "identity": new_identity()}).rowcount:
                 self._db.execute("UPDATE files SET stamp = NULL, content = NULL")
                 scopes = [""]
-            if not Refresh(self._db, self.vault, self._recogniser[1]).run(scopes, onlooker):
+            if not Refresh(self._db, self.vault, recogniser).run(scopes, onlooker):
                 raise Problem("vault.all_notes_missing", root=self.vault.root, index=self.file)
         if words.is_owed(self._db):
             self._word_builder = words.build_beside(self.file)

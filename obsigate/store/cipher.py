@@ -10,6 +10,7 @@ import zlib
 from base64 import urlsafe_b64encode
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from obsigate.errors import BadUsage, Problem
@@ -37,6 +38,13 @@ class Key(NamedTuple):
     @property
     def fingerprint(self) -> str:
         return self.derive("fingerprint").hex()[:16]
+
+
+@lru_cache(maxsize=1)
+def _fernet_of(key: Key) -> "Fernet":
+    from cryptography.fernet import Fernet
+
+    return Fernet(urlsafe_b64encode(key.derive("sealing")))
 
 
 class Cipher:
@@ -85,9 +93,7 @@ class Cipher:
         return lost
 
     def _fernet(self) -> "Fernet":
-        from cryptography.fernet import Fernet
-
-        return Fernet(urlsafe_b64encode(self.key().derive("sealing")))
+        return _fernet_of(self.key())
 
     def _at_hand(self, record: dict[str, str] | None = None) -> Iterator[Key]:
         if secret := os.environ.get(VARIABLE, "").strip():

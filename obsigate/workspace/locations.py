@@ -28,9 +28,8 @@ class PageRecord:
     digest: str = ""  # of the file, when its gestures were last read
 
 
-def locate(ws: "Workspace", block: str, name: str | None = None) -> str:
+def locate(ws: "Workspace", block: str, name: str | None, record: PageRecord | None) -> str:
     """The recorded path while the page is there; else the note that holds its marker; else a free name."""
-    record = ws.store[PageRecord].get(block)
     if record and ws.vault.file(record.path).exists():
         return record.path
     holders = [path for path in ws.index.holding(block) if not (record and path in record.copies)]

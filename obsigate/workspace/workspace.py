@@ -14,7 +14,7 @@ from obsigate.vault.inline import Link, replace_links
 from obsigate.vault.vault import Vault
 from obsigate.vault.writer import stamp
 from obsigate.workspace import erasures
-from obsigate.workspace.locations import locate
+from obsigate.workspace.locations import PageRecord, locate
 from obsigate.workspace.parts import Feature, Job
 from obsigate.workspace.warnings import Warnings
 
@@ -32,6 +32,7 @@ class Workspace:
     ) -> None:
         self.settings = settings
         self.state = state
+        self._erasures_file = state / erasures.FILE_NAME
         self.clock = clock
         self.t = Catalogue(settings.language)
         self.store = Store(state)
@@ -87,7 +88,7 @@ class Workspace:
     @property
     def erased(self) -> erasures.Erased:
         """Who and what must not come back."""
-        saved = stamp(self.state / erasures.FILE_NAME)
+        saved = stamp(self._erasures_file)
         return self.cached("erased", saved, lambda: erasures.Erased(self, erasures.recorded(self.store)))
 
     def parts(self, part_type: type[T]) -> list[T]:
@@ -145,7 +146,7 @@ class Workspace:
         self.jobs.append(job)
 
     def page_path(self, block: str, name: str | None = None) -> str:
-        return locate(self, block, name)
+        return locate(self, block, name, self.store[PageRecord].get(block))
 
     def link(self, path: str, source: str, text: str | None = None) -> str:
         """A link to the note at `path`, to be written in the note at `source`."""
