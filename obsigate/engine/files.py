@@ -1,6 +1,5 @@
 """Reading and writing vault files for a pass, and the previous bytes that every write keeps."""
 
-import logging
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import lru_cache
@@ -17,8 +16,6 @@ KEEP_BYTES = timedelta(days=30)
 KEEP_OWN_VERSIONS = 5  # of those that hold nothing typed since the version before them
 
 page_digest = lru_cache(maxsize=32)(digest)  # A pass asks several times, and a page may be long.
-
-log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -104,7 +101,6 @@ class Files:
         stamp = writer.stamp(file)
         if content is not None and file.read_bytes() == content:
             self._ws.store[LastWrite].put(LastWrite(path, stamp))
-        log.info("Wrote %s", path)
         return True
 
     def _is_ours(self, path: str) -> bool:

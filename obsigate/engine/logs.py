@@ -13,7 +13,8 @@ FILE_NAME = "obsigate.log"
 
 class _Masking(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return mask(super().format(record))
+        """The time stays out of the masking, which then knows most lines already."""
+        return f"{self.formatTime(record, '%Y-%m-%d %H:%M:%S')} {mask(super().format(record))}"
 
 
 class _PrivateFile(RotatingFileHandler):
@@ -30,7 +31,7 @@ def logging_to(state: Path) -> Iterator[None]:
     log = logging.getLogger("obsigate")
     log.setLevel(logging.INFO)
     for handler in handlers:
-        handler.setFormatter(_Masking("%(asctime)s %(levelname)-7s %(message)s", "%Y-%m-%d %H:%M:%S"))
+        handler.setFormatter(_Masking("%(levelname)-7s %(message)s"))
         log.addHandler(handler)
     try:
         yield

@@ -1,5 +1,6 @@
 """One pass: scan, gestures, steps, write. It runs under the lock, and costs what changed."""
 
+import logging
 from collections.abc import Iterable
 from datetime import date, timedelta
 from functools import partial
@@ -21,6 +22,8 @@ from obsigate.workspace.warnings import Alert, as_problem
 
 ROUNDS = 4  # A write can be news for another page: a new task, a new prep note to link to.
 RETRY_FAILURES = timedelta(minutes=1)
+
+log = logging.getLogger(__name__)
 
 
 def preload(ws: Workspace) -> None:
@@ -79,6 +82,7 @@ class Pass:
             ws.last_day = ws.today
             ws.occasion = "daemon" if ws.occasion == "daemon" else "command"  # Timers have had their turn.
             if len(self.files.written) > written and not self._dry_run:
+                log.info("Wrote %s", ", ".join(self.files.written[written:]))
                 ws.index.refresh(self.files.written[written:])
             if before == (ws.index.cursor, ws.warnings.standing()):
                 break

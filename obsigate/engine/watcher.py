@@ -3,6 +3,7 @@
 import os
 import threading
 import time
+from functools import lru_cache
 from pathlib import Path
 
 from watchdog import events
@@ -26,6 +27,11 @@ _CHANGES: list[type[events.FileSystemEvent]] = [
     events.DirMovedEvent,
     events.EventsLostEvent,  # It names the root, which stands for the whole vault.
 ]
+
+
+@lru_cache(maxsize=64)  # Each write of a page comes back as several events.
+def _below(file: str | bytes, depth: int) -> str:
+    return "/".join(Path(os.fsdecode(file)).parts[depth:])
 
 
 class Watcher(events.FileSystemEventHandler):
@@ -56,7 +62,7 @@ class Watcher(events.FileSystemEventHandler):
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         for file in filter(None, (event.src_path, event.dest_path)):
             # By depth: macOS spells the root as the disk does, whatever its case and accents in the settings.
-            path = "/".join(Path(os.fsdecode(file)).parts[len(self._root.parts) :])
+            path = _below(file, len(self._root.parts))
             if path.endswith(".icloud") or "/." not in f"/{path}":
                 with self._lock:
                     self._hints.add(path or ".")

@@ -8,7 +8,6 @@ from typing import TypeVar
 from obsigate import commitments, insights, people
 from obsigate.cards import queue
 from obsigate.cards.wording import with_due
-from obsigate.commitments import Commitment
 from obsigate.index import IndexedTask
 from obsigate.today import day
 from obsigate.vault.escape import inert
@@ -87,16 +86,13 @@ def _task(ws: Workspace, task: IndexedTask, path: str) -> str:
 
 
 def _review(ws: Workspace, direction: str, path: str) -> list[str]:
-    def line(commitment: Commitment) -> str:
-        text = commitments.summary(ws, commitment, path)
+    def line(id: str) -> str:
+        text = commitments.summary(ws, commitment := commitments.find(ws, id), path)
         return ws.t("today.fell_due", line=text) if commitment.due == ws.today else text
 
-    still_open = ws.store[Commitment].where(
-        """status = 'open' AND later_until IS NULL AND direction = ?
-        ORDER BY due IS NOT ?, due IS NULL, due, rowid""",
-        *(direction, ws.today),
-    )
-    return bullets(ws, still_open, line)
+    query = """SELECT id FROM commitments WHERE status = 'open' AND later_until IS NULL AND direction = ?
+        ORDER BY due IS NOT ?, due IS NULL, due, rowid"""
+    return bullets(ws, [id for (id,) in ws.store.rows(query, direction, ws.today)], line)
 
 
 def _reminders(ws: Workspace, path: str) -> list[str]:
