@@ -25,6 +25,8 @@ class CardKind(Struct, frozen=True):
     done_on: Callable[[Workspace, Card], date | None] = lambda ws, card: None  # when its result was done
     variant: str | None = None  # for the cards of this name whose data holds this `variant`
     queued: bool = True  # False for cards that have a page of their own, and no expiry
+    # All that its lines rest on, besides the card and links. With it, the queue words a card only once.
+    wording_stamp: Callable[[Workspace, str], object] | None = None
 
 
 class Observer(Struct, frozen=True):

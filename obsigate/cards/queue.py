@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 from datetime import timedelta
+from functools import cache
 
-from obsigate.blocks import Block
+from obsigate.blocks import Block, Item
 from obsigate.cards.card import TRUSTED, Card
 from obsigate.cards.decisions import expire, save
 from obsigate.cards.items import item
-from obsigate.cards.kinds import CardKind
+from obsigate.cards.kinds import CardKind, kind_of
 from obsigate.workspace import View, Workspace
 
 OPEN_AT_ONCE = 20
@@ -34,7 +35,7 @@ def render(ws: Workspace, view: View) -> Block:
     )
     total, visible = waiting(ws), sum(card.is_open for card in chosen)
     outro = [ws.t("cards.more", count=total - visible)] if total > visible else []
-    items = {card.id: item(ws, card, view.path) for card in chosen}
+    items = _items(ws, chosen, view.path)
     for card in cards.where(
         "reason = ? AND decided_at > ? ORDER BY decided_at", TRUSTED, ws.now - TRUSTED_STAY
     ):
@@ -53,6 +54,17 @@ def age(ws: Workspace) -> None:
 def follow_notes(ws: Workspace) -> None:
     for old, new in ws.changes.renamed.items():
         ws.store.execute("UPDATE cards SET origin_ref = ? WHERE origin_ref = ?", new, old)
+
+
+def _items(ws: Workspace, cards: list[Card], path: str) -> dict[str, Item]:
+    worded: dict[str, tuple[object, Item]] = ws.cached("queue", (path, ws.index.names.revision), dict)
+    before, stamp_of = worded.copy(), cache(lambda read: read(ws, path))
+    worded.clear()
+    for card in cards:
+        read, known = kind_of(ws, card).wording_stamp, before.get(card.id)
+        stamp = read and (stamp_of(read), vars(card))
+        worded[card.id] = known if stamp and known and known[0] == stamp else (stamp, item(ws, card, path))
+    return {id: shown for id, (_, shown) in worded.items()}
 
 
 def _unqueued(ws: Workspace) -> list[str]:

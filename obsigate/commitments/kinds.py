@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from obsigate import people
 from obsigate.cards import Card, CardKind, Origin, draft, propose
 from obsigate.cards.wording import with_due
 from obsigate.commitments import wording
@@ -35,6 +36,10 @@ def _page(ws: Workspace, card: Card, path: str) -> str:
     return ws.page_link("commitments", path)
 
 
+def _stamp(ws: Workspace, path: str) -> object:
+    return people.revision(ws), ws.page_link("commitments", path)
+
+
 def _done_on(ws: Workspace, card: Card) -> date | None:
     made = ws.store[Commitment].get(card.result_id)
     return ws.day_of(made.closed_at) if made and made.status == "done" and made.closed_at else None
@@ -57,8 +62,10 @@ def _restore(ws: Workspace, card: Card) -> bool:
     return True
 
 
-COMMITMENT = CardKind("commitment", _line, create, withdraw, _edit, result=_page, done_on=_done_on)
-DELEGATION = CardKind("delegation", _line, create, withdraw, _edit, result=_page, done_on=_done_on)
+COMMITMENT, DELEGATION = (
+    CardKind(name, _line, create, withdraw, _edit, result=_page, done_on=_done_on, wording_stamp=_stamp)
+    for name in ("commitment", "delegation")
+)
 DROP_MANY = CardKind(
     "confirm",
     lambda ws, card, path: ws.t("commitments.drop_many", count=len(card.data["ids"])),

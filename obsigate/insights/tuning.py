@@ -12,7 +12,6 @@ from obsigate.commitments.detection import DETECTOR as PROMISES
 from obsigate.errors import NotFound, Problem
 from obsigate.insights import emissions
 from obsigate.insights.detector import detectors
-from obsigate.insights.emissions import Emission
 from obsigate.store import new_id
 from obsigate.workspace import Workspace
 
@@ -40,8 +39,12 @@ class Adjustment:
 
 def default_thresholds(ws: Workspace) -> dict[str, int]:
     """Of every detector that is measured, as the settings have them."""
-    built_in = {name: detector.threshold for name, detector in detectors(ws).items()} | {PROMISES: 0}
-    return {name: ws.settings.insights.thresholds.get(name, value) for name, value in built_in.items()}
+
+    def read() -> dict[str, int]:
+        built_in = {name: detector.threshold for name, detector in detectors(ws).items()} | {PROMISES: 0}
+        return {name: ws.settings.insights.thresholds.get(name, value) for name, value in built_in.items()}
+
+    return ws.cached("thresholds", None, read)
 
 
 def threshold(ws: Workspace, name: str) -> int:
@@ -54,7 +57,8 @@ def raised(default: int) -> int:
 
 
 def in_force(ws: Workspace, name: str, change: Change) -> Adjustment | None:
-    return ws.store[Adjustment].first("detector = ? AND change = ? AND NOT undone", name, change)
+    standing = ws.store[Adjustment].each("NOT undone")  # one answer, nearly always empty, for all detectors
+    return next((each for each in standing if (each.detector, each.change) == (name, change)), None)
 
 
 def review(ws: Workspace) -> None:
@@ -66,10 +70,9 @@ def review(ws: Workspace) -> None:
     )
     for name in known:
         after = _sample_start(ws, name)
-        sample = ws.store[Emission].where(
-            "+detector = ? AND rank > ? ORDER BY rank DESC LIMIT ?", name, after, SAMPLE
-        )
-        accepted = sum(emission.outcome == "accepted" for emission in sample)
+        query = "SELECT outcome FROM emissions WHERE +detector = ? AND rank > ? ORDER BY rank DESC LIMIT ?"
+        sample = ws.store.rows(query, name, after, SAMPLE)
+        accepted = sample.count(("accepted",))
         if len(sample) < SAMPLE or in_force(ws, name, "suspended"):
             continue
         if not in_force(ws, name, "raised"):

@@ -60,7 +60,12 @@ def _block(ws: Workspace, path: str, added: dict[str, list[str]], links: object)
     first = _rows(
         ws, "id IN (SELECT value FROM json_each(?)) ORDER BY last_interaction DESC, name", list(added)
     )
-    shown = sorted(_entry(ws, row, path, links) for row in list((first | others).values())[:MOST_PEOPLE])
+    rows = list((first | others).values())[:MOST_PEOPLE]
+    known: dict[tuple[Any, ...], _Entry] = ws.cached("people's entries", links, dict)
+    current = {row: known.get(row) or _entry(ws, row[0], path) for row in rows}
+    known.clear()
+    known |= current
+    shown = sorted(current.values())
     entries, names = [], []
     for _, id, name, facts in shown:
         if lines := facts + added.get(id, []):
@@ -89,16 +94,14 @@ def _rows(ws: Workspace, condition: str, *values: object) -> dict[str, tuple[Any
     return {row[0]: row for row in ws.store.execute(query, *values)}
 
 
-def _entry(ws: Workspace, row: tuple[Any, ...], path: str, links: object) -> _Entry:
-    def build() -> _Entry:
-        (person,) = ws.store[Person].where("id = ?", row[0])
-        order, name = (fold(person.name), person.path or ""), directory.link(ws, person.id, person.name, path)
-        if person.frozen:
-            return _Entry(order, person.id, ws.t("people.frozen", name=name), [])
-        lines = (*_facts(ws, person, path), *_activity(ws, activity.of(ws, person), path))
-        return _Entry(order, person.id, name, [f"- {line}" for line in lines])
-
-    return ws.cached(f"person {row[0]}", (row, links), build)
+def _entry(ws: Workspace, id: str, path: str) -> _Entry:
+    (person,) = ws.store[Person].where("id = ?", id)
+    order = (fold(person.name), person.path or "")
+    name = ws.link(person.path, path, person.name) if person.path else inert(person.name)
+    if person.frozen:
+        return _Entry(order, id, ws.t("people.frozen", name=name), [])
+    lines = (*_facts(ws, person, path), *_activity(ws, activity.of(ws, person), path))
+    return _Entry(order, id, name, [f"- {line}" for line in lines])
 
 
 def _facts(ws: Workspace, person: Person, path: str) -> list[str]:

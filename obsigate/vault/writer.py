@@ -83,10 +83,11 @@ def _swap(file: Path, expected: bytes | None, content: bytes | None) -> bytes | 
 
 
 def _prepare(temporary: Path, content: bytes, like: Path) -> None:
-    temporary.parent.mkdir(parents=True, exist_ok=True)
+    if not (exists := like.exists()):
+        temporary.parent.mkdir(parents=True, exist_ok=True)
     temporary.unlink(missing_ok=True)
     with temporary.open("xb") as stream:
-        if like.exists() and like.stat().st_mode != os.fstat(stream.fileno()).st_mode:
+        if exists and like.stat().st_mode != os.fstat(stream.fileno()).st_mode:
             shutil.copymode(like, temporary)
         stream.write(content)
         stream.flush()
