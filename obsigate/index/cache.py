@@ -4,18 +4,24 @@ import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import lru_cache
 from itertools import starmap
 from pathlib import Path
-from threading import Thread
 from typing import Any, TypeVar
 
 from obsigate import __version__
 from obsigate.config.recognition import Recognition
 from obsigate.errors import Problem
 from obsigate.index import words
-from obsigate.index.database import connect, is_damage, new_identity, start_afresh, transaction
+from obsigate.index.database import (
+    connect,
+    is_damage,
+    new_identity,
+    start_afresh,
+    transaction,
+    without_checkpoint,
+)
 from obsigate.index.names import Names
 from obsigate.index.recogniser import Recogniser
 from obsigate.index.records import Changes
@@ -39,7 +45,7 @@ class Cache:
         self.names = Names(self._rows)
         self._cursor = ""
         self._is_steady = False
-        self._word_builder: Thread | None = None
+        self._word_builder: words.Builder | None = None
         try:
             self._db = connect(file)
         except (OSError, sqlite3.DatabaseError) as error:
@@ -105,6 +111,7 @@ class Cache:
 
     def forget(self, is_erased: Callable[[str], bool]) -> bool:
         """Leave no byte of what notes no longer say. False if a reader is in the way."""
+        self._wait_for_builder()
         self._mending(self._complete_words)
         keys = [key for key in self._column("SELECT key FROM touched_keys") if is_erased(key)]
         paths = [path for path in self._column("SELECT path FROM tombstones") if is_erased(path)]
@@ -132,8 +139,10 @@ class Cache:
                 Recogniser(self._recognition, settings, self._own_folder),
             )
         _, signature, recogniser = self._reader
+        self._wait_for_builder()
         self._complete_words()
-        with transaction(self._db):
+        is_first = not self._db.execute("SELECT 1 FROM files LIMIT 1").fetchall()
+        with without_checkpoint(self._db) if is_first else nullcontext(), transaction(self._db):
             reset = "UPDATE state SET settings = :settings, identity = :identity WHERE settings != :settings"
             if self._db.execute(reset, {"settings": signature, "identity": new_identity()}).rowcount:
                 self._db.execute("UPDATE files SET stamp = NULL, content = NULL")
@@ -141,10 +150,12 @@ class Cache:
             if not Refresh(self._db, self.vault, recogniser).run(scopes, onlooker):
                 raise Problem("vault.all_notes_missing", root=self.vault.root, index=self.file)
         if words.is_owed(self._db):
-            self._word_builder = words.build_beside(self.file)
+            self._word_builder = words.Builder(self.file)
+            self._word_builder.start()
 
     def _complete_words(self) -> None:
-        self._wait_for_builder()
+        if self._word_builder:
+            self._word_builder.built.wait()
         self._db.commit()  # A steady view may be older than the words.
         words.build_if_owed(self._db)
 

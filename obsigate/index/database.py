@@ -124,6 +124,16 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def without_checkpoint(db: sqlite3.Connection) -> Iterator[None]:
+    """Copying the log into the file is left to a later commit."""
+    db.execute("PRAGMA wal_autocheckpoint = 0")
+    try:
+        yield
+    finally:
+        db.execute("PRAGMA wal_autocheckpoint = 1000")
+
+
 def new_identity() -> str:
     return secrets.token_hex(6)
 

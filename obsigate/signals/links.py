@@ -19,10 +19,11 @@ RECENT = timedelta(days=8)
 SAME_MOMENT = timedelta(hours=3)
 SAME_MATTER = 0.6  # the share of their terms that two wordings of one matter have in common
 MOST_LINKS, MOST_LINKS_OF_AN_EVENT = 16, 40
-_NEAREST = """SELECT value, (SELECT coalesce(group_concat(signal, ' '), '') FROM (
-    SELECT signal FROM signal_terms WHERE term = value AND at >= ? AND at <= ? ORDER BY at {} LIMIT ?
-)) FROM json_each(?)"""
-_LATEST, _EARLIEST = _NEAREST.format("DESC"), _NEAREST.format("ASC")
+_HOLDERS = """(SELECT coalesce(group_concat(signal, ' '), '') FROM (
+    SELECT signal FROM signal_terms WHERE term = key AND at BETWEEN {} ORDER BY at {} LIMIT {}))"""
+_SHARING = f"""SELECT key, CASE WHEN value THEN {_HOLDERS.format("?1 AND ?3", "DESC", RARE + 1)}
+    ELSE {_HOLDERS.format("?1 AND ?2", "DESC", "?4")} || ' ' || {_HOLDERS.format("?2 AND ?3", "ASC", "?4")}
+    END FROM json_each(?5)"""
 _ADD = "INSERT OR IGNORE INTO signal_links VALUES (?1, ?2, ?3, ?4), (?2, ?1, ?3, ?4)"
 
 
@@ -109,15 +110,10 @@ def _by_meaning(ws: Workspace, signal: Signal) -> dict[str, str]:
 def _sharing(ws: Workspace, signal: Signal, each_way: int) -> Iterator[tuple[str, Iterable[str]]]:
     """Each telling term with the nearest signals that hold it, or with all of them for a rare word."""
     first, at, last = (to_sql(signal.at + shift) for shift in (-HORIZON, timedelta(), HORIZON))
-    telling = list(filter(is_telling, signal.terms))
-    words, others = [t for t in telling if is_word(t)], [t for t in telling if not is_word(t)]
-    rare = dict(ws.store.execute(_LATEST, first, last, RARE + 1, words))
-    earlier = dict(ws.store.execute(_LATEST, first, at, each_way, others))
-    later = dict(ws.store.execute(_EARLIEST, at, last, each_way, others))
-    for term in telling:
-        if term not in rare:
-            yield term, {*earlier[term].split(), *later[term].split()}
-        elif len(holders := rare[term].split()) <= RARE:
+    must_be_rare = {term: is_word(term) for term in signal.terms if is_telling(term)}
+    for term, found in ws.store.execute(_SHARING, first, at, last, each_way, must_be_rare):
+        holders = set(found.split())
+        if len(holders) <= RARE or not must_be_rare[term]:
             yield term, holders
 
 

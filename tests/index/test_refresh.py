@@ -220,7 +220,7 @@ def test_several_cores_read_what_one_does(indexed, tmp_path, monkeypatch, worker
 def test_words_that_a_killed_process_left_unindexed_are_indexed_by_the_next(indexed, monkeypatch, next_step):
     monkeypatch.setattr(refresh, "SHARED_FROM", 2)
     monkeypatch.setattr(os, "cpu_count", lambda: 1)
-    monkeypatch.setattr(words, "build_beside", lambda file: None)
+    monkeypatch.setattr(words.Builder, "run", lambda builder: builder.built.set())
     index = indexed({"a.md": "Un zeppelin.", "b.md": "Deux zeppelin."})
     assert words.is_owed(index._db)
     if next_step == "edit":
