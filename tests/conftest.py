@@ -17,7 +17,7 @@ from tests.harness import APPROVALS, Home
 
 
 def pytest_configure():
-    """Collect garbage as seldom as the command does, and let the processes of tests share bytecode."""
+    """Collect garbage as seldom as the daemon does, and let the processes of tests share bytecode."""
     gc.set_threshold(20_000)
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     sys.dont_write_bytecode = False

@@ -11,7 +11,7 @@ def main() -> None:
     if sys.getfilesystemencoding() != "utf-8" and os.name == "posix":
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # Start-up is most of a short command. None of these three would find anything worth its time:
-    gc.set_threshold(20_000)  # looking for garbage among modules as they load,
+    gc.set_threshold(200_000)  # looking for garbage among modules as they load,
     atexit.register(gc.freeze)  # or once more on the way out,
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # or for plugins in every installed package.
     from obsigate.cli.app import run

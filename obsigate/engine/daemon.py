@@ -1,5 +1,6 @@
 """The same pass as `sync`, run on file events and timers until a signal comes."""
 
+import gc
 import logging
 import signal
 import threading
@@ -23,6 +24,7 @@ from obsigate.workspace.warnings import as_problem
 
 HEARTBEAT_SECONDS = 1
 RETRY_SECONDS = 10
+GARBAGE_BATCH = 20_000  # objects: a command collects less often, but memory counts here
 
 # Runs beside the daemon, for as long as the settings hold.
 Companion = Callable[[Options, Setup], AbstractContextManager[object]]
@@ -59,6 +61,7 @@ class Daemon:
                     if hasattr(signal, name):
                         signal.signal(getattr(signal, name), lambda *_: self.stop())
             self._warm_up()
+            gc.set_threshold(GARBAGE_BATCH)
             log.info("Watching %s", self._setup.settings.vault)
             while not self._stopping:
                 self._turn()

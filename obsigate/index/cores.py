@@ -80,6 +80,6 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(1)
 
-    gc.set_threshold(20_000)
+    gc.set_threshold(200_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 MAX_NESTING = 50
 _LEVELS = 2 * MAX_NESTING + 2  # a list and its item are one level each
+_SHORT = 10_000  # characters
 _FRESH_START = re.compile(r"(?<=\n\n)(?=[^ \t\n])")
 _SPANS_EMPTY_LINES = re.compile(r"```|~~~|%%|<(?:!(?!--.{0,200}-->)|\?|(?i:script|pre|style|textarea))")
 
@@ -43,8 +44,11 @@ class Structure(NamedTuple):
     fences: list[range]  # line numbers
 
 
-@lru_cache(maxsize=4)  # The index, then each feature, reads the note that has just changed.
 def parse_structure(body: str) -> Structure:
+    return _parse_short(body) if len(body) < _SHORT else _parse_long(body)
+
+
+def _parse(body: str) -> Structure:
     parser = _parser(tuple(rule for rule, sign in _NEEDED_BY_RULE.items() if not sign.search(body)))
     budget = {"steps": MAX_NESTING * (body.count("\n") + 1)}
     tokens = parser.block.parse(body, parser, budget, []) or []
@@ -65,6 +69,10 @@ def parse_structure(body: str) -> Structure:
         if token.level >= _LEVELS - 1:
             raise TooDeep
     return Structure(blocks, fences)
+
+
+# The index, then each feature, reads the notes that have just changed.
+_parse_short, _parse_long = lru_cache(maxsize=64)(_parse), lru_cache(maxsize=4)(_parse)
 
 
 def excerpt(body: str, wanted: re.Pattern[str]) -> str:

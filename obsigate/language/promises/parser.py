@@ -116,6 +116,8 @@ def _clauses(segment: Clause) -> Iterator[Clause]:
         end += link == "predicate"
         clause.rest = words[:end]
         yield clause
+        if end >= len(words):
+            return
         segment = replace(segment, link=link, rest=words[end:])
 
 
