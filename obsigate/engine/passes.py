@@ -62,7 +62,7 @@ class Pass:
         ws.new_day = ws.last_day != ws.today
         if ws.new_day and not self._dry_run:
             keep_house(ws)
-        with ws.store.transaction(), ws.index.steady():
+        with ws.store.transaction():
             ws.unsettle()
             self.run_steps(early=True)
             for page in current_pages(ws):
@@ -71,7 +71,7 @@ class Pass:
     def settle(self) -> None:
         ws = self.ws
         for round in range(ROUNDS):
-            with ws.store.transaction(), ws.index.steady():
+            with ws.store.transaction():
                 if round:
                     self.run_steps(early=True)
                 self.run_steps(early=False)
@@ -119,7 +119,8 @@ class Pass:
 
     def run_steps(self, *, early: bool) -> None:
         ws, bookmark = self.ws, "cursor:early" if early else "cursor"
-        ws.changes = ws.index.changes(ws.store.recall(bookmark))
+        since = ws.store.recall(bookmark)
+        ws.changes = ws.cached("changes", (since, ws.index.cursor), lambda: ws.index.changes(since))
         if early:
             for old, new in ws.changes.renamed.items():
                 ws.store.execute("UPDATE note_edits SET path = ? WHERE path = ?", new, old)
@@ -127,7 +128,7 @@ class Pass:
         for step in ws.parts(Step):
             if step.early == early and (ws.new_day or not step.daily):
                 finished = False
-                with ws.warnings.guard(f"step:{step.name}"):
+                with ws.warnings.guard(f"step:{step.name}"), ws.index.steady():
                     step.run(ws)
                     finished = True
                 failed |= not finished

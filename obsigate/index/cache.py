@@ -161,7 +161,9 @@ class Cache:
 
     def _wait_for_builder(self) -> None:
         if self._word_builder:
+            self._db.rollback()  # It may be waiting for this reader.
             self._word_builder.join()
+            self._word_builder = None
 
     def _searching(self, query: str, *parameters: object) -> list[Row]:
         def search() -> list[Row]:

@@ -21,6 +21,8 @@ _NOTES = """SELECT path, kind, todo, day, properties, tags, modified, digest, pr
 _TASKS = "SELECT tasks.*, path, day FROM tasks JOIN files ON id = tasks.file JOIN notes ON notes.file = id"
 _WITH_KEY = "(tasks.file, line) IN (SELECT file, line FROM task_keys WHERE kind = '{}' AND {})"
 _LISTED = "(SELECT value FROM json_each(?))"
+_WITH_TAG = _WITH_KEY.format("tag", "key >= ? AND key < ? AND (key = ? OR key > ?)")
+_WITH_NAME = _WITH_KEY.format("name", f"key IN {_LISTED}")
 _WORD = re.compile(r"[^\W_][\w\u0300-\u036f]*")
 _MAX_SEARCH_WORDS = 32
 
@@ -85,11 +87,8 @@ class Index(Cache):
                 "due <= ?": due_until,
                 "scheduled = ?": scheduled,
                 "reminder > ?": "" if reminder else None,
-                _WITH_KEY.format("tag", "key >= ? AND key < ? AND (key = ? OR key > ?)"): tag
-                and (tag, tag + "0", tag, tag + "/"),
-                _WITH_KEY.format("name", f"key IN {_LISTED}"): None
-                if keys is None
-                else json.dumps(list(keys)),
+                _WITH_TAG: tag and (tag, tag + "0", tag, tag + "/"),
+                _WITH_NAME: None if keys is None else json.dumps(list(keys)),
                 f"tasks.rowid IN {_LISTED}": linked and json.dumps(self._linking(linked)),
                 "block_id = ?": block_id,
                 "EXISTS (SELECT 1 FROM json_each(?) WHERE instr(lower(description), lower(value)))": None

@@ -8,6 +8,7 @@ from threading import Event, Thread
 from obsigate.index.database import configure, opened, transaction, without_checkpoint
 
 _MERGED_PAGES = 8  # with each save, and one more for each thousand characters
+_READERS_AWAITED_MS = 10_000  # a step, whose view of the index holds a checkpoint back
 
 
 def merge_a_little(db: sqlite3.Connection, characters: int) -> None:
@@ -44,5 +45,7 @@ class Builder(Thread):
                 self.built.set()
                 # In one piece, the first words stay clear of the merges that follow each save.
                 db.execute("INSERT INTO words (words) VALUES ('optimize')")
+                db.execute(f"PRAGMA busy_timeout = {_READERS_AWAITED_MS}")
+                db.execute("PRAGMA wal_checkpoint(FULL)")
         finally:
             self.built.set()
