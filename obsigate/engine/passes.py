@@ -77,13 +77,16 @@ class Pass:
                 self.run_steps(early=False)
             before = (ws.index.cursor, ws.warnings.standing())
             written = len(self.files.written)
-            self._write()
+            try:
+                self._write()
+            finally:
+                if paths := [] if self._dry_run else self.files.written[written:]:
+                    log.info("Wrote %s", ", ".join(paths))
             ws.new_day = ws.gestured = ws.is_cold = self._tidy = False
             ws.last_day = ws.today
             ws.occasion = "daemon" if ws.occasion == "daemon" else "command"  # Timers have had their turn.
-            if len(self.files.written) > written and not self._dry_run:
-                log.info("Wrote %s", ", ".join(self.files.written[written:]))
-                ws.index.refresh(self.files.written[written:])
+            if paths:
+                ws.index.refresh(paths)
             if before == (ws.index.cursor, ws.warnings.standing()):
                 break
         if not self._dry_run and self.files.retry_in is None:

@@ -71,10 +71,15 @@ class Queries:
         before, use = self._connection.total_changes, self._uses.get(sql)
         if use is None:
             use = self._compiling = _Use(set(), set())
+        try:
             cursor = execute(sql, values)
+        except sqlite3.DatabaseError as error:
+            # `_note` refuses nothing, but that is what SQLite makes of a Ctrl-C inside it.
+            if getattr(error, "sqlite_errorname", "") == "SQLITE_AUTH":
+                raise KeyboardInterrupt from None
+            raise
+        if use is self._compiling:
             self._uses[sql], self._compiling = use, _Use(set(), set())
-        else:
-            cursor = execute(sql, values)
         if not any(use):  # VACUUM names no table, yet it renumbers rows.
             self.forget()
         elif before == self._changes != self._connection.total_changes:

@@ -58,3 +58,12 @@ def test_what_was_read_before_a_rollback_goes_with_it(store, fails):
         if fails:
             raise ValueError
     assert names(store) == ["marie"]
+
+
+def test_ctrl_c_while_a_statement_compiles_is_not_taken_for_a_broken_store(store):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    store.connection.set_authorizer(interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        store.rows("SELECT name FROM people")
