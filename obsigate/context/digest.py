@@ -12,7 +12,7 @@ from obsigate.context.topic import Topic
 from obsigate.errors import Problem
 from obsigate.index.privacy import private_text
 from obsigate.language import sentences
-from obsigate.language.text import fold
+from obsigate.language.text import fold, legible
 from obsigate.people import Person, activity
 from obsigate.runs.frozen import frozen_names
 from obsigate.signals import Signal, links
@@ -114,7 +114,7 @@ def _notes(ws: Workspace, topic: Topic) -> Iterator[tuple[int, Entry]]:
 def _excerpt(ws: Workspace, topic: Topic, path: str) -> str:
     """The sentences that bear most on the topic, or the first ones of a note whose name does."""
     try:
-        body = private_text(visible(ws.vault.note(path).body[:_CHARACTERS_READ]))
+        body = private_text(legible(visible(ws.vault.note(path).body[:_CHARACTERS_READ])))
     except Problem:
         return ""
     said = [each.lstrip("#>-*+ \t")[:LONGEST_ENTRY] for each in sentences.split(body)]

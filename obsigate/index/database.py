@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 # Raise it when the tables, or what is read from a note, change: the index is then rebuilt.
-VERSION = 5
+VERSION = 6
 
 _SCHEMA = """
 -- `listing` moves when any file comes or goes, even one that is not read.

@@ -14,7 +14,7 @@ from obsigate.index.signs import plain
 from obsigate.index.tables import Extract, Row, digest_of
 from obsigate.language import sentences
 from obsigate.language.names import mention_keys
-from obsigate.language.text import fold
+from obsigate.language.text import fold, legible
 from obsigate.vault.inline import find_links, visible
 from obsigate.vault.names import caseless, stem
 from obsigate.vault.note import Note
@@ -56,7 +56,7 @@ def extract(note: Note, recogniser: Recogniser) -> Extract | None:
                 _fields(note),
             )
         ],
-        "texts": [(private_text(note.name), "\n".join([*texts(properties), text]))],
+        "texts": [(private_text(note.name), legible("\n".join([*texts(properties), text])))],
         "blocks": [(name,) for name in note.blocks],
         "tasks": [_task(task, mask) for task in note.tasks],
         "task_keys": task_keys,

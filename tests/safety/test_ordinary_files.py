@@ -30,6 +30,11 @@ def test_invisible_characters_change_no_word(home):
     assert found == [("envoyer le devis", "Marie Lefèvre", "2026-10-16")]
 
 
+def test_a_pasted_note_is_found_and_quoted_without_its_invisible_characters(home):
+    home.write("Notes/Coupure.md", "\x1b[1mLa véran\xadda est en chêne.\x1b[0m\n")
+    assert [note["text"] for note in home.json("context", "véranda")["notes"]] == ["La véranda est en chêne."]
+
+
 def test_a_linked_text_that_cannot_be_read_is_reported(home):
     home.write("Réunions/2026-10-12 Point.md", "![[zoom.txt]]\n")
     home.write("Réunions/zoom.txt", "Inès : Je réserve la salle.".encode("cp1252"))
