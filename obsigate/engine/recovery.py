@@ -21,6 +21,8 @@ def restore(setup: Setup, backup: Path) -> Path | None:
     with lock_of_passes(setup.state):
         aside = backups.restore(backup, setup.state)
         with Engine(setup) as engine:
+            if aside:
+                _keep_places_of_pages(engine.ws, aside)
             _recover(engine.ws)
     return aside
 
@@ -38,6 +40,13 @@ def take_over(engine: Engine) -> None:
             ws.store.remember("taken_over", sorted(others))
             ws.store.remember("installation", secrets.token_hex(3))
             _recover(ws)
+
+
+def _keep_places_of_pages(ws: Workspace, replaced: Path) -> None:
+    """The vault has not gone back in time: a page may have moved, and a copy must not be taken for it."""
+    with ws.store.transaction():
+        for row in backups.rows_of(replaced, "SELECT path, copies, block FROM pages"):
+            ws.store.execute("UPDATE pages SET path = ?, copies = ? WHERE block = ?", *row)
 
 
 def _recover(ws: Workspace) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from obsigate.errors import NotFound, Problem
 from obsigate.store.migrations import copy, current_format
+from obsigate.store.queries import Values
 from obsigate.store.store import FILE_NAME, Store, new_id
 
 DAILY_BACKUPS = 7
@@ -70,6 +71,13 @@ def restore(backup: Path, state: Path) -> Path | None:
             source.backup(store)
             store.execute("PRAGMA journal_mode = WAL")
     return aside
+
+
+def rows_of(file: Path, query: str) -> list[Values]:
+    """Nothing from a store that is damaged, or too new to answer."""
+    with suppress(sqlite3.Error), closing(_read_only(file)) as connection:
+        return connection.execute(query).fetchall() if is_sound(connection) else []
+    return []
 
 
 def _read_only(file: Path) -> sqlite3.Connection:

@@ -53,6 +53,33 @@ def test_restoring_keeps_the_commitments_made_since_the_backup(asked, tmp_path):
     assert asked.statuses() == {"devis": "approved", "facture": "pending", "contrat": "pending"}
 
 
+@pytest.fixture
+def moved_since_the_backup(owing):
+    owing.json("backup")
+    page = (owing.vault / COMMITMENTS).rename(owing.vault / "Mes engagements.md")
+    owing.sync()
+    return page
+
+
+def test_restoring_does_not_take_a_copy_for_a_page_that_moved(owing, moved_since_the_backup):
+    owing.write("Copie.md", owing.read("Mes engagements.md").replace("[ ]", "[x]"))
+    owing.json("sync")
+    before = owing.commitments()
+    owing.json("restore")
+    assert owing.commitments() == before
+    assert [warning["path"] for warning in owing.json("sync")["warnings"]] == ["Copie.md"]
+
+
+def test_restoring_waits_for_a_page_that_moved_and_is_half_synced(owing, moved_since_the_backup):
+    whole = moved_since_the_backup.read_bytes()
+    moved_since_the_backup.write_bytes(whole[:12])
+    owing.json("restore")
+    moved_since_the_backup.write_bytes(whole)
+    owing.tick("Mes engagements.md", "devis")
+    owing.sync()
+    assert len(owing.commitments()) == 2 and not (owing.vault / COMMITMENTS).exists()
+
+
 @pytest.mark.parametrize("content", [b"", b"some text" * 500])
 def test_a_file_that_is_no_backup_changes_nothing(owing, tmp_path, content):
     (tmp_path / "other").write_bytes(content)

@@ -122,7 +122,7 @@ class UserAndWorld(RuleBasedStateMachine):
     def rename_a_page(self, page):
         self.a_pass()
         if page not in self.whole:
-            renamed = f"Page {next(self.serial)}.md"
+            renamed = f"Page déplacée {next(self.serial)}.md"  # longer than a copy's name, so never preferred
             (self.home.vault / self.paths[page]).rename(self.home.vault / renamed)
             self.paths[page] = renamed
             self.a_pass()
