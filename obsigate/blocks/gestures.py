@@ -19,7 +19,10 @@ def read_gestures(disk: DiskBlock, base: Revision, just_deleted: Mapping[str, Sh
         if line.id:
             copies[line.id].append(line)
     moved_out = set(disk.ids_elsewhere) - set(base.elsewhere)
-    without_id = {fingerprints(line.text)[0] for line in disk.lines if line.id not in base.items}
+    # A box with the same words may be the item, its id lost by a slip. Words alone are the user's.
+    without_id = {
+        fingerprints(line.text)[0] for line in disk.lines if line.mark and line.id not in base.items
+    }
 
     gestures: list[Gesture | None] = []
     for id, shown in base.items.items():

@@ -41,6 +41,15 @@ def test_a_slip_of_the_keyboard_refuses_nothing(asked, slip):
     assert [card["status"] for card in asked.cards("--all")] == ["pending"] * 3
 
 
+def test_the_same_words_without_a_box_do_not_undo_a_deletion(asked):
+    words = asked.line(APPROVALS, "devis").removeprefix("- [ ] ").partition(" ^og-")[0]
+    asked.replace(APPROVALS, "<!-- obsigate:end", f"- {words}\n\n<!-- obsigate:end")
+    asked.sync()
+    asked.delete(APPROVALS, "devis")
+    asked.sync()
+    assert asked.statuses()["devis"] == "rejected" and f"- {words}\n" in asked.read(APPROVALS)
+
+
 DAMAGE = {
     "cut short": lambda page: page[: page.index("Karim")],
     "no begin marker": lambda page: page.partition("\n")[2],
