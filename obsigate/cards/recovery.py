@@ -3,6 +3,7 @@
 from obsigate.blocks.markers import find_block
 from obsigate.cards.card import Card
 from obsigate.workspace import Workspace, edits
+from obsigate.workspace.locations import PageRecord
 
 _OPEN_BOX = "- [ ] "
 
@@ -14,6 +15,8 @@ def retire_unknown(ws: Workspace) -> None:
         return
     block = find_block(ws.vault.text(path), "cards", path)
     is_ours = block.installation in (ws.store.installation, *ws.store.recall("taken_over", []))
+    page = ws.store[PageRecord].get("cards")
+    not_cards = (None, page and page.tidy_id)
     for line in block.lines if is_ours else ():
-        if line.id and line.raw.startswith(_OPEN_BOX) and not ws.store[Card].get(line.id):
+        if line.id not in not_cards and line.raw.startswith(_OPEN_BOX) and not ws.store[Card].get(line.id):
             edits.replace_line(ws, path, line.raw, "- " + line.raw.removeprefix(_OPEN_BOX))

@@ -53,6 +53,12 @@ def test_restoring_keeps_the_commitments_made_since_the_backup(asked, tmp_path):
     assert asked.statuses() == {"devis": "approved", "facture": "pending", "contrat": "pending"}
 
 
+def test_restoring_leaves_the_tidy_box_its_checkbox(asked):
+    asked.json("backup")
+    asked.json("restore")
+    assert asked.line(APPROVALS, "Ranger").startswith("- [ ] ")
+
+
 @pytest.fixture
 def moved_since_the_backup(owing):
     owing.json("backup")
