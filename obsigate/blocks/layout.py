@@ -49,7 +49,8 @@ def lay_out(block: Block, items: Sequence[Item], disk: DiskBlock, past: Past) ->
     below: dict[int, list[str]] = {}
     if not _is_as_written(disk, past.base):
         ranks = dict(_anchors(units))
-        theirs = _users_lines(disk, ranks, past, everything)
+        our_prose = _our_prose(disk.lines, units, past, everything)
+        theirs = _users_lines(disk, ranks, our_prose, past, everything)
         top, below = theirs.pop(_TOP, ()), {ranks[anchor]: run for anchor, run in theirs.items()}
 
     lines = list(top)
@@ -116,10 +117,9 @@ def _revision_of(block: Block, disk: DiskBlock) -> Revision:
 
 
 def _users_lines(
-    disk: DiskBlock, anchors: Collection[str], past: Past, wanted: Revision
+    disk: DiskBlock, anchors: Collection[str], our_prose: dict[int, str], past: Past, wanted: Revision
 ) -> dict[str, list[str]]:
     """The user's lines, under the last line of ours above them that is still to be shown."""
-    our_prose = _our_prose(disk.lines, past, wanted)
     our_texts: dict[str, set[str]] = defaultdict(set)
     for revision in (past.base, *past.others, wanted):
         for id, shown in revision.items.items():
@@ -151,14 +151,14 @@ def _users_lines(
     return theirs
 
 
-def _our_prose(lines: Sequence[Line], past: Past, wanted: Revision) -> dict[int, str]:
+def _our_prose(lines: Sequence[Line], units: Sequence[Unit], past: Past, wanted: Revision) -> dict[int, str]:
     """The fingerprint of each line without an id that is ours, by line number."""
     written = Counter(past.base.lines)
     available = written.copy()
     for revision in (*past.others, wanted):
         available |= Counter(revision.lines)
     ours, unmatched = {}, {}
-    for number, line in enumerate(lines):
+    for number, line in _in_place_first(lines, units):
         if line.id is None and line.raw.strip():
             fingerprint = line.fingerprint
             if available[fingerprint] > 0:
@@ -176,6 +176,16 @@ def _our_prose(lines: Sequence[Line], past: Past, wanted: Revision) -> dict[int,
             missing[without_links(fingerprint)] -= 1
             ours[number] = fingerprint
     return ours
+
+
+def _in_place_first(lines: Sequence[Line], units: Sequence[Unit]) -> list[tuple[int, Line]]:
+    """Of identical lines, ours is the one that stands where we would write it. The user's copies stay put."""
+    names = enumerate(line.id or line.fingerprint for line in lines)
+    in_place = {
+        next((number for number, name in names if name == (ours.id or ours.fingerprint)), None)
+        for ours in chain.from_iterable(units)
+    }
+    return sorted(enumerate(lines), key=lambda each: each[0] not in in_place)
 
 
 def _meaning(lines: Sequence[Line]) -> list[tuple[str | None, str]]:

@@ -54,3 +54,20 @@ def test_any_typed_line_is_kept(typed):
     page, revision = written(disk, Past(base))
     assert all(f"word{number}z" in page for number in range(len(typed)))
     assert written(find_block(page, "cards", "page.md"), Past(revision))[0] == page
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=100)
+@given(
+    st.lists(
+        st.tuples(st.integers(1, 4), st.sampled_from(["    - quote", "hint", "end", "mine"])), max_size=4
+    )
+)
+def test_a_page_settles_when_our_new_lines_are_the_same_as_the_users(typed):
+    empty = find_block("", "cards", "page.md")
+    before = lay_out(Block(["hint"]), BLOCK.items[1:], empty, Past(Revision()))
+    lines = empty.replaced(before.lines, "r", "me").split("\n")
+    for at, line in typed:
+        lines.insert(at, line)
+    page, revision = written(find_block("\n".join(lines), "cards", "page.md"), Past(before.revision))
+    assert page.count("quote") >= max(1, lines.count("    - quote"))
+    assert written(find_block(page, "cards", "page.md"), Past(revision))[0] == page
