@@ -11,7 +11,7 @@ from collections import Counter
 from datetime import datetime
 from pathlib import Path
 
-from obsigate.base.options import Options
+from obsigate.base.invocation import Options
 from obsigate.base.setup import load_setup
 from obsigate.core.workspace import Workspace
 from obsigate.engine.engine import Engine

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import psutil
 
-from obsigate.base.options import Options
+from obsigate.base.invocation import Options
 from obsigate.base.settings import Search
 from obsigate.base.setup import load_setup
 from obsigate.engine.engine import Engine

@@ -17,7 +17,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from benchmarks.generate import Generator, generate
-from obsigate.base.options import Options
+from obsigate.base.invocation import Options
 from obsigate.base.setup import load_setup
 from obsigate.engine.engine import Engine
 from obsigate.engine.process import only_daemon

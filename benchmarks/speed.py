@@ -21,7 +21,7 @@ from typing import NamedTuple
 
 from benchmarks.daemon_speed import running
 from benchmarks.generate import generate
-from obsigate.base.options import Options
+from obsigate.base.invocation import Options
 from obsigate.base.setup import load_setup
 from obsigate.core import cards
 from obsigate.core.cards.card import AGED

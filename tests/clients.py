@@ -9,7 +9,7 @@ from pathlib import Path
 import httpx2
 from mcp import Client, StdioServerParameters
 
-from obsigate.base.options import Options
+from obsigate.base.invocation import Options
 from obsigate.base.setup import load_setup
 from obsigate.server import token
 from obsigate.server.dispatcher import Dispatcher

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import yaml
 
-from obsigate.base.options import Options
+from obsigate.base.invocation import Options
 from obsigate.base.setup import load_setup
 from obsigate.cli.app import run
 from obsigate.engine.engine import Engine

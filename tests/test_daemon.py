@@ -5,7 +5,7 @@ import threading
 import pytest
 from watchdog.observers import Observer
 
-from obsigate.base.options import Options
+from obsigate.base.invocation import Options
 from obsigate.base.setup import load_setup
 from obsigate.engine import daemon
 from obsigate.features.registry import all_features

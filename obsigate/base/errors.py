@@ -1,6 +1,7 @@
 """What went wrong, as a catalogue key and its fields, so that each face words it in the user's language."""
 
 from obsigate.base.i18n import Catalogue, Language
+from obsigate.base.invocation import install_command
 
 
 class Problem(Exception):
@@ -20,8 +21,6 @@ class Problem(Exception):
         """A problem that names an `extra` can also say how to `install` it."""
         fields = self.fields
         if "extra" in fields:
-            from obsigate.base.invocation import install_command
-
             fields = {**fields, "install": install_command(str(fields["extra"]))}
         return Catalogue(language)(self.key, path=self.path, **fields)
 

@@ -1,4 +1,4 @@
-"""Commands to show the user, written so that they work as printed, however ObsiGate was installed."""
+"""How ObsiGate is invoked: the options of every command, and command lines that work as printed."""
 
 import os
 import shlex
@@ -6,8 +6,26 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from dataclasses import dataclass
+from datetime import datetime
 from importlib.util import find_spec
 from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Options:
+    """What every command accepts."""
+
+    vault: Path | None = None
+    config: Path | None = None
+    state_dir: Path | None = None
+    now: datetime | None = None
+    json: bool = False
+
+
+def expanded(path: Path | str) -> Path:
+    """As in a shell, `~name` stays as it is where there is no such user. `Path.expanduser` would raise."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def obsigate_command(*arguments: str | Path) -> str:

@@ -12,7 +12,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from pydantic_core import PydanticCustomError
 
 from obsigate.base.i18n import Language
-from obsigate.base.options import expanded
+from obsigate.base.invocation import expanded
 
 
 class Section(BaseModel):

@@ -25,7 +25,7 @@ from ruamel.yaml.error import YAMLError
 from obsigate.base.clock import Clock
 from obsigate.base.errors import BadUsage, Problem
 from obsigate.base.i18n import Catalogue, Language
-from obsigate.base.options import Options, expanded
+from obsigate.base.invocation import Options, expanded
 from obsigate.base.settings import Section, Settings
 
 Key = tuple[int | str, ...]

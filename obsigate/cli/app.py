@@ -9,7 +9,7 @@ import click
 
 from obsigate import __version__
 from obsigate.base.errors import BadUsage, Problem, system_problem
-from obsigate.base.options import Options
+from obsigate.base.invocation import Options
 from obsigate.cli import daily, data, details, people, servers, start
 from obsigate.cli.console import PATH, Console, Group
 

@@ -14,7 +14,7 @@ import click
 
 from obsigate.base.errors import BadUsage, Problem
 from obsigate.base.i18n import Catalogue, Language
-from obsigate.base.options import Options
+from obsigate.base.invocation import Options
 
 if TYPE_CHECKING:
     from obsigate.base.setup import Setup

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from obsigate.base.i18n import LANGUAGES, Catalogue, Language
-from obsigate.base.options import Options
+from obsigate.base.invocation import Options
 from obsigate.cli.console import PATH, Console, Topic
 
 if TYPE_CHECKING:

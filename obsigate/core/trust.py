@@ -10,7 +10,7 @@ from obsigate.blocks import Item
 from obsigate.core import cards
 from obsigate.core.cards import Card, CardData, CardKind, Event, Observer, Origin
 from obsigate.core.cards.card import TRUSTED
-from obsigate.core.cards.items import item
+from obsigate.core.cards.queue import item
 from obsigate.core.parts import ControlSection, Step, View
 from obsigate.core.workspace import Feature, Workspace
 from obsigate.store import new_id

@@ -12,7 +12,7 @@ from queue import SimpleQueue
 import schedule
 
 from obsigate.base.errors import Problem
-from obsigate.base.options import Options
+from obsigate.base.invocation import Options
 from obsigate.base.setup import Setup
 from obsigate.core.failures import LOCAL, as_problem
 from obsigate.core.workspace import Features

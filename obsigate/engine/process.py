@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from obsigate.base.errors import Problem
-from obsigate.base.options import Options
+from obsigate.base.invocation import Options
 from obsigate.base.setup import Setup, load_setup
 from obsigate.language.masking import mask
 from obsigate.vault.writer import stamp

@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import category, normalize
 
-from obsigate.language.common_words import ENGLISH, FRENCH
 from obsigate.language.links import find_links, replace_links
-from obsigate.language.text import fold, lexicon, words
+from obsigate.language.text import ENGLISH, FRENCH, fold, lexicon, words
 
 _TITLES = lexicon("""
     dr dre docteur docteure doctor m mr mrs ms mx mme mlle monsieur madame mademoiselle miss

@@ -11,7 +11,7 @@ from pathlib import Path
 from obsigate.base.clock import Clock
 from obsigate.base.errors import Problem
 from obsigate.base.i18n import Catalogue, Language
-from obsigate.base.options import Options, expanded
+from obsigate.base.invocation import Options, expanded
 from obsigate.base.setup import FILE_NAME, Setup, load_setup, locate, write_settings
 from obsigate.core import cards
 from obsigate.core.cards import Card

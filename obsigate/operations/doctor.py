@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from obsigate.base.errors import Problem, system_problem
 from obsigate.base.i18n import Catalogue
-from obsigate.base.options import Options
+from obsigate.base.invocation import Options
 from obsigate.base.settings import MailSource, Settings, Source
 from obsigate.base.setup import Setup, lenient_setup, load_setup
 from obsigate.core.failures import as_problem

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from obsigate.base.errors import BadUsage, Problem
 from obsigate.base.i18n import Language
-from obsigate.base.options import Options, expanded
+from obsigate.base.invocation import Options, expanded
 from obsigate.base.setup import (
     FILE_NAME,
     Setup,

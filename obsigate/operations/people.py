@@ -9,7 +9,7 @@ from obsigate.engine.engine import Engine
 from obsigate.features import commitments, people
 from obsigate.features.people import Activity, Person, activity, correspondents, directory, upkeep
 from obsigate.features.privacy.erasure import welcome_back
-from obsigate.language.dates.birthdays import parse_birthday
+from obsigate.language.dates.stamps import parse_birthday
 from obsigate.language.masking import mask
 from obsigate.operations import arguments
 from obsigate.operations.commitments import CommitmentView

@@ -3,7 +3,7 @@ from datetime import datetime
 from pathlib import Path, PurePosixPath
 
 from obsigate.base.errors import BadUsage, NotFound, Problem
-from obsigate.base.options import expanded
+from obsigate.base.invocation import expanded
 from obsigate.base.settings import Transcription
 from obsigate.core.workspace import Workspace
 from obsigate.engine.engine import Engine

@@ -24,7 +24,7 @@ from typing import TYPE_CHECKING, Any
 from filelock import FileLock
 
 from obsigate.base.errors import Problem
-from obsigate.base.options import expanded
+from obsigate.base.invocation import expanded
 from obsigate.providers.vectors import Match, Vectors, packed
 
 if TYPE_CHECKING:  # what a Unix socket and a Windows pipe have in common

@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Self, TypeVar
 
 from obsigate.base.errors import Problem, system_problem
-from obsigate.base.options import Options
+from obsigate.base.invocation import Options
 from obsigate.base.setup import Setup
 from obsigate.core.failures import as_problem
 from obsigate.engine.engine import Engine

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 
 from obsigate.base.errors import Problem
-from obsigate.base.options import Options
+from obsigate.base.invocation import Options
 from obsigate.base.settings import Api
 from obsigate.base.setup import Setup
 from obsigate.server import token

@@ -2,10 +2,10 @@ from datetime import date
 
 import pytest
 
-from obsigate.language.common_words import guess_language
-from obsigate.language.dates.birthdays import parse_birthday
+from obsigate.language.dates.stamps import parse_birthday
 from obsigate.language.names import is_plainly_a_person, may_name_a_person, mention_keys, name_key
 from obsigate.language.sentences import split
+from obsigate.language.text import guess_language
 
 
 @pytest.mark.parametrize(

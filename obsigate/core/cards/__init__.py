@@ -1,7 +1,21 @@
 """The one queue of questions to the user: proposing, deciding, undoing, and remembering refusals."""
 
-from obsigate.core.cards import items, queue
-from obsigate.core.cards.card import GONE, LEFT_OUT, REPEAT, Card, CardData, Option, Origin, draft
+from obsigate.core.cards import queue
+from obsigate.core.cards.card import (
+    GONE,
+    LEFT_OUT,
+    REPEAT,
+    Card,
+    CardData,
+    CardFilter,
+    CardKind,
+    Event,
+    Observer,
+    Option,
+    Origin,
+    draft,
+    kind_of,
+)
 from obsigate.core.cards.decisions import (
     among,
     approve,
@@ -14,13 +28,12 @@ from obsigate.core.cards.decisions import (
     save,
     undo,
 )
-from obsigate.core.cards.kinds import CardFilter, CardKind, Event, FollowUpOffer, Observer, kind_of
 from obsigate.core.cards.proposals import fold, propose, reconcile, repeated, repeats_of, unfold
 from obsigate.core.parts import Follows, Holds, Page, Recovery, Step
 from obsigate.core.workspace import Feature
 
 FEATURE = Feature(
-    items.SUBJECT,
+    queue.SUBJECT,
     Follows("cards.origin_ref"),
     Step("cards age", queue.age, daily=True),
     Page("cards", queue.render, holds_originals=True),

@@ -6,9 +6,8 @@ from datetime import timedelta
 
 from obsigate.base.errors import BadUsage, NotFound, Problem
 from obsigate.blocks import bare_id
-from obsigate.core.cards.card import Card, Option, Status
+from obsigate.core.cards.card import Card, CardKind, Option, Status, announce, kind_of
 from obsigate.core.cards.gist import gist_of
-from obsigate.core.cards.kinds import CardKind, announce, kind_of
 from obsigate.core.cards.wording import read_back
 from obsigate.core.workspace import Workspace
 

@@ -8,10 +8,9 @@ import re
 from difflib import SequenceMatcher
 
 from obsigate.core.cards.card import Card, Gist
-from obsigate.language.common_words import ENGLISH, FRENCH
 from obsigate.language.links import without_links
 from obsigate.language.names import name_key
-from obsigate.language.text import fold, lexicon, words
+from obsigate.language.text import ENGLISH, FRENCH, fold, lexicon, words
 from obsigate.store import digest
 
 ENOUGH_IN_COMMON = 0.6

@@ -8,9 +8,8 @@ from datetime import timedelta
 
 from obsigate.base.errors import Problem
 from obsigate.core.cards import gist
-from obsigate.core.cards.card import GONE, LEFT_OUT, REPEAT, Card, Option
+from obsigate.core.cards.card import GONE, LEFT_OUT, REPEAT, Card, CardFilter, Option, announce, kind_of
 from obsigate.core.cards.decisions import expire, save
-from obsigate.core.cards.kinds import CardFilter, announce, kind_of
 from obsigate.core.erasures import Erased
 from obsigate.core.workspace import Workspace
 from obsigate.language.masking import MARK, mask

@@ -11,9 +11,8 @@ from obsigate.core.workspace import Workspace
 from obsigate.features import commitments, findings, people, tasks
 from obsigate.features.commitments import Commitment
 from obsigate.features.people import Person
-from obsigate.language.common_words import ENGLISH, FRENCH
 from obsigate.language.reader.matters import Matter
-from obsigate.language.text import words
+from obsigate.language.text import ENGLISH, FRENCH, words
 from obsigate.store import digest
 from obsigate.vault.index import IndexedTask
 from obsigate.vault.tasks import WAITING_TAGS

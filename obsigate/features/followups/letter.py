@@ -13,11 +13,10 @@ from obsigate.core.workspace import Workspace
 from obsigate.features import people
 from obsigate.features.commitments import Commitment
 from obsigate.features.mail import Thread, says_tu, style_of, thread_of
-from obsigate.language.common_words import guess_language
 from obsigate.language.masking import mask
 from obsigate.language.names import is_title, name_key, name_parts, names_a_thing
 from obsigate.language.reader.tokens import Token, at, has, tokenize
-from obsigate.language.text import fold, lexicon, words
+from obsigate.language.text import fold, guess_language, lexicon, words
 from obsigate.vault.escape import plain_text
 
 _LANGUAGE_KEYS = ("language", "langue", "lang")

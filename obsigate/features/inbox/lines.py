@@ -16,10 +16,9 @@ from obsigate.core.cards import Card, expire
 from obsigate.core.cards.card import GONE
 from obsigate.core.workspace import Workspace
 from obsigate.features.inbox.items import BLOCK, InboxItem, cards_of
-from obsigate.language.common_words import ENGLISH, FRENCH
 from obsigate.language.dates import find_dates, written_day
 from obsigate.language.links import Link, replace_links
-from obsigate.language.text import words
+from obsigate.language.text import ENGLISH, FRENCH, words
 from obsigate.vault.escape import as_typed
 from obsigate.vault.index.privacy import private_text
 from obsigate.vault.markdown import CODE

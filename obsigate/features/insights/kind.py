@@ -10,12 +10,11 @@ from obsigate.blocks import Block
 from obsigate.core import cards
 from obsigate.core.cards import Card, CardData, CardKind
 from obsigate.core.cards.card import GONE
-from obsigate.core.cards.items import item
-from obsigate.core.cards.kinds import FollowUpOffer
+from obsigate.core.cards.queue import item
 from obsigate.core.cards.wording import split_due, with_due
 from obsigate.core.parts import View
 from obsigate.core.workspace import Workspace
-from obsigate.features import people, tasks
+from obsigate.features import followups, people, tasks
 from obsigate.features.insights import postponed
 from obsigate.features.insights.detector import detectors
 from obsigate.language.links import LINK_PATTERN
@@ -61,8 +60,8 @@ def _add_task(ws: Workspace, card: Card) -> str:
 
 
 def _offer_follow_up(ws: Workspace, card: Card) -> str | None:
-    offered = [offer.propose(ws, data_of(card)["object"]) for offer in ws.parts(FollowUpOffer)]
-    return next((each.id for each in offered if each), None)
+    offered = followups.offer_by_id(ws, data_of(card)["object"])
+    return offered.id if offered else None
 
 
 def _withdraw_follow_up(ws: Workspace, card: Card) -> bool:

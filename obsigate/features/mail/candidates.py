@@ -11,9 +11,9 @@ from obsigate.features import findings, people
 from obsigate.features.mail import threads
 from obsigate.features.mail.threads import SealedThread
 from obsigate.features.people import Person, correspondents, person_card
-from obsigate.language.common_words import guess_language
 from obsigate.language.masking import mask
 from obsigate.language.names import name_key
+from obsigate.language.text import guess_language
 
 if TYPE_CHECKING:
     from obsigate.features.mail.analysis import Analysis

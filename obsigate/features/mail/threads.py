@@ -9,8 +9,7 @@ from typing import ClassVar
 from obsigate.base.errors import Problem
 from obsigate.base.i18n import Language
 from obsigate.core.workspace import Workspace
-from obsigate.language.common_words import guess_language
-from obsigate.language.text import fold, lexicon, words
+from obsigate.language.text import fold, guess_language, lexicon, words
 
 _FAMILIAR = lexicon("tu te toi ta tes stp salut coucou")
 _FORMAL = lexicon("vous votre vos svp madame monsieur")

@@ -10,10 +10,9 @@ from obsigate.base.errors import NotFound, Problem
 from obsigate.core.workspace import Workspace
 from obsigate.features import calendars, people
 from obsigate.features.people import Attendee, Person
-from obsigate.language.common_words import ENGLISH, FRENCH
 from obsigate.language.links import find_links
 from obsigate.language.masking import mask
-from obsigate.language.text import legible, lexicon, words
+from obsigate.language.text import ENGLISH, FRENCH, legible, lexicon, words
 from obsigate.vault.index import IndexedNote
 from obsigate.vault.index.signs import plain, plain_set
 from obsigate.vault.names import stem

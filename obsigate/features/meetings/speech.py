@@ -13,11 +13,10 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
-from obsigate.language.common_words import ENGLISH, FRENCH
 from obsigate.language.links import replace_links
 from obsigate.language.names import PARTICLES, is_plainly_a_person
 from obsigate.language.reader.model import Turn
-from obsigate.language.text import fold, lexicon, words
+from obsigate.language.text import ENGLISH, FRENCH, fold, lexicon, words
 from obsigate.vault.markers import split_lines
 
 IsPerson = Callable[[str], bool]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, ClassVar
 
-from obsigate.language.dates.birthdays import parse_birthday
+from obsigate.language.dates.stamps import parse_birthday
 from obsigate.language.links import find_links
 from obsigate.language.text import lexicon, words
 from obsigate.store import new_id

@@ -12,13 +12,12 @@ from typing import Any, ClassVar, Literal
 
 from obsigate.core.workspace import Workspace
 from obsigate.features import people
-from obsigate.language.common_words import ENGLISH, FRENCH
 from obsigate.language.links import find_links, replace_links
 from obsigate.language.masking import MARK
 from obsigate.language.reader import stem
 from obsigate.language.reader.lexicon import lexicon_of
 from obsigate.language.reader.tokens import SMALL
-from obsigate.language.text import fold, lexicon, words
+from obsigate.language.text import ENGLISH, FRENCH, fold, lexicon, words
 from obsigate.store import digest, new_id
 from obsigate.vault.markdown import find_tags
 

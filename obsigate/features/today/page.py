@@ -8,7 +8,7 @@ from itertools import groupby, islice
 from textwrap import shorten
 
 from obsigate.blocks import Block, Item
-from obsigate.core.cards import Card, items, kind_of, queue
+from obsigate.core.cards import Card, kind_of, queue
 from obsigate.core.cards.decisions import options_of
 from obsigate.core.cards.wording import weekday, with_due
 from obsigate.core.parts import Appointment, Subject, TodaySection, View
@@ -149,7 +149,7 @@ def _summary(ws: Workspace, due: Due, path: str) -> str:
             text = with_due(ws, ws.carried(task.description, task.path, path), task.due)
             return f"{text} ({ws.link(task.path, path)})"
         case card:
-            return items.item(ws, card, path, mirror=True).text
+            return queue.item(ws, card, path, mirror=True).text
 
 
 def _box(ws: Workspace, due: Due, path: str) -> Item:
@@ -159,7 +159,7 @@ def _box(ws: Workspace, due: Due, path: str) -> Item:
         case IndexedTask() as task:
             item = tasks.mirror(ws, task, path)
         case card:
-            item = replace(items.item(ws, card, path, mirror=True), subject=CARD.name)
+            item = replace(queue.item(ws, card, path, mirror=True), subject=CARD.name)
             if options_of(ws, card):  # Only the approvals page has its options.
                 item = replace(item, mark=None, pinned=True)
     return replace(item, text=item.text + _aside(ws, due, path)) if item.live else item
@@ -170,7 +170,7 @@ def _former(ws: Workspace, id: str, path: str) -> Item | None:
     if owed := commitments.get(ws, id):
         item = replace(commitments.item(ws, owed, path, mirror=True), subject=COMMITMENT.name)
     elif card := ws.store[Card].get(id):
-        item = replace(items.item(ws, card, path, mirror=True), subject=CARD.name)
+        item = replace(queue.item(ws, card, path, mirror=True), subject=CARD.name)
         if card.status in ("approved", "rejected"):  # Here, a ticked box would read as done.
             why = ws.t(f"today.{card.status}")
             item = replace(item, text=f"~~{kind_of(ws, card).line(ws, card, path)}~~ — *{why}*", mark=None)
@@ -230,7 +230,7 @@ def _without_aside(name: str, subject: Subject) -> Subject:
 
 
 COMMITMENT = _without_aside("due commitment", commitments.MIRROR)
-CARD = _without_aside("due card", items.SUBJECT)
+CARD = _without_aside("due card", queue.SUBJECT)
 
 
 # The lines with no checkbox

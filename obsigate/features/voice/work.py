@@ -28,8 +28,7 @@ from obsigate.features.voice.recording import (
     transcribe_in_parts,
 )
 from obsigate.language import sentences
-from obsigate.language.common_words import ENGLISH, FRENCH
-from obsigate.language.text import lexicon, words
+from obsigate.language.text import ENGLISH, FRENCH, lexicon, words
 from obsigate.providers import speech
 from obsigate.providers.exchange import Exchange
 from obsigate.store import digest

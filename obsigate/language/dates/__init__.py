@@ -1,31 +1,11 @@
 """A strict grammar of French and English dates: no date is better than a wrong one.
 
 `symbols` reads words through the `french` and `english` lexicons, `grammar` and `times` say how symbols
-make a day and a time, `mentions` adds the words around them, and `deadline` picks the date that is due.
+make a day and a time, `mentions` adds the words around them and picks the date that is due.
 `stamps` reads the day that a title or a line is dated with, and `repeats` reads "every Tuesday".
 """
 
-from obsigate.language.dates import english, french
-from obsigate.language.dates.deadline import find_deadline, parse_date
-from obsigate.language.dates.mentions import DateMention, find_dates
+from obsigate.language.dates.mentions import DateMention, find_dates, find_deadline, parse_date
 from obsigate.language.dates.repeats import Repeat, find_repeat
 from obsigate.language.dates.stamps import leading_day, written_day
-
-__all__ = [
-    "MONTHS",
-    "DateMention",
-    "Repeat",
-    "find_dates",
-    "find_deadline",
-    "find_repeat",
-    "leading_day",
-    "parse_date",
-    "written_day",
-]
-
-MONTHS = {
-    spelling: number
-    for language in (french, english)
-    for number, spellings in enumerate(language.MONTHS, 1)
-    for spelling in spellings.split(", ")
-}
+from obsigate.language.dates.symbols import MONTHS

@@ -7,11 +7,9 @@ from collections.abc import Callable
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from obsigate.language.common_words import ENGLISH, FRENCH
 from obsigate.language.dates import days
-from obsigate.language.dates.patterns import Phrase
-from obsigate.language.dates.symbols import numbers_in
-from obsigate.language.text import listed
+from obsigate.language.dates.symbols import Phrase, numbers_in
+from obsigate.language.text import ENGLISH, FRENCH, listed
 
 
 class Reading(NamedTuple):

@@ -1,13 +1,15 @@
-"""The day that a title, a file name or a line is dated with. Unlike a deadline, it looks back."""
+"""Dates that look back: the day that a title, a file name or a line is dated with, and a birthday."""
 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta
 
-from obsigate.language.common_words import Language
+from obsigate.base.i18n import Language
 from obsigate.language.dates import symbols
 from obsigate.language.dates.mentions import DateMention, find_dates
+from obsigate.language.dates.symbols import MONTHS
+from obsigate.language.text import fold
 
 _YEAR_FIRST = re.compile(r"(?<!\d)((?:19|20)\d\d)([-_./ ]?)(\d\d)\2(\d\d)(?=(?:\d{4}|\d{6})?(?!\d))")
 _AHEAD = timedelta(days=45)  # a day with no year may be that of a meeting to come
@@ -56,3 +58,40 @@ def _short_date(text: str, today: date, language: Language | None) -> list[DateM
     """`9/10` is a date where it opens a title, although it needs an introduction in a sentence."""
     opening = re.match(r"\d\d?/\d\d?(?![\d/])", text)
     return find_dates(opening[0], today, language) if opening else []
+
+
+_ISO_BIRTHDAY = re.compile(r"(?:(\d{4})[-/.]|--|[x?y]{4}-)(\d\d?)[-/.]?(\d\d?)(?:[t ]\d\d:.*)?")
+_PLACEHOLDER_YEARS = (0, 1, 1604, 1900)  # what address books write for "unknown"
+
+
+def parse_birthday(value: object) -> str | None:
+    """An ISO date, or `--MM-DD` without a year. Numbers are read day first unless that is impossible."""
+    if isinstance(value, date):
+        return value.isoformat()[:10]
+    fields = _birthday_fields(fold(str(value)[:60]).strip("[]\"' "))
+    if fields is None:
+        return None
+    year, month, day = fields
+    try:
+        written = date(year or 2000, month, day).isoformat()
+    except ValueError:
+        return None
+    return written if year else "-" + written[4:]
+
+
+def _birthday_fields(text: str) -> tuple[int | None, int, int] | None:
+    if iso := _ISO_BIRTHDAY.fullmatch(text):
+        year = int(iso[1] or 0)
+        return None if year in _PLACEHOLDER_YEARS else year, int(iso[2]), int(iso[3])
+    parts = re.findall(r"\d+|[a-z]+", text.replace("premier", "1"))
+    numbers = [int(part) for part in parts if part.isdigit()]
+    months = [MONTHS[part] for part in parts if part in MONTHS]
+    if months:
+        numbers.insert(1, months[-1])
+    if len(numbers) not in (2, 3):
+        return None
+    day, month, *years = numbers
+    # « 03-14 » is an ISO date without its year.
+    if not months and (month > 12 or (re.fullmatch(r"\d\d-\d\d", text) and day <= 12)):
+        day, month = month, day
+    return years[0] if years and years[0] > 1000 else None, month, day

@@ -2,7 +2,7 @@
 
 from datetime import time
 
-from obsigate.language.dates.patterns import Phrase
+from obsigate.language.dates.symbols import Phrase
 
 ROLES = ("clock", "number", "morning", "evening", "day", "close", "filler")  # no time without one
 

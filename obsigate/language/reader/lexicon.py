@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from obsigate.language.common_words import Language
+from obsigate.base.i18n import Language
 from obsigate.language.reader.morphology import Form, english_forms, french_forms
 from obsigate.language.text import fold
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cache, cached_property, lru_cache
 
-from obsigate.language.common_words import Language, guess_language
+from obsigate.base.i18n import Language
 from obsigate.language.names import name_key
 from obsigate.language.reader.likeness import (
     groups,
@@ -29,7 +29,7 @@ from obsigate.language.reader.model import ME, Context
 from obsigate.language.reader.morphology import stem
 from obsigate.language.reader.parties import Cast
 from obsigate.language.reader.tokens import NOTHING, Token, at, tokenize
-from obsigate.language.text import fold, lexicon, words
+from obsigate.language.text import fold, guess_language, lexicon, words
 
 LONGEST = 300  # characters of a matter that are read
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from typing import Literal
 
-from obsigate.language.common_words import Language
+from obsigate.base.i18n import Language
 from obsigate.language.dates import DateMention
 
 ME = "me"  # the user, wherever a party is named

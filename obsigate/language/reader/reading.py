@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
+from obsigate.base.i18n import Language
 from obsigate.language import sentences
-from obsigate.language.common_words import Language, guess_language
 from obsigate.language.dates import parse_date
 from obsigate.language.reader import layout, speech
 from obsigate.language.reader.model import MAYBE, ME, Context, Finding, Segment, Turn
@@ -15,6 +15,7 @@ from obsigate.language.reader.remarks import remark_in
 from obsigate.language.reader.scene import Scene
 from obsigate.language.reader.sentence import candidates_in, findings_in
 from obsigate.language.reader.tokens import has, tokenize
+from obsigate.language.text import guess_language
 
 LONGEST_SENTENCE = 1000  # characters; a longer one is read in parts
 MOST_CLAUSES = 40

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from obsigate.language.dates import DateMention, Repeat, find_dates, find_deadline, find_repeat
-from obsigate.language.dates.deadline import deadline_among
+from obsigate.language.dates.mentions import deadline_among
 from obsigate.language.reader import evidence, signs, weights, wording
 from obsigate.language.reader.claims import SHAPES, Claim
 from obsigate.language.reader.clauses import Clause, tokens_of

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from obsigate.language.common_words import Language
+from obsigate.base.i18n import Language
 from obsigate.language.dates import DateMention, find_dates
 from obsigate.language.links import LINK_PATTERN, Link, whole_link
 from obsigate.language.reader.lexicon import LONGEST_PHRASE, WORD, Lexicon, lexicon_of

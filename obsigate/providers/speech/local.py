@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from itertools import islice
 from typing import Any
 
-from obsigate.base.options import expanded
+from obsigate.base.invocation import expanded
 from obsigate.base.settings import Transcription
 from obsigate.providers.exchange import Exchange, Report, Temporary
 from obsigate.providers.speech import audio
