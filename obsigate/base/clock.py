@@ -5,12 +5,12 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from zoneinfo import ZoneInfo
 
 DAY = 24 * 3600
-LARGEST_STEP = 2 * DAY  # between two passes; a larger one is a jump
+LARGEST_STEP = 2 * DAY  # A longer gap between two passes counts as a jump of the clock.
 
 
 class Clock:
     def __init__(self, timezone: str | None, start: datetime | None = None, *, running: bool = False) -> None:
-        """Without `start` this is the real time. With it, time stands still there unless `running`."""
+        """Without `start` this is the real time. With it, the clock stays there, or runs on from there."""
         self.zone = ZoneInfo(timezone) if timezone else _system_zone()
         if start and start.tzinfo is None:
             start = start.replace(tzinfo=self.zone)
@@ -34,9 +34,9 @@ class ClockRecord:
     trusted: float = 0  # the last time that was trusted
     jumped_to: float | None = None
 
-    def seeing(self, now: float) -> "ClockRecord":
+    def updated(self, now: float) -> "ClockRecord":
         if not self.trusted or abs(now - self.trusted) <= LARGEST_STEP:
             return ClockRecord(now)
         if self.jumped_to is None or now < self.jumped_to:
             return ClockRecord(self.trusted, now)
-        return ClockRecord(self.jumped_to).seeing(now) if now - self.jumped_to >= DAY else self
+        return ClockRecord(self.jumped_to).updated(now) if now - self.jumped_to >= DAY else self

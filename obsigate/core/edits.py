@@ -28,7 +28,7 @@ def append(ws: Workspace, path: str, *lines: str) -> None:
 
 
 def replace_line(ws: Workspace, path: str, old: str, new: str) -> None:
-    """Nothing happens if the user has changed the line meanwhile."""
+    """Replace a line, unless the user has changed it meanwhile."""
     _record(ws, path, "replace", old, new)
 
 
@@ -89,8 +89,8 @@ def applied(note: str | None, action: str, text: str, new: str | None) -> str | 
         return bom + "".join([*lines[:at], new + lines[end - 1][len(bare[end - 1]) :], *lines[end:]])
     if end < len(lines):
         return bom + "".join(lines[:at] + lines[end:])
-    came_with_a_gap = at and not bare[at - 1]
-    rest = "".join(lines[: at - 1] if came_with_a_gap else lines[:at])
+    has_blank_above = at and not bare[at - 1]  # which `append` added
+    rest = "".join(lines[: at - 1] if has_blank_above else lines[:at])
     return bom + (rest if body.endswith(("\n", "\r")) else rest.removesuffix(newline))
 
 
@@ -101,7 +101,7 @@ def _addition(body: str, bare: list[str], added: list[str], newline: str) -> str
 
 
 def _text(lines: tuple[str, ...]) -> str:
-    """A line may end in an id of ours. Inserted text is `inert`, so it cannot have forged one."""
+    """The lines made harmless, but for an item's id at their end, which `inert` text cannot have forged."""
     parts = (_OWN_ID.split(line) for line in lines)
     return "\n".join(harmless_line(words) + "".join(id) for words, *id in parts)
 

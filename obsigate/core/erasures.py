@@ -4,7 +4,7 @@ The record is a file beside the store, which a restore leaves alone. The store h
 """
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
@@ -12,9 +12,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from obsigate.base.errors import Problem
-from obsigate.base.settings import Me
 from obsigate.language.fingerprints import Form, NameFinder
-from obsigate.language.names import name_key
 from obsigate.store import Store, digest, new_id
 from obsigate.store.private import write_private
 
@@ -25,8 +23,12 @@ Scope = Literal["person", "people", "signals", "runs"]
 
 @dataclass
 class Tombstone:
+    """What is kept of someone or something erased: enough to recognise it, and not to read it."""
+
     names: dict[str, Form] = field(default_factory=dict)  # by fingerprint
-    marks: list[str] = field(default_factory=list)  # of paths, addresses, sentences, lines and keys
+    marks: list[str] = field(
+        default_factory=list
+    )  # fingerprints of paths, addresses, sentences, lines and keys
     ids: list[str] = field(default_factory=list)
     lifted: bool = False  # The user has added that person again.
 
@@ -45,7 +47,7 @@ def mark(text: str) -> str:
 
 
 def strings_in(value: Any) -> Iterator[str]:
-    """In JSON, at any depth."""
+    """Every string in a JSON value."""
     if isinstance(value, str):
         yield value
         with suppress(UnicodeError):  # A batch of signals holds its bytes as Latin-1.
@@ -56,7 +58,7 @@ def strings_in(value: Any) -> Iterator[str]:
 
 
 def recorded(store: Store) -> list[Erasure]:
-    """Oldest first."""
+    """Every erasure, oldest first."""
     file, entries = store.folder / FILE_NAME, store.recall("erasures", [])
     try:
         with suppress(FileNotFoundError):
@@ -79,23 +81,22 @@ class Erased(NameFinder):
     """What must stay out of the state and the pages. False while there is nothing."""
 
     def __init__(
-        self, store: Store, me: Me, erasures: Iterable[Erasure], *, even_lifted: bool = False
+        self, erasures: Iterable[Erasure], is_taken: Callable[[str], bool], *, even_lifted: bool = False
     ) -> None:
         self.erasures = list(erasures)
         standing = [t for each in self.erasures for t in each.tombstones if even_lifted or not t.lifted]
-        super().__init__((name for each in standing for name in each.names.items()), self._is_someone_else)
+        super().__init__((name for each in standing for name in each.names.items()), is_taken)
         self._marks = {mark for each in standing for mark in each.marks}
         of_people = (each for each in self.erasures if each.scope in ("person", "people"))
         self.has_people = any(even_lifted or not t.lifted for each in of_people for t in each.tombstones)
         signals = [datetime.fromisoformat(each.at) for each in self.erasures if each.scope == "signals"]
         self.signals_until = signals[-1] if signals else None
-        self._store = store
-        self._mine = {name_key(name) for name in (me.name or "", *(me.name or "").split(), *me.aliases)}
 
     def __bool__(self) -> bool:
         return bool(self.erasures)
 
     def knows(self, text: str) -> bool:
+        """Whether this exact path, address, sentence or line was erased."""
         return bool(self._marks) and mark(text) in self._marks
 
     def is_person(self, name: str, handle: str = "") -> bool:
@@ -103,13 +104,9 @@ class Erased(NameFinder):
         return self.knows(handle) or self.is_name(name)
 
     def hide_in(self, value: Any) -> Any:
-        """In JSON, at any depth."""
+        """`hide`, applied to every string in a JSON value."""
         if isinstance(value, dict):
             return {self.hide(key): self.hide_in(each) for key, each in value.items()}
         if isinstance(value, list):
             return [self.hide_in(each) for each in value]
         return self.hide(value) if isinstance(value, str) else value
-
-    def _is_someone_else(self, name: str) -> bool:
-        query = "SELECT 1 FROM person_names WHERE key = ?"
-        return name_key(name) in self._mine or bool(self._store.execute(query, name_key(name)).fetchone())

@@ -41,7 +41,7 @@ class Warnings:
         self.noticed: list[Alert] = []
 
     def report(self, about: str, *problems: Problem) -> None:
-        """Set the standing problems about one thing. With none, it is in order again."""
+        """Replace the lasting warnings about one thing. With no problem, they are cleared."""
         known = {key for (key,) in self._store.rows("SELECT key FROM warnings WHERE about = ?", about)}
         alerts = {alert.key: alert for alert in (self._alert(about, problem) for problem in problems)}
         for key in known - alerts.keys():
@@ -50,12 +50,13 @@ class Warnings:
             log.warning("%s", self._table.put(alerts[key]).message)
 
     def keep_only(self, prefix: str, names: Collection[str]) -> None:
-        """Drop the standing problems about things of one kind that no longer exist."""
+        """Clear the warnings about `prefix` + a name, except for these names."""
         for alert in self._table.where("instr(about, ?) = 1", prefix):
             if alert.about.removeprefix(prefix) not in names:
                 self._table.delete(alert.key)
 
     def notice(self, problem: Problem) -> None:
+        """Tell of something that happened once. It is shown for a week."""
         alert = self._alert("notice", problem)
         alert.until = self._now() + NOTICES_LAST
         if all(other.key != alert.key for other in self.noticed):
@@ -76,6 +77,7 @@ class Warnings:
             self.report(about)
 
     def standing(self) -> list[Alert]:
+        """The warnings that last until their cause is gone."""
         unreadable = [self._alert("note", problem) for problem in self._of_notes()]
         alerts = [*self._table.where("until IS NULL ORDER BY path, key"), *unreadable]
         return list({alert.message: alert for alert in alerts}.values())
@@ -131,7 +133,7 @@ class Retries:
         return self._failures.put(Failure(key, count, now.astimezone(UTC) + back_off.after(count))).retry_at
 
     def next_try(self, key: str, now: datetime) -> datetime | None:
-        """None unless the last try failed. A time too far ahead came from a wrong clock, and becomes now."""
+        """When failed work may run again. A time too far ahead came from a wrong clock, and becomes now."""
         if (failure := self._failures.get(key)) is None:
             return None
         return now if failure.retry_at > now.astimezone(UTC) + COSTLY.longest else failure.retry_at

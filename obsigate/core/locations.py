@@ -4,31 +4,14 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from itertools import chain, count
 from posixpath import split
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypedDict
+from typing import TYPE_CHECKING, Any, ClassVar, TypedDict
 from unicodedata import normalize
 
-from obsigate.base.i18n import Catalogue
-from obsigate.base.settings import Settings
 from obsigate.store import Store, new_id
 from obsigate.vault.names import caseless, is_conflict_copy
-from obsigate.vault.vault import Vault
 
 if TYPE_CHECKING:
     from obsigate.vault.index import Index
-
-
-class IndexedVault(Protocol):
-    """What these functions need of a workspace."""
-
-    settings: Settings
-    store: Store
-    t: Catalogue
-
-    @property
-    def vault(self) -> Vault: ...
-
-    @property
-    def index(self) -> "Index": ...
 
 
 class Moved(TypedDict):
@@ -63,50 +46,49 @@ class PageRecord:
     cleared_at: datetime | None = None  # the last try at clearing settled lines
 
 
-def locate(ws: IndexedVault, block: str, name: str | None, record: PageRecord | None) -> str:
-    """The recorded path while the page is there; else the note that holds its marker; else a free name."""
-    if record and ws.vault.file(record.path).exists():
+def locate(index: "Index", block: str, usual: str, record: PageRecord | None) -> str:
+    """A page's recorded path if it is there, else the note with its marker, else a name like `usual`."""
+    if record and index.vault.file(record.path).exists():
         # Windows and macOS still find a file under the case that it had before a rename.
-        listed = ws.index.names.bearers(split(record.path)[1])
+        listed = index.names.bearers(split(record.path)[1])
         same = (path for path in listed if caseless(path) == caseless(record.path))
         return record.path if record.path in listed else next(same, record.path)
-    holders = [path for path in ws.index.holding(block) if not (record and path in record.copies)]
+    holders = [path for path in index.holding(block) if not (record and path in record.copies)]
     if record and record.path in holders:
         return record.path
-    usual = "/".join(filter(None, (ws.settings.folder, name or ws.t(f"pages.names.{block}"))))
     originals = [path for path in holders if not is_conflict_copy(path)]
     if originals:
         return min(originals, key=lambda path: (path != f"{usual}.md", len(path), path))
-    if record and not ws.index.names.bearers(split(record.path)[1]):
+    if record and not index.names.bearers(split(record.path)[1]):
         return record.path
-    return free_path(ws, usual, may_exist=True)
+    return free_path(index, usual, may_exist=True)
 
 
-def free_path(ws: IndexedVault, stem: str, *, may_exist: bool = False) -> str:
+def free_path(index: "Index", stem: str, *, may_exist: bool = False) -> str:
     """`stem`.md, unless a note elsewhere has that name: a namesake would capture the user's links."""
     suffixes = chain(["", " (ObsiGate)"], (f" (ObsiGate {number})" for number in count(2)))
     for path in (f"{stem}{suffix}.md" for suffix in suffixes):
-        namesakes = ws.index.names.bearers(split(path)[1])
+        namesakes = index.names.bearers(split(path)[1])
         same = [other for other in namesakes if other.casefold() == path.casefold()]
         if may_exist and same:
             return same[0]
         if not namesakes:
-            return _in_existing_folders(ws, path)
+            return _in_existing_folders(index, path)
     raise AssertionError
 
 
-def _in_existing_folders(ws: IndexedVault, path: str) -> str:
-    """A folder that differs by its case alone is the same one on most computers."""
+def _in_existing_folders(index: "Index", path: str) -> str:
+    """The path with its folders spelled as on disk, since most computers ignore their case."""
     *folders, name = path.split("/")
     spelled = ""
     for folder in folders:
-        siblings = [normalize("NFC", each.name) for each in ws.vault.file(spelled).glob("*/")]
+        siblings = [normalize("NFC", each.name) for each in index.vault.file(spelled).glob("*/")]
         same = (each for each in siblings if caseless(each) == caseless(folder))
         spelled += (folder if folder in siblings else next(same, folder)) + "/"
     return spelled + name
 
 
-def moved_to(ws: IndexedVault, block: str) -> set[str]:
+def moved_to(store: Store, block: str) -> set[str]:
     """The notes that hold one of a page's lines outside its block."""
     query = "SELECT json_extract(line.value, '$.path') FROM pages, json_each(moved) AS line WHERE block = ?"
-    return {path for (path,) in ws.store.rows(query, block)}
+    return {path for (path,) in store.rows(query, block)}

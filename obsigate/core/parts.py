@@ -1,4 +1,4 @@
-"""The parts that a feature is made of. Cards and some features define further types of part.
+"""The parts that a feature is made of. `cards` and some features define more types of part.
 
 A function that takes a path writes for the page there, and must pass users' text through `inert`.
 """
@@ -40,8 +40,10 @@ class Cleanup(Part):
 
 @dataclass(frozen=True)
 class View:
+    """A page that is about to be rendered."""
+
     path: str
-    shown: Sequence[str]  # the ids in the block now: give each an item, settled or not, so that none moves
+    shown: Sequence[str]  # The ids now in the block. Render each, even if settled, so that no line moves.
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,8 @@ class Page(Part):
     render: Callable[[Workspace, View], Block | None]  # None leaves the page as it is
     name: str | None = None  # under the pages' folder, without .md; by default from the catalogue
     host: str | None = None  # the user's note that holds the block, when it is not a page of ours
-    goes_when_empty: bool = False  # with its markers, unless the user has written between them
-    holds_originals: bool = False  # If so, open lines that the store lacks are kept.
+    goes_when_empty: bool = False  # An empty block is removed, unless the user has written in it.
+    holds_originals: bool = False  # Open lines that the store lacks, as after a restore, are kept.
     typed: Callable[[Workspace, str, str], Item | None] | None = None  # makes an item of a typed checkbox
 
 
@@ -70,10 +72,10 @@ class Subject(Part):
     name: str
     item: Callable[[Workspace, str, str], Item | None]  # by id, for the page at a path
     answer: Callable[[Workspace, str, Answer], None]
-    edit: Callable[[Workspace, str, str], bool] | None = None  # False keeps the words as the user's line
-    screen: Callable[[Workspace, list[Gesture]], list[Gesture]] | None = (
-        None  # filters all gestures on a page
-    )
+    # Takes in a reworded line. If it returns False, the words are kept as a line of the user's.
+    edit: Callable[[Workspace, str, str], bool] | None = None
+    # Given all the gestures on a page, it returns those to apply.
+    screen: Callable[[Workspace, list[Gesture]], list[Gesture]] | None = None
 
 
 class Follows(Part):
@@ -98,9 +100,9 @@ class Holds(Part):
     columns: str = ""  # A column is part of the export's format once it is named here.
     # A row that names an erased person loses the name, or goes whole. `sealed` rows are decrypted to see.
     erasure: Literal["name", "row", "sealed", "none"] = "name"
-    spared: str = "0"  # a condition on the rows that an erasure leaves alone
-    source: str = ""  # the column with the note that a row was copied from; it goes if that is excluded
-    orphans: str = ""  # a condition on the rows that are left over once those have gone
+    spared: str = "0"  # an SQL condition: the rows that an erasure leaves alone
+    source: str = ""  # the column with a row's source note; the row is deleted if that note is excluded
+    orphans: str = ""  # an SQL condition: the rows that are of no use once those have been deleted
     quotes_signals: str = ""  # the column that may quote a signal; the row goes when signals are erased
 
     @property
@@ -110,14 +112,14 @@ class Holds(Part):
 
 @dataclass(frozen=True)
 class Forgets(Part):
-    """What an erasure of people calls for besides, such as deleting a file. It runs before rows change."""
+    """More work for an erasure of people, such as deleting a file. It runs before rows are changed."""
 
     run: Callable[[Workspace, Erased], None]
 
 
 @dataclass(frozen=True)
 class TodaySection(Part):
-    """Lines with their bullet and no checkbox. With none, the section is left out."""
+    """A section of Today. Its lines have a bullet and no checkbox. With none, it is left out."""
 
     name: str
     title: str  # a catalogue key
@@ -141,7 +143,7 @@ class Agenda(Part):
 
 @dataclass(frozen=True)
 class Reminder:
-    key: str  # a key notifies once
+    key: str  # The user is notified once for each key.
     text: str  # plain text
     at: datetime  # with its zone
     path: str | None = None
@@ -156,7 +158,7 @@ class Reminders(Part):
 
 @dataclass(frozen=True)
 class ControlSection(Part):
-    """`items` go with the other checkboxes, above all sections, and need a Subject of the feature's own."""
+    """A section of the control center. Its `items` are shown at the top, and need their own Subject."""
 
     title: str  # a catalogue key
     lines: Callable[[Workspace, str], Sequence[str]]

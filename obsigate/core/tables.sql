@@ -60,4 +60,7 @@ ALTER TABLE pages ADD COLUMN settled TEXT NOT NULL DEFAULT '{}';
 ALTER TABLE pages ADD COLUMN reachable TEXT NOT NULL DEFAULT '{}';
 ALTER TABLE pages ADD COLUMN cleared_at TEXT;
 
+-- The phone numbers that masking would not know by their shape.
+CREATE TABLE held_numbers (owner TEXT PRIMARY KEY, sealed BLOB NOT NULL);
+
 CREATE TABLE recent_pages (digest TEXT PRIMARY KEY, block TEXT NOT NULL, replaced_at TEXT, sealed BLOB NOT NULL);

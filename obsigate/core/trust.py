@@ -1,6 +1,7 @@
-"""Trust that is earned by a run of approvals, and lost by a single undo.
+"""Approving cards without asking, once the user has approved many alike in a row and has agreed to it.
 
-A grant is an approved `trust` card. Only the user's own tasks, and their closing, can earn one.
+That agreement, or grant, is an approved `trust` card. It covers one scope: adding the user's own tasks, or
+closing them. A single undo ends it.
 """
 
 from dataclasses import replace

@@ -1,6 +1,6 @@
-"""What every feature is handed."""
+"""The workspace: a vault, its state and the time, as every feature is given them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
@@ -17,6 +17,7 @@ from obsigate.core.failures import COSTLY, BackOff, Retries, Warnings
 from obsigate.core.locations import PageRecord, locate
 from obsigate.language import masking
 from obsigate.language.links import Link, replace_links
+from obsigate.language.names import name_key
 from obsigate.store import Store, new_id
 from obsigate.vault.escape import inert
 from obsigate.vault.vault import Vault
@@ -35,7 +36,16 @@ class Part:
     """Something that a feature adds. Whoever defines a type of part asks for them all: `ws.parts(Page)`."""
 
 
+@dataclass(frozen=True)
+class KnownNames(Part):
+    """Whether someone known answers to a name. An erasure never hides a name that someone else bears."""
+
+    has: Callable[["Workspace", str], bool]
+
+
 class Feature:
+    """All that a feature adds. Its package exports this as `FEATURE`."""
+
     def __init__(self, *parts: Part) -> None:
         self.parts = parts
 
@@ -45,10 +55,10 @@ Features = Callable[[], Sequence[Feature]]  # a function, so that a pass with no
 
 @dataclass(frozen=True)
 class Job(Generic[Result]):
-    """Slow work. Ask for it in every pass until it is done: a key runs once at a time, in any process."""
+    """Slow work. Ask for it in every pass until it is done: two jobs with one key never run at once."""
 
     key: str
-    run: Callable[[], Result]  # beside the passes: it must not touch the workspace
+    run: Callable[[], Result]  # in another thread, so it must not touch the workspace
     done: Callable[["Workspace", Result], None]
     failed: Callable[["Workspace", Problem], None] | None = None  # a warning is raised in any case
     back_off: BackOff = COSTLY
@@ -71,20 +81,21 @@ class Workspace:
             self.store, settings.language, lambda: self.now, lambda: self.index.problems()
         )
         self.retries = Retries(self.store)
-        self._features = cache(features)
+        self.features = cache(features)
         self._parts: dict[type, list[Any]] = {}
         self._cache: dict[str, tuple[object, Any]] = {}
         self._cache_version: str | None = None
         self.begin("command")
 
     def begin(self, occasion: Occasion) -> None:
+        """Start a pass or a command: read the time, and take in what other processes have changed."""
         self.occasion = occasion
         self.now = self.clock.now()
         self.today = self.now.date()
-        self.clock_record = ClockRecord(**self.store.recall("clock", {})).seeing(self.now.timestamp())
+        self.clock_record = ClockRecord(**self.store.recall("clock", {})).updated(self.now.timestamp())
         trusted = datetime.fromtimestamp(self.clock_record.trusted, self.clock.zone)
         # These differ from `now` only after a jump of the clock, which must not make anything expire early.
-        self.trusted_now = min(self.now, trusted)  # whatever expires or is deleted goes by this
+        self.trusted_now = min(self.now, trusted)  # for deciding what has expired
         self.trusted_today = self.trusted_now.date()
         self.kept_from = max(self.now, trusted)  # the date to put on what must be kept for a while
         self.new_day = False
@@ -98,15 +109,26 @@ class Workspace:
             self.index.catch_up()
         if self._cache_version != (version := self.store.recall("cache_version")):
             self._cache_version, self._cache = version, {}
-        self.hold_numbers()
+        self._mask_held_numbers()
 
-    def hold_numbers(self) -> None:
-        """Have masking hide people's numbers everywhere, even those that do not look like a phone's."""
-        sealed = self.store.rows("SELECT odd_numbers FROM people WHERE odd_numbers IS NOT NULL")
-        with suppress(Problem):  # A missing key is reported by whatever writes, and must not stop `keys`.
-            opened = self.cached(
-                "odd numbers", sealed, lambda: [self.store.cipher.open(n) for (n,) in sealed]
-            )
+    def hold_numbers(self, by_owner: Mapping[str, Collection[str]]) -> None:
+        """Have masking hide someone's numbers everywhere, even those that do not look like a phone's."""
+        for owner, numbers in by_owner.items():
+            self.store.execute("DELETE FROM held_numbers WHERE owner = ?", owner)
+            if numbers:
+                sealed = self.store.cipher.seal(" ".join(sorted(numbers)).encode())
+                self.store.execute("INSERT INTO held_numbers VALUES (?, ?)", owner, sealed)
+        self._mask_held_numbers()
+
+    def owners_of_held_numbers(self) -> list[str]:
+        return [owner for (owner,) in self.store.rows("SELECT owner FROM held_numbers")]
+
+    def _mask_held_numbers(self) -> None:
+        sealed = self.store.rows("SELECT sealed FROM held_numbers")
+        with suppress(
+            Problem
+        ):  # A missing key is reported by whatever writes, and must not stop `key reset`.
+            opened = self.cached("numbers", sealed, lambda: [self.store.cipher.open(n) for (n,) in sealed])
             masking.hold(b" ".join(opened).decode().split())
 
     def drop_caches(self) -> None:
@@ -143,15 +165,20 @@ class Workspace:
     def erased(self) -> erasures.Erased:
         """Who and what must not come back."""
         saved = stamp(self._erasures_file)
-        return self.cached(
-            "erased",
-            saved,
-            lambda: erasures.Erased(self.store, self.settings.me, erasures.recorded(self.store)),
-        )
+        return self.cached("erased", saved, lambda: self.erased_by(*erasures.recorded(self.store)))
+
+    def erased_by(self, *these: erasures.Erasure, even_lifted: bool = False) -> erasures.Erased:
+        me = self.settings.me
+        mine = {name_key(name) for name in (me.name or "", *(me.name or "").split(), *me.aliases)}
+
+        def is_taken(name: str) -> bool:
+            return name_key(name) in mine or any(known.has(self, name) for known in self.parts(KnownNames))
+
+        return erasures.Erased(these, is_taken, even_lifted=even_lifted)
 
     def parts(self, part_type: type[P]) -> list[P]:
         if part_type not in self._parts:
-            every = (part for feature in self._features() for part in feature.parts)
+            every = (part for feature in self.features() for part in feature.parts)
             self._parts[part_type] = [part for part in every if isinstance(part, part_type)]
         return self._parts[part_type]
 
@@ -184,7 +211,7 @@ class Workspace:
         return moment.astimezone(self.clock.zone).date()
 
     def spelled(self, day: date) -> str:
-        """A day as people read it: with its weekday, and with its year if that is not plain."""
+        """A day in words, with its weekday, and with its year if it is months away."""
         words = self.t.day(day, weekday=True)
         return words if abs(day - self.today) < timedelta(days=150) else f"{words} {day.year}"
 
@@ -214,7 +241,7 @@ class Workspace:
         return retry_at is not None and retry_at > self.now
 
     def is_due(self, timer: str, every: timedelta, job: str = "") -> bool:
-        """True in each `sync`, and at that interval in the daemon: only once after the computer has slept.
+        """True in each `sync`, and at that interval in the daemon. Intervals missed in sleep count as one.
 
         If the `job` that it starts has failed, the job's back-off replaces the interval.
         """
@@ -233,7 +260,8 @@ class Workspace:
         self.jobs.append(job)
 
     def page_path(self, block: str, name: str | None = None) -> str:
-        return locate(self, block, name, self.store[PageRecord].get(block))
+        usual = "/".join(filter(None, (self.settings.folder, name or self.t(f"pages.names.{block}"))))
+        return locate(self.index, block, usual, self.store[PageRecord].get(block))
 
     def link(self, path: str, source: str, text: str | None = None) -> str:
         """A link to the note at `path`, to be written in the note at `source`."""
@@ -250,7 +278,7 @@ class Workspace:
         return inert(replace_links(text, moved))
 
     def page_link(self, block: str, source: str) -> str:
-        # Asked for each line of a long page.
+        # Cached, as a long page asks for it on each line.
         version = (self.index.cursor, self.index.names.revision)
         path = self.cached(f"path of {block}", version, lambda: self.page_path(block))
         return self.link(path, source)

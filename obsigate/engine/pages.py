@@ -11,7 +11,7 @@ from obsigate.blocks.gestures import Mended, mend
 from obsigate.blocks.lines import ID, Line, without_links
 from obsigate.blocks.markers import DiskBlock, find_block
 from obsigate.blocks.model import Revision, Shown
-from obsigate.core.locations import PageRecord, locate
+from obsigate.core.locations import PageRecord
 from obsigate.core.parts import Page, Pages, Subject
 from obsigate.core.workspace import Workspace
 from obsigate.engine import revisions
@@ -45,7 +45,7 @@ def current_pages(ws: Workspace) -> list[Page]:
 def record_of(ws: Workspace, page: Page) -> PageRecord:
     """The page's record, at the path where it is now. Duplicates are reported and remembered."""
     stored = ws.store[PageRecord].get(page.block)
-    path = page.host or locate(ws, page.block, page.name, stored)
+    path = page.host or ws.page_path(page.block, page.name)
     record = stored or PageRecord(page.block, path)
     copies = sorted(other for other in ws.index.holding(page.block) if other != path)
     if (record.path, record.copies) != (path, copies):

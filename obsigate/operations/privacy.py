@@ -5,7 +5,7 @@ from typing import Any
 
 from obsigate import __version__
 from obsigate.core import erasures
-from obsigate.core.erasures import Erased, Erasure, Scope
+from obsigate.core.erasures import Erasure, Scope
 from obsigate.core.workspace import Workspace
 from obsigate.engine.engine import Engine
 from obsigate.features.mail import threads
@@ -65,7 +65,7 @@ def erase(engine: Engine, scope: Scope, name: str = "") -> ErasureView:
     with engine.locked():  # A page that is still busy must not hold back the rest.
         finish(ws)
     if scope in ("person", "people"):
-        left, erased = still_naming(ws), Erased(ws.store, ws.settings.me, [erasure])
+        left, erased = still_naming(ws), ws.erased_by(erasure)
         paths = (path for path in notes.every_file(ws) if digest(path) in left)
         named = {path for path in paths if erased.is_in(notes.text_of(ws, path))}
         view = replace(view, notes=sorted(named.union(view.notes)))
@@ -79,7 +79,7 @@ def _rehearse(ws: Workspace, scope: Scope, name: str) -> tuple[Erasure, ErasureV
     erasure = plan(ws, scope, arguments.text(name) if scope == "person" else "")
     with ws.store.transaction(commit=False):
         erasure.removed = sweep.apply(ws, erasure)
-        erased = Erased(ws.store, ws.settings.me, [erasure])
+        erased = ws.erased_by(erasure)
         for path in notes.every_file(ws) if erased.has_people else []:
             text = notes.text_of(ws, path)
             if erased.is_in(text) or erased.is_in(path) or erased.knows(path):

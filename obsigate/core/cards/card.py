@@ -16,12 +16,15 @@ if TYPE_CHECKING:
     from obsigate.language.dates import DateMention
 
 Status = Literal["pending", "approved", "rejected", "expired"]
+Event = Literal["proposed", "approved", "rejected", "expired", "revived", "undone"]
 
-GONE = "gone"  # the reason of an expiry that ends when the card's cause returns
-AGED = "aged"  # the reason of an expiry for lack of an answer
-REPEAT = "repeat"  # the reason of an expiry when the matter is known already, from another source
-TRUSTED = "trust"  # the reason of an approval that nobody was asked for
-LEFT_OUT = "erased"  # the id of the blank card that answers a proposal about someone frozen or erased
+# The values of `Card.reason`.
+GONE = "gone"  # expired because its cause has gone; it returns with that cause
+AGED = "aged"  # expired for lack of an answer
+REPEAT = "repeat"  # expired because another source had already raised the same matter
+TRUSTED = "trust"  # approved without asking
+
+LEFT_OUT = "erased"  # the id of the blank card that `propose` returns for someone frozen or erased
 LONGEST_QUOTE = 1000
 _NOT_YET = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -40,12 +43,12 @@ class CardData(TypedDict, total=False):
 
     variant: str  # tells apart the kinds that share a name
     source: str  # what to call an origin that is no note
-    two_readings: str  # the words of a date that is ambiguous
+    two_readings: str  # the words of its date, if they are ambiguous
     doubts: list[str]  # other sentences of the source, to check against
     transcript: str
     options: list[list[str]]  # of a draft: [label, value] pairs to choose from
     chosen: str  # the value of the ticked option
-    kind: str  # of the card that a `choice` holds back
+    kind: str  # of the card that is made once a `choice` is answered
     item: str  # the line of the inbox, or the open item, that it is about
     note: str | None  # where its result goes
     time: str  # of a task's reminder, as HH:MM
@@ -88,7 +91,7 @@ class Card:
     origin_day: date | None = None
     detector: str | None = None
     data: CardData = field(default_factory=lambda: CardData())
-    key: str = ""  # A question with a key is asked once. One without is known by its gist.
+    key: str = ""  # A card is recognised again by its key, or by its gist if it has none.
     gist: Gist = field(default_factory=lambda: Gist())
     status: Status = "pending"
     reason: str | None = None
@@ -105,7 +108,7 @@ class Card:
 
     @property
     def asks_for(self) -> str:
-        """Its kind, or for a `choice` the kind of the card that it holds back."""
+        """Its kind, or for a `choice` the kind of the card that its answer makes."""
         return self.data.get("kind", self.kind)
 
     @property
@@ -167,12 +170,12 @@ def draft(
     )
 
 
-Event = Literal["proposed", "approved", "rejected", "expired", "revived", "undone"]
-
-
 @dataclass(frozen=True)
 class CardKind(Part):
-    """The functions that take a path write for the page there, and must make users' text `inert`."""
+    """How one kind of card is worded, approved and undone.
+
+    A function that takes a path writes for the page there, and must pass users' text through `inert`.
+    """
 
     name: str
     line: Callable[[Workspace, Card, str], str]
@@ -184,13 +187,13 @@ class CardKind(Part):
     done_on: Callable[[Workspace, Card], date | None] = lambda ws, card: None  # when its result was done
     variant: str | None = None  # for the cards of this name whose data holds this `variant`
     queued: bool = True  # False for cards that have a page of their own, and no expiry
-    # The catalogue lines that tell this kind. A card that is retyped in another kind's form changes kind.
+    # The catalogue keys of its wordings. A card that the user retypes in such a wording becomes this kind.
     forms: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class CardFilter(Part):
-    """Asked about every proposal, so that no detector has to."""
+    """May refuse any proposal, so that no detector has to repeat the check."""
 
     allows: Callable[[Workspace, Card], bool]
 

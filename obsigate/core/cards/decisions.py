@@ -1,4 +1,4 @@
-"""The life of a card. Repeating a decision changes nothing."""
+"""Finding cards, and deciding on them. Repeating a decision changes nothing."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -38,7 +38,7 @@ def options_of(ws: Workspace, card: Card) -> list[Option]:
 
 
 def save(ws: Workspace, card: Card) -> Card:
-    """For a change to what the card asks: a gesture made on the card as it was no longer counts."""
+    """Store a new version of a card. A gesture made on an older version no longer counts."""
     card.version += 1
     return ws.store[Card].put(card)
 
@@ -62,7 +62,7 @@ def approve(ws: Workspace, card: Card, option: Option | None = None, *, reason: 
 
 
 def record(ws: Workspace, card: Card) -> Card:
-    """A command that the user typed is its own approval."""
+    """Store a card and approve it at once, for a command that the user typed."""
     card.created_at, card.gist = ws.now, {} if card.key else gist_of(card)
     return approve(ws, ws.store[Card].put(card), reason="command")
 
@@ -96,7 +96,7 @@ def undo(ws: Workspace, card: Card) -> Card:
         card.result_id = None
     card.data.pop("chosen", None)
     card.status, card.decided_at, card.later_until = "pending", None, None
-    card.created_at, card.shown_on = ws.now, None  # It has its thirty days again.
+    card.created_at, card.shown_on = ws.now, None  # The wait for its expiry starts again.
     save(ws, card)
     if decided:
         announce(ws, card, "undone")

@@ -1,7 +1,7 @@
-"""Knowing a question again when its words change, and telling two questions apart.
+"""Recognising a card when its sentence is reworded, and telling two cards apart.
 
-A card's gist holds fingerprints of what its source says now. Its own text will not do: the user may have
-corrected it, and it stays as it is once the card is answered.
+Cards are compared by their gists: fingerprints of what their source says now. A card's own text will not do,
+as the user may have corrected it, and it no longer changes once the card is answered.
 """
 
 import re
@@ -31,29 +31,34 @@ def gist_of(card: Card) -> Gist:
     name = name_key(card.person or "").split()
     return {
         "kind": f"{card.asks_for} {card.direction}",
-        "who": _short(name[0] if name else ""),
-        "name": list(map(_short, name)),
-        "verb": verb and _short(verb[:_VERB_STEM]),
-        "words": list(map(_short, things)),
-        "quote": _short(" ".join(words(card.origin_quote or card.text))),
+        "who": _fingerprint(name[0] if name else ""),
+        "name": list(map(_fingerprint, name)),
+        "verb": verb and _fingerprint(verb[:_VERB_STEM]),
+        "words": list(map(_fingerprint, things)),
+        "quote": _fingerprint(" ".join(words(card.origin_quote or card.text))),
         "due": card.due.isoformat() if card.due else None,
     }
 
 
-def is_of_first_release(card: Card) -> bool:
-    """It kept only the start of long words, and no short ones."""
+def has_old_gist(card: Card) -> bool:
+    """Whether it was stored in format 1, whose gists lack the card's whole words."""
     return bool(card.gist) and "words" not in card.gist
 
 
 def current(card: Card) -> Gist:
-    if not is_of_first_release(card):
+    """Its stored gist, in today's form."""
+    if not has_old_gist(card):
         return card.gist
     old = card.gist
     return gist_of(card) | {"kind": old["kind"], "who": old["who"], "quote": old["quote"], "due": old["due"]}
 
 
 def likeness(known: Card, new: Card) -> float:
-    """How surely a card and a draft of one source are the same question. 0 if they are not."""
+    """How surely a card and a draft from one source are the same question, or 0 if they are not.
+
+    From the surest down: the same key, the same quote, one quote inside the other, the same matter in other
+    words, and an unanswered card on the same line.
+    """
     if known.key or new.key or not known.gist:
         return 5 if known.key and known.key == new.key else 0
     shared = overlap(known, new)
@@ -70,7 +75,7 @@ def likeness(known: Card, new: Card) -> float:
 
 
 def is_read_twice(known: Card, new: Card) -> bool:
-    """Another detector has asked about this sentence. It may cut and word it differently."""
+    """Whether two detectors have read the same sentence, which each may cut and word differently."""
     return (
         bool(known.gist and new.gist)
         and (known.gist["quote"] == new.gist["quote"] or _same_sentence(known, new))
@@ -78,8 +83,8 @@ def is_read_twice(known: Card, new: Card) -> bool:
     )
 
 
-def is_twin(known: Card, new: Card) -> bool:
-    """The same matter, said again and with nothing new. In one source, only the same words are."""
+def is_same_matter(known: Card, new: Card) -> bool:
+    """Whether a draft only says again what a card says. Within one source, its words must be the same."""
     old, now = known.gist, new.gist
     answered = known.due and known.due.isoformat()
     same_date = now["due"] in (old["due"], answered) or None in (old["due"], now["due"])
@@ -94,7 +99,7 @@ def is_twin(known: Card, new: Card) -> bool:
 
 
 def _is_reworded(known: Card, new: Card) -> bool:
-    """Words were added or taken away, the verb was changed, or a typo mended. No thing became another."""
+    """Words were added or removed, the verb was changed, or a typo was fixed, but no noun was replaced."""
     if not _same_party(known, new) or _side(known.gist) != _side(new.gist):
         return False
     old, now = set(known.gist["words"]), set(new.gist["words"])
@@ -133,7 +138,7 @@ def _same_party(known: Card, new: Card) -> bool:
 
 
 def _side(gist: Gist) -> str:
-    """A delegation and a promise made to the user are one debt."""
+    """The kind and direction, where a delegation counts as a promise made to the user."""
     return gist["kind"].replace("delegation", "commitment")
 
 
@@ -161,5 +166,5 @@ def _split(card: Card) -> tuple[str, list[str]]:
     return verb, things
 
 
-def _short(text: str) -> str:
+def _fingerprint(text: str) -> str:
     return digest(text)[:8]

@@ -16,7 +16,7 @@ from obsigate.language.masking import MARK, mask
 from obsigate.language.text import words
 from obsigate.store import new_id
 
-TWINS_WITHIN = timedelta(days=30)
+REPEATS_WITHIN = timedelta(days=30)
 _FIRST = "json_extract(data, '$.repeats')"
 
 
@@ -28,20 +28,20 @@ def propose(ws: Workspace, new: Card) -> Card:
         )
         return ws.store[Card].put(blank)
     new.text, new.origin_quote, new.data = allowed.text, allowed.origin_quote, allowed.data
-    _know(new)
+    _with_gist(new)
     others = ws.store[Card].where(
         "origin_ref = ? AND +detector != ? AND +key = ''", new.origin_ref, new.detector
     )
-    read = (card for card in map(_know, others) if not card.is_gone and gist.is_read_twice(card, new))
+    read = (card for card in map(_with_gist, others) if not card.is_gone and gist.is_read_twice(card, new))
     if (known := next((card for card in read if gist.overlap(card, new)), None)) is None:
         return _add(ws, new)
     return _update(ws, known, new) if known.maybe and known.is_open and not new.maybe else known
 
 
 def _add(ws: Workspace, new: Card) -> Card:
-    known = ws.store[Card].first("key = ?", new.key) if new.key else _twin(ws, new)
+    known = ws.store[Card].first("key = ?", new.key) if new.key else _same_matter(ws, new)
     if known:
-        if _returns(known, new) or (known.maybe and not new.maybe and known.is_open):
+        if _is_revived(known, new) or (known.maybe and not new.maybe and known.is_open):
             return _update(ws, known, new)
         if not new.key and new.origin_ref not in (None, known.origin_ref) and "options" not in new.data:
             fold(ws, replace(new, created_at=ws.now, data=new.data.copy()), known)
@@ -55,13 +55,13 @@ def _add(ws: Workspace, new: Card) -> Card:
 
 
 def fold(ws: Workspace, card: Card, first: Card | None) -> None:
-    """A card that repeats a known matter is never asked. It stays as one more source of the `first`."""
+    """Keep a card that repeats a known matter as one more source of the `first`, without asking it."""
     card.data["repeats"] = first.id if first else ""
     expire(ws, card, REPEAT)
 
 
 def unfold(ws: Workspace, card: Card) -> None:
-    """Ask it after all."""
+    """Undo `fold`: ask the card as a question of its own."""
     ws.store[Card].delete(card.id)
     card.data.pop("repeats", None)
     _add(ws, replace(card, status="pending", reason=None, decided_at=None, shown_on=None))
@@ -79,8 +79,8 @@ def repeated(ws: Workspace) -> set[str]:
 def reconcile(ws: Workspace, detector: str | tuple[str, ...], found: Mapping[str, Sequence[Card]]) -> bool:
     """Make a detector's cards match all that it now finds in each source. True if some card expired.
 
-    A card follows its sentence when that is reworded, expires when it goes, and returns with it. Detectors
-    that read together hand a card over to each other, and each draft then names its own.
+    A card follows its sentence when that is reworded, expires when it goes, and returns with it. Several
+    detectors may share their cards, as the rules and a model do: each draft then names its own detector.
     """
     ours = (detector,) if isinstance(detector, str) else detector
     unmatched: list[Card] = []
@@ -90,11 +90,11 @@ def reconcile(ws: Workspace, detector: str | tuple[str, ...], found: Mapping[str
             replace(each, detector=each.detector if each.detector in ours else ours[0], data=each.data.copy())
             for each in drafts
         ]
-        drafts = [_know(allowed) for each in drafts if (allowed := _allowed(ws, each))]
+        drafts = [_with_gist(allowed) for each in drafts if (allowed := _allowed(ws, each))]
         known = ws.store[Card].where("origin_ref = ? ORDER BY rowid", ref)
-        inherited = [card for card in known if gist.is_of_first_release(card)]
-        known = list(map(_know, known))
-        answered = {card.gist["quote"]: card for card in inherited if card.status in ("approved", "rejected")}
+        older = [card for card in known if gist.has_old_gist(card)]
+        known = list(map(_with_gist, known))
+        answered = {card.gist["quote"]: card for card in older if card.status in ("approved", "rejected")}
         pairs = _pair([card for card in known if card.detector in ours], drafts, gist.likeness)
         for card, new in pairs:
             _update(ws, card, new)
@@ -103,12 +103,12 @@ def reconcile(ws: Workspace, detector: str | tuple[str, ...], found: Mapping[str
         others = [card for card in known if card.detector not in ours and not card.is_gone]
         paired |= {new.id for _, new in _pair(others, drafts, _read_twice)}
         for new in (each for each in drafts if each.id not in paired):
-            # The first release read sentences otherwise. Its answers hold, and its questions stay.
+            # Version 0.1.0 may have worded this sentence's card differently. The answer given then holds.
             if first := answered.get(new.gist.get("quote", "")):
                 fold(ws, replace(new, created_at=ws.now), first)
             else:
                 unmatched.append(new)
-        paired |= {card.id for card in inherited if card.status == "pending" and _still_stands(ws, card)}
+        paired |= {card.id for card in older if card.status == "pending" and _is_still_in_its_note(ws, card)}
         left = [card for card in known if card.detector in ours and card.id not in paired]
         for card in (each for each in left if each.reason == REPEAT):
             ws.store[Card].delete(card.id)
@@ -125,20 +125,20 @@ def reconcile(ws: Workspace, detector: str | tuple[str, ...], found: Mapping[str
     return bool(orphans)
 
 
-def _still_stands(ws: Workspace, card: Card) -> bool:
+def _is_still_in_its_note(ws: Workspace, card: Card) -> bool:
     if not (card.origin_quote and card.origin_ref and ws.index.note(card.origin_ref) and _allowed(ws, card)):
         return False
     with suppress(Problem):
         return " ".join(words(card.origin_quote)) in " ".join(
             words(mask(ws.vault.note(card.origin_ref).body))
         )
-    return True  # Unreadable means unchanged.
+    return True  # A note that cannot be read counts as unchanged.
 
 
 def _pair(
     known: list[Card], drafts: list[Card], likeness: Callable[[Card, Card], float]
 ) -> list[tuple[Card, Card]]:
-    """One card for one draft, the most alike first. Unchanged sentences are only compared with their own."""
+    """Match cards with drafts one to one, the most alike first: within each sentence, then among the rest."""
     pairs: list[tuple[Card, Card]] = []
     taken: set[str] = set()
 
@@ -172,13 +172,13 @@ def _allowed(ws: Workspace, new: Card) -> Card | None:
     return spared(ws.erased, new) if all(f.allows(ws, new) for f in ws.parts(CardFilter)) else None
 
 
-def _know(card: Card) -> Card:
+def _with_gist(card: Card) -> Card:
     if not card.key:
         card.gist = gist.current(card) or gist.gist_of(card)
     return card
 
 
-def _twin(ws: Workspace, new: Card) -> Card | None:
+def _same_matter(ws: Workspace, new: Card) -> Card | None:
     day = new.origin_day or ws.today
     recent = ws.store[Card].where(  # `+` keeps SQLite on the index of the gist.
         """+key = '' AND reason IS NOT 'repeat' AND json_extract(gist, '$.who') = ?
@@ -186,32 +186,29 @@ def _twin(ws: Workspace, new: Card) -> Card | None:
         AND (+origin_day BETWEEN ? AND ? OR +origin_day IS NULL AND (created_at > ? OR +status = 'rejected'))
         ORDER BY status = 'expired', rowid DESC""",
         *(new.gist["who"], (new.gist["words"] or [""])[-1]),
-        *(day - TWINS_WITHIN, day + TWINS_WITHIN, ws.now - TWINS_WITHIN),
+        *(day - REPEATS_WITHIN, day + REPEATS_WITHIN, ws.now - REPEATS_WITHIN),
     )
-    twins = (card for card in map(_know, recent) if gist.is_twin(card, new))
-    return next((card for card in twins if not _is_anew(ws, card, new)), None)
+    alike = (card for card in map(_with_gist, recent) if gist.is_same_matter(card, new))
+    return next((card for card in alike if not _is_new_occurrence(ws, card, new)), None)
 
 
-def _is_anew(ws: Workspace, known: Card, new: Card) -> bool:
-    """The same words, written on a later day than the one when the matter was done."""
+def _is_new_occurrence(ws: Workspace, known: Card, new: Card) -> bool:
+    """The same words are a new matter if they were written after the first was done."""
     if known.status != "approved" or not new.origin_day or (new.due and new.due == known.due):
         return False
     return (kind_of(ws, known).done_on(ws, known) or new.origin_day) < new.origin_day
 
 
 def _update(ws: Workspace, card: Card, new: Card) -> Card:
-    """A decided card only follows its source, and the user's own version of a card is never overwritten."""
+    """Bring a card up to date with a draft. One that is decided, or that the user edited, keeps its words."""
     before = replace(card)
-    returns = _returns(card, new)
+    revived = _is_revived(card, new)
     card.origin_ref, card.origin_line, card.gist = new.origin_ref, new.origin_line, new.gist
-    if returns:
+    if revived:
         card.shown_on = None
-    if card.status == "pending" or returns:
-        card.origin_type, card.origin_quote, card.origin_day = (
-            new.origin_type,
-            new.origin_quote,
-            new.origin_day,
-        )
+    if card.status == "pending" or revived:
+        card.origin_type, card.origin_day = new.origin_type, new.origin_day
+        card.origin_quote = new.origin_quote
         card.detector, card.status, card.reason, card.decided_at = new.detector, "pending", None, None
         if not card.edited:
             _set_options(ws, card, new.data.pop("options", []))
@@ -222,13 +219,13 @@ def _update(ws: Workspace, card: Card, new: Card) -> Card:
         save(ws, card)
     elif card != before:  # A tick made before the source moved still counts.
         ws.store[Card].put(card)
-    if returns:
+    if revived:
         announce(ws, card, "revived")
     return card
 
 
-def _returns(card: Card, new: Card) -> bool:
-    """Its sentence is back, a repeat now says more, or a maybe that nobody answered is now said plainly."""
+def _is_revived(card: Card, new: Card) -> bool:
+    """An expired card is asked again if its sentence is back, or now says more, or is no longer a maybe."""
     if card.reason == REPEAT and card.key:
         return (card.text, card.due) != (new.text, new.due)
     if card.reason == REPEAT:
@@ -251,7 +248,7 @@ def _set_options(ws: Workspace, card: Card, wanted: Sequence[Sequence[str]]) -> 
 
 
 def spared(erased: Erased, card: Card) -> Card | None:
-    """A card about an erased person goes. One about someone else only loses their name."""
+    """None for a card about an erased person. A card about someone else only loses the erased name."""
     if not erased.has_people:
         return card
     if erased.knows(sentence_of(card)) or (not card.person_id and erased.is_name(card.person or "")):
@@ -259,10 +256,10 @@ def spared(erased: Erased, card: Card) -> Card | None:
     text, quote = erased.hide(card.text), card.origin_quote and erased.hide(card.origin_quote)
     if card.person is None and (text != card.text or (card.kind == "insight" and quote != card.origin_quote)):
         return None
-    note = {"note": card.data["note"]} if "note" in card.data else {}  # A path stays one.
+    note = {"note": card.data["note"]} if "note" in card.data else {}  # Hiding a name would break the path.
     return replace(card, text=text, origin_quote=quote, data=erased.hide_in(card.data) | note)
 
 
 def sentence_of(card: Card) -> str:
-    """Tells a card again where a first name, or a pronoun, is all that its source says."""
+    """Identifies an erased card whose source has only a first name or a pronoun for the person."""
     return " ".join([str(card.origin_day), *words(card.origin_quote or card.id), "|", *words(card.text)])

@@ -76,7 +76,7 @@ def _item_by_id(ws: Workspace, id: str, path: str) -> Item | None:
 
 def _answer(ws: Workspace, id: str, answer: Answer) -> None:
     card, option = decisions.find(ws, id)
-    if card.status == "expired":  # Other answers of the same save have left it nothing to ask.
+    if card.status == "expired":  # Another answer in the same save has made it pointless.
         return
     if answer == "yes":
         decisions.approve(ws, card, option)
@@ -98,14 +98,14 @@ def _edit(ws: Workspace, id: str, line: str) -> bool:
 
 
 def _screen(ws: Workspace, gestures: list[Gesture]) -> list[Gesture]:
-    """A card and its options are one question, which takes one answer."""
+    """A card and its options take one answer, so gestures that contradict each other are dropped."""
     options = {g.id: option.card_id for g in gestures if (option := ws.store[Option].get(g.id))}
     refused = {gesture.id for gesture in gestures if gesture.answer == "no"}
     ticks = Counter(options[g.id] for g in gestures if g.id in options and g.answer == "yes")
-    torn = {card_id for card_id, count in ticks.items() if count > 1}
-    for card_id in torn:
+    undecided = {card_id for card_id, count in ticks.items() if count > 1}
+    for card_id in undecided:
         ws.warnings.notice(Problem("cards.several_options", id=card_id))
-    kept = [gesture for gesture in gestures if options.get(gesture.id) not in refused | torn]
+    kept = [gesture for gesture in gestures if options.get(gesture.id) not in refused | undecided]
     return [replace(g, answer=None) if g.id in ticks and g.answer == "yes" else g for g in kept]
 
 
@@ -163,7 +163,7 @@ def _next_in_turn(ws: Workspace, shown: list[Card]) -> list[Card]:
 
 
 def age(ws: Workspace) -> None:
-    """A card's days count from when it was first shown, and it always stays until its date."""
+    """Bring back postponed cards, and expire those shown for too long, but never before their due date."""
     for card in ws.store[Card].where("status = 'pending' AND later_until <= ?", ws.trusted_today):
         decisions.save(ws, replace(card, later_until=None, created_at=ws.now, shown_on=None))
     for card in ws.store[Card].where(

@@ -35,7 +35,7 @@ def weekday(ws: Workspace, day: date) -> str:
 
 
 def after_its_weekday(line: str, written: str, today: date) -> str:
-    """Where the user changed only the weekday before the date that we had `written`, the date follows."""
+    """If the user changed the weekday but not the date `written` after it, move the date to that weekday."""
     before, found, after = line.rpartition(written) if written else ("", "", line)
     named = re.search(rf"({WEEKDAY.pattern})(?:\W|due::)*$", before[-40:], WEEKDAY.flags)
     if not named:
@@ -53,7 +53,7 @@ def folded_transcript(ws: Workspace, transcript: str) -> list[str]:
 
 
 def split_due(ws: Workspace, line: str) -> tuple[str, date | None]:
-    """A line without its date, which the user may have retyped in any words."""
+    """A line without its due date, and that date, which the user may have retyped in any words."""
     if field := _DUE_FIELD.search(line):
         rest, written = line[: field.start()] + line[field.end() :], field[1] or field[2]
     elif clause := _DUE_WORDS.fullmatch(line):

@@ -110,7 +110,7 @@ def is_answered(ws: Workspace, near: Sequence[Passage]) -> bool:
 
 def in_own_thread(ws: Workspace) -> closing[Workspace]:
     """A workspace belongs to one thread, so slow work reads through another."""
-    return closing(Workspace(ws.settings, ws.state, ws.clock, list))
+    return closing(Workspace(ws.settings, ws.state, ws.clock, ws.features))
 
 
 def _encode_in_own_thread(ws: Workspace) -> None:

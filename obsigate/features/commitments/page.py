@@ -126,7 +126,7 @@ def is_its_line(ws: Workspace, task: IndexedTask) -> bool:
     """Whether a task in the user's notes is a commitment's own line, moved or typed outside the block."""
     if task.block_id and ws.store[Commitment].get(bare_id(task.block_id)):
         return True
-    notes = moved_to(ws, "commitments")
+    notes = moved_to(ws.store, "commitments")
     return task.path in notes and (task.is_note or task.path == ws.page_path("commitments"))
 
 
@@ -138,7 +138,7 @@ def _own_tasks(ws: Workspace, path: str) -> list[str]:
     stamp = (activity.revision(ws), people.revision(ws))  # Someone's activity goes when they do.
     moved = {
         (task.path, task.description)
-        for note in moved_to(ws, "commitments")
+        for note in moved_to(ws.store, "commitments")
         for task in ws.index.tasks(path=note)
         if is_its_line(ws, task)
     }

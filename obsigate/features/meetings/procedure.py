@@ -29,7 +29,7 @@ def load(ws: Workspace) -> Procedure:
     """It is created at the first write-up, and again if it is deleted."""
     name, path = ws.t("meetings.procedure.name"), ws.store.recall("minutes:procedure")
     if not (path and ws.index.note(path)):
-        path = free_path(ws, "/".join(filter(None, (ws.settings.folder, name))), may_exist=True)
+        path = free_path(ws.index, "/".join(filter(None, (ws.settings.folder, name))), may_exist=True)
         ws.store.remember("minutes:procedure", path)
     if ws.index.note(path) is None:
         edits.create(ws, path, ws.t("meetings.procedure.text"))

@@ -2,7 +2,7 @@
 
 from obsigate.core.cards import CardFilter
 from obsigate.core.parts import Follows, Holds, Page, Step
-from obsigate.core.workspace import Feature
+from obsigate.core.workspace import Feature, KnownNames
 from obsigate.features.people import activity, folders, kinds, newcomers, page, upkeep
 from obsigate.features.people.activity import ContactDay, record_contact
 from obsigate.features.people.attendees import Attendee, as_attendees, attendees, meant
@@ -10,6 +10,7 @@ from obsigate.features.people.directory import (
     as_name,
     everyone,
     get,
+    has_name,
     is_frozen,
     is_known,
     is_left_alone,
@@ -32,6 +33,7 @@ from obsigate.features.people.upkeep import set_cadence
 
 FEATURE = Feature(
     Follows("people.path"),
+    KnownNames(has_name),
     kinds.CHOICE,
     newcomers.PERSON,
     newcomers.GROUP,

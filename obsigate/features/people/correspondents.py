@@ -69,12 +69,7 @@ def add_details(ws: Workspace, person: Person, details: list[str]) -> None:
 
 def hold_numbers(ws: Workspace, people: Iterable[Person]) -> None:
     """Remember those of their numbers that masking would miss, and have it hide them."""
-    for person in people:
-        odd = " ".join(sorted(_odd_numbers(ws, person))).encode()
-        if odd or ws.store[Person].count("id = ? AND odd_numbers IS NOT NULL", person.id):
-            sealed = ws.store.cipher.seal(odd) if odd else None
-            ws.store.execute("UPDATE people SET odd_numbers = ? WHERE id = ?", sealed, person.id)
-    ws.hold_numbers()
+    ws.hold_numbers({person.id: _odd_numbers(ws, person) for person in people})
 
 
 def _odd_numbers(ws: Workspace, person: Person) -> set[str]:

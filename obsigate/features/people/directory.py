@@ -108,6 +108,10 @@ def names_someone_frozen(ws: Workspace, text: str) -> bool:
     return any(person.frozen for person in named_in(ws, text).values())
 
 
+def has_name(ws: Workspace, name: str) -> bool:
+    return bool(ws.store.rows("SELECT 1 FROM person_names WHERE key = ? LIMIT 1", name_key(name)))
+
+
 def is_known(ws: Workspace, written: str) -> bool:
     query = "SELECT 1 FROM person_names WHERE key IN (?, ?) LIMIT 1"
     return ws.store.execute(query, name_key(as_name(written)), _short_key(written)).fetchone() is not None

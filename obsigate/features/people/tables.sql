@@ -42,6 +42,5 @@ CREATE TABLE contact_days (
 );
 CREATE INDEX contact_days_by_person ON contact_days (person_id, day);
 
--- Sealed: those of a person's numbers that masking would not know by their shape.
-ALTER TABLE people ADD COLUMN odd_numbers BLOB;
-CREATE INDEX people_with_odd_numbers ON people (id) WHERE odd_numbers IS NOT NULL;
+CREATE TRIGGER numbers_go_with_their_owner AFTER DELETE ON people
+BEGIN DELETE FROM held_numbers WHERE owner = old.id; END;

@@ -47,8 +47,9 @@ def follow_notes(ws: Workspace) -> None:
     if notes:
         among = "path IN (SELECT value FROM json_each(?))"
         reachable = [path for path, note in notes.items() if note.has_contacts]
-        condition = f"{among} OR (odd_numbers NOT NULL AND {among})"
-        correspondents.hold_numbers(ws, people.where(condition, reachable, list(notes)))
+        condition = f"{among} OR ({among} AND id IN (SELECT value FROM json_each(?)))"
+        holders = ws.owners_of_held_numbers()
+        correspondents.hold_numbers(ws, people.where(condition, reachable, list(notes), holders))
     for person in left:
         _forget_if_unused(ws, person.id)
 
@@ -58,7 +59,7 @@ def create_note(ws: Workspace, person: Person) -> str:
     paths = (path for (path,) in ws.store.execute("SELECT path FROM people WHERE path IS NOT NULL"))
     folders = Counter(map(dirname, paths)).most_common(1)
     folder = folders[0][0] if folders else ws.t("people.folder")
-    person.path = free_path(ws, "/".join(filter(None, (folder, safe_name(person.name)))))
+    person.path = free_path(ws.index, "/".join(filter(None, (folder, safe_name(person.name)))))
     edits.create(ws, person.path, _new_note(ws))
     directory.save(ws, person)
     return person.path

@@ -12,7 +12,7 @@ from obsigate.base.errors import NotFound
 from obsigate.core import erasures
 from obsigate.core.cards import Card
 from obsigate.core.cards.proposals import sentence_of
-from obsigate.core.erasures import Erased, Erasure, Scope, Tombstone, mark
+from obsigate.core.erasures import Erasure, Scope, Tombstone, mark
 from obsigate.core.workspace import Workspace
 from obsigate.features import people, signals
 from obsigate.features.mail import threads
@@ -63,7 +63,7 @@ def _has_left_traces(ws: Workspace, tombstone: Tombstone) -> bool:
     whole: dict[str, Form] = {
         name: form for name, form in tombstone.names.items() if form == "full"
     } or tombstone.names
-    erased = Erased(ws.store, ws.settings.me, [Erasure("person", "", [Tombstone(whole)])])
+    erased = ws.erased_by(Erasure("person", "", [Tombstone(whole)]))
     backed_up = (directory.names_in_backup(file) for file in sweep.automatic_backups(ws))
     if any(erased.is_name(name) for names in backed_up for name in names):
         return True

@@ -40,7 +40,7 @@ def apply(ws: Workspace, erasure: Erasure) -> dict[str, int]:
         history.forget_all(ws, *ids)
     else:
         _remove_people(ws, erasure, set(ids))
-        erased = Erased(ws.store, ws.settings.me, [erasure], even_lifted=True)
+        erased = ws.erased_by(erasure, even_lifted=True)
         with suppress(Problem):
             remove_sealed(ws, erased, "note_edits")
         remove_traces(ws, erased)

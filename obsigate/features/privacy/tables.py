@@ -16,6 +16,7 @@ OF_THE_ENGINE = (
     Holds("saved_bytes", erasure="sealed"),
     Holds("recent_pages", erasure="sealed"),
     Holds("note_edits"),
+    Holds("held_numbers", erasure="none"),  # They go with their owner.
     Holds("last_writes", erasure="row"),
     Holds("job_failures", erasure="row"),
 )
