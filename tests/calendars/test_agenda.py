@@ -162,3 +162,29 @@ def test_a_meeting_counts_as_contact_once_it_is_over(home, agenda):
         home.sync()
         assert home.json("people", "get", "Marie")[0]["last_interaction"] == day
         home.later(hours=6)
+
+
+@pytest.mark.parametrize(
+    ("title", "names"),
+    [
+        ("dej marie", ["Marie Lefèvre"]),
+        ("Point budget avec marie lefevre", ["Marie Lefèvre"]),
+        ("Call re: budget w/ Marie", ["Marie Lefèvre"]),
+        ("expo marie curie", []),
+        ("tailler la pierre", []),
+    ],
+)
+def test_a_title_typed_in_a_hurry_names_its_people(home, agenda, title, names):
+    home.person("Marie Lefèvre")
+    home.person("Pierre Roy")
+    agenda(event(title))
+    home.sync()
+    assert [who.name for who in stored(home)[0].attendees] == names
+
+
+def test_an_event_that_names_only_a_project_is_prepared(home, agenda):
+    home.write("Projets/Orion.md", "- [ ] Relire le contrat\n")
+    agenda(event("point orion"), event("Salon Orion", ";VALUE=DATE:20261012"))
+    home.sync()
+    (prep,) = [path for path in home.files() if "préparation" in path]
+    assert "point orion" in prep and "Relire le contrat ([[Orion]])" in home.read(prep)

@@ -69,7 +69,7 @@ kanban-plugin: board
 
 def test_a_time_block_is_scheduled_on_the_day_of_its_note(indexed):
     index = indexed({"2026-10-12.md": "- [ ] 10:00 - 11:00 Poncer\n- [ ] Vernir", "a.md": "- [ ] 9:00 Laver"})
-    assert [task.description for task in index.tasks(scheduled=DAY)] == ["10:00 - 11:00 Poncer"]
+    assert [task.description for task in index.tasks(scheduled=(DAY, DAY))] == ["10:00 - 11:00 Poncer"]
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,7 @@ def test_the_day_of_a_mail_outlives_the_index_and_a_future_event_does_not_count(
     for file in home.state.glob("index.sqlite3*"):
         file.unlink()
     home.later(days=10)
-    assert last_met(home) == "2026-10-09" and "Dernier courriel : 2026-10-09" in home.read(PEOPLE)
+    assert last_met(home) == "2026-10-09" and "Dernier courriel : vendredi 2026-10-09" in home.read(PEOPLE)
 
 
 def met_on(home, *days):

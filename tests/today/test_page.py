@@ -230,3 +230,29 @@ def test_a_line_that_became_a_task_is_not_brought_up_as_news(home):
     home.later(days=1)
     home.sync()
     assert home.read(TODAY).count("dentiste") == 1
+
+
+@pytest.mark.parametrize("left_behind", ["- [ ] {}", "- [>] {}", "Rien."])
+def test_a_late_task_carried_from_day_to_day_keeps_its_one_line(home, left_behind):
+    task = "Déclarer la TVA 📅 2026-10-09"
+    note = home.daily(f"- [ ] {task}")
+    home.sync()
+    id = home.line(TODAY, "TVA").rpartition(" ")[2]
+    for _ in range(3):
+        home.write(note, left_behind.format(task) + "\n")
+        home.later(days=1)
+        note = home.daily(f"- [ ] {task}")
+        home.sync()
+        assert home.read(TODAY).count("TVA") == 1 and home.line(TODAY, "TVA").endswith(id)
+    home.tick(TODAY, "TVA")
+    home.sync()
+    assert home.read(note).startswith("- [x]") and home.line(TODAY, "TVA").startswith("- [x]")
+
+
+def test_a_scheduled_task_that_was_missed_is_late_unless_it_has_a_deadline_or_a_time_slot(home):
+    home.write("Maison.md", "- [ ] Ranger ⏳ 2026-10-09\n- [ ] Peindre ⏳ 2026-10-09 📅 2026-11-20\n")
+    home.write("Journal/2026-10-09.md", "- [ ] 10:00 - 11:00 Poncer\n")
+    home.write("Jardin.md", "- [ ] Semer ⏳ 2026-10-16\n")
+    home.sync()
+    assert boxes(home) == ["Ranger ([[Maison]]) — *en retard*"]
+    assert "Semer" in home.read("Assistant/Semaine.md")

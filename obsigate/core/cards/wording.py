@@ -1,6 +1,7 @@
 """Writing a line from the catalogue, and reading it back once the user has changed it."""
 
 import re
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import date, timedelta
 from functools import cache
@@ -116,3 +117,23 @@ def _part(piece: str) -> str:
     return {"à": "[àa]", "â": "[âa]", "é": "[ée]", "’": "['’]", ":": r"\s*:"}.get(piece) or (
         r"\s*" if piece.isspace() else re.escape(piece)
     )
+
+
+# Lines that several pages write alike. `path` is the page's
+
+
+def cited(ws: Workspace, text: str, note: str | None, path: str, due: date | None = None) -> str:
+    """Words from a note, with their date and a link to that note."""
+    line = with_due(ws, ws.carried(text, note, path), due)
+    return f"{line} ({ws.link(note, path)})" if note else line
+
+
+def sections(titled: Iterable[tuple[str, Sequence[str]]]) -> list[str]:
+    """Each title as a heading above its lines. One with no lines is left out."""
+    return [line for title, lines in titled if lines for line in (f"### {title}", "", *lines, "")]
+
+
+def shortened(ws: Workspace, bullets: Sequence[str], most: int) -> list[str]:
+    if len(bullets) <= most + 1:
+        return list(bullets)
+    return [*bullets[:most], "- " + ws.t("today.more", count=len(bullets) - most)]

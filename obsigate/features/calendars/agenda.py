@@ -26,7 +26,8 @@ if TYPE_CHECKING:
     from obsigate.providers.calendar.events import Agenda
     from obsigate.providers.calendar.events import Event as CalendarEvent
 
-_ABOUT = re.compile(r"\b(?:for|pour|about|re|au sujet)\b.*?(?=\b(?:with|avec)\b|$)", re.IGNORECASE)
+_ABOUT = re.compile(r"\b(?:for|pour|about|re|au sujet)\b.*?(?=\b(?:with\b|avec\b|w/)|$)", re.IGNORECASE)
+_JOINS_NAMES = ("with", "avec", "and", "et")
 _OCCASION = re.compile(r"\b(?:birthday|anniversaire|gift|cadeau|ooo|out of office|absente?|conges?)\b")
 EVERY = timedelta(minutes=10)
 BEHIND, AHEAD = timedelta(days=14), timedelta(days=62)
@@ -97,7 +98,10 @@ def _event(ws: Workspace, row: StoredEvent) -> Event:
 
 def _named_in_title(ws: Workspace, title: str) -> tuple[Attendee, ...]:
     """Published calendars list no attendees. A present for Marie, or her birthday, is no meeting with her."""
-    named = {} if _OCCASION.search(fold(title)) else people.named_in(ws, _ABOUT.sub("", title))
+    said = "" if _OCCASION.search(fold(title)) else _ABOUT.sub("", title)
+    if title[1:].islower():  # Typed in a hurry: names are found by their capitals, so give it some.
+        said = " ".join(word if word in _JOINS_NAMES else word.title() for word in said.split())
+    named = people.named_in(ws, said)
     others = {each.id: each.name for each in named.values() if not people.is_me(ws, each.name)}
     return tuple(Attendee(name, id) for id, name in others.items())
 

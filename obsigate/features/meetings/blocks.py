@@ -203,7 +203,7 @@ def _promised(ws: Workspace, card: Card, *, has_owner: bool) -> str:
     if has_owner:
         owner = card.person if card.direction == "on_me_doit" and card.person else ME
         text = ws.t("meetings.minutes.by", name=_name(ws, owner), text=text)
-    return ws.t("cards.due", line=text, due=ws.t.day(card.due)) if card.due else text
+    return ws.t("cards.due", line=text, due=ws.t.day(card.due, weekday=True)) if card.due else text
 
 
 def offer_messages(ws: Workspace) -> None:

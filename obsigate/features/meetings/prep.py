@@ -45,7 +45,8 @@ def prepare_coming(ws: Workspace) -> None:
                 _keep(ws, with_note(ws, note.path))
     for day in (ws.today, ws.today + timedelta(days=1)):
         for meeting in on(ws, day):
-            if (meeting.path or meeting.participants) and not ws.erased.is_in(meeting.title):
+            is_worth_it = meeting.path or meeting.participants or (meeting.project and meeting.start)
+            if is_worth_it and not ws.erased.is_in(meeting.title):
                 _keep(ws, meeting)
 
 

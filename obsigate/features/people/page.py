@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 from obsigate.blocks import Block
-from obsigate.core.cards.wording import with_due
+from obsigate.core.cards.wording import cited, with_weekday
 from obsigate.core.parts import View
 from obsigate.core.workspace import Part, Workspace
 from obsigate.features.people import activity, directory
@@ -44,9 +44,7 @@ def render(ws: Workspace, view: View) -> Block:
 
 def task_line(ws: Workspace, task: dict[str, Any], path: str) -> str:
     """One of the user's own tasks, linked and never copied as a second checkbox."""
-    text = ws.carried(task["text"], task["path"], path)
-    text = with_due(ws, text, task["due"] and date.fromisoformat(task["due"]))
-    return f"{text} ({ws.link(task['path'], path)})"
+    return cited(ws, task["text"], task["path"], path, task["due"] and date.fromisoformat(task["due"]))
 
 
 def birthday(ws: Workspace, written: str) -> str:
@@ -110,11 +108,12 @@ def _facts(ws: Workspace, person: Person, path: str) -> list[str]:
 def _activity(ws: Workspace, person: Person, path: str) -> list[str]:
     met = activity.of(ws, person)
     notes = [
-        ws.link(note, path) if words(day) == words(stem(note))[:3] else f"{ws.link(note, path)} ({day})"
+        ws.link(note, path)
+        + ("" if words(day) == words(stem(note))[:3] else f" ({with_weekday(ws, date.fromisoformat(day))})")
         for day, note in met.interactions
     ]
     lines = [ws.t("people.interactions", count=len(notes), notes=", ".join(notes))] if notes else []
     if met.last_interaction and met.last_interaction.isoformat() not in [day for day, _ in met.interactions]:
         for last in activity.contact_days(ws, person, 1):
-            lines.insert(0, ws.t(f"people.last_contact.{last.source}", day=last.day.isoformat()))
+            lines.insert(0, ws.t(f"people.last_contact.{last.source}", day=with_weekday(ws, last.day)))
     return lines + [ws.t("people.task", task=task_line(ws, task, path)) for task in met.tasks[:MOST_TASKS]]

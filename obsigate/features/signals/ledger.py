@@ -182,7 +182,7 @@ def _offer_changes(ws: Workspace, signal: Signal) -> None:
         return
     day = ws.day_of(signal.at)
     origin = Origin("mail" if signal.ref else "signal", signal.ref, None, signal.text, day)
-    cited = changes.Offer(signal=signal.id, source=ws.t("changes.signal_of", day=ws.t.day(day)))
+    cited = changes.Offer(signal=signal.id, source=ws.t("changes.signal_of", day=ws.t.day(day, weekday=True)))
     if signal.kind in PURCHASES:
         changes.from_purchase(ws, partial(covers, signal.text), origin, cited)
     elif signal.stream == "produced" and signal.kind != "wish" and day >= ws.lookback_start:

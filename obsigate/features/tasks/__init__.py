@@ -29,7 +29,7 @@ FEATURE = Feature(
     Follows("tasks.path", "mirrored_tasks.path", "cards.data.note"),
     Holds(mirrors.MirroredTask, erasure="row", source="path"),
     Step("tasks gone", lines.report_losses),
-    Step("mirrored tasks", mirrors.keep_up),
+    Step("mirrored tasks", mirrors.clear_old_marks),
     Page("tasks", lambda ws, view: Block([ws.t("tasks.hint")])),
     Holds(lines.WrittenTask, "tasks", "id card_id path line"),
 )

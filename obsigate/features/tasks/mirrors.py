@@ -7,7 +7,7 @@ from typing import ClassVar
 from obsigate.base.errors import Problem
 from obsigate.blocks import NO, OPEN, YES, Answer, Item
 from obsigate.core import edits
-from obsigate.core.cards.wording import with_due
+from obsigate.core.cards.wording import cited
 from obsigate.core.parts import Subject
 from obsigate.core.workspace import Workspace
 from obsigate.features.tasks import lines
@@ -16,7 +16,7 @@ from obsigate.vault.index import IndexedTask
 
 KEPT = timedelta(days=30)
 _NAME = "task"
-_MARKS = {"yes": YES, "undo": OPEN}  # As a deletion here decides nothing, nor does [-].
+_MARKS = {"yes": YES, "undo": OPEN}  # Neither a deletion nor [-] decides anything here.
 
 
 @dataclass
@@ -35,23 +35,25 @@ class MirroredTask:
 def mirror(ws: Workspace, task: IndexedTask, path: str) -> Item:
     """The item for a task on the page at `path`. It has the same id from pass to pass."""
     table = ws.store[MirroredTask]
-    known = table.where(
-        "path = ? AND description = ? ORDER BY due IS NOT ?", task.path, task.description, task.due
+    alike = table.where(
+        "description = ? ORDER BY path != ?, due IS NOT ?", task.description, task.path, task.due
     )
-    row = next((row for row in known if (found := _task(ws, row)) and found.due == task.due), None)
-    if row is None or (row.due, row.shown_on) != (task.due, ws.today):
-        id, mark = (row.id, row.mark) if row else (new_id(), "")
-        row = table.put(MirroredTask(id, task.path, task.description, task.due, mark, ws.today))
+    found = ((row, _task(ws, row)) for row in alike)
+    known = next((row for row, its in found if its and (its.path, its.due) == (task.path, task.due)), None)
+    id, mark = (known.id, known.mark) if known else (new_id(), "")
+    if (row := MirroredTask(id, task.path, task.description, task.due, mark, ws.today)) != known:
+        table.put(row)
     return _item(ws, row, task, path)
 
 
 def mirrored(ws: Workspace, id: str, path: str) -> Item | None:
-    """By its id, for a line that the page still shows. That of a task that is gone is struck out."""
+    """The item with this id, for a line that the page still shows. It is struck out if its task is gone."""
     row = ws.store[MirroredTask].get(id)
     return _item(ws, row, _task(ws, row), path) if row else None
 
 
-def keep_up(ws: Workspace) -> None:
+def clear_old_marks(ws: Workspace) -> None:
+    """Forget the ticks that have reached their note, and the tasks that no page has shown for a while."""
     for row in ws.store[MirroredTask].where("mark != ''"):
         if not edits.is_pending(ws, row.path):
             ws.store[MirroredTask].put(replace(row, mark=""))
@@ -59,8 +61,22 @@ def keep_up(ws: Workspace) -> None:
 
 
 def _task(ws: Workspace, row: MirroredTask) -> IndexedTask | None:
+    """The line in its note, or its last copy if it was carried over to a later daily note."""
     same = [task for task in ws.index.tasks(path=row.path) if task.description == row.description]
-    return min(same, key=lambda task: (task.due != row.due, not task.open), default=None)
+    task = min(same, key=lambda task: (task.due != row.due, not task.open), default=None)
+    if not (day := _daily_date(ws, row.path)):
+        return task
+    is_closed = task and not task.open and task.status != ">"
+    if is_closed or task in ws.index.alike(row.description, open=True):
+        return task
+    later = (each for each in ws.index.alike(row.description) if each.day and each.day > day)
+    copies = [each for each in later if _daily_date(ws, each.path)]
+    return max(copies, key=lambda each: each.day or day, default=task)
+
+
+def _daily_date(ws: Workspace, path: str) -> date | None:
+    note = ws.index.note(path)
+    return note.day if note and note.kind == "daily" else None
 
 
 def _mark(task: IndexedTask) -> str:
@@ -68,8 +84,8 @@ def _mark(task: IndexedTask) -> str:
 
 
 def _item(ws: Workspace, row: MirroredTask, task: IndexedTask | None, path: str) -> Item:
-    words = with_due(ws, ws.carried(row.description, row.path, path), task.due if task else row.due)
-    item = Item(row.id, _NAME, f"{words} ({ws.link(row.path, path)})", mirror=True, words=row.description)
+    text = cited(ws, row.description, (task or row).path, path, (task or row).due)
+    item = Item(row.id, _NAME, text, mirror=True, words=row.description)
     if task is None:
         return replace(item, text=f"~~{item.text}~~", mark=None)
     if task.recurring or not task.raw:  # Only its own plugin can write the next occurrence: it gets no box.
@@ -84,7 +100,7 @@ def _answer(ws: Workspace, id: str, answer: Answer) -> None:
     task = _task(ws, row)
     if not (task and lines.complete(ws, task, done=mark == YES)):
         raise Problem("tasks.not_in_note", note=row.path, task=row.description)
-    ws.store[MirroredTask].put(replace(row, mark=mark))
+    ws.store[MirroredTask].put(replace(row, path=task.path, mark=mark))
 
 
 SUBJECT = Subject(_NAME, mirrored, _answer)

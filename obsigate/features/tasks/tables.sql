@@ -27,4 +27,4 @@ CREATE TABLE mirrored_tasks (
     mark TEXT NOT NULL,
     shown_on TEXT NOT NULL
 );
-CREATE INDEX mirrored_tasks_by_path ON mirrored_tasks (path);
+CREATE INDEX mirrored_tasks_by_words ON mirrored_tasks (description);

@@ -9,12 +9,14 @@ from obsigate.base.settings import CalendarSource, MailSource
 from obsigate.blocks import OPEN, YES, Answer, Block, Item
 from obsigate.core import cards
 from obsigate.core.cards import Card
+from obsigate.core.cards.wording import sections
 from obsigate.core.parts import ControlSection, Subject, View
 from obsigate.core.workspace import Workspace
 from obsigate.features import commitments, insights
 from obsigate.features.commitments import Commitment
-from obsigate.features.insights import Adjustment, DetectorView, in_words, standing, tuning
+from obsigate.features.insights import Adjustment, in_words, standing, tuning
 from obsigate.features.today import notifications
+from obsigate.features.today.week import bar_chart
 from obsigate.store import new_id
 from obsigate.vault.escape import inert
 
@@ -29,15 +31,14 @@ def render(ws: Workspace, view: View) -> Block:
     added = ws.parts(ControlSection)
     items = _boxes(ws, view)
     items += [item for section in added if section.items for item in section.items(ws, view)]
-    sections = [
+    parts = [
         ("control.warnings", _warnings(ws)),
         ("control.detectors", _detectors(ws)),
         ("control.notifications", _notifications(ws)),
         *((section.title, section.lines(ws, view.path)) for section in added),
         ("control.capabilities", _capabilities(ws)),
     ]
-    outro = [line for title, lines in sections if lines for line in (f"### {ws.t(title)}", "", *lines, "")]
-    return Block([ws.t("control.hint")], items, outro)
+    return Block([ws.t("control.hint")], items, sections((ws.t(title), lines) for title, lines in parts))
 
 
 def query_filters(ws: Workspace) -> tuple[str, str]:
@@ -58,32 +59,9 @@ def _warnings(ws: Workspace) -> list[str]:
 
 def _detectors(ws: Workspace) -> list[str]:
     views = {ws.t(f"insights.{name}.title"): standing(ws, name) for name in tuning.default_thresholds(ws)}
-    return [*(f"- **{title}** · {in_words(ws.t, view)}" for title, view in views.items()), *_chart(ws, views)]
-
-
-def _chart(ws: Workspace, views: dict[str, DetectorView]) -> list[str]:
-    rates = {title: round(view.rate * 100) for title, view in views.items() if view.rate is not None}
-    if not rates:
-        return []
-    titles = ", ".join(f'"{title}"' for title in rates)
-    return [
-        "",
-        "```mermaid",
-        "---",
-        "config:",
-        "  xyChart:",
-        "    width: 330",
-        f"    height: {28 * len(rates) + 50}",
-        "    plotReservedSpacePercent: 30",
-        "    yAxis: {showLabel: false, showTick: false}",
-        '  themeVariables: {xyChart: {backgroundColor: transparent, plotColorPalette: "#4a90d9"}}',
-        "---",
-        "xychart-beta horizontal",
-        f"    x-axis [{titles}]",
-        f'    y-axis "{ws.t("control.rate")}" 0 --> 100',
-        f"    bar {list(rates.values())}",
-        "```",
-    ]
+    rates = {title: [round(view.rate * 100)] for title, view in views.items() if view.rate is not None}
+    chart = bar_chart(rates, ["#4a90d9"], f'"{ws.t("control.rate")}" 0 --> 100') if rates else []
+    return [*(f"- **{title}** · {in_words(ws.t, view)}" for title, view in views.items()), *chart]
 
 
 def _notifications(ws: Workspace) -> list[str]:
@@ -116,23 +94,24 @@ def _capabilities(ws: Workspace) -> list[str]:
     ]
 
 
-# Second thoughts: undoing an adjustment, and restoring what was rejected
+# The boxes: undoing an adjustment, and restoring what was rejected
 
 
 def _boxes(ws: Workspace, view: View) -> list[Item]:
     """Each open box joins the user's task queries, so the older rejections have one only on request."""
     since = ws.today - RESTORABLE
     rejected = ws.store[Card].where("status = 'rejected' AND decided_at >= ? ORDER BY rowid", ws.at(since))
-    refused = [(each.decided_at or ws.now, _twin(each.id)) for each in rejected]
+    refused = [(each.decided_at or ws.now, _box_id(each.id)) for each in rejected]
     closed = commitments.closed_since(ws, since)
-    refused += [(each.closed_at or ws.now, _twin(each.id)) for each in closed if each.status == "dropped"]
+    refused += [(each.closed_at or ws.now, _box_id(each.id)) for each in closed if each.status == "dropped"]
     every = [id for _, id in sorted(refused, key=lambda each: each[0])]
     adjusted = [adjustment.id for adjustment in tuning.adjustments(ws)]
     deleted = set(ws.store.recall(_DELETED, [])) & {*every, *adjusted}
     ws.store.remember(_DELETED, sorted(deleted))
 
-    asking = [_show_all(ws)[0]] if len(every) > LATEST_REJECTIONS else []
-    restorable = every if _show_all(ws)[1] else every[-LATEST_REJECTIONS:]
+    show_all_id, shows_all = _show_all(ws)
+    asking = [show_all_id] if len(every) > LATEST_REJECTIONS else []
+    restorable = every if shows_all else every[-LATEST_REJECTIONS:]
     offered = [id for id in (*adjusted, *asking, *restorable) if id not in deleted]
     items = (_item(ws, id, view.path) for id in dict.fromkeys([*offered, *view.shown]))
     return [
@@ -149,20 +128,19 @@ def _show_all(ws: Workspace) -> tuple[str, bool]:
     return id, ticked_on is not None
 
 
-def _twin(id: str) -> str:
-    """A line that restores is not the thing that it restores, so its id differs. Each leads to the other."""
+def _box_id(id: str) -> str:
+    """A restore box needs an id of its own. Reversing the item's id gives one, and gives the item's back."""
     return id[::-1]
 
 
 def _find(ws: Workspace, id: str) -> Adjustment | Card | Commitment | None:
-    return tuning.adjustment(ws, id) or ws.store[Card].get(_twin(id)) or commitments.get(ws, _twin(id))
+    return tuning.adjustment(ws, id) or ws.store[Card].get(_box_id(id)) or commitments.get(ws, _box_id(id))
 
 
 def _item(ws: Workspace, id: str, path: str) -> Item | None:
-    if id == _show_all(ws)[0]:
-        return Item(
-            id, SUBJECT.name, ws.t("control.show_all"), YES if _show_all(ws)[1] else OPEN, mirror=True
-        )
+    show_all_id, shows_all = _show_all(ws)
+    if id == show_all_id:
+        return Item(id, SUBJECT.name, ws.t("control.show_all"), YES if shows_all else OPEN, mirror=True)
     match thing := _find(ws, id):
         case Adjustment():
             return Item(

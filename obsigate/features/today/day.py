@@ -38,16 +38,15 @@ def is_evening(ws: Workspace) -> bool:
     return ws.now.time() >= EVENING
 
 
-def in_view(ws: Workspace) -> date:
+def day_ahead(ws: Workspace) -> date:
     """The day to get ready for: today, and in the evening tomorrow."""
     return ws.today + timedelta(days=is_evening(ws))
 
 
 def due(ws: Workspace, until: date) -> list[Due]:
     """What is late, then what is for each day up to `until`. Of cards, only those due today."""
-    owed = [Due(each.due, each) for each in commitments.due_by(ws, until) if each.due]
     found = [
-        *owed,
+        *(Due(each.due, each) for each in commitments.due_by(ws, until) if each.due),
         *(each for each in planned_tasks(ws) if each.day <= until),
         *(Due(ws.today, card) for card in cards_due(ws, ws.today)),
     ]
@@ -80,12 +79,17 @@ def planned_tasks(ws: Workspace) -> list[Due]:
         days = (
             (task.due, ws.today - TASKS_SINCE),
             (task.reminder and task.reminder.date(), ws.today - REMINDERS_SINCE),
-            (task.scheduled, ws.today),
+            (task.scheduled, ws.today - REMINDERS_SINCE if _can_be_missed(task) else ws.today),
         )
         first = min((day for day, since in days if day and day >= since), default=None)
         if first and first <= ws.today + WEEK and not commitments.is_its_line(ws, task):
             found.append(Due(first, task))
     return found
+
+
+def _can_be_missed(task: IndexedTask) -> bool:
+    """Past its scheduled day it is late, unless it has a deadline or only fills a slot in a daily note."""
+    return not task.due and task.scheduled != task.day
 
 
 def recent_tasks(ws: Workspace) -> list[IndexedTask]:
@@ -110,8 +114,7 @@ def _near_today(ws: Workspace, path: str | None) -> list[IndexedTask]:
     tasks, today = ws.index.tasks, ws.today
     found = {
         *tasks(path=path, open=True, due_since=today - TASKS_SINCE, due_until=today + WEEK),
-        *tasks(path=path, open=True, scheduled=today),
-        *tasks(path=path, open=True, scheduled=today + timedelta(days=1)),
+        *tasks(path=path, open=True, scheduled=(today - REMINDERS_SINCE, today + WEEK)),
         *tasks(path=path, open=True, reminder=True),
         *tasks(path=path, open=False, due_since=today - WEEK, due_until=today + WEEK),
         *tasks(path=path, completed_since=today - WEEK),

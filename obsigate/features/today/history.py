@@ -15,13 +15,13 @@ from typing import NamedTuple
 
 from obsigate.base.errors import Problem
 from obsigate.blocks import Block
+from obsigate.core.cards.wording import sections, shortened
 from obsigate.core.parts import Page, View
 from obsigate.core.workspace import Workspace
 from obsigate.features import commitments, meetings, people
 from obsigate.features.commitments import Commitment
 from obsigate.features.commitments.projects import Projects
 from obsigate.features.people import Person, activity
-from obsigate.features.today.page import shortened
 from obsigate.features.today.week import owed_line
 from obsigate.language.names import name_key
 from obsigate.language.text import lexicon, words
@@ -37,19 +37,19 @@ _ASKING = lexicon("history historique true")
 _MARKUP = re.compile(r"^[\s>#]*(?:(?:[-*+]|\d+[.)]) +)?(?:\[.\] +)?")
 
 
-class Happening(NamedTuple):
+class Event(NamedTuple):
     day: date
     text: str
     note: str | None = None  # its source, unless its text links to it
 
 
 @dataclass
-class Record:
+class ProjectHistory:
     """What belongs to one project."""
 
     owed: list[Commitment] = field(default_factory=list)
     meetings: list[IndexedNote] = field(default_factory=list)
-    decisions: list[Happening] = field(default_factory=list)
+    decisions: list[Event] = field(default_factory=list)
 
 
 def pages(ws: Workspace) -> Iterator[Page]:
@@ -90,7 +90,7 @@ def _asks(note: IndexedNote) -> bool:
 
 
 def _render(
-    note: IndexedNote, by_project: Callable[[], dict[str | None, Record]], ws: Workspace, view: View
+    note: IndexedNote, by_project: Callable[[], dict[str | None, ProjectHistory]], ws: Workspace, view: View
 ) -> Block:
     if note.kind == "project":
         owed, events = _of_project(ws, note, by_project())
@@ -98,15 +98,14 @@ def _render(
         owed, events = commitments.with_person(ws, person.id), _of_person(ws, person, note.path)
     else:
         return Block([ws.t("history.left_alone")])
-    lines: list[str] = []
+    parts = {}
     for direction in ("je_dois", "on_me_doit"):
         waiting = [each for each in owed if each.status == "open" and each.direction == direction]
-        if bullets := [f"- {_owed(ws, each, note)}" for each in waiting]:
-            lines += [f"### {ws.t(f'history.{direction}')}", "", *shortened(ws, bullets, MOST_OWED), ""]
+        parts[direction] = shortened(ws, [f"- {_owed(ws, each, note)}" for each in waiting], MOST_OWED)
     events += [event for each in owed for event in _of_commitment(ws, each, note)]
     latest = sorted(dict.fromkeys(events), key=lambda event: event.day, reverse=True)[:MOST_EVENTS]
-    if latest:
-        lines += [f"### {ws.t('history.title')}", "", *(_line(ws, event, note.path) for event in latest)]
+    parts["title"] = [_line(ws, event, note.path) for event in latest]
+    lines = sections((ws.t(f"history.{name}"), each) for name, each in parts.items())[:-1]
     hint = ws.t("history.hint", page=ws.page_link("commitments", note.path))
     return Block([hint], outro=lines or [ws.t("history.nothing")])
 
@@ -125,21 +124,21 @@ def _what(ws: Workspace, owed: Commitment, note: IndexedNote) -> str:
     return ws.carried(owed.text, owed.source_ref, note.path) + commitments.source_of(ws, owed, note.path)
 
 
-def _line(ws: Workspace, event: Happening, path: str) -> str:
+def _line(ws: Workspace, event: Event, path: str) -> str:
     source = f" ({ws.link(event.note, path)})" if event.note and event.note != path else ""
     return f"- **{ws.spelled(event.day)}** · {event.text}{source}"
 
 
-def _of_commitment(ws: Workspace, owed: Commitment, note: IndexedNote) -> Iterator[Happening]:
+def _of_commitment(ws: Workspace, owed: Commitment, note: IndexedNote) -> Iterator[Event]:
     what = _what(ws, owed, note)
     if owed.closed_at:
         key = "dropped" if owed.status == "dropped" else f"done.{owed.direction}"
-        yield Happening(ws.day_of(owed.closed_at), ws.t(f"history.{key}", what=what))
+        yield Event(ws.day_of(owed.closed_at), ws.t(f"history.{key}", what=what))
     if owed.moved_on and owed.due and owed.was_due:
-        yield Happening(owed.moved_on, ws.t("history.moved", what=what, day=ws.spelled(owed.due)))
+        yield Event(owed.moved_on, ws.t("history.moved", what=what, day=ws.spelled(owed.due)))
 
 
-def _of_person(ws: Workspace, person: Person, path: str) -> list[Happening]:
+def _of_person(ws: Workspace, person: Person, path: str) -> list[Event]:
     keys = [key for some in activity.keys_of(ws, person) for key in some]
     stamp = (ws.today, people.revision(ws), ws.index.revision_for(keys))
     found = ws.cached(f"history of {path}", stamp, partial(activity.interactions, ws, person, MOST_EVENTS))
@@ -148,55 +147,50 @@ def _of_person(ws: Workspace, person: Person, path: str) -> list[Happening]:
     noted = {each.day for each in met}
     for each in activity.contact_days(ws, person, MOST_EVENTS):
         if each.source == "mail" or each.day not in noted:
-            events.append(Happening(each.day, ws.t(f"history.{each.source}")))
+            events.append(Event(each.day, ws.t(f"history.{each.source}")))
     return events
 
 
-def _by_project(ws: Workspace) -> dict[str | None, Record]:
+def _by_project(ws: Workspace) -> dict[str | None, ProjectHistory]:
     """Kept between passes, as finding a meeting's project may mean reading its note."""
     projects = ws.cached("projects of histories", ws.index.revision_for([]), partial(Projects, ws))
-    since, records = ws.today - PROJECT_YEAR, defaultdict[str | None, Record](Record)
+    since, records = ws.today - PROJECT_YEAR, defaultdict[str | None, ProjectHistory](ProjectHistory)
     for owed in (*commitments.still_open(ws), *commitments.closed_since(ws, since)):
         records[projects.of(owed)].owed.append(owed)
     for note in ws.index.notes("meeting", since, ws.today):
         records[projects.of_text("", note.path)].meetings.append(note)
     for each in meetings.recorded_decisions(ws):
         if each.day:
-            decided = Happening(each.day, ws.t("history.decided", what=inert(each.text)), each.path)
+            decided = Event(each.day, ws.t("history.decided", what=inert(each.text)), each.path)
             records[projects.of_text(each.text, each.path)].decisions.append(decided)
     return records
 
 
 def _of_project(
-    ws: Workspace, note: IndexedNote, records: dict[str | None, Record]
-) -> tuple[list[Commitment], list[Happening]]:
+    ws: Workspace, note: IndexedNote, records: dict[str | None, ProjectHistory]
+) -> tuple[list[Commitment], list[Event]]:
     name = basename(note.project_folder or "") or note.name
-    record = records.get(name, Record())
+    record = records.get(name, ProjectHistory())
     held = record.meetings
-    events = [Happening(each.day, ws.link(each.path, note.path)) for each in held if each.day]
+    events = [Event(each.day, ws.link(each.path, note.path)) for each in held if each.day]
     told = {note.path, *(each.path for each in held)}
     events += [
         _mentioned(ws, mention, note.path, name)
         for mention in ws.index.mentions({name_key(name), name_key(note.name)}, ws.today, MOST_EVENTS)
         if mention.path not in told and not people.names_someone_frozen(ws, mention.sentence)
     ]
-    events += [
-        Happening(
-            task.completed,
-            ws.t("history.task", what=ws.carried(task.description, task.path, note.path)),
-            task.path,
-        )
-        for task in ws.index.project_tasks(note.path)
-        if task.done and task.completed and not task.day and not commitments.is_its_line(ws, task)
-    ]
+    for task in ws.index.project_tasks(note.path):
+        if task.done and task.completed and not task.day and not commitments.is_its_line(ws, task):
+            what = ws.carried(task.description, task.path, note.path)
+            events.append(Event(task.completed, ws.t("history.task", what=what), task.path))
     return record.owed, events + record.decisions
 
 
-def _mentioned(ws: Workspace, mention: Mention, path: str, name: str) -> Happening:
+def _mentioned(ws: Workspace, mention: Mention, path: str, name: str) -> Event:
     """A list of attendees or a title says no more than the link to its note."""
     sentence = _MARKUP.sub("", mention.sentence)
     note = ws.index.note(mention.path)
     is_bare = sentence == stem(mention.path) or len(words(sentence)) < 2 or words(sentence) == words(name)
     if is_bare or (note and note.kind == "meeting"):
-        return Happening(mention.day, ws.link(mention.path, path))
-    return Happening(mention.day, ws.carried(sentence, mention.path, path), mention.path)
+        return Event(mention.day, ws.link(mention.path, path))
+    return Event(mention.day, ws.carried(sentence, mention.path, path), mention.path)

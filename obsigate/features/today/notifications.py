@@ -1,4 +1,4 @@
-"""The interruption budget. A message is made of reminders and of the day's counts, and of nothing else."""
+"""Notifications, within a daily limit. A message holds reminders and the day's counts, and nothing else."""
 
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
@@ -22,12 +22,12 @@ MOST_REMINDERS = 10  # named in one message
 
 @dataclass
 class Delivery:
-    """A reminder or a briefing that has had its turn."""
+    """A reminder or a briefing that was sent, or was dropped for good."""
 
     TABLE: ClassVar[str] = "deliveries"
     key: str
     day: date
-    message: str | None  # shared by what left together; None when nothing was sent
+    message: str | None  # an id shared by all that one message held; None when nothing was sent
 
 
 def notify(ws: Workspace) -> None:

@@ -10,7 +10,7 @@ from textwrap import shorten
 from obsigate.blocks import Block, Item
 from obsigate.core.cards import Card, kind_of, queue
 from obsigate.core.cards.decisions import options_of
-from obsigate.core.cards.wording import weekday, with_due
+from obsigate.core.cards.wording import cited, shortened, weekday
 from obsigate.core.parts import Appointment, Subject, TodaySection, View
 from obsigate.core.workspace import Workspace
 from obsigate.features import commitments, followups, insights, people, tasks
@@ -26,9 +26,9 @@ from obsigate.vault.names import stem
 MOST_LATE, MOST_IN_A_DAY = 10, 25  # boxes
 LATE_ON_TOP = 3  # More would push today off a phone's first screen.
 ON_THE_FIRST_SCREEN, MOST_NAMED = 6, 4  # boxes
-MOST_LINES = 7  # in a section, for a page that reads in a minute
+MOST_BIRTHDAYS = 7
 TOP_INSIGHTS = 3
-_ASIDE = re.compile(r" — ([*_])[^—]*\1(?=[^—·]*$)")
+_REMARK = re.compile(r" — ([*_])[^—]*\1(?=[^—·]*$)")
 
 
 @dataclass(frozen=True)
@@ -40,10 +40,10 @@ class Section:
 
 def render(ws: Workspace, view: View) -> Block:
     ws.wake_at(ws.at(ws.today, day.EVENING))
-    due = day.due(ws, day.in_view(ws))
-    chosen = _most_recent(ws, due, _on_the_page(ws, view))
+    due = day.due(ws, day.day_ahead(ws))
+    chosen = _that_fit(ws, due, _on_the_page(ws, view))
     boxes = {(item := _box(ws, each, view.path)).id: (each.day, item) for each in chosen}
-    former = [old for id in view.shown if id not in boxes and (old := _former(ws, id, view.path))]
+    former = [old for id in view.shown if id not in boxes and (old := _no_longer_due(ws, id, view.path))]
     ordered = list(boxes.values())
     if sum(when < ws.today for when, _ in ordered) + len(former) > LATE_ON_TOP:
         ordered.sort(key=lambda box: box[0], reverse=True)
@@ -51,22 +51,23 @@ def render(ws: Workspace, view: View) -> Block:
     else:
         shown = [*former, *(item for _, item in ordered)]
 
-    agenda, rest = _agenda(ws, view.path), _rest(ws, view.path, due)
+    agenda, rest = _agenda(ws, view.path), _other_sections(ws, view.path, due)
     intro = [_heading(ws), *(line for section in agenda for line in ("", *section.lines)), ""]
     outro = _as_lines(rest)
     if hidden := len(due) - len(chosen):
         outro = [ws.t("today.elsewhere", count=hidden, page=ws.page_link("week", view.path)), *outro]
     if not due:
         return Block(intro if agenda else [*intro, _calm(ws)], shown, outro)
-    # A merge finds a box by what stands before it, so this changes when another box may come first.
+    # Obsidian's merge locates a tick by the text before it. This id changes with the set of boxes, so that
+    # a tick on the first box cannot land on one that has taken its place.
     hint = f"{ws.t('today.hint')} ^{digest(' '.join(sorted(boxes)))[:12]}"
-    current = {id for id, (when, _) in boxes.items() if when == day.in_view(ws)}
+    current = {id for id, (when, _) in boxes.items() if when == day.day_ahead(ws)}
 
     def intro_for(placed: Sequence[Item]) -> list[str]:
         """A box cannot always move up safely. What is for the day is then named on the first screen."""
         is_crowded = any(item.id not in current for item in placed[:ON_THE_FIRST_SCREEN])
         below = [item for item in placed[ON_THE_FIRST_SCREEN:] if item.id in current]
-        # Briefly: the further these words shift the boxes, the less surely a merge finds them.
+        # Kept short: the further this line shifts the boxes, the less surely a merge finds them.
         named = [
             inert(shorten(without_links(item.words), 32, placeholder="…")) for item in below[:MOST_NAMED]
         ]
@@ -79,16 +80,16 @@ def render(ws: Workspace, view: View) -> Block:
 
 def briefing(ws: Workspace) -> tuple[list[Section], str]:
     """What the page holds, in sections and as one text, with no checkbox."""
-    path, due = ws.page_path("today"), day.due(ws, day.in_view(ws))
+    path, due = ws.page_path("today"), day.due(ws, day.day_ahead(ws))
     names = ("overdue", "commitments", "tasks", "reminders", "owing", "awaiting", "tasks_tomorrow", "cards")
     lines: dict[str, list[str]] = {name: [] for name in names}
-    chosen = _most_recent(ws, due)
+    chosen = _that_fit(ws, due)
     for each in chosen:
-        lines[_section_of(ws, each)].append(f"- {_summary(ws, each, path)}{_aside(ws, each, path)}")
+        lines[_section_of(ws, each)].append(f"- {_summary(ws, each, path)}{_remark(ws, each, path)}")
     if hidden := len(due) - len(chosen):
         more = ws.t("today.elsewhere", count=hidden, page=ws.page_link("week", path))
         lines[_section_of(ws, next(each for each in due if each not in chosen))].append(f"- {more}")
-    rest = _rest(ws, path, due)
+    rest = _other_sections(ws, path, due)
     rest = [replace(section, lines=lines.pop(section.name, []) + section.lines) for section in rest]
     agenda = _agenda(ws, path)
     sections = [*agenda, *_titled(ws, lines), *rest]
@@ -97,7 +98,7 @@ def briefing(ws: Workspace) -> tuple[list[Section], str]:
 
 
 def _heading(ws: Workspace) -> str:
-    when = ws.t.day(day.in_view(ws), weekday=True)
+    when = ws.t.day(day.day_ahead(ws), weekday=True)
     return "## " + (ws.t("today.evening", day=when) if day.is_evening(ws) else when[0].upper() + when[1:])
 
 
@@ -108,7 +109,7 @@ def _calm(ws: Workspace) -> str:
 # What is due
 
 
-def _most_recent(ws: Workspace, due: list[Due], shown: Collection[str] = ()) -> list[Due]:
+def _that_fit(ws: Workspace, due: list[Due], shown: Collection[str] = ()) -> list[Due]:
     """As many as a page can take. What has been late for longest gives way, unless it has its box already."""
     late = [each for each in due if each.day < ws.today]
     days = groupby(due[len(late) :], key=lambda each: each.day)
@@ -122,7 +123,7 @@ def _key(due: Due) -> str:
 
 
 def _on_the_page(ws: Workspace, view: View) -> set[str]:
-    """As `_key` gives them."""
+    """The keys of the lines that the page shows now."""
     return {task.words if (task := tasks.mirrored(ws, id, view.path)) else id for id in view.shown}
 
 
@@ -146,8 +147,7 @@ def _summary(ws: Workspace, due: Due, path: str) -> str:
         case Commitment() as owed:
             return commitments.summary(ws, owed, path)
         case IndexedTask() as task:
-            text = with_due(ws, ws.carried(task.description, task.path, path), task.due)
-            return f"{text} ({ws.link(task.path, path)})"
+            return cited(ws, task.description, task.path, path, task.due)
         case card:
             return queue.item(ws, card, path, mirror=True).text
 
@@ -162,10 +162,10 @@ def _box(ws: Workspace, due: Due, path: str) -> Item:
             item = replace(queue.item(ws, card, path, mirror=True), subject=CARD.name)
             if options_of(ws, card):  # Only the approvals page has its options.
                 item = replace(item, mark=None, pinned=True)
-    return replace(item, text=item.text + _aside(ws, due, path)) if item.live else item
+    return replace(item, text=item.text + _remark(ws, due, path)) if item.live else item
 
 
-def _former(ws: Workspace, id: str, path: str) -> Item | None:
+def _no_longer_due(ws: Workspace, id: str, path: str) -> Item | None:
     """A line that the page still shows although it is not due: ticked if it is done, else without its box."""
     if owed := commitments.get(ws, id):
         item = replace(commitments.item(ws, owed, path, mirror=True), subject=COMMITMENT.name)
@@ -184,15 +184,15 @@ def _former(ws: Workspace, id: str, path: str) -> Item | None:
     return replace(item, text=f"{item.text} — *{why}*", mark=None, pinned=False)
 
 
-def _aside(ws: Workspace, due: Due, path: str) -> str:
-    """What the end of a line says of it: that it is late, its hour, and what to do about it."""
+def _remark(ws: Workspace, due: Due, path: str) -> str:
+    """The remark in italics that ends a line: that it is late, its hour, or its follow-up."""
     thing, approvals = due.thing, ws.page_path("cards")
     said = [ws.t("today.late")] if due.day < ws.today else []
     if isinstance(thing, Card):
         said.append(ws.link(approvals, path, ws.t("today.to_approve")))
     elif isinstance(thing, IndexedTask):
         if at := thing.reminder:
-            when = f"{at:%H:%M}" if at.date() == ws.today else f"{_near(ws, at.date())} {at:%H:%M}"
+            when = f"{at:%H:%M}" if at.date() == ws.today else f"{_short_day(ws, at.date())} {at:%H:%M}"
             said.append(ws.t("today.reminder", when=when))
         said += [ws.t("today.repeats")] if thing.recurring else []
     elif followups.is_in_question(ws, thing):
@@ -207,59 +207,55 @@ def _follow_up(ws: Workspace, owed: Commitment, path: str) -> list[str]:
         if card.is_open:
             return [ws.link(ws.page_path("cards"), path, ws.t("today.follow_up"))]
         if card.status == "approved" and card.decided_at:
-            return [ws.t("today.followed_up", day=_near(ws, ws.day_of(card.decided_at)))]
+            return [ws.t("today.followed_up", day=_short_day(ws, ws.day_of(card.decided_at)))]
     planned = followups.due_on(ws, owed)
-    return [ws.t("today.follow_up_on", day=_near(ws, planned))] if planned else []
+    return [ws.t("today.follow_up_on", day=_short_day(ws, planned))] if planned else []
 
 
-def _near(ws: Workspace, when: date) -> str:
-    """As short as leaves no doubt."""
+def _short_day(ws: Workspace, when: date) -> str:
+    """A day in its shortest clear form: today, tomorrow, a weekday, or else the date."""
     ahead, named = (when - ws.today).days, ws.t.entry("today.near_days")
     if 0 <= ahead < len(named):
         return str(named[ahead])
     return weekday(ws, when) if abs(ahead) < 7 else ws.spelled(when)
 
 
-def _without_aside(name: str, subject: Subject) -> Subject:
-    """The same gestures, for a line to which this page has added an aside."""
+def _without_remark(name: str, subject: Subject) -> Subject:
+    """The same subject, except that an edited line is read without the remark that this page added."""
 
     def edit(ws: Workspace, id: str, line: str) -> bool:
-        return bool(subject.edit and subject.edit(ws, id, _ASIDE.sub("", line)))
+        return bool(subject.edit and subject.edit(ws, id, _REMARK.sub("", line)))
 
     return replace(subject, name=name, edit=edit)
 
 
-COMMITMENT = _without_aside("due commitment", commitments.MIRROR)
-CARD = _without_aside("due card", queue.SUBJECT)
+COMMITMENT = _without_remark("due commitment", commitments.MIRROR)
+CARD = _without_remark("due card", queue.SUBJECT)
 
 
 # The lines with no checkbox
 
 
 def _agenda(ws: Workspace, path: str) -> list[Section]:
-    meetings = [f"- {_meeting(ws, each, path)}" for each in day.appointments(ws, day.in_view(ws))]
+    meetings = [f"- {_meeting(ws, each, path)}" for each in day.appointments(ws, day.day_ahead(ws))]
     return _titled(ws, {"tomorrow" if day.is_evening(ws) else "meetings": meetings})
 
 
 def _meeting(ws: Workspace, meeting: Appointment, path: str) -> str:
-    title = inert(meeting.title.replace(str(day.in_view(ws)), "").strip(" -–_")) or ws.t("today.untitled")
+    title = inert(meeting.title.replace(str(day.day_ahead(ws)), "").strip(" -–_")) or ws.t("today.untitled")
     if meeting.note:
         title = ws.link(meeting.note, path, None if title == stem(meeting.note) else title)
     prep = meeting.prep and ws.link(meeting.prep, path, ws.t("today.prep"))
     return " · ".join(filter(None, (f"{meeting.start:%H:%M}" if meeting.start else None, title, prep)))
 
 
-def _rest(ws: Workspace, path: str, due: list[Due]) -> list[Section]:
+def _other_sections(ws: Workspace, path: str, due: list[Due]) -> list[Section]:
     reminders = [
-        f"- {each.at.astimezone(ws.clock.zone):%H:%M} · {ws.carried(each.text, each.path, path)}"
-        + (f" ({ws.link(each.path, path)})" if each.path else "")
+        f"- {each.at.astimezone(ws.clock.zone):%H:%M} · {cited(ws, each.text, each.path, path)}"
         for each in day.other_reminders(ws)
     ]
     birthdays = [f"- {_birthday(ws, each, path)}" for each in day.birthdays(ws)]
-    # Nothing that is due is told a second time.
-    told = {
-        each.thing.description if isinstance(each.thing, IndexedTask) else each.thing.text for each in due
-    }
+    told = {words for each in due for words in _wordings(each)}  # What is due is not told again below.
     added = [
         Section(
             part.name, ws.t(part.title), [line for line in part.lines(ws, path) if not _tells(line, told)]
@@ -272,8 +268,15 @@ def _rest(ws: Workspace, path: str, due: list[Due]) -> list[Section]:
         "cards": ["- " + ws.t("today.waiting", count=waiting, page=page)] if waiting else [],
         "insights": [f"- {insights.headline(ws, card, path)}" for card in others[:TOP_INSIGHTS]],
     }
-    first = _titled(ws, {"reminders": reminders, "birthdays": shortened(ws, birthdays)})
+    first = _titled(ws, {"reminders": reminders, "birthdays": shortened(ws, birthdays, MOST_BIRTHDAYS)})
     return [*first, *(section for section in added if section.lines), *_titled(ws, last)]
+
+
+def _wordings(due: Due) -> list[str]:
+    """A commitment also stands for the user's tasks that say the same."""
+    if isinstance(due.thing, IndexedTask):
+        return [due.thing.description]
+    return [due.thing.text, *(due.thing.tasks if isinstance(due.thing, Commitment) else ())]
 
 
 def _tells(line: str, told: set[str]) -> bool:
@@ -281,14 +284,10 @@ def _tells(line: str, told: set[str]) -> bool:
 
 
 def _birthday(ws: Workspace, birthday: day.Birthday, path: str) -> str:
-    line = f"{people.link(ws, birthday.person.id, birthday.person.name, path)}, {_near(ws, birthday.day)}"
+    line = (
+        f"{people.link(ws, birthday.person.id, birthday.person.name, path)}, {_short_day(ws, birthday.day)}"
+    )
     return ws.t("today.age", line=line, count=birthday.age) if birthday.age else line
-
-
-def shortened(ws: Workspace, lines: Sequence[str], most: int = MOST_LINES) -> list[str]:
-    if len(lines) <= most + 1:
-        return list(lines)
-    return [*lines[:most], "- " + ws.t("today.more", count=len(lines) - most)]
 
 
 def _titled(ws: Workspace, lines: dict[str, list[str]]) -> list[Section]:

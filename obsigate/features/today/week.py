@@ -12,13 +12,13 @@ from typing import NamedTuple
 from obsigate.blocks import Block
 from obsigate.core.cards import Card, kind_of
 from obsigate.core.cards.card import AGED
+from obsigate.core.cards.wording import cited, shortened
 from obsigate.core.parts import View
 from obsigate.core.workspace import Workspace
 from obsigate.features import commitments, followups, people
 from obsigate.features.commitments import Commitment
 from obsigate.features.commitments.projects import Projects
 from obsigate.features.today import day
-from obsigate.features.today.page import shortened
 from obsigate.language.links import without_links
 from obsigate.language.text import fold
 from obsigate.vault.escape import inert
@@ -36,7 +36,7 @@ class Bullet(NamedTuple):
     group: str  # a project, an organisation, or nothing
     part: str
     day: date  # to sort by
-    text: Callable[[], str]  # Most lines are only counted.
+    text: Callable[[], str]  # worked out only if the line is shown
     remark: str
 
 
@@ -107,11 +107,7 @@ class _Week:
         return part, when, ws.t(f"week.{key}", day=ws.spelled(when))
 
     def _task(self, task: IndexedTask, part: str, when: date, remark: str) -> Bullet:
-        ws = self.ws
-
-        def text() -> str:
-            return f"{ws.carried(task.description, task.path, self.path)} ({ws.link(task.path, self.path)})"
-
+        text = partial(cited, self.ws, task.description, task.path, self.path)
         project, organisation = self._groups_of(task)
         return Bullet(project or organisation, part, when, text, remark)
 
@@ -185,13 +181,10 @@ def owed_line(ws: Workspace, owed: Commitment, path: str) -> str:
     """Who owes what, and its source. The date is for the caller to tell."""
     if owed.status == "open":
         return commitments.summary(ws, replace(owed, due=None), path)
-    text, person = (
-        ws.carried(owed.text, owed.source_ref, path),
-        people.link(ws, owed.person_id, owed.person, path),
-    )
-    return ws.t(f"week.over.{owed.direction}", text=text, person=person) + commitments.source_of(
-        ws, owed, path
-    )
+    text = ws.carried(owed.text, owed.source_ref, path)
+    person = people.link(ws, owed.person_id, owed.person, path)
+    line = ws.t(f"week.over.{owed.direction}", text=text, person=person)
+    return line + commitments.source_of(ws, owed, path)
 
 
 def _bullet(line: Bullet) -> str:
@@ -199,7 +192,6 @@ def _bullet(line: Bullet) -> str:
 
 
 def _chart(ws: Workspace, groups: list[tuple[str, list[Bullet]]]) -> list[str]:
-    """Mermaid cannot stack bars, so running totals are drawn over each other, the longest first."""
     counts = [(title, Counter(line.part for line in lines)) for title, lines in groups]
     totals = sum((count for _, count in counts), Counter[str]())
     legend = " · ".join(
@@ -209,26 +201,28 @@ def _chart(ws: Workspace, groups: list[tuple[str, list[Bullet]]]) -> list[str]:
     stacks = {_label(title): list(accumulate(count[part] for part in BARS)) for title, count in counts}
     stacks = dict(sorted(stacks.items(), key=lambda bar: -bar[1][-1])[:MOST_BARS])
     stacks = {label: stack for label, stack in stacks.items() if stack[-1]}
-    if not stacks:
-        return []
-    colours = ", ".join(colour for _, colour in reversed(BARS.values()))
-    labels = ", ".join(f'"{label}"' for label in stacks)
+    return [legend, *bar_chart(stacks, [colour for _, colour in BARS.values()])] if stacks else []
+
+
+def bar_chart(bars: dict[str, list[int]], colours: list[str], axis: str = "") -> list[str]:
+    """Mermaid cannot stack bars, so each bar gives running totals, which are drawn over each other."""
+    labels, palette = ", ".join(f'"{label}"' for label in bars), ", ".join(reversed(colours))
     return [
-        legend,
         "",
         "```mermaid",
         "---",
         "config:",
         "  xyChart:",
         "    width: 330",
-        f"    height: {max(28 * len(stacks) + 16, 60)}",
+        f"    height: {max(28 * len(bars) + (50 if axis else 16), 60)}",
+        "    plotReservedSpacePercent: 30",
         "    yAxis: {showLabel: false, showTick: false, showAxisLine: false}",
-        f'  themeVariables: {{xyChart: {{backgroundColor: transparent, plotColorPalette: "{colours}"}}}}',
+        f'  themeVariables: {{xyChart: {{backgroundColor: transparent, plotColorPalette: "{palette}"}}}}',
         "---",
         "xychart-beta horizontal",
         f"  x-axis [{labels}]",
-        f"  y-axis 0 --> {max(stack[-1] for stack in stacks.values())}",
-        *(f"  bar {list(series)}" for series in reversed(list(zip(*stacks.values(), strict=True)))),
+        f"  y-axis {axis or f'0 --> {max(map(max, bars.values()))}'}",
+        *(f"  bar {list(series)}" for series in reversed(list(zip(*bars.values(), strict=True)))),
         "```",
     ]
 
