@@ -311,7 +311,7 @@ def test_the_follow_up_holds_only_what_was_approved_as_it_was_approved(home):
     home.tick(APPROVALS, "deux devis")
     home.tick(APPROVALS, "Décision :")
     home.sync()
-    assert "> - Marie Lefèvre : demander deux devis, pour le 15 octobre" in message(home)
+    assert "> - Marie Lefèvre : demander deux devis, pour le jeudi 15 octobre" in message(home)
     assert (
         "logo bleu" in message(home) and "certificat" not in message(home) and "followup" not in kinds(home)
     )

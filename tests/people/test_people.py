@@ -23,7 +23,7 @@ def test_the_page_shows_facts_and_interactions_but_no_contact_detail(home):
     assert (
         "### [[Marie Lefèvre]]\n\n- Acheteuse · [[Acme]]\n- Conjoint : [[Karim Haddad]]\n"
         "- Anniversaire : 14 mars\n"
-        "- Derniers échanges : [[Point]] (2026-10-08), [[2026-10-01]]\n"
+        "- Derniers échanges : [[Point]] (jeudi 2026-10-08), [[2026-10-01]]\n"
     ) in page
     assert "\n- [[Karim Haddad]]\n" in page and "acme.example" not in page and "06 12" not in page
     marie = everyone(home)["Marie Lefèvre"]
