@@ -11,6 +11,7 @@ import random
 import sys
 from datetime import date, timedelta
 from pathlib import Path
+from urllib.parse import quote
 
 DEFAULT_DAY = date(2026, 10, 12)
 FIRST_NAMES = (
@@ -41,6 +42,39 @@ FRAMES = (
     "Le {nom} de {place} a été revu en {year}, mais le {nom} n'a pas changé.",
     "J'ai relu le {nom} avec {name} : il manque encore {number} pages sur {rare}.",
 )
+# What a template puts above and below the prose of each person's note.
+PROFILE = """- Site: [{rare}](https://example.org/{rare}) ^site
+- Code: <https://code.example.org/{rare}{year}> ^code
+<!-- - Forum: `@{rare}` (ask before adding it) ^forum -->
+<!-- - [[Mailing lists|List]]: <https://> ^list -->
+
+%% Write below; the list of works is kept up by a script. %%
+
+"""
+FOOTER = """
+<!--
+## Elsewhere
+
+- Talks: #placeholder/talks
+- Videos: <https://video.example.org/> #placeholder/videos
+- Podcasts: #placeholder/podcasts
+-->
+
+<!--
+## Support their work ☕
+
+- [[Donations]]: <https://> ^donations
+- [[Memberships]]: <https://> ^memberships
+-->
+
+%% The footer is written by a script, which replaces whatever stands below. %%
+
+# About this page
+
+<span class="footer">[Suggest a change](https://example.org/wiki/edit/main/PAGE "edit") | \
+[History](https://example.org/wiki/history/main/PAGE "history") | \
+![Readers](https://badges.example.org/readers-{number}-573E7A?style=flat&since={year})</span>
+"""
 PROMISES = ("Je vais envoyer le devis à {} vendredi.", "{} m'a promis le contrat pour lundi.")
 
 
@@ -126,12 +160,8 @@ class Generator:
         )
         properties = f"aliases:\n  - {name.split()[1]}\ntags:\n  - person\nrole: {self.words(2)}\n"
         works = "".join(self.filled("- {link}: a {adjective} {noun}\n") for _ in range(1 + number % 6))
-        body = self.filled(
-            "- Site: [{rare}](https://example.org/{rare}) ^site\n<!-- - Forum: ask before adding it -->\n\n"
-            "%% Write below; the list of works is kept up by a script. %%\n\n"
-        )
-        body += f"{self.sections(2)}## Works\n\n%% Begin works %%\n{works}%% End works %%\n\n"
-        body += "<!--\n## Elsewhere\n\n- Talks: #placeholder/talks\n- Videos: #placeholder/videos\n-->\n"
+        body = f"{self.filled(PROFILE)}{self.sections(2)}## Works\n\n%% Begin works %%\n{works}%% End works %%\n"
+        body += self.filled(FOOTER.replace("PAGE", quote(f"01 - People/{name}.md")))
         return f"---\n{properties}{details * (number % 5 == 0)}---\n# {name}\n\n{body}"
 
     def project(self, name: str) -> str:
