@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from datetime import time as Time
+from functools import cache
 from typing import Literal
 
 from obsigate.base.i18n import Language
 from obsigate.language.dates import days, english, french, symbols, times
 from obsigate.language.dates.grammar import RULES, UNIT, UNITS, Reading
-from obsigate.language.dates.symbols import Phrase, Text, compiled, letters_of, spell
+from obsigate.language.dates.symbols import Phrase, Text, any_of, compiled, letters_of, spell
 from obsigate.language.text import ENGLISH, words
 
 # `deadline`: "by Friday". `plain`: "on Friday". `other`: "since Friday", "Friday's meeting".
@@ -61,8 +62,15 @@ def find_dates(text: str, today: date, language: Language | None = None) -> list
     return mentions
 
 
+@cache
+def _any_rule() -> re.Pattern[str]:
+    return any_of(RULES)
+
+
 def _days(text: Text) -> Iterator[_Span]:
     """The leftmost, then longest, phrases that a rule accepts, with their time of day."""
+    if not _any_rule().search(text.letters):  # as in most sentences
+        return
     matches = [
         (match, rule) for pattern, rule in RULES.items() for match in compiled(pattern).finditer(text.letters)
     ]

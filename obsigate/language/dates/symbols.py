@@ -7,7 +7,7 @@ short string with one letter a symbol, and a role becomes a class of letters.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import cache, cached_property
@@ -50,6 +50,7 @@ _TOKEN = re.compile(
     r"|(?P<hyphen>(?<=[^\W\d])[-‐‑](?=[^\W\d]))|(?P<mark>[^\s*_]|\n))",
     re.IGNORECASE,
 )
+_QUARTER = re.compile("[qt][1-4]")
 _MARKS = {",": "comma", ".": "dot", "-": "dash", "–": "dash", "/": "dash", ":": "colon"}
 # The roles that a symbol may have besides those of the lexicons.
 SHAPES = [
@@ -98,7 +99,7 @@ def _tags(kind: str | None, text: str) -> Tags:
         return {"year": int(text)} if 1900 <= int(text) < 2100 else _number(int(text))
     if text in _MARKS:
         return {_MARKS[text]: 0}
-    return {"quarter_number": int(text[1])} if re.fullmatch("[qt][1-4]", text) else {}
+    return {"quarter_number": int(text[1])} if _QUARTER.fullmatch(text) else {}
 
 
 def numbers_in(text: str) -> list[int]:
@@ -191,6 +192,12 @@ def compiled(pattern: str) -> re.Pattern[str]:
     serial = count()
     groups = _ROLE.sub(lambda role: f"(?P<{role[0]}__{next(serial)}>[{_letter_class(role[0])}])", pattern)
     return re.compile("".join(groups.split()))
+
+
+def any_of(patterns: Iterable[str]) -> re.Pattern[str]:
+    """Tells quickly whether one of them matches, and nothing more."""
+    classes = _ROLE.sub(lambda role: f"[{_letter_class(role[0])}]", "|".join(patterns))
+    return re.compile("".join(classes.split()))
 
 
 @dataclass(frozen=True)

@@ -77,7 +77,7 @@ class Lexicon:
             self.words[_phrase(spelling)] = self.words.get(_phrase(spelling), frozenset()) | (
                 {"set_verb"} if is_set else set()
             )
-        self.openings = {phrase[0] for phrase in (*self.words, *self.cues) if len(phrase) > 1}
+        self.openings = {phrase[:2] for phrase in (*self.words, *self.cues) if len(phrase) > 1}
 
     def _conjugated(self, verbs: dict[str, Any]) -> Iterator[tuple[str, Form]]:
         lemmas = dict.fromkeys([*self._senses, *self.helpers])

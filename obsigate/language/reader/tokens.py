@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import lru_cache
 
 from obsigate.base.i18n import Language
 from obsigate.language.dates import DateMention, find_dates
@@ -103,14 +104,18 @@ def _pieces(text: str) -> Iterator[Token]:
 
 
 def _language(pieces: list[Token], usual: Language) -> Language:
+    lead = sum(_lead_of_french(piece.key) for piece in pieces if "word" in piece.tags)
+    return "fr" if lead > 0 else "en" if lead < 0 else usual
+
+
+@lru_cache(maxsize=4096)  # Otherwise a sixth of the tokenizer's time.
+def _lead_of_french(key: str) -> int:
     """Each word speaks for the language that knows it better: "a" and "on" speak for neither."""
 
-    def weight(key: str, lexicon: Lexicon) -> int:
+    def weight(lexicon: Lexicon) -> int:
         return 2 if SMALL.intersection(lexicon.words.get((key,), ())) else bool(lexicon.forms(key, key))
 
-    keys = [piece.key for piece in pieces if "word" in piece.tags]
-    lead = sum(weight(key, lexicon_of("fr")) - weight(key, lexicon_of("en")) for key in keys)
-    return "fr" if lead > 0 else "en" if lead < 0 else usual
+    return weight(lexicon_of("fr")) - weight(lexicon_of("en"))
 
 
 def _spelt_out(pieces: list[Token], lexicon: Lexicon) -> list[Token]:
@@ -128,17 +133,20 @@ def _spelt_out(pieces: list[Token], lexicon: Lexicon) -> list[Token]:
     return tokens
 
 
-def _phrases_at(tokens: list[Token], index: int, lexicon: Lexicon) -> Iterator[tuple[str, ...]]:
+def _phrases_at(tokens: list[Token], index: int, lexicon: Lexicon) -> list[tuple[str, ...]]:
     """Longest first."""
-    longest = LONGEST_PHRASE if tokens[index].key in lexicon.openings else 1
-    keys = tuple(token.key for token in tokens[index : index + longest])
-    return (keys[:length] for length in range(len(keys), 0, -1))
+    key = tokens[index].key
+    if (key, at(tokens, index + 1).key) not in lexicon.openings:
+        return [(key,)]
+    keys = tuple(token.key for token in tokens[index : index + LONGEST_PHRASE])
+    return [keys[:length] for length in range(len(keys), 0, -1)]
 
 
 def _mark_cues(tokens: list[Token], lexicon: Lexicon) -> None:
     for index, token in enumerate(tokens):
         for phrase in _phrases_at(tokens, index, lexicon):
-            token.tags.update(lexicon.cues.get(phrase, ()))
+            if phrase in lexicon.cues:
+                token.tags |= lexicon.cues[phrase]
 
 
 def _corrected(text: str, mentions: list[DateMention]) -> list[DateMention]:
