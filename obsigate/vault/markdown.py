@@ -17,7 +17,8 @@ MAX_NESTING = 50
 _LEVELS = 2 * MAX_NESTING + 2  # a list and its item are one level each
 _TAG_NAME = r"[^\s\x00-,.:-@\[-^`{-\x7f\u2000-\u200c\u200e-\u206f\u2e00-\u2e7f]+"
 TAG = re.compile(rf"#(?<![^\s*~]#)(?![0-9]++(?!{_TAG_NAME}))({_TAG_NAME})")
-_OPENER = re.compile(r"\\[`<%]|`+|<!--|%%|<%")
+# Each choice opens with a plain character, which makes the search several times faster.
+_OPENER = re.compile(r"\\[`<%]|``*|<!--|%%|<%")
 _BACKTICKS = re.compile("`+")
 _KEY = r"(?P<key>[^\[\]():\n]{1,100}+)::"
 BRACKETED_FIELD = re.compile(

@@ -1,9 +1,14 @@
-"""File names: comparing them as Obsidian does, making safe ones, and knowing a sync service's copies."""
+"""File names as Obsidian compares them and links to them; safe ones; and those of a sync service's copies."""
 
+import posixpath
 import re
 import unicodedata
+from collections.abc import Callable
+from urllib.parse import quote
 
 from obsigate.language.masking import MARK, mask
+from obsigate.vault.escape import inert
+from obsigate.vault.settings import ObsidianSettings
 
 AUDIO_EXTENSIONS = (".3gp", ".flac", ".m4a", ".mp3", ".mp4", ".oga", ".ogg", ".opus", ".wav", ".webm")
 _MAX_BYTES = 180  # leaves room, under the usual 255, for a suffix and a sync service's conflict mark
@@ -23,6 +28,10 @@ _COPY_MARK = re.compile(
     r"(?: [2-9]| ?\([1-9]\)|-(?:DESKTOP|LAPTOP)-[\w-]+|-[A-Z][A-Z\d-]{3,16}"
     r"|-[^-/]*(?:Mac|PC\b)[^/]*)(?=\.md\Z)"
 )
+_BREAKS_WIKILINK = re.compile(r"[\[\]|#^]|%%|<[%!]")
+_BREAKS_URL = re.compile(r"[ %#^<>()\[\]|`\x00-\x1f]")
+
+Named = Callable[[str], list[str]]  # the paths of the files with that name, whatever its case
 
 
 def is_note(path: str) -> bool:
@@ -64,3 +73,41 @@ def possible_original(path: str) -> str | None:
     """`Note.md` for `Note 2.md`, which may be a sync service's copy or an ordinary name."""
     original = _COPY_MARK.sub("", path)
     return None if original == path else original
+
+
+def resolve_link(target: str, source: str, named: Named) -> str | None:
+    wanted = caseless(target.partition("#")[0].strip())
+    if not wanted:
+        return source
+    candidates = named(file_name(wanted)) if "." in file_name(wanted) else []
+    if not candidates:
+        wanted += ".md"
+        candidates = named(file_name(wanted))
+    if len(candidates) == 1 and "/" not in wanted:
+        return candidates[0]
+    folder = caseless(posixpath.dirname(source))
+    if wanted.startswith(("./", "../")):
+        wanted = posixpath.normpath(posixpath.join("/", folder, wanted))[1:]
+    exact = [path for path in candidates if caseless(path) == wanted.removeprefix("/")]
+    if exact or wanted.startswith("/"):
+        return exact[0] if exact else None
+    ending = (path for path in candidates if caseless(path).endswith(wanted))
+    return min(ending, key=lambda path: (not caseless(path).startswith(folder), len(path)), default=None)
+
+
+def format_link(path: str, source: str, text: str | None, settings: ObsidianSettings, named: Named) -> str:
+    """A link from `source` to `path`, which need not exist yet. Masking would break some: those are text."""
+    target = path
+    if settings.link_format == "relative":
+        target = posixpath.relpath("/" + path, "/" + posixpath.dirname(source))
+        if resolve_link(target, source, named) not in (path, None):
+            target = "./" + target
+    elif settings.link_format != "absolute" and named(file_name(path)) in ([], [path]):
+        target = file_name(path)
+    label = " ".join(_BREAKS_WIKILINK.sub(" ", text or stem(path)).split())
+    if mask(target) != target:
+        return inert(label)
+    if settings.markdown_links or _BREAKS_WIKILINK.search(target):
+        return f"[{label}]({_BREAKS_URL.sub(lambda sign: quote(sign[0]), target)})"
+    target = target[:-3] if is_note(target) else target
+    return f"[[{target}]]" if label == target else f"[[{target}|{label}]]"

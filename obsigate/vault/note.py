@@ -96,15 +96,20 @@ class Note:
         return [name for name in names if is_tag(name)]
 
     @cached_property
+    def possible_tags(self) -> list[str]:
+        """Found without parsing the body, so they include what stands in code, comments and links."""
+        return TAG.findall(self.body)
+
+    @cached_property
     def tags(self) -> list[str]:
         """Without `#`, each once: the properties' first, then the body's."""
-        blocks = self._blocks_with(TAG)
-        in_body = [tag for _, text in _indexed(blocks) for tag in find_tags(text)] if blocks else []
+        blocks = self._structure if self.possible_tags else []
+        in_body = [tag for _, text in _indexed(blocks) for tag in find_tags(text)]
         return list(dict.fromkeys(self.property_tags + in_body))
 
     def tags_that(self, is_wanted: Callable[[str], object]) -> list[str]:
         """Unlike `tags`, this parses the body only if a wanted tag may be in it."""
-        tags = self.tags if any(map(is_wanted, TAG.findall(self.body))) else self.property_tags
+        tags = self.tags if any(map(is_wanted, self.possible_tags)) else self.property_tags
         return [tag for tag in tags if is_wanted(tag)]
 
     @cached_property

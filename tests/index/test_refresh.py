@@ -270,7 +270,7 @@ def test_several_processes_read_what_one_does(indexed, tmp_path, monkeypatch, wo
     monkeypatch.setattr(refresh, "SHARED_FROM", 100)
     monkeypatch.setattr(os, "cpu_count", lambda: 2)
     if workers_die:
-        monkeypatch.setattr(refresh, "_follow_parent", sys.exit)
+        monkeypatch.setattr(refresh, "_start_worker", sys.exit)
     shared = indexed({})
     assert len(read_here) == (151 if workers_die else 0)
     assert (shared.notes(), shared.tasks()) == (alone.notes(), alone.tasks())

@@ -2,8 +2,7 @@ import unicodedata
 
 import pytest
 
-from obsigate.vault.links import format_link, resolve_link
-from obsigate.vault.names import caseless, file_name, safe_name
+from obsigate.vault.names import caseless, file_name, format_link, resolve_link, safe_name
 from obsigate.vault.note import Note
 from obsigate.vault.settings import ObsidianSettings
 

@@ -3,8 +3,7 @@
 import json
 import tarfile
 
-from obsigate.vault.links import resolve_link
-from obsigate.vault.names import caseless, file_name
+from obsigate.vault.names import caseless, file_name, resolve_link
 from obsigate.vault.note import Note
 from obsigate.vault.settings import ObsidianSettings
 from tests.shared_data import DATA, needs_shared_data

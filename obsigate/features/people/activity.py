@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 from statistics import median_low
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from obsigate.core.workspace import Workspace
 from obsigate.features.people import directory
@@ -20,7 +20,8 @@ INTERACTIONS_KEPT = 3
 TASKS_KEPT = 20
 FEWEST_GAPS, SHORTEST_HABIT = 3, 21  # four contacts, over three weeks
 _GAPS_READ = 8
-_MENTIONS_READ = (8, 200)  # The few newest nearly always do.
+_MENTIONS_READ = (8, 200)  # for each interaction wanted: a few first, as they are nearly always enough
+_WITH_DUPLICATES = "SELECT ?1 UNION ALL SELECT id FROM people WHERE merged_into = ?1"
 
 
 @dataclass
@@ -30,6 +31,11 @@ class ContactDay:
     person_id: str
     day: date
     source: str
+
+
+class Keys(NamedTuple):
+    sure: list[str]  # the names that can only mean this person
+    shared: list[str]  # their own name if others bear it too: it then counts only as a link
 
 
 def record_contact(ws: Workspace, person: Person, day: date, source: Literal["mail", "calendar"]) -> None:
@@ -43,9 +49,8 @@ def record_contact(ws: Workspace, person: Person, day: date, source: Literal["ma
 
 def contact_days(ws: Workspace, person: Person, count: int) -> list[ContactDay]:
     """Newest first."""
-    ids = [each.id for each in directory.with_duplicates(ws, person)]
-    condition = "person_id IN (SELECT value FROM json_each(?)) AND day <= ? ORDER BY day DESC, source LIMIT ?"
-    return ws.store[ContactDay].where(condition, ids, ws.today, count)
+    condition = f"person_id IN ({_WITH_DUPLICATES}) AND day <= ?2 ORDER BY day DESC, source LIMIT ?3"
+    return ws.store[ContactDay].where(condition, person.id, ws.today, count)
 
 
 def of(ws: Workspace, person: Person) -> Activity:
@@ -54,14 +59,17 @@ def of(ws: Workspace, person: Person) -> Activity:
 
 def interactions(ws: Workspace, person: Person, count: int, until: date | None = None) -> list[Mention]:
     """The newest notes that tell of something with this person, one sentence of each."""
-    sure, shared = keys_of(ws, person)
+    return _interactions(ws, person, keys_of(ws, person), count, until or ws.today)
+
+
+def _interactions(ws: Workspace, person: Person, keys: Keys, count: int, until: date) -> list[Mention]:
     notes: dict[str, Mention] = {}
     for limit in _MENTIONS_READ:
-        found = ws.index.mentions(sure, until or ws.today, limit * count)
-        linked = ws.index.mentions(shared, until or ws.today, limit * count)
+        found = ws.index.mentions(keys.sure, until, limit * count)
+        linked = ws.index.mentions(keys.shared, until, limit * count)
         enough = max(len(found), len(linked)) < limit * count
         found += [mention for mention in linked if _links_to(ws, mention.sentence, mention.path, person)]
-        found += _by_initials(ws, sure, until or ws.today, limit * count)
+        found += _by_initials(ws, keys.sure, until, limit * count)
         notes = {}
         for mention in sorted(found, key=lambda mention: mention.day, reverse=True):
             if mention.path not in notes and _is_contact(ws, mention, person):
@@ -135,11 +143,10 @@ def tasks_naming_anyone(ws: Workspace) -> list[dict[str, Any]]:
     return [task for each in ws.store[Activity].where("tasks != '[]'") for task in each.tasks]
 
 
-def open_tasks(ws: Workspace, person: Person) -> list[IndexedTask]:
+def _open_tasks(ws: Workspace, person: Person, keys: Keys) -> list[IndexedTask]:
     """The user's own open tasks that name this person, due soonest first."""
-    sure, shared = keys_of(ws, person)
-    tasks = set(ws.index.tasks(open=True, keys=sure)) if sure else set()
-    if shared and person.path:
+    tasks = set(ws.index.tasks(open=True, keys=keys.sure)) if keys.sure else set()
+    if keys.shared and person.path:
         tasks |= set(ws.index.tasks(open=True, linked=person.path))
     return sorted(
         tasks,
@@ -174,11 +181,12 @@ def _update(ws: Workspace, people: Iterable[Person]) -> bool:
     for person in people:
         now = Activity(person.id, None, [], [])
         if not person.frozen and not directory.is_me(ws, person.name):
-            met = interactions(ws, person, INTERACTIONS_KEPT)
+            keys = keys_of(ws, person)
+            met = _interactions(ws, person, keys, INTERACTIONS_KEPT, ws.today)
             days = [mention.day for mention in met] + [each.day for each in contact_days(ws, person, 1)]
             now.last_interaction = max(days, default=None)
             now.interactions = [[mention.day.isoformat(), mention.path] for mention in met]
-            now.tasks = [as_row(task) for task in open_tasks(ws, person)[:TASKS_KEPT]]
+            now.tasks = [as_row(task) for task in _open_tasks(ws, person, keys)[:TASKS_KEPT]]
         if now != of(ws, person):
             ws.store[Activity].put(now)
             changed = True
@@ -189,11 +197,10 @@ def as_row(task: IndexedTask) -> dict[str, object]:
     return {"path": task.path, "text": task.description, "due": task.due and task.due.isoformat()}
 
 
-def keys_of(ws: Workspace, person: Person) -> tuple[list[str], list[str]]:
-    """The names that can only mean this person, and the one that does when it is a link."""
+def keys_of(ws: Workspace, person: Person) -> Keys:
     mine = set(map(name_key, directory.my_names(ws)))
     sure = [key for key in _own_names(ws, person.id) if key not in mine]
-    return sure, [] if name_key(person.name) in sure else [name_key(person.name)]
+    return Keys(sure, [] if name_key(person.name) in sure else [name_key(person.name)])
 
 
 def _own_names(ws: Workspace, id: str) -> list[str]:

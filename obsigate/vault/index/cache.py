@@ -6,14 +6,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from obsigate import __version__
 from obsigate.base.errors import Problem
-from obsigate.base.settings import Recognition
 from obsigate.vault.conventions import Kind
 from obsigate.vault.index.recogniser import Recogniser
-from obsigate.vault.index.records import Changes
 from obsigate.vault.index.refresh import FileReader, Progress, Refresh, places_of
 from obsigate.vault.index.scope import Scope
 from obsigate.vault.index.tables import (
@@ -28,7 +26,19 @@ from obsigate.vault.index.tables import (
 from obsigate.vault.names import caseless, file_name, is_note
 from obsigate.vault.vault import Vault
 
+if TYPE_CHECKING:  # Each process that reads notes would wait for pydantic.
+    from obsigate.base.settings import Recognition
+
 T = TypeVar("T")
+
+
+class Changes(NamedTuple):
+    """A renamed file is also in `removed` under its old path, and in `changed` under its new one."""
+
+    everything: bool
+    changed: list[str]
+    removed: list[str]
+    renamed: dict[str, str]
 
 
 class Names:
@@ -55,7 +65,7 @@ class Cache:
         self,
         file: Path,
         vault: Vault,
-        recognition: Recognition,
+        recognition: "Recognition",
         own_folder: str = "",
         approved: Callable[[], Mapping[str, Kind]] = dict,
     ) -> None:

@@ -18,7 +18,7 @@ from obsigate.vault.index.privacy import private_text, private_value
 from obsigate.vault.index.recogniser import Recognised, Recogniser
 from obsigate.vault.index.signs import Signs
 from obsigate.vault.index.tables import Extract, Row, digest_of
-from obsigate.vault.markdown import TAG, find_tags, visible
+from obsigate.vault.markdown import find_tags, visible
 from obsigate.vault.names import caseless
 from obsigate.vault.note import Note
 from obsigate.vault.properties import texts
@@ -95,7 +95,7 @@ def _as_planned(task: Task, found: Recognised) -> Task:
 
 def _tags(note: Note) -> list[str]:
     """Parsing every tagged note would double a first pass, so one in indented code may slip in."""
-    in_text = find_tags(visible(note.body)) if TAG.search(note.body) else []
+    in_text = find_tags(visible(note.body)) if note.possible_tags else []
     return list(dict.fromkeys(note.property_tags + in_text))
 
 

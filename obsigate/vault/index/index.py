@@ -1,22 +1,24 @@
-"""The questions that the index answers."""
+"""The questions that the index answers, and the records that it answers with."""
 
 import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import date, datetime, time
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from datetime import time as Time
 from math import inf
+from typing import Any, NamedTuple
 
 from obsigate.base.errors import Problem
 from obsigate.language.text import fold
 from obsigate.vault.conventions import Kind
 from obsigate.vault.index.cache import Cache
-from obsigate.vault.index.records import Hit, IndexedNote, IndexedTask, LikelyFolder, Mention
 from obsigate.vault.index.tables import Row, under
-from obsigate.vault.links import format_link, resolve_link
-from obsigate.vault.names import caseless, stem
+from obsigate.vault.names import caseless, format_link, resolve_link, stem
 from obsigate.vault.note import Note
+from obsigate.vault.tasks import Task
 
 _NOTES = """SELECT path, kind, todo, day, properties, tags, modified, digest, project_folder, fields, start,
     last_entry, has_contacts FROM notes JOIN files ON id = file"""
@@ -34,6 +36,51 @@ _ROLLED_OVER = """(notes.kind IS 'daily' AND NOT tasks.recurring AND (
 _WORD = re.compile(r"[^\W_][\w\u0300-\u036f]*")
 _MAX_SEARCH_WORDS = 32
 _ARTICLES = ("the", "an", "my", "our", "le", "la", "les", "l", "un", "une", "du", "des", "mon", "ma")
+
+
+@dataclass(frozen=True)
+class IndexedNote:
+    path: str
+    name: str
+    kind: Kind | None  # a finished or paused project has none
+    todo: bool
+    day: date | None  # a note named after a week has its Monday
+    properties: dict[str, Any]
+    tags: list[str]
+    modified: float
+    digest: str  # of the text outside managed blocks
+    project_folder: str | None  # the project's sub-folder that holds the note
+    fields: dict[str, str] = field(default_factory=dict)  # Dataview's, outside tasks; a key's last value
+    time: Time | None = None  # when a meeting starts, in the user's zone
+    last_entry: date | None = None  # in an undated note, the latest day that heads a line or a section
+    has_contacts: bool = False  # something in it was masked or left out
+
+
+@dataclass(frozen=True)
+class IndexedTask(Task):
+    path: str
+    day: date | None  # its note's
+
+
+class Mention(NamedTuple):
+    path: str
+    day: date
+    line: int
+    sentence: str
+    happened: bool = False  # a ticked task or a list of attendees: never a plan, whatever its words
+
+
+class LikelyFolder(NamedTuple):
+    """A folder whose notes look like people or meetings, without enough signs to be sure."""
+
+    folder: str
+    kind: Kind
+    paths: list[str]  # the notes that look so
+
+
+class Hit(NamedTuple):
+    path: str
+    excerpt: str
 
 
 class Index(Cache):
@@ -312,7 +359,7 @@ def _note(row: Row) -> IndexedNote:
         digest=digest,
         project_folder=project_folder,
         fields=json.loads(fields) if fields else {},
-        time=time.fromisoformat(start) if start else None,
+        time=Time.fromisoformat(start) if start else None,
         last_entry=_day(rest[0]),
         has_contacts=bool(rest[1]),
     )

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import date, time, timedelta
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from obsigate.base.settings import Recognition
 from obsigate.language.names import is_plainly_a_person, may_name_a_person
 from obsigate.language.text import lexicon
 from obsigate.vault.conventions import JOURNAL_DAYS, NAMESPACE, Kind
@@ -12,6 +11,9 @@ from obsigate.vault.days import is_only_a_date, parse_day, week_in
 from obsigate.vault.index.signs import Signs, TodoSigns, meeting_word, plain, plain_set
 from obsigate.vault.names import caseless, stem
 from obsigate.vault.settings import ObsidianSettings
+
+if TYPE_CHECKING:  # Each process that reads notes would wait for pydantic.
+    from obsigate.base.settings import Recognition
 
 _NEGATIONS = (" not ", " non ", " pas ", " almost ", " presque ")
 _INDEX_NAMES = ("index", "readme", "overview")
@@ -52,7 +54,7 @@ class _Place(NamedTuple):
 
 class Recogniser:
     def __init__(
-        self, recognition: Recognition, settings: ObsidianSettings, approved: Mapping[str, Kind]
+        self, recognition: "Recognition", settings: ObsidianSettings, approved: Mapping[str, Kind]
     ) -> None:
         """`approved` holds the folders and notes whose kind the user confirmed on a card."""
         project, daily = recognition.project, recognition.daily

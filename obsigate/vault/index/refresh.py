@@ -1,5 +1,6 @@
 """Bringing the index up to date: comparing it with the vault, and reading the files that differ."""
 
+import gc
 import json
 import os
 import signal
@@ -52,7 +53,9 @@ class FileReader:
 
             with suppress(BrokenExecutor, OSError, NotImplementedError):  # The rest is then read here.
                 # Not forked: the daemon has threads, and holds locks.
-                pool = ProcessPoolExecutor(workers, get_context("spawn"), _follow_parent)
+                pool = ProcessPoolExecutor(
+                    workers, get_context("spawn"), _start_worker, gc.get_threshold()[:1]
+                )
                 try:
                     for entry in pool.map(self.read, files, chunksize=100):
                         done += 1
@@ -117,7 +120,7 @@ def stamp_of(status: os.stat_result) -> int:
     return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size))
 
 
-def _follow_parent() -> None:
+def _start_worker(garbage_batch: int) -> None:
     """Ctrl-C is for the parent to answer, and a worker must not outlive it."""
     from multiprocessing import parent_process
 
@@ -126,6 +129,7 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(1)
 
+    gc.set_threshold(garbage_batch)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 

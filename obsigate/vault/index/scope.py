@@ -4,13 +4,16 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from obsigate.base.settings import Recognition
 from obsigate.vault.conventions import BACKUP_FOLDERS
 from obsigate.vault.index.signs import plain, plain_set
 from obsigate.vault.names import caseless
 from obsigate.vault.note import Note
 from obsigate.vault.settings import ObsidianSettings
+
+if TYPE_CHECKING:  # Each process that reads notes would wait for pydantic.
+    from obsigate.base.settings import Recognition
 
 _NOTHING = re.compile("(?!)")
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
@@ -20,7 +23,7 @@ _SAVE_STAMPS = ("modified", "updated", "date modified", "datemodified", "last mo
 
 class Scope:
     def __init__(
-        self, root: Path, recognition: Recognition, settings: ObsidianSettings, own_folder: str
+        self, root: Path, recognition: "Recognition", settings: ObsidianSettings, own_folder: str
     ) -> None:
         self._own_folder = caseless(own_folder.strip("/")) + "/"
         self._template_names = plain_set(recognition.template_folders)

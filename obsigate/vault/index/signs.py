@@ -18,7 +18,7 @@ from obsigate.vault.properties import texts
 
 _OPENING = 2000  # characters in which a note says what it is
 _ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f]")
-_HEADING = re.compile(r"^#{1,6}[ \t]++(.*)", re.MULTILINE)
+_HEADING = re.compile(r"\n#{1,6}[ \t]++(.*)")
 _LABEL = re.compile(r"^[-*+>#_ \t]*+([^\W\d_][^:\n*_]{1,30}+)[*_ \t]*+(?::|$)[:*_ \t]*+(.*)", re.MULTILINE)
 _UTC_MIDNIGHT = re.compile(r"T00:00:00(?:\.0+)?(?:Z|\+00:00)\Z")  # how programs write a day with no time
 
@@ -65,8 +65,13 @@ class Signs:
             self.values.setdefault(plain(key), []).append(value)
 
     def texts(self, keys: Iterable[str]) -> list[str]:
-        values = (value for key in keys for value in self.values.get(key, ()) if value)
-        return [text for value in values for text in texts(value) or [str(value)]]
+        return [
+            text
+            for key in keys
+            if key in self.values
+            for value in filter(None, self.values[key])
+            for text in texts(value) or [str(value)]
+        ]
 
     def names(self, keys: Iterable[str]) -> list[str]:
         """The same, cut at commas, with a link standing for the name of its note."""
@@ -77,14 +82,15 @@ class Signs:
         ]
 
     def kinds_by_convention(self) -> set[Kind]:
-        def has(name: str) -> bool:
-            if name.startswith("*"):
-                return any(f" {key}".endswith(f" {name[1:]}") for key in self.values)
-            return name in self.values
+        names = {*self.values, *("*" + key.rpartition(" ")[2] for key in self.values)}
+        kinds = {each.kind for each in CONVENTIONS if names.issuperset(each.properties)}
+        is_a_body = kinds and any(kind.lower() in NOT_INDIVIDUALS for kind in self.texts(["kind"]))
+        return set() if is_a_body else kinds
 
-        if any(kind.lower() in NOT_INDIVIDUALS for kind in self.texts(["kind"])):
-            return set()
-        return {each.kind for each in CONVENTIONS if all(map(has, reversed(each.properties)))}
+    @property
+    def headings(self) -> list[str]:
+        """Found without parsing the note, so a comment in a block of code may be among them."""
+        return _HEADING.findall("\n" + self.note.body)
 
     @cached_property
     def named_day(self) -> date | None:
@@ -138,7 +144,7 @@ class Signs:
 
     def has_an_agenda(self) -> bool:
         """Or another heading that only minutes have."""
-        return any(plain(heading) in _MINUTES_HEADINGS for heading in _HEADING.findall(self.note.body))
+        return any(plain(heading) in _MINUTES_HEADINGS for heading in self.headings)
 
     def opens_with_attendees(self) -> bool:
         lines = [line for line in self._opening.split("\n") if line.strip()][:2]
@@ -193,7 +199,7 @@ class TodoSigns:
         if tags:  # A tag on a task says what that task is, and nothing of its note.
             on_tasks = {tag for task in note.tasks for tag in task.tags} - set(note.property_tags)
             tags = [tag for tag in tags if tag not in on_tasks]
-        labels, titles = [note.name, *tags, *signs.names(self._keys)], _HEADING.findall(note.body)
+        labels, titles = [note.name, *tags, *signs.names(self._keys)], signs.headings
         if note.as_task or not self._last_word.search(fold(" ".join(labels + titles))):
             return False
         if any(map(self._says_todo, labels)):
