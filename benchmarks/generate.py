@@ -160,7 +160,8 @@ class Generator:
         )
         properties = f"aliases:\n  - {name.split()[1]}\ntags:\n  - person\nrole: {self.words(2)}\n"
         works = "".join(self.filled("- {link}: a {adjective} {noun}\n") for _ in range(1 + number % 6))
-        body = f"{self.filled(PROFILE)}{self.sections(2)}## Works\n\n%% Begin works %%\n{works}%% End works %%\n"
+        body = self.filled(PROFILE) + self.sections(2)
+        body += f"## Works\n\n%% Begin works %%\n{works}%% End works %%\n"
         body += self.filled(FOOTER.replace("PAGE", quote(f"01 - People/{name}.md")))
         return f"---\n{properties}{details * (number % 5 == 0)}---\n# {name}\n\n{body}"
 
