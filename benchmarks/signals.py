@@ -23,7 +23,7 @@ from obsigate.engine.engine import Engine
 from obsigate.engine.process import only_daemon
 from obsigate.features.registry import all_features
 from obsigate.features.signals import Signal
-from obsigate.operations import context, signals
+from obsigate.operations import briefing, signals
 
 NOW = datetime(2026, 10, 12, 10)
 NOTES, SAMPLES = 500, 40
@@ -67,7 +67,7 @@ def measure(engine: Engine, life: Life) -> dict[str, list[float]]:
         }
     return times | {
         "an order, with a whole pass": timed(lambda: signals.add(engine, life.text(), kind="order")),
-        "context": timed(lambda: context.context(engine, life.text(2))),
+        "context": timed(lambda: briefing.context(engine, life.text(2))),
     }
 
 

@@ -11,10 +11,9 @@ from mcp import Client, StdioServerParameters
 
 from obsigate.base.invocation import Options
 from obsigate.base.setup import load_setup
-from obsigate.server import token
 from obsigate.server.dispatcher import Dispatcher
 from obsigate.server.mcp import Server
-from obsigate.server.serving import serving
+from obsigate.server.serving import current_token, serving
 
 
 def _setup(home):
@@ -23,7 +22,7 @@ def _setup(home):
 
 
 def http_client(home, url):
-    headers = {"Authorization": f"Bearer {token.current(home.state)}"}
+    headers = {"Authorization": f"Bearer {current_token(home.state)}"}
     return httpx2.Client(base_url=url, headers=headers, timeout=300, trust_env=False, verify=False)
 
 

@@ -1,4 +1,4 @@
-"""What went wrong, as a catalogue key and its fields, so that each face words it in the user's language."""
+"""What went wrong, as a catalogue key and its fields, so that it can be worded in the user's language."""
 
 from obsigate.base.i18n import Catalogue, Language
 from obsigate.base.invocation import install_command
@@ -18,7 +18,7 @@ class Problem(Exception):
         return self.key.rpartition(".")[2]
 
     def message(self, language: Language) -> str:
-        """A problem that names an `extra` can also say how to `install` it."""
+        """The text of a problem with an `extra` field may use `{install}`, the command that adds it."""
         fields = self.fields
         if "extra" in fields:
             fields = {**fields, "install": install_command(str(fields["extra"]))}

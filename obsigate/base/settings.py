@@ -23,7 +23,7 @@ class Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _blank_is_default(cls, values: object) -> object:
-        """As when all the lines under a key are commented out. Some settings take null to mean none."""
+        """A key with no value takes its default, unless null has a meaning for that setting."""
         if not isinstance(values, dict):
             return values
         never_null = {
@@ -118,12 +118,12 @@ class Endpoint(Section):
 
     @property
     def host(self) -> str:
-        """Without the password that an address may hold."""
+        """The host and port, without the password that an address may hold."""
         return urlsplit(self.base_url).netloc.rpartition("@")[2]
 
     @property
     def is_openai(self) -> bool:
-        """Its regional addresses too, such as eu.api.openai.com."""
+        """Whether it is OpenAI's own server, or a regional one such as eu.api.openai.com."""
         return self.base_url.startswith("https:") and f".{self.host}".endswith(".api.openai.com")
 
 

@@ -1,6 +1,6 @@
 """From the global options to settings and a state folder.
 
-A fault in the settings file is told by its line and key, never by its value, which may be a secret.
+A fault in the settings file is reported by its line and key, never by its value, which may be a secret.
 """
 
 import json
@@ -30,6 +30,8 @@ from obsigate.base.settings import Section, Settings
 
 Key = tuple[int | str, ...]
 
+FILE_NAME = "config.yaml"
+
 # For words in the parser's message: the cause to report, and whether to point at the start of the value.
 _SYNTAX = {
     "escape": ("backslash", False),
@@ -52,7 +54,7 @@ class WrongSettings(BadUsage):
 
 
 def language_of(config: Path) -> Language:
-    """Found even in a file that is not valid YAML."""
+    """The language that a settings file asks for, even if it is not valid YAML."""
     with suppress(OSError):
         if found := re.search(rb"(?im)^(?:\xef\xbb\xbf)?language\W+(\w+)", config.read_bytes()):
             return "fr" if found[1].lower() == b"fr" else "en"
@@ -79,12 +81,10 @@ def read_settings(config: Path, vault: Path) -> Settings:
     try:
         return Settings.model_validate({**read_values(config), "vault": vault})
     except ValidationError as wrong:
-        t, lines = (
-            Catalogue(language_of(config)),
-            dict(_lines(YAML(typ="safe", pure=True).compose(config.read_bytes()))),
-        )
-        told = [_told(t, error, lines) for error in wrong.errors()]
-        faults = "; ".join(text for _, text in sorted(told))
+        t = Catalogue(language_of(config))
+        lines = dict(_lines(YAML(typ="safe", pure=True).compose(config.read_bytes())))
+        found = [_described(t, error, lines) for error in wrong.errors()]
+        faults = "; ".join(text for _, text in sorted(found))
         raise WrongSettings("settings.invalid", path=str(config), faults=faults) from None
 
 
@@ -119,7 +119,7 @@ def _setting_names(section: type[Section] = Section) -> set[str]:
     return set(section.model_fields).union(*map(_setting_names, section.__subclasses__()))
 
 
-def _told(t: Catalogue, error: ErrorDetails, lines: dict[Key, int]) -> tuple[int, str]:
+def _described(t: Catalogue, error: ErrorDetails, lines: dict[Key, int]) -> tuple[int, str]:
     key, kind, fields = error["loc"], error["type"], error.get("ctx", {})
     if key[0] == "sources" and len(key) > 1:  # pydantic puts the source's type after its number
         key = (*key[:2], *key[3:], *(["type"] if kind.startswith("union_tag") else []))
@@ -136,9 +136,6 @@ def _told(t: Catalogue, error: ErrorDetails, lines: dict[Key, int]) -> tuple[int
     return line, t("settings.fault", line=line, key=".".join(names), cause=cause)
 
 
-FILE_NAME = "config.yaml"
-
-
 @dataclass(frozen=True)
 class Setup:
     settings: Settings
@@ -148,6 +145,11 @@ class Setup:
 
     def clock(self, *, running: bool = False) -> Clock:
         return Clock(self.settings.timezone, self.now, running=running)
+
+    def arguments(self) -> list[str]:
+        """The options that find this setup again, from any folder and with any environment."""
+        config = ["--config", str(self.config.absolute())] if self.config.exists() else []
+        return ["--vault", str(self.settings.vault), "--state-dir", str(self.state), *config]
 
 
 def usual_config() -> Path:
@@ -163,7 +165,7 @@ def load_setup(options: Options) -> Setup:
 
 
 def lenient_setup(options: Options) -> Setup:
-    """For what must work with wrong settings: all but the language then take their defaults."""
+    """For commands that must work with wrong settings. These then give way to the defaults."""
     try:
         return load_setup(options)
     except BadUsage:

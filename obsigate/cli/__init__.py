@@ -1,4 +1,4 @@
-"""The command line. Commands import what they need when they run, so that `--help` is instant."""
+"""The command line. What a command needs is only imported when it runs, so that `--help` is instant."""
 
 import atexit
 import gc

@@ -1,4 +1,4 @@
-"""The list of commands, the options that they share, and how a failure is told."""
+"""The list of commands, the options that they share, and how a failure is reported."""
 
 import sqlite3
 from collections.abc import Callable
@@ -64,9 +64,8 @@ def run(arguments: list[str], on_failure: Callable[[str], None] | None = None) -
         if isinstance(error, click.exceptions.NoArgsIsHelpError) and not console.options.json:
             error.show()
             return 2
-        return console.fail(
-            BadUsage("commands.usage", cause=error.format_message()), "en"
-        )  # like click's words
+        wrong = BadUsage("commands.usage", cause=error.format_message())
+        return console.fail(wrong, "en")  # click's own messages are in English
     except Problem as problem:
         return console.fail(problem)
     except OSError as error:

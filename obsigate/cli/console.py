@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from obsigate.engine.engine import Engine
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_WORTH_TELLING = 1000  # notes
 PATH = click.Path(path_type=Path)
 
 
@@ -126,12 +125,12 @@ class Console:
             print(_CONTROL.sub(" ", message), file=sys.stderr)
         return 2 if isinstance(problem, BadUsage) else 1
 
-    def progress(self, done: int, total: int) -> None:
-        """Tell on standard error how far a long indexing is."""
+    def progress(self, done: int, total: int, key: str = "commands.indexing", step: int = 1000) -> None:
+        """Show on standard error how far a long job is. Outside a terminal, only at each `step`."""
         on_terminal = sys.stderr.isatty()
-        if total >= _WORTH_TELLING and (on_terminal or done == total or done % _WORTH_TELLING == 0):
+        if total >= step and (on_terminal or done == total or done % step == 0):
             end = "\r" if on_terminal and done < total else "\n"
-            print(self.t("commands.indexing", done=done, total=total), end=end, file=sys.stderr, flush=True)
+            print(self.t(key, done=done, total=total), end=end, file=sys.stderr, flush=True)
 
     def close(self) -> None:
         if "engine" in vars(self):

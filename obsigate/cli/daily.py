@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from obsigate import operations
+from obsigate.base.errors import BadUsage
 from obsigate.cli.console import Console, Topic, row
 
 if TYPE_CHECKING:
@@ -21,9 +23,7 @@ COMMITMENT_COLUMNS = ("id", "status", "direction", "person", "due", "text")
 @commands.command()
 def brief(console: Console) -> None:
     """Print today's briefing, with the evening review from 18:00."""
-    from obsigate.operations import context
-
-    briefing = context.brief(console.engine)
+    briefing = operations.briefing.brief(console.engine)
     console.show(briefing, briefing.text)
 
 
@@ -31,15 +31,24 @@ def brief(console: Console) -> None:
 @click.argument("text", nargs=-1, required=True, help="What to note, or - to read it from standard input.")
 def capture(console: Console, text: tuple[str, ...]) -> None:
     """Add a line to the inbox, and show the cards that it makes."""
-    from obsigate.operations import arguments, inbox
-
-    written = arguments.piped(sys.stdin.buffer) if text == ("-",) else " ".join(text)
-    captured = inbox.capture(console.engine, written)
+    written = _piped_text() if text == ("-",) else " ".join(text)
+    captured = operations.inbox.capture(console.engine, written)
     cards = [
         row(card.id, card.status, card.kind, card.person, card.due, card.text) for card in captured.cards
     ]
     outcome = [*cards, *captured.refusals] or [console.t("inbox.plain_thought")]
     console.show(captured, [console.t("inbox.captured", path=captured.path), *outcome])
+
+
+def _piped_text() -> str:
+    """UTF-8, like the vault. Windows would decode it in the computer's own code page."""
+    longest = operations.arguments.LONGEST_TEXT
+    if len(data := sys.stdin.buffer.read(4 * longest + 1)) > 4 * longest:
+        raise BadUsage("commands.text_too_long", limit=longest)
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise BadUsage("commands.not_utf8") from None
 
 
 cards_group = commands.subgroup("cards", "List, approve or reject the questions that wait for your answer.")
@@ -49,36 +58,28 @@ cards_group = commands.subgroup("cards", "List, approve or reject the questions 
 @click.option("--all", "everything", is_flag=True, help="Settled ones too.")
 def list_cards(console: Console, everything: bool) -> None:
     """List every pending card, shown on the page or not."""
-    from obsigate.operations import cards
-
-    console.table(cards.list_cards(console.engine, everything=everything), *CARD_COLUMNS)
+    console.table(operations.cards.list_cards(console.engine, everything=everything), *CARD_COLUMNS)
 
 
 @cards_group.command()
 @click.argument("id")
 def approve(console: Console, id: str) -> None:
     """Say yes to a card, or to one option of a choice."""
-    from obsigate.operations import cards
-
-    console.table([cards.approve(console.engine, id)], *CARD_COLUMNS)
+    console.table([operations.cards.approve(console.engine, id)], *CARD_COLUMNS)
 
 
 @cards_group.command()
 @click.argument("id")
 def reject(console: Console, id: str) -> None:
     """Say no. The question is not asked again."""
-    from obsigate.operations import cards
-
-    console.table([cards.reject(console.engine, id)], *CARD_COLUMNS)
+    console.table([operations.cards.reject(console.engine, id)], *CARD_COLUMNS)
 
 
 @cards_group.command()
 @click.argument("id")
 def undo(console: Console, id: str) -> None:
     """Take back an answer. A result that you have changed stays."""
-    from obsigate.operations import cards
-
-    console.table([cards.undo(console.engine, id)], *CARD_COLUMNS)
+    console.table([operations.cards.undo(console.engine, id)], *CARD_COLUMNS)
 
 
 commitments_group = commands.subgroup(
@@ -92,9 +93,7 @@ commitments_group = commands.subgroup(
 @click.option("--project", help="Only those of this project.")
 def list_commitments(console: Console, everything: bool, person: str | None, project: str | None) -> None:
     """List open commitments, overdue first."""
-    from obsigate.operations import commitments
-
-    found = commitments.list_commitments(
+    found = operations.commitments.list_commitments(
         console.engine, everything=everything, person=person, project=project
     )
     console.table(found, *COMMITMENT_COLUMNS)
@@ -112,9 +111,9 @@ def list_commitments(console: Console, everything: bool, person: str | None, pro
 @click.option("--due", help="An ISO date, or a day in words.")
 def add(console: Console, text: str, person: str, direction: "Direction", due: str | None) -> None:
     """Record a commitment."""
-    from obsigate.operations import commitments
-
-    console.table([commitments.add(console.engine, text, person, direction, due)], *COMMITMENT_COLUMNS)
+    console.table(
+        [operations.commitments.add(console.engine, text, person, direction, due)], *COMMITMENT_COLUMNS
+    )
 
 
 @commitments_group.command()
@@ -123,18 +122,14 @@ def add(console: Console, text: str, person: str, direction: "Direction", due: s
 @click.option("--reason", help="Why, in your own words.")
 def close(console: Console, id: str, status: "Ending", reason: str | None) -> None:
     """Close a commitment as done or dropped."""
-    from obsigate.operations import commitments
-
-    console.table([commitments.close(console.engine, id, status, reason)], *COMMITMENT_COLUMNS)
+    console.table([operations.commitments.close(console.engine, id, status, reason)], *COMMITMENT_COLUMNS)
 
 
 @commitments_group.command()
 @click.argument("id")
 def reopen(console: Console, id: str) -> None:
     """Open a closed commitment again."""
-    from obsigate.operations import commitments
-
-    console.table([commitments.reopen(console.engine, id)], *COMMITMENT_COLUMNS)
+    console.table([operations.commitments.reopen(console.engine, id)], *COMMITMENT_COLUMNS)
 
 
 @commitments_group.command()
@@ -142,9 +137,9 @@ def reopen(console: Console, id: str) -> None:
 @click.argument("due", help="An ISO date, a day in words, or `none`.")
 def move(console: Console, id: str, due: str) -> None:
     """Change a commitment's due date."""
-    from obsigate.operations import commitments
-
-    console.table([commitments.move(console.engine, id, None if due == "none" else due)], *COMMITMENT_COLUMNS)
+    console.table(
+        [operations.commitments.move(console.engine, id, None if due == "none" else due)], *COMMITMENT_COLUMNS
+    )
 
 
 @commitments_group.command()
@@ -152,9 +147,8 @@ def move(console: Console, id: str, due: str) -> None:
 @click.option("--offer", is_flag=True, help="Propose a follow-up card now.")
 def followup(console: Console, id: str, offer: bool) -> None:
     """Show a commitment's state and its last follow-up."""
-    from obsigate.operations import commitments
-
-    found = (commitments.offer_followup if offer else commitments.show_followup)(console.engine, id)
+    operation = operations.commitments.offer_followup if offer else operations.commitments.show_followup
+    found = operation(console.engine, id)
     lines = [
         row(*(getattr(found, name) for name in COMMITMENT_COLUMNS)),
         console.t(f"followups.state.{found.followup_state}", day=found.next_followup),
@@ -171,9 +165,7 @@ tasks_group = commands.subgroup("tasks", "List the tasks in your notes.")
 @click.option("--all", "everything", is_flag=True, help="Closed ones too.")
 def list_tasks(console: Console, everything: bool) -> None:
     """List open tasks, due soonest first."""
-    from obsigate.operations import vault
-
-    console.table(vault.list_tasks(console.engine, everything=everything), "due", "text", "path")
+    console.table(operations.vault.list_tasks(console.engine, everything=everything), "due", "text", "path")
 
 
 insights_group = commands.subgroup("insights", "List what deserves a look, and act on it or dismiss it.")
@@ -182,36 +174,32 @@ insights_group = commands.subgroup("insights", "List what deserves a look, and a
 @insights_group.command("list")
 def list_insights(console: Console) -> None:
     """Run every detector, and list the open insights."""
-    from obsigate.operations import insights
-
-    console.table(insights.list_insights(console.engine), "id", "detector", "object", "evidence", "action")
+    console.table(
+        operations.briefing.list_insights(console.engine), "id", "detector", "object", "evidence", "action"
+    )
 
 
 @insights_group.command()
 @click.argument("id")
 def act(console: Console, id: str) -> None:
     """Take an insight's action, as a tick does."""
-    from obsigate.operations import insights
-
-    console.table([insights.act(console.engine, id)], "id", "status", "object", "action")
+    console.table(
+        [operations.briefing.act_on_insight(console.engine, id)], "id", "status", "object", "action"
+    )
 
 
 @insights_group.command()
 @click.argument("id")
 def dismiss(console: Console, id: str) -> None:
     """Say no. Its detector never raises that object again."""
-    from obsigate.operations import insights
-
-    console.table([insights.dismiss(console.engine, id)], "id", "status", "object")
+    console.table([operations.briefing.dismiss_insight(console.engine, id)], "id", "status", "object")
 
 
 @commands.command("context")
 @click.argument("topic")
 def show_context(console: Console, topic: str) -> None:
     """Gather the people, commitments, decisions, notes and signals that bear on a topic."""
-    from obsigate.operations import context as operations
-
-    digest = operations.context(console.engine, topic)
+    digest = operations.briefing.context(console.engine, topic)
     console.show(digest, _digest_lines(console, digest))
 
 
@@ -219,14 +207,13 @@ def show_context(console: Console, topic: str) -> None:
 @click.argument("question")
 def ask(console: Console, question: str) -> None:
     """Answer from the ledger or your notes, with sources. Anything but a list needs a model."""
-    from obsigate.operations import context as operations
 
     def tell(sentence: str) -> None:
         if not console.options.json:
             console.show(None, sentence)
             sys.stdout.flush()
 
-    view = operations.ask(console.engine, question, tell)
+    view = operations.briefing.ask(console.engine, question, tell)
     if view.from_ledger and view.answer:
         listed = (f"  {_sourced(each.text, each.ref)}" for each in view.citations)
         return console.show(view, [view.answer.partition("\n")[0], *listed, *view.context.warnings])

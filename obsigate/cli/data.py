@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from obsigate import operations
 from obsigate.cli.console import PATH, Console, Topic
 
 if TYPE_CHECKING:
@@ -21,9 +22,7 @@ YES = click.option("--yes", is_flag=True, help="Do not ask for confirmation.")
 @click.argument("file", type=PATH, required=False)
 def backup(console: Console, file: Path | None) -> None:
     """Copy the store of decisions, by default beside the daily backups."""
-    from obsigate.operations import recovery
-
-    made = recovery.back_up(console.engine, file)
+    made = operations.recovery.back_up(console.engine, file)
     console.show(made, console.t("state.backed_up", path=made.path))
 
 
@@ -31,9 +30,7 @@ def backup(console: Console, file: Path | None) -> None:
 @click.argument("file", type=PATH, required=False)
 def restore(console: Console, file: Path | None) -> None:
     """Go back to a backup, by default the latest. The store in use is kept aside."""
-    from obsigate.operations import recovery
-
-    done = recovery.restore(console.setup, file)
+    done = operations.recovery.restore(console.setup, file)
     aside = [console.t("state.kept_aside", path=done.replaced)] if done.replaced else []
     console.show(done, [console.t("state.restored", path=done.path), *aside])
 
@@ -47,9 +44,7 @@ history_group = commands.subgroup(
 @click.argument("note", required=False)
 def list_versions(console: Console, note: str | None) -> None:
     """List the kept versions of one note, or of all."""
-    from obsigate.operations import recovery
-
-    console.table(recovery.list_versions(console.engine, note), "id", "replaced_at", "path")
+    console.table(operations.recovery.list_versions(console.engine, note), "id", "replaced_at", "path")
 
 
 @history_group.command()
@@ -57,9 +52,7 @@ def list_versions(console: Console, note: str | None) -> None:
 @click.option("--to", type=PATH, help="Copy it to this new file, and leave the note alone.")
 def recover(console: Console, id: str, to: Path | None) -> None:
     """Put a version back in its note."""
-    from obsigate.operations import recovery
-
-    version = recovery.recover_version(console.engine, id, to)
+    version = operations.recovery.recover_version(console.engine, id, to)
     console.show(version, console.t("commands.wrote", path=to or version.path))
 
 
@@ -71,9 +64,7 @@ key_group = commands.subgroup(
 @key_group.command()
 def show(console: Console) -> None:
     """Print the key, to keep with a backup or give to a service."""
-    from obsigate.operations import recovery
-
-    found = recovery.show_key(console.engine)
+    found = operations.recovery.show_key(console.engine)
     console.show(found, found.key)
 
 
@@ -81,12 +72,10 @@ def show(console: Console) -> None:
 @YES
 def reset(console: Console, yes: bool) -> None:
     """Give up a lost key, with what it encrypted. Cards, commitments and people stay."""
-    from obsigate.operations import recovery
-
     engine = console.engine
     if not yes:
         console.confirm(console.t("keys.confirm"))
-    done = recovery.reset_key(engine)
+    done = operations.recovery.reset_key(engine)
     console.show(done, console.t("keys.reset", count=done.dropped))
 
 
@@ -94,10 +83,8 @@ def reset(console: Console, yes: bool) -> None:
 @click.option("--contacts", is_flag=True, help="With addresses and phone numbers.")
 def export(console: Console, contacts: bool) -> None:
     """Print everything that ObsiGate knows, as JSON."""
-    from obsigate.operations import privacy
-
     console.options = replace(console.options, json=True)
-    console.show(privacy.export(console.engine, with_contacts=contacts), "")
+    console.show(operations.privacy.export(console.engine, with_contacts=contacts), "")
 
 
 erase_group = commands.subgroup(
@@ -135,15 +122,13 @@ def runs(console: Console, yes: bool) -> None:
 
 
 def _erase(console: Console, scope: "Scope", yes: bool, name: str = "") -> None:
-    from obsigate.operations import privacy, sharing
-
     if not yes:
-        preview = sharing.masked(privacy.preview_erasure(console.engine, scope, name))
+        preview = operations.privacy.preview_erasure(console.engine, scope, name)
         console.show(preview, _in_words(console, preview))
         if console.options.json:
             return
         console.confirm(console.t("privacy.confirm"))
-    done = sharing.masked(privacy.erase(console.engine, scope, name))
+    done = operations.privacy.erase(console.engine, scope, name)
     console.show(done, _in_words(console, done))
 
 

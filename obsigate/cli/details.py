@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from obsigate import operations
 from obsigate.base.errors import BadUsage, Problem
 from obsigate.cli.console import Console, Topic, row
 
@@ -19,16 +20,14 @@ if TYPE_CHECKING:
 commands = Topic("See how it works")
 SIGNAL_COLUMNS = ("id", "score", "stream", "text", "reasons")
 STREAM = click.Choice(("produced", "received", "context"))
-MOST_TOLD = 100  # lines
+MOST_LISTED = 100  # line numbers, in a message
 
 
 @commands.command()
 @click.argument("notes", nargs=-1, required=True, metavar="NOTE...", help="A note's path or name.")
 def inspect(console: Console, notes: tuple[str, ...]) -> None:
     """Show what is read in notes: properties, tags, headings, links and tasks."""
-    from obsigate.operations import vault
-
-    views = vault.inspect(console.engine, notes)
+    views = operations.vault.inspect(console.engine, notes)
     console.show(views, [line for view in views for line in _note_lines(view)])
 
 
@@ -52,33 +51,30 @@ detectors_group = commands.subgroup("detectors", "List, reset or resume what fin
 @detectors_group.command("list")
 def list_detectors(console: Console) -> None:
     """List each detector's state, threshold and counts."""
-    from obsigate.features.insights import in_words
-    from obsigate.operations import insights
-
-    views = insights.list_detectors(console.engine)
-    console.show(views, [f"{view.name:24}{in_words(console.t, view)}" for view in views])
+    views = operations.briefing.list_detectors(console.engine)
+    console.show(views, [f"{view.name:24}{_detector_line(console, view)}" for view in views])
 
 
 @detectors_group.command()
 @click.argument("name")
 def reset(console: Console, name: str) -> None:
     """Put a raised threshold back."""
-    from obsigate.features.insights import in_words
-    from obsigate.operations import insights
-
-    view = insights.reset(console.engine, name)
-    console.show([view], in_words(console.t, view))
+    view = operations.briefing.reset_detector(console.engine, name)
+    console.show([view], _detector_line(console, view))
 
 
 @detectors_group.command()
 @click.argument("name")
 def resume(console: Console, name: str) -> None:
     """Start a suspended detector again."""
-    from obsigate.features.insights import in_words
-    from obsigate.operations import insights
+    view = operations.briefing.resume_detector(console.engine, name)
+    console.show([view], _detector_line(console, view))
 
-    view = insights.resume(console.engine, name)
-    console.show([view], in_words(console.t, view))
+
+def _detector_line(console: Console, view: "operations.briefing.DetectorView") -> str:
+    from obsigate.features.insights import in_words
+
+    return in_words(console.t, view)
 
 
 signals_group = commands.subgroup(
@@ -91,9 +87,9 @@ signals_group = commands.subgroup(
 @click.option("--limit", type=click.IntRange(1, 1_000_000_000), help="At most this many.")
 def list_signals(console: Console, stream: "Stream | None", limit: int | None) -> None:
     """List signals with their reasons, highest score first."""
-    from obsigate.operations import signals
-
-    console.table(signals.list_signals(console.engine, stream=stream, limit=limit), *SIGNAL_COLUMNS)
+    console.table(
+        operations.signals.list_signals(console.engine, stream=stream, limit=limit), *SIGNAL_COLUMNS
+    )
 
 
 @signals_group.command()
@@ -102,26 +98,24 @@ def list_signals(console: Console, stream: "Stream | None", limit: int | None) -
 @click.option("--kind", help="Such as wish, order, event, place or sleep.")
 def add(console: Console, text: str, stream: "Stream | None", kind: str | None) -> None:
     """Take in a signal, or a batch of them."""
-    from obsigate.operations import signals
-
     if text != "-":
-        console.table(signals.add(console.engine, text, stream, kind), *SIGNAL_COLUMNS)
+        console.table(operations.signals.add(console.engine, text, stream, kind), *SIGNAL_COLUMNS)
     elif kind or sys.stdin.isatty():
         raise BadUsage("signals.text_needed")
     else:
-        lines = signals.read_lines(sys.stdin.buffer)
-        _report(console, signals.take(console.engine, lines, stream))
+        lines = operations.signals.read_lines(sys.stdin.buffer)
+        _report(console, operations.signals.take(console.engine, lines, stream))
 
 
 def _report(console: Console, report: "IntakeReport") -> None:
     for key, lines in (("signals.repeated", report.repeated), ("signals.ignored", report.ignored)):
         if lines:
-            numbers = ", ".join(map(str, lines[:MOST_TOLD])) + "…" * (len(lines) > MOST_TOLD)
+            numbers = ", ".join(map(str, lines[:MOST_LISTED])) + "…" * (len(lines) > MOST_LISTED)
             print(console.t(key, count=len(lines), lines=numbers), file=sys.stderr)
     if report.refused:
         causes = (
             console.t("signals.line", line=each.line, cause=each.message)
-            for each in report.refused[:MOST_TOLD]
+            for each in report.refused[:MOST_LISTED]
         )
         raise Problem(
             "signals.lines_refused",
@@ -142,9 +136,8 @@ runs_group = commands.subgroup(
 def list_runs(console: Console, limit: int) -> None:
     """List the latest runs, and this month's cost."""
     from obsigate.features.models.costs import this_month
-    from obsigate.operations import runs
 
-    found = runs.list_runs(console.engine, limit=limit)
+    found = operations.runs.list_runs(console.engine, limit=limit)
     console.show(found, [*(_run_line(console, run) for run in found), this_month(console.engine.ws)])
 
 
@@ -152,9 +145,7 @@ def list_runs(console: Console, limit: int) -> None:
 @click.argument("id")
 def show(console: Console, id: str) -> None:
     """Print a run's journal: what was sent and received, masked."""
-    from obsigate.operations import runs
-
-    run = runs.show(console.engine, id)
+    run = operations.runs.show(console.engine, id)
     console.show(
         run, [_run_line(console, run), *(json.dumps(event, ensure_ascii=False) for event in run.events)]
     )

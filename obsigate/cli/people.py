@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from obsigate import operations
 from obsigate.cli.console import PATH, Console, Topic, row
 
 commands = Topic("People, meetings and voice notes")
@@ -18,9 +19,7 @@ people_group = commands.subgroup("people", "List, show, add, merge or freeze the
 @people_group.command("list")
 def list_people(console: Console) -> None:
     """List everyone, without contact details."""
-    from obsigate.operations import people
-
-    console.table(people.list_people(console.engine), *COLUMNS)
+    console.table(operations.people.list_people(console.engine), *COLUMNS)
 
 
 @people_group.command()
@@ -28,9 +27,7 @@ def list_people(console: Console) -> None:
 @click.option("--reveal", is_flag=True, help="Show contact details.")
 def get(console: Console, name: str, reveal: bool) -> None:
     """Show what is known of one person."""
-    from obsigate.operations import people
-
-    person = people.get(console.engine, name, reveal=reveal)
+    person = operations.people.get(console.engine, name, reveal=reveal)
     facts = [person.path, ", ".join(person.aliases), person.role, person.org, person.birthday]
     facts += [f"{relation.label}: {relation.name}" for relation in person.relations]
     facts += [f"{met.date}  {met.path}" for met in person.interactions]
@@ -60,9 +57,7 @@ def add(
     note: bool,
 ) -> None:
     """Add a person, or add to what is known of one."""
-    from obsigate.operations import people
-
-    person = people.add(
+    person = operations.people.add(
         console.engine,
         name,
         aliases=alias,
@@ -80,9 +75,7 @@ def add(
 @click.argument("text")
 def note(console: Console, name: str, text: str) -> None:
     """Append a dated line to a person's note, which is created if need be."""
-    from obsigate.operations import people
-
-    console.table([people.add_line(console.engine, name, text)], "id", "name", "path")
+    console.table([operations.people.add_line(console.engine, name, text)], "id", "name", "path")
 
 
 @people_group.command()
@@ -90,9 +83,7 @@ def note(console: Console, name: str, text: str) -> None:
 @click.argument("kept")
 def merge(console: Console, duplicate: str, kept: str) -> None:
     """Count DUPLICATE as another name of KEPT. No note is changed."""
-    from obsigate.operations import people
-
-    console.table([people.merge(console.engine, duplicate, kept)], *COLUMNS)
+    console.table([operations.people.merge(console.engine, duplicate, kept)], *COLUMNS)
 
 
 @people_group.command()
@@ -100,9 +91,7 @@ def merge(console: Console, duplicate: str, kept: str) -> None:
 @click.option("--undo", is_flag=True, help="Unfreeze.")
 def freeze(console: Console, name: str, undo: bool) -> None:
     """Leave a person out of every detection."""
-    from obsigate.operations import people
-
-    console.table([people.freeze(console.engine, name, frozen=not undo)], *COLUMNS)
+    console.table([operations.people.freeze(console.engine, name, frozen=not undo)], *COLUMNS)
 
 
 meetings_group = commands.subgroup("meetings", "Prepare meetings, and write them up.")
@@ -112,9 +101,7 @@ meetings_group = commands.subgroup("meetings", "Prepare meetings, and write them
 @NOTE
 def prepare(console: Console, note: str) -> None:
     """Write a meeting's prep note now, whatever its day."""
-    from obsigate.operations import meetings
-
-    prep = meetings.prepare(console.engine, note)
+    prep = operations.meetings.prepare(console.engine, note)
     console.show(prep, console.t("meetings.commands.prepared", path=prep.path))
 
 
@@ -122,9 +109,7 @@ def prepare(console: Console, note: str) -> None:
 @NOTE
 def minutes(console: Console, note: str) -> None:
     """Write the minutes into a meeting note, and propose its actions and decisions."""
-    from obsigate.operations import meetings
-
-    found = meetings.minutes(console.engine, note)
+    found = operations.meetings.minutes(console.engine, note)
     cards = (row(card.id, card.kind, card.person, card.due, card.text) for card in found.cards)
     told = console.t("meetings.commands.written_up", path=found.path, count=len(found.cards))
     console.show(found, [told, *cards, *found.warnings])
@@ -139,15 +124,14 @@ voice_group = commands.subgroup("voice", "Turn a recording into an inbox item.")
 def transcribe(console: Console, file: Path, dry_run: bool) -> None:
     """Turn an audio file into an inbox item. The file itself is left as it is."""
     from obsigate.features.voice.recording import estimate_in_words
-    from obsigate.operations import voice
 
-    estimate, ws = voice.estimate(console.engine, file), console.engine.ws
+    estimate, ws = operations.inbox.estimate(console.engine, file), console.engine.ws
     assert ws.settings.transcription
     figures = estimate_in_words(ws, ws.settings.transcription, estimate.bytes, estimate.seconds)
     if dry_run:
         console.show(estimate, figures)
         return
     print(figures, file=sys.stderr, flush=True)
-    note = voice.transcribe(console.engine, file)
+    note = operations.inbox.transcribe(console.engine, file)
     cards = (f"{card.id}  {card.kind}  {card.due or ''}  {card.text}" for card in note.cards)
     console.show(note, [note.transcript or console.t(f"voice.{note.status}"), *cards])

@@ -4,13 +4,16 @@ import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from obsigate import operations
+from obsigate.base.errors import Problem
 from obsigate.base.i18n import LANGUAGES, Catalogue, Language
-from obsigate.base.invocation import Options
+from obsigate.base.invocation import Options, obsigate_command
 from obsigate.cli.console import PATH, Console, Topic
 
 if TYPE_CHECKING:
@@ -28,12 +31,9 @@ SIGNS = {"ok": "✓", "warning": "!", "failure": "✗"}
 @click.option("--language", type=click.Choice(LANGUAGES), default="fr", help="Of its notes and pages.")
 def demo(console: Console, folder: Path, language: Language) -> None:
     """Lay out a small vault to play with."""
-    from obsigate.base.invocation import obsigate_command
-    from obsigate.operations import demo
-
     options = console.options
-    console.setup, new = demo.prepare(options, folder, language)
-    report, t = demo.lay_out(console.setup, new=new), console.t
+    console.setup, new = operations.demo.prepare(options, folder, language)
+    report, t = operations.demo.lay_out(console.setup, new=new), console.t
     shared: list[str | Path] = ["--vault", Path(report.vault)]
     shared += ["--config", Path(report.config)] if options.config else []
     shared += ["--state-dir", Path(report.state)] if options.state_dir else []
@@ -53,22 +53,22 @@ def demo(console: Console, folder: Path, language: Language) -> None:
 @click.option("--take-over", is_flag=True, help="Adopt the pages of another installation.")
 def init(console: Console, vault: Path, name: str | None, language: Language | None, take_over: bool) -> None:
     """Look at a vault, and write its settings file."""
-    from obsigate.base.invocation import obsigate_command
-    from obsigate.operations import init
     from obsigate.store import backups
 
     console.options = replace(console.options, vault=vault)
-    config = init.settings_file(console.options)
+    config = operations.init.settings_file(console.options)
     if created := not config.exists():
         if sys.stdin.isatty() and not console.options.json:
             language = language or _ask_language()
             name = name or click.prompt(Catalogue(language)("start.ask_name"), "", show_default=False)
-        init.create_settings(console.options, config, language or "fr", name)
+        operations.init.create_settings(console.options, config, language or "fr", name)
     if take_over:
         backups.allow_fresh_start(console.setup.state)
-    report = init.look_at(console.engine, created=created, take_over=take_over, progress=console.progress)
-    t, shared = console.t, init.arguments_for(console.options, console.setup)
-    lines = [t("start.vault", path=report.vault), *_recognised(t, report.recognised)]
+    report = operations.init.look_at(
+        console.engine, created=created, take_over=take_over, progress=console.progress
+    )
+    t, shared = console.t, operations.init.arguments_for(console.options, console.setup)
+    lines = [t("start.vault", path=report.vault), _recognised(t, report.recognised)]
     lines += [t("start.no_people")] if not report.recognised.people else []
     lines += ["", report.why_no_finds or t("start.finds")]
     lines += [f"  • {find.text}" + (f" ({find.path})" if find.path else "") for find in report.finds]
@@ -85,9 +85,7 @@ def init(console: Console, vault: Path, name: str | None, language: Language | N
 @commands.command()
 def status(console: Console) -> None:
     """Say whether the daemon runs, and what waits for you."""
-    from obsigate.operations import vault
-
-    found, t = vault.status(console.engine), console.t
+    found, t = operations.vault.status(console.engine), console.t
     last = found.last_pass
     waiting = (t(f"start.open.{what}", count=getattr(found, what)) for what in t.entry("start.open"))
     lines = [
@@ -96,7 +94,7 @@ def status(console: Console) -> None:
         " · ".join(waiting),
         "",
         t("start.vault", path=found.vault),
-        *_recognised(t, found.recognised),
+        _recognised(t, found.recognised),
         t("start.config", path=found.config) if found.config else t("start.no_config"),
         t("start.state", path=found.state),
     ]
@@ -109,8 +107,8 @@ def _ask_language() -> Language:
     return "fr" if answer == "fr" else "en"
 
 
-def _recognised(t: Catalogue, found: "Recognised") -> Iterator[str]:
-    yield "  " + " · ".join(t(f"start.kinds.{kind}", count=count) for kind, count in asdict(found).items())
+def _recognised(t: Catalogue, found: "Recognised") -> str:
+    return "  " + " · ".join(t(f"start.kinds.{kind}", count=count) for kind, count in asdict(found).items())
 
 
 def _warnings(console: Console, warnings: list["WarningView"]) -> Iterator[str]:
@@ -141,14 +139,8 @@ def _api_beside_daemon(options: Options, setup: "Setup") -> AbstractContextManag
 @click.option("--tidy", is_flag=True, help="Clear settled lines and sort the rest.")
 def sync(console: Console, dry_run: bool, tidy: bool) -> None:
     """Bring the vault's pages up to date once, then stop."""
-    from obsigate.operations import vault
-
-    def encoding(done: int, total: int) -> None:
-        if total >= 100:
-            end = "\r" if sys.stderr.isatty() and done < total else "\n"
-            print(console.t("search.encoding", done=done, total=total), end=end, file=sys.stderr, flush=True)
-
-    report = vault.sync(
+    encoding = partial(console.progress, key="search.encoding", step=100)
+    report = operations.vault.sync(
         console.engine, tidy=tidy, dry_run=dry_run, progress=console.progress, encoding=encoding
     )
     written = [
@@ -165,9 +157,7 @@ def sync(console: Console, dry_run: bool, tidy: bool) -> None:
 @commands.command()
 def doctor(console: Console) -> int:
     """Check settings, vault, state, pages and providers, and give the remedies."""
-    from obsigate.operations.doctor import Doctor
-
-    doctor = Doctor(console.options)
+    doctor = operations.doctor.Doctor(console.options)
     checks, t = doctor.examine(), doctor.t
     failed = [check.name for check in checks if check.status == "failure"]
     warned = sum(check.status == "warning" for check in checks)
@@ -186,9 +176,7 @@ def doctor(console: Console) -> int:
 @click.option("--dry-run", is_flag=True, help="Say what would be written.")
 def uninstall(console: Console, dry_run: bool) -> None:
     """Stop the service, and remove markers and ids from the vault. All text stays."""
-    from obsigate.operations.service import uninstall
-
-    report, t = uninstall(console.engine, dry_run=dry_run), console.t
+    report, t = operations.service.uninstall(console.engine, dry_run=dry_run), console.t
     lines = [t("commands.would_write" if dry_run else "commands.wrote", path=path) for path in report.written]
     lines = lines or [t("service.nothing_marked")]
     if not dry_run:
@@ -203,38 +191,26 @@ service_group = commands.subgroup("service", "Keep ObsiGate running from the mom
 @service_group.command()
 def install(console: Console) -> None:
     """Start the daemon now, and at each login."""
-    from obsigate.base.errors import Problem
-    from obsigate.operations import service
-
     setup = console.setup
-    found = service.install(setup)
+    found = operations.service.install(setup)
     if not found.running:
         raise Problem("service.idle", log=found.log)
-    names, file = (
-        ", ".join(service.missing_variables(setup.state, setup.settings)),
-        setup.state / service.VARIABLES_FILE,
-    )
-    advice = [console.t("service.variables", names=names, file=file)] if names else []
-    console.show(found, [*_standing(console, found), *advice])
+    console.show(found, [*_service_lines(console, found), *operations.service.advice_on_variables(setup)])
 
 
 @service_group.command("status")
 def service_status(console: Console) -> None:
     """Say whether the service is installed and running."""
-    from obsigate.operations import service
-
-    found = service.status(_state(console))
-    console.show(found, _standing(console, found))
+    found = operations.service.status(_state(console))
+    console.show(found, _service_lines(console, found))
 
 
 @service_group.command()
 def remove(console: Console) -> None:
     """Stop the service and remove it. The vault is left as it is."""
-    from obsigate.operations import service
-
-    was_installed = service.status(state := _state(console)).installed
-    found = service.remove(state)
-    console.show(found, console.t("service.removed") if was_installed else _standing(console, found))
+    was_installed = operations.service.status(state := _state(console)).installed
+    found = operations.service.remove(state)
+    console.show(found, console.t("service.removed") if was_installed else _service_lines(console, found))
 
 
 def _state(console: Console) -> Path:
@@ -245,7 +221,7 @@ def _state(console: Console) -> Path:
     return console.setup.state
 
 
-def _standing(console: Console, found: "ServiceView") -> list[str]:
+def _service_lines(console: Console, found: "ServiceView") -> list[str]:
     if not found.installed:
         return [console.t("service.not_installed"), *[console.t("service.by_hand")] * found.running]
     state = "service.running" if found.running else "service.idle"

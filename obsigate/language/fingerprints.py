@@ -1,4 +1,4 @@
-"""Finding names in a text while holding only their fingerprints."""
+"""Finding and hiding names in a text, given only their fingerprints, so that erased names are not stored."""
 
 import re
 import unicodedata
@@ -53,10 +53,10 @@ def forms_of(name: str) -> dict[str, Form]:
 
 
 class NameFinder:
-    """A full name counts in any case. Part of one must have its capital, and not be part of another name."""
+    """A full name matches in any case. A first name or a surname must be capitalised, and stand alone."""
 
     def __init__(self, names: Iterable[tuple[str, Form]], is_taken: Callable[[str], bool]) -> None:
-        """`is_taken` tells the names that someone else answers to, which never count."""
+        """`is_taken` says whether someone else bears a name, which then never matches."""
         self._is_taken = is_taken
         self._by_first_word: dict[str, list[tuple[list[str], Form]]] = defaultdict(list)
         for name, form in sorted(set(names), key=lambda each: -len(each[0])):
@@ -66,7 +66,7 @@ class NameFinder:
         return bool(self._by_first_word) and any(self._spans(_plain(unquote(text)), any_case))
 
     def is_name(self, name: str) -> bool:
-        """For a text that is known to be a name. With one more word, it is someone else's."""
+        """Whether a whole name is one of ours. With one more word, it is someone else's."""
         name = _plain(without_remark(name))
         found = list(self._spans(name, True)) if self._by_first_word else []
         others = (w[0] for w in re.finditer(_WORD, name) if not any(a <= w.start() < b for a, b in found))
@@ -94,7 +94,7 @@ class NameFinder:
             at += abs(length) or 1
 
     def _length_at(self, words: Sequence[re.Match[str]], at: int, any_case: bool) -> int:
-        """Of the name that starts there, in words. Negative when that name is someone else's."""
+        """The number of words in the name that starts there. Negative if that name is someone else's."""
         for name, form in self._by_first_word.get(_of_word(words[at][0]), ()):
             end = at + len(name)
             if [_of_word(word[0]) for word in words[at:end]] != name:

@@ -71,7 +71,7 @@ class Spotted(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
-    """What two spellings of one name have in common: lower-case Latin words."""
+    """A name in lower-case Latin words with no title, so that its spellings compare equal."""
     if not name.isascii():
         name = _latin(name)
     elif name.isalpha():
@@ -126,13 +126,13 @@ def _lists() -> dict[str, frozenset[str]]:
 
 
 def is_first_name(word: str) -> bool:
-    """A common one, or one such as Anne-Lise that opens with it."""
+    """Whether it is a common first name, or starts with one, as Anne-Lise does."""
     first, _, rest = word.partition("-")
     return fold(word) in _lists()["given"] or (rest.istitle() and fold(first) in _lists()["given"])
 
 
 def is_nobody(name: str) -> bool:
-    """A well-known place or product."""
+    """Whether it is a well-known place or product."""
     return fold(name) in _lists()["nobody"]
 
 

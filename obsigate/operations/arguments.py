@@ -1,7 +1,6 @@
 """Checking what a caller typed."""
 
 from datetime import date
-from typing import IO
 
 from obsigate.base.errors import BadUsage
 from obsigate.core.workspace import Workspace
@@ -18,17 +17,6 @@ def day(ws: Workspace, written: str | date | None) -> date | None:
     if found := parse_date(written, ws.today, ws.settings.language):
         return found
     raise BadUsage("commands.bad_date", date=written[:80])
-
-
-def piped(stream: IO[bytes]) -> str:
-    """UTF-8, like the vault. Windows would decode it in the computer's own code page."""
-    data = stream.read(4 * LONGEST_TEXT + 1)
-    if len(data) > 4 * LONGEST_TEXT:
-        raise BadUsage("commands.text_too_long", limit=LONGEST_TEXT)
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise BadUsage("commands.not_utf8") from None
 
 
 def text(written: str) -> str:

@@ -3,12 +3,14 @@
 `origin` says whether it came through the API or MCP.
 """
 
-from datetime import timedelta
+from dataclasses import replace
+from datetime import date, timedelta
 
 from obsigate.base.errors import BadUsage, Problem
+from obsigate.core import cards
 from obsigate.core.cards import Origin
 from obsigate.engine.engine import Engine
-from obsigate.features import commitments, people
+from obsigate.features import commitments, inbox, people
 from obsigate.features.answers import second_reader
 from obsigate.features.answers.second_reader import UnansweredLine
 from obsigate.features.commitments.commitment import Ending
@@ -16,9 +18,39 @@ from obsigate.language.reader.changes import Outcome
 from obsigate.language.reader.grounding import Claim
 from obsigate.operations import arguments
 from obsigate.operations.cards import CardView
+from obsigate.operations.commitments import Direction, draft_commitment
 
 
-def to_close(engine: Engine, origin: str, id: str, ending: Ending, reason: str | None = None) -> CardView:
+def propose_commitment(
+    engine: Engine, origin: str, text: str, person: str, direction: Direction, due: str | date | None = None
+) -> CardView:
+    with engine.change() as ws:
+        drafts = people.attach(
+            ws, draft_commitment(ws, Origin(origin, day=ws.today), text, person, direction, due)
+        )
+        first, *_ = [cards.propose(ws, draft) for draft in drafts]
+        if first.id == cards.LEFT_OUT:
+            raise BadUsage("people.is_frozen", name=person)
+        return CardView.of(ws, first)
+
+
+def delegate(engine: Engine, origin: str, text: str, person: str, due: str | date | None = None) -> CardView:
+    """Propose that `person`, a name or an id, do something."""
+    with engine.change() as ws:
+        name, source = arguments.text(person), Origin(origin, day=ws.today)
+        if people.is_me(ws, name):
+            raise BadUsage("inbox.to_myself", name=name)
+        card = cards.draft(
+            "delegation", arguments.text(text), source, person=name, due=arguments.day(ws, due)
+        )
+        if known := people.get(ws, name):
+            card = replace(card, person=f"[[{known.path}]]" if known.path else known.name)
+        return CardView.of(ws, cards.propose(ws, inbox.address(ws, card)))
+
+
+def propose_closing(
+    engine: Engine, origin: str, id: str, ending: Ending, reason: str | None = None
+) -> CardView:
     with engine.change() as ws:
         commitment, reason = commitments.find(ws, id), arguments.text(reason) if reason else None
         if commitment.status != "open":
@@ -29,7 +61,7 @@ def to_close(engine: Engine, origin: str, id: str, ending: Ending, reason: str |
         )
 
 
-def to_add_line(engine: Engine, origin: str, name: str, text: str) -> CardView:
+def propose_line(engine: Engine, origin: str, name: str, text: str) -> CardView:
     with engine.change() as ws:
         _refuse_if_frozen(person := people.named(ws, name))
         return CardView.of(

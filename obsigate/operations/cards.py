@@ -1,13 +1,15 @@
+"""Listing cards, and answering them."""
+
 from dataclasses import dataclass
 from datetime import date
 from typing import Self
 
 from obsigate.core import cards
 from obsigate.core.cards import Card
-from obsigate.core.cards.decisions import options_of
 from obsigate.core.cards.queue import SOONEST_FIRST
 from obsigate.core.workspace import Workspace
 from obsigate.engine.engine import Engine
+from obsigate.operations import view_of
 
 
 @dataclass(frozen=True)
@@ -40,21 +42,14 @@ class CardView:
 
     @classmethod
     def of(cls, ws: Workspace, card: Card) -> Self:
-        origin = OriginView(card.origin_type, card.origin_ref, card.origin_line, card.origin_quote)
-        options = [OptionView(o.id, o.label) for o in options_of(ws, card)]
-        result_id = card.result_id if card.status == "approved" else None
-        return cls(
-            card.id,
-            "maybe" if card.maybe else card.kind,
-            card.status,
-            card.text,
-            card.direction,
-            card.person,
-            card.due,
-            result_id,
-            origin,
-            options,
-            card.asks_for if card.maybe else None,
+        return view_of(
+            cls,
+            card,
+            kind="maybe" if card.maybe else card.kind,
+            result_id=card.result_id if card.status == "approved" else None,
+            origin=view_of(OriginView, card.origin),
+            options=[view_of(OptionView, option) for option in cards.options_of(ws, card)],
+            guess=card.asks_for if card.maybe else None,
         )
 
 
@@ -74,21 +69,20 @@ def approve(engine: Engine, id: str) -> CardView:
     """`id` is a card's, or that of one of its options."""
     with engine.change() as ws:
         card = cards.approve(ws, *cards.find(ws, id))
-    return _now(engine, card)
+    return _after_the_pass(engine, card)
 
 
 def reject(engine: Engine, id: str) -> CardView:
     with engine.change() as ws:
         card = cards.reject(ws, cards.find(ws, id)[0])
-    return _now(engine, card)
+    return _after_the_pass(engine, card)
 
 
 def undo(engine: Engine, id: str) -> CardView:
     with engine.change() as ws:
         card = cards.undo(ws, cards.find(ws, id)[0])
-    return _now(engine, card)
+    return _after_the_pass(engine, card)
 
 
-def _now(engine: Engine, card: Card) -> CardView:
-    """After the pass that followed the decision."""
+def _after_the_pass(engine: Engine, card: Card) -> CardView:
     return CardView.of(engine.ws, engine.ws.store[Card].get(card.id) or card)

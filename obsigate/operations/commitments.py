@@ -1,8 +1,8 @@
 """The ledger, and following up on what is owed."""
 
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import dataclass, replace
 from datetime import date
-from typing import Literal, Self
+from typing import Literal
 
 from obsigate.base.errors import BadUsage, Problem
 from obsigate.core import cards
@@ -16,8 +16,7 @@ from obsigate.features.commitments.projects import Projects
 from obsigate.features.followups.drafts import ApprovedDraft
 from obsigate.features.followups.offers import DraftData
 from obsigate.features.people.directory import as_name
-from obsigate.operations import arguments
-from obsigate.operations.cards import CardView
+from obsigate.operations import arguments, view_of
 
 Direction = Literal["je_dois", "on_me_doit"]
 State = Literal["closed", "mine", "offered", "due_later", "none"]
@@ -35,10 +34,6 @@ class CommitmentView:
     source_ref: str | None
     reason: str | None
     asked_by: str | None
-
-    @classmethod
-    def of(cls, commitment: Commitment) -> Self:
-        return cls(**{field.name: getattr(commitment, field.name) for field in fields(cls)})
 
 
 def list_commitments(
@@ -60,56 +55,44 @@ def list_commitments(
     if project:
         name = (projects := Projects(ws)).named(project)
         found = [each for each in found if projects.of(each) == name]
-    return [CommitmentView.of(each) for each in found]
+    return [view_of(CommitmentView, each) for each in found]
 
 
 def add(
     engine: Engine, text: str, person: str, direction: Direction, due: str | date | None = None
 ) -> CommitmentView:
-    """For a command that the user typed, which is its own approval."""
+    """Record a commitment at once. Only for the command line, where the user has typed it."""
     with engine.change() as ws:
         id, name = _person(ws, person)
-        card = replace(_draft(ws, Origin("command"), text, name, direction, due), person_id=id)
-        return CommitmentView.of(commitments.find(ws, cards.record(ws, card).result_id or ""))
-
-
-def propose(
-    engine: Engine, origin: str, text: str, person: str, direction: Direction, due: str | date | None = None
-) -> CardView:
-    """For a program, which can only make a card. `origin` says which face it came through."""
-    with engine.change() as ws:
-        drafts = people.attach(ws, _draft(ws, Origin(origin, day=ws.today), text, person, direction, due))
-        first, *_ = [cards.propose(ws, draft) for draft in drafts]
-        if first.id == cards.LEFT_OUT:
-            raise BadUsage("people.is_frozen", name=person)
-        return CardView.of(ws, first)
+        card = replace(draft_commitment(ws, Origin("command"), text, name, direction, due), person_id=id)
+        return view_of(CommitmentView, commitments.find(ws, cards.record(ws, card).result_id or ""))
 
 
 def close(engine: Engine, id: str, ending: Ending = "done", reason: str | None = None) -> CommitmentView:
     with engine.change() as ws:
         reason = arguments.text(reason) if reason else None
-        return CommitmentView.of(commitments.close(ws, commitments.find(ws, id), ending, reason))
+        return view_of(CommitmentView, commitments.close(ws, commitments.find(ws, id), ending, reason))
 
 
 def reopen(engine: Engine, id: str) -> CommitmentView:
     with engine.change() as ws:
-        return CommitmentView.of(commitments.reopen(ws, commitments.find(ws, id)))
+        return view_of(CommitmentView, commitments.reopen(ws, commitments.find(ws, id)))
 
 
 def move(engine: Engine, id: str, due: str | date | None) -> CommitmentView:
     with engine.change() as ws:
-        return CommitmentView.of(commitments.move(ws, commitments.find(ws, id), arguments.day(ws, due)))
+        return view_of(CommitmentView, commitments.move(ws, commitments.find(ws, id), arguments.day(ws, due)))
 
 
 def _person(ws: Workspace, written: str) -> tuple[str | None, str]:
-    """An unknown name is kept as written."""
+    """The id and name of the person meant. An unknown name is kept as written, with no id."""
     if people.get(ws, written) or people.matches(ws, written):
         person = people.named(ws, written)
         return person.id, person.name
     return None, as_name(arguments.text(written))
 
 
-def _draft(
+def draft_commitment(
     ws: Workspace, origin: Origin, text: str, person: str, direction: str, due: str | date | None
 ) -> Card:
     text, person = arguments.text(text), arguments.text(person)
@@ -157,22 +140,15 @@ def _followed(ws: Workspace, commitment: Commitment) -> FollowedView:
     state: State = "offered" if is_offered else "due_later" if day else "none"
     if not followups.is_owed(commitment):
         state = "mine" if commitment.status == "open" else "closed"
-    return FollowedView(
-        **asdict(CommitmentView.of(commitment)),
-        followup_state=state,
-        next_followup=day,
-        last_followup=_last_followup(ws, asked[0]) if asked else None,
-    )
+    last = _last_followup(ws, asked[0]) if asked else None
+    return view_of(FollowedView, commitment, followup_state=state, next_followup=day, last_followup=last)
 
 
 def _last_followup(ws: Workspace, card: Card) -> FollowUpView:
     draft = ws.store[ApprovedDraft].get(card.id)
     decided = card.decided_at if card.status != "expired" else None
     day = ws.day_of(draft.written if draft else decided or card.created_at)
+    letter = card.data_as(DraftData)
     return FollowUpView(
-        card.id,
-        draft.state if draft else card.status,
-        day,
-        card.data_as(DraftData)["subject"],
-        card.data_as(DraftData)["body"],
+        card.id, draft.state if draft else card.status, day, letter["subject"], letter["body"]
     )

@@ -1,4 +1,4 @@
-"""A small vault to play with, with settings and state of its own, and the weeks that it has been through."""
+"""A small vault to play with. It has its own settings and state, and a history replayed over two weeks."""
 
 import os
 import re
@@ -24,7 +24,7 @@ from obsigate.vault import writer
 MARK = "demo.txt"  # in the state folder, with the path of its vault
 _PACKAGE = Path(__file__).parents[1]
 _DAY = re.compile(r"\{(iso|words|weekday|birthday|sliding)([+-]\d+)\}")
-DAYS_AGO = (15, 8, 3, 0)  # Some detectors count what they have seen happen.
+DAYS_AGO = (15, 8, 3, 0)  # the days of the replayed passes, as some detectors only count changes they see
 
 
 @dataclass(frozen=True)
@@ -81,11 +81,10 @@ def lay_out(setup: Setup, *, new: bool) -> DemoReport:
         )
 
 
-# Its notes, as they stood on each day. vault_fixtures/README.md has the format
-
-
 @dataclass(frozen=True)
 class Story:
+    """The demo's notes, as they stood on each day. vault_fixtures/README.md gives their format."""
+
     owner: str
     today: date
     language: Language
@@ -132,10 +131,8 @@ def story(language: Language, today: date) -> Story:
     return Story(told["owner"], today, language, folder, told["first_days"])
 
 
-# Its last weeks, lived through the real passes
-
-
 def replay(setup: Setup) -> None:
+    """Run real passes on a few past days, and answer their cards."""
     settings = setup.settings.model_copy(update={"quiet_seconds": 0})
     now, since = Clock(settings.timezone, setup.now).now(), date.min
     told = story(settings.language, now.date())
@@ -150,7 +147,7 @@ def replay(setup: Setup) -> None:
 
 
 def _answer_as_the_owner(engine: Engine) -> None:
-    """Yes to every sure card but those of the inbox. Writing minutes asks further questions."""
+    """Approve every sure card but the inbox's. Twice, as approving minutes makes more cards."""
     for _ in range(2):
         with engine.change() as ws:
             asked = "status = 'pending' AND kind != 'insight' AND origin_type != 'inbox' ORDER BY rowid"

@@ -107,9 +107,8 @@ class Doctor:
     def _service(self, setup: Setup) -> None:
         with self._check("daemon", severity="warning"):
             found = service.status(setup.state)
-            if found.installed and (names := service.missing_variables(setup.state, setup.settings)):
-                file = setup.state / service.VARIABLES_FILE
-                self._add("daemon", "warning", self.t("service.variables", names=", ".join(names), file=file))
+            for advice in service.advice_on_variables(setup) if found.installed else []:
+                self._add("daemon", "warning", advice)
             if not found.running:
                 raise Problem("service.idle" if found.installed else "start.stopped", log=found.log)
 

@@ -1,16 +1,28 @@
-from dataclasses import dataclass, replace
-from datetime import date
+"""Putting typed lines and voice notes in the inbox."""
 
-from obsigate.base.errors import BadUsage
-from obsigate.core import cards
-from obsigate.core.cards import Origin
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path, PurePosixPath
+
+from obsigate.base.errors import BadUsage, NotFound, Problem
+from obsigate.base.invocation import expanded
+from obsigate.base.settings import Transcription
+from obsigate.core.workspace import Workspace
 from obsigate.engine.engine import Engine
-from obsigate.features import inbox, people
+from obsigate.features import inbox
 from obsigate.features.inbox.items import BLOCK
+from obsigate.features.models import history
+from obsigate.features.models.history import Journal
+from obsigate.features.voice import consent, finding, work
+from obsigate.features.voice.recording import Recording, estimated_cost
 from obsigate.language.masking import mask
 from obsigate.language.text import words
 from obsigate.operations import arguments
 from obsigate.operations.cards import CardView
+from obsigate.operations.runs import RunView
+from obsigate.providers.speech import probe
+from obsigate.vault.names import AUDIO_EXTENSIONS, is_audio
+from obsigate.vault.vault import printable
 
 
 @dataclass(frozen=True)
@@ -22,7 +34,7 @@ class CaptureView:
 
 
 def capture(engine: Engine, text: str, origin: str | None = None) -> CaptureView:
-    """Add each line of `text` to the inbox. It only makes cards. `origin` is the face that a program used."""
+    """Add each line of `text` to the inbox. `origin` is `api` or `mcp` for a program."""
     arguments.text(text)
     lines = [arguments.text(line) for line in text.splitlines() if words(mask(line))]
     if not lines:
@@ -37,15 +49,76 @@ def capture(engine: Engine, text: str, origin: str | None = None) -> CaptureView
     )
 
 
-def delegate(engine: Engine, origin: str, text: str, person: str, due: str | date | None = None) -> CardView:
-    """Propose that `person`, a name or an id, do something. `origin` says which face it came through."""
+@dataclass(frozen=True)
+class EstimateView:
+    bytes: int
+    seconds: float | None
+    max_mb: float
+    max_minutes: float
+    provider: str
+    model: str
+    cost: float | None
+    currency: str
+
+
+@dataclass(frozen=True)
+class VoiceView:
+    status: str  # done, or queued for the daemon or the next `sync`
+    recorded_at: datetime
+    seconds: float | None
+    transcript: str | None
+    cards: list[CardView]
+    run: RunView | None  # none once it has been erased
+
+
+def estimate(engine: Engine, file: Path) -> EstimateView:
+    """Sends and stores nothing."""
+    ws = engine.read()
+    settings, file = _checked(ws, file, file.name)
+    audio = probe(file, settings)
+    caps, cost = (settings.max_mb, settings.max_minutes), estimated_cost(ws, settings, audio.seconds)
+    return EstimateView(
+        audio.size,
+        audio.seconds,
+        *caps,
+        settings.provider,
+        settings.model_name,
+        cost,
+        ws.settings.costs.currency,
+    )
+
+
+def transcribe(engine: Engine, file: Path, *, name: str | None = None) -> VoiceView:
+    """`name` is an upload's own, which may tell when it was recorded. The file can be deleted afterwards."""
+    name = printable(PurePosixPath((name or file.name).replace("\\", "/")).name)[-200:]
+    settings, file = _checked(engine.read(), file, name)
+    found = work.measure(file, settings)
     with engine.change() as ws:
-        name, source = arguments.text(person), Origin(origin, day=ws.today)
-        if people.is_me(ws, name):
-            raise BadUsage("inbox.to_myself", name=name)
-        card = cards.draft(
-            "delegation", arguments.text(text), source, person=name, due=arguments.day(ws, due)
-        )
-        if known := people.get(ws, name):
-            card = replace(card, person=f"[[{known.path}]]" if known.path else known.name)
-        return CardView.of(ws, cards.propose(ws, inbox.address(ws, card)))
+        recording = finding.receive(ws, file, name, found)
+    recording = ws.store[Recording].get(recording.id) or recording
+    if not consent.is_given(ws, recording):
+        card = consent.card_of(ws, recording)
+        raise Problem("voice.needs_consent", name=name, id=card.id if card else "…")
+    if failure := recording.failure:
+        raise failure
+    item = inbox.get(ws, recording.item_id)
+    run = history.read(Journal(ws, recording.run_id))
+    return VoiceView(
+        "done" if recording.status == "done" else "queued",
+        recording.recorded_at.astimezone(ws.clock.zone),
+        recording.seconds,
+        item.transcript if item else recording.transcript,
+        [CardView.of(ws, card) for card in (inbox.cards_of(ws, item) if item else [])],
+        RunView.of(ws, run) if run else None,
+    )
+
+
+def _checked(ws: Workspace, file: Path, name: str) -> tuple[Transcription, Path]:
+    if ws.settings.transcription is None:
+        raise BadUsage("voice.no_transcription")
+    found = next((each for each in (expanded(file), ws.vault.root / file) if each.is_file()), None)
+    if found is None:
+        raise NotFound("voice.no_such_file", name=str(file))
+    if not is_audio(name):
+        raise BadUsage("voice.not_audio", name=name, extensions=" ".join(AUDIO_EXTENSIONS))
+    return ws.settings.transcription, found

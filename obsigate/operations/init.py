@@ -1,4 +1,4 @@
-"""Meeting a vault: what is recognised in it, and its first settings file."""
+"""A first look at a vault: what is recognised in it, and its first settings file."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

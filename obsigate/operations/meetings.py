@@ -1,3 +1,5 @@
+"""Preparing a meeting, and writing it up."""
+
 from dataclasses import dataclass
 from datetime import date
 

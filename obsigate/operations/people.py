@@ -1,7 +1,9 @@
+"""Looking people up, and changing what is known of them."""
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Self
+from typing import Any, Self
 
 from obsigate.base.errors import BadUsage
 from obsigate.core import cards
@@ -11,7 +13,7 @@ from obsigate.features.people import Activity, Person, activity, correspondents,
 from obsigate.features.privacy.erasure import welcome_back
 from obsigate.language.dates.stamps import parse_birthday
 from obsigate.language.masking import mask
-from obsigate.operations import arguments
+from obsigate.operations import arguments, view_of
 from obsigate.operations.commitments import CommitmentView
 
 
@@ -29,12 +31,9 @@ class PersonView:
     frozen: bool
 
     @classmethod
-    def of(cls, person: Person, met: Activity | None) -> Self:
-        last, role, org = met.last_interaction if met else None, person.fact("role"), person.fact("org")
-        known_as = (person.id, person.name, person.aliases)
-        return cls(
-            *known_as, person.fact("birthday"), last, person.path, role, org, person.active, person.frozen
-        )
+    def of(cls, person: Person, met: Activity | None, **more: Any) -> Self:
+        facts = {name: person.fact(name) for name in ("birthday", "role", "org")}
+        return view_of(cls, person, last_interaction=met and met.last_interaction, **facts, **more)
 
 
 @dataclass(frozen=True)
@@ -67,13 +66,14 @@ def get(engine: Engine, name: str, *, reveal: bool = False) -> PersonDetails:
     ws = engine.current()
     person = people.named(ws, name)
     met = activity.of(ws, person)
-    return PersonDetails(
-        **vars(PersonView.of(person, met)),
+    return PersonDetails.of(
+        person,
+        met,
         relations=[
             Relation(label, directory.as_name(f"[[{to}]]")) for label, to in person.fact("relations") or []
         ],
         interactions=[Interaction(date.fromisoformat(day), path) for day, path in met.interactions],
-        commitments=[CommitmentView.of(each) for each in commitments.still_open(ws, person.id)],
+        commitments=[view_of(CommitmentView, each) for each in commitments.still_open(ws, person.id)],
         contacts=correspondents.reveal(ws, person) if reveal else None,
     )
 
@@ -95,13 +95,8 @@ def add(
     with engine.locked():
         welcome_back(engine.read(), name)
     with engine.change() as ws:
-        card = cards.draft(
-            "person",
-            arguments.text(name),
-            cards.Origin("command"),
-            person=name,
-            data={} if note else {"note": None},
-        )
+        data: cards.CardData = {} if note else {"note": None}
+        card = cards.draft("person", arguments.text(name), cards.Origin("command"), person=name, data=data)
         person = people.named(ws, cards.record(ws, card).result_id or "")
         every_alias = list(dict.fromkeys([*person.given.get("aliases", []), *map(mask, aliases)]))
         facts = {"aliases": every_alias, "role": role and mask(role), "org": org and mask(org)}
@@ -109,26 +104,26 @@ def add(
         person.given |= {"birthday": parse_birthday(birthday)} if birthday else {}
         correspondents.add_details(ws, person, list(details))
         directory.save(ws, person)
-    return _now(engine, person)
+    return _after_the_pass(engine, person)
 
 
 def add_line(engine: Engine, name: str, text: str) -> PersonView:
     with engine.change() as ws:
         upkeep.add_line(ws, person := people.named(ws, name), arguments.text(text))
-    return _now(engine, person)
+    return _after_the_pass(engine, person)
 
 
 def merge(engine: Engine, duplicate: str, kept: str) -> PersonView:
     with engine.change() as ws:
         person = upkeep.merge(ws, people.named(ws, duplicate), people.named(ws, kept))
-    return _now(engine, person)
+    return _after_the_pass(engine, person)
 
 
 def freeze(engine: Engine, name: str, *, frozen: bool = True) -> PersonView:
     with engine.change() as ws:
         person = upkeep.freeze(ws, people.named(ws, name), frozen)
-    return _now(engine, person)
+    return _after_the_pass(engine, person)
 
 
-def _now(engine: Engine, person: Person) -> PersonView:
+def _after_the_pass(engine: Engine, person: Person) -> PersonView:
     return PersonView.of(people.get(engine.ws, person.id) or person, activity.of(engine.ws, person))

@@ -1,7 +1,10 @@
-"""Export and erasure."""
+"""Export, erasure, and masking what is handed to another program."""
 
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+import re
+from dataclasses import asdict, dataclass, fields, is_dataclass, replace
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
 
 from obsigate import __version__
 from obsigate.core import erasures
@@ -13,10 +16,15 @@ from obsigate.features.models.history import Journal
 from obsigate.features.people import Person, correspondents
 from obsigate.features.privacy import notes, sweep, tables
 from obsigate.features.privacy.erasure import apply_new, finish, plan, still_naming
-from obsigate.operations import arguments, recovery, sharing
+from obsigate.language.masking import mask
+from obsigate.operations import arguments, recovery
 from obsigate.store import backups, digest
 
+T = TypeVar("T")
+
 EXPORT_FORMAT = 1
+_REFERENCES = ("ref", "source_ref", "origin_ref")
+_MESSAGE_ID = re.compile(r"<[^<>\s]+>")
 
 
 @dataclass(frozen=True)
@@ -36,7 +44,7 @@ def export(engine: Engine, *, with_contacts: bool = False) -> dict[str, Any]:
             run["events"] = Journal(ws, run["id"]).events()
         data["versions"] = [asdict(each) for each in recovery.list_versions(engine)]
         data["erasures"] = [{"scope": e.scope, "at": e.at, "removed": e.removed} for e in ws.erased.erasures]
-        data = sharing.masked(data, message_ids=True)
+        data = masked(data, message_ids=True)
         data["mail_threads"] = _mail_threads(ws) if with_contacts else None
         for row in data["people"]:
             person = ws.store[Person].get(row["id"]) if with_contacts else None
@@ -48,7 +56,7 @@ def export(engine: Engine, *, with_contacts: bool = False) -> dict[str, Any]:
 def preview_erasure(engine: Engine, scope: Scope, name: str = "") -> ErasureView:
     engine.current()
     with engine.locked():
-        return _rehearse(engine.read(), scope, name)[1]
+        return masked(_plan(engine.read(), scope, name)[1])
 
 
 def erase(engine: Engine, scope: Scope, name: str = "") -> ErasureView:
@@ -56,7 +64,7 @@ def erase(engine: Engine, scope: Scope, name: str = "") -> ErasureView:
     engine.current()
     with engine.locked():
         ws = engine.read()
-        erasure, view = _rehearse(ws, scope, name)
+        erasure, view = _plan(ws, scope, name)
         erasures.record(ws.state, [*erasures.recorded(ws.store), erasure])
         ws.drop_caches()
         with engine.read().store.transaction():
@@ -69,10 +77,11 @@ def erase(engine: Engine, scope: Scope, name: str = "") -> ErasureView:
         paths = (path for path in notes.every_file(ws) if digest(path) in left)
         named = {path for path in paths if erased.is_in(notes.text_of(ws, path))}
         view = replace(view, notes=sorted(named.union(view.notes)))
-    return replace(view, done=True)
+    return masked(replace(view, done=True))
 
 
-def _rehearse(ws: Workspace, scope: Scope, name: str) -> tuple[Erasure, ErasureView]:
+def _plan(ws: Workspace, scope: Scope, name: str) -> tuple[Erasure, ErasureView]:
+    """Try the erasure and roll it back, to learn what it would remove."""
     if ws.store.cipher.place:
         ws.store.cipher.key()  # Without it, neither pages nor kept versions could be cleared.
     ws.dry_run, untouched = True, []
@@ -100,3 +109,26 @@ def _mail_threads(ws: Workspace) -> list[dict[str, Any]]:
         for id, each in found
         if each
     ]
+
+
+def masked(value: T, *, message_ids: bool = False) -> T:
+    """A view without contact details. What is stored is masked already, but the name of a file is not.
+
+    A Message-ID looks like an address, and is only kept on request.
+    """
+
+    def visit(each: Any, name: object = None) -> Any:
+        if isinstance(each, str):
+            return each if message_ids and name in _REFERENCES and _MESSAGE_ID.fullmatch(each) else mask(each)
+        if isinstance(each, list | tuple):
+            return [visit(item) for item in each]
+        if isinstance(each, dict):
+            return {visit(key): visit(item, key) for key, item in each.items()}
+        if isinstance(each, BaseModel):
+            return each.model_copy(update={key: visit(item, key) for key, item in each})
+        if is_dataclass(each) and not isinstance(each, type):
+            return replace(each, **{f.name: visit(getattr(each, f.name), f.name) for f in fields(each)})
+        return each
+
+    result: T = visit(value)
+    return result

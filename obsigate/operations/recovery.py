@@ -111,7 +111,7 @@ def show_key(engine: Engine) -> KeyView:
 
 
 def reset_key(engine: Engine) -> ResetView:
-    """Only for a key that cannot be found."""
+    """Start again with a new key, and drop what the lost one encrypted. Refused if the key is found."""
     with engine.locked(), engine.read().store.transaction():
         cipher = engine.ws.store.cipher
         try:

@@ -1,3 +1,5 @@
+"""The record of transcriptions, model calls, preps and write-ups."""
+
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Self
@@ -8,6 +10,7 @@ from obsigate.engine.engine import Engine
 from obsigate.features import models
 from obsigate.features.models import Run, history
 from obsigate.features.models.history import Journal
+from obsigate.operations import view_of
 
 
 @dataclass(frozen=True)
@@ -27,8 +30,7 @@ class RunView:
     @classmethod
     def of(cls, ws: Workspace, run: Run, **more: Any) -> Self:
         started_at, currency = run.started_at.astimezone(ws.clock.zone), ws.settings.costs.currency
-        figures = (run.model, run.usage, run.cost, currency, run.counts, run.error)
-        return cls(run.id, run.kind, run.ref, run.status, started_at, *figures, **more)
+        return view_of(cls, run, started_at=started_at, currency=currency, **more)
 
 
 @dataclass(frozen=True)

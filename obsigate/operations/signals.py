@@ -1,3 +1,5 @@
+"""Listing signals, and taking them in one at a time or in batches."""
+
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -13,9 +15,9 @@ from obsigate.engine.process import is_running
 from obsigate.features import signals
 from obsigate.features.signals import Signal, intake
 from obsigate.features.signals.signal import LONGEST_LINE, Stream
-from obsigate.operations import arguments
+from obsigate.operations import arguments, view_of
 
-LINES_AT_ONCE = 1000  # Between two batches, a tick gets its turn.
+LINES_AT_ONCE = 1000  # The lock is released between two batches, so that a tick need not wait.
 LONGEST_DOCUMENT = 10_000_000  # bytes
 _OPENS_A_DOCUMENT = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:\[|\{\s*$)|\xff\xfe")
 _VALUE = re.compile(r"\S")
@@ -34,8 +36,9 @@ class SignalView:
 
     @classmethod
     def of(cls, ws: Workspace, signal: Signal) -> Self:
-        at, reasons = signal.at.astimezone(ws.clock.zone), signals.reasons(ws, signal)
-        return cls(signal.id, signal.stream, signal.kind, signal.text, at, signal.ref, signal.score, reasons)
+        return view_of(
+            cls, signal, at=signal.at.astimezone(ws.clock.zone), reasons=signals.reasons(ws, signal)
+        )
 
 
 @dataclass(frozen=True)
@@ -96,12 +99,15 @@ def _records(document: str) -> Iterator[bytes]:
     decoder, position = json.JSONDecoder(), 0
     while start := _VALUE.search(document, position):
         value, position = decoder.raw_decode(document, start.start())
-        for record in value if isinstance(value, list) else [value]:
-            yield json.dumps(record, ensure_ascii=False).encode(errors="replace")
+        yield from map(as_line, value if isinstance(value, list) else [value])
+
+
+def as_line(signal: object) -> bytes:
+    return json.dumps(signal, ensure_ascii=False).encode(errors="replace")
 
 
 def _line(source: IO[bytes]) -> bytes:
-    """Of an endless line, just enough is kept to refuse it."""
+    """The next line. One that is too long is cut, and is refused later."""
     line = rest = source.readline(LONGEST_DOCUMENT)
     while rest and not rest.endswith(b"\n"):
         rest = source.readline(LONGEST_LINE)
@@ -121,7 +127,7 @@ def _receive(engine: Engine, lines: Iterable[bytes], stream: Stream | None) -> i
 
 @contextmanager
 def _changing(engine: Engine) -> Iterator[Workspace]:
-    """A phone may post every minute. A running daemon knows the vault already, and will write the pages."""
+    """Like `engine.change`, but leaves the pass to a running daemon, as a phone may post every minute."""
     if is_running(engine.ws.state):
         with engine.locked(), engine.ws.store.transaction():
             yield engine.read()

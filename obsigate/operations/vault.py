@@ -11,6 +11,7 @@ from obsigate.core.workspace import Workspace
 from obsigate.engine.engine import Engine
 from obsigate.engine.process import is_running
 from obsigate.features.commitments import Commitment
+from obsigate.operations import view_of
 from obsigate.vault.index import Kind
 from obsigate.vault.index.privacy import private_text, private_value
 from obsigate.vault.index.refresh import Progress
@@ -63,7 +64,7 @@ def list_tasks(engine: Engine, *, everything: bool = False) -> list[TaskView]:
     """The vault's open tasks, due soonest first."""
     tasks = engine.current().index.tasks(open=None if everything else True)
     tasks.sort(key=lambda task: task.due or date.max)
-    return [TaskView(t.path, t.line, t.status, t.description, t.due, t.reminder) for t in tasks]
+    return [view_of(TaskView, task, text=task.description) for task in tasks]
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ class StatusView:
     config: str | None
     state: str
     running: bool
-    last_pass: datetime | None  # that had something to do
+    last_pass: datetime | None  # the last one that had something to do
     recognised: Recognised
     cards: int
     commitments: int
@@ -168,7 +169,7 @@ def note_path(ws: Workspace, written: str) -> str:
     ):
         file = folder.relative_to(ws.vault.root) / file.name
     path = printable(file.as_posix())
-    # The index, and not the disk, which may find a file under another case.
+    # Ask the index, as the disk may find a file under another case.
     return path if ws.index.note(path) else ws.index.resolve(path, "") or path
 
 

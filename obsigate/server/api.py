@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,21 +23,19 @@ from obsigate.base.settings import Api
 from obsigate.features.commitments.commitment import Ending
 from obsigate.features.signals.intake import Payload
 from obsigate.operations import (
+    assistant,
+    briefing,
     cards,
     commitments,
-    context,
     inbox,
-    insights,
     meetings,
     people,
     runs,
     signals,
-    voice,
 )
 from obsigate.operations.arguments import LONGEST_TEXT
 from obsigate.operations.commitments import Direction
-from obsigate.operations.sharing import LONGEST_PAGE, Page, page
-from obsigate.server.dispatcher import Dispatcher
+from obsigate.server.dispatcher import LONGEST_PAGE, Dispatcher, Page, page
 from obsigate.server.gate import HEALTH, Failure, Gate, handle_failure
 
 T = TypeVar("T")
@@ -112,7 +111,7 @@ async def list_people(dispatcher: TheDispatcher, window: Paging) -> Page[people.
 @router.get("/people/{id}")
 async def get_person(dispatcher: TheDispatcher, id: str) -> people.PersonDetails:
     """One person, by id or name. `contacts` is always null."""
-    return await dispatcher.run(lambda engine: people.get(engine, id))
+    return await dispatcher.run(people.get, id)
 
 
 @router.get("/commitments")
@@ -129,7 +128,7 @@ async def list_commitments(
 async def propose_commitment(dispatcher: TheDispatcher, new: NewCommitment) -> cards.CardView:
     """Makes a card, or gives the one that already asked this. The commitment exists once it is approved."""
     return await dispatcher.run(
-        lambda engine: commitments.propose(engine, "api", new.text, new.person, new.direction, new.due)
+        assistant.propose_commitment, "api", new.text, new.person, new.direction, new.due
     )
 
 
@@ -139,7 +138,7 @@ async def close_commitment(
 ) -> commitments.CommitmentView:
     """Closes a commitment, by default as done."""
     closing = how or Closing()
-    return await dispatcher.run(lambda engine: commitments.close(engine, id, closing.status, closing.reason))
+    return await dispatcher.run(commitments.close, id, closing.status, closing.reason)
 
 
 @router.get("/cards")
@@ -153,49 +152,49 @@ async def list_cards(
 @router.post("/cards/{id}/approve")
 async def approve_card(dispatcher: TheDispatcher, id: str) -> cards.CardView:
     """For a card with options, give the id of the chosen option."""
-    return await dispatcher.run(lambda engine: cards.approve(engine, id))
+    return await dispatcher.run(cards.approve, id)
 
 
 @router.post("/cards/{id}/reject")
 async def reject_card(dispatcher: TheDispatcher, id: str) -> cards.CardView:
     """The question is not asked again."""
-    return await dispatcher.run(lambda engine: cards.reject(engine, id))
+    return await dispatcher.run(cards.reject, id)
 
 
 @router.post("/meetings/prepare")
 async def prepare_meeting(dispatcher: TheDispatcher, meeting: MeetingNote) -> meetings.PrepView:
     """Writes the meeting's prep note."""
-    return await dispatcher.run(lambda engine: meetings.prepare(engine, meeting.note))
+    return await dispatcher.run(meetings.prepare, meeting.note)
 
 
 @router.post("/meetings/minutes")
 async def write_minutes(dispatcher: TheDispatcher, meeting: MeetingNote) -> meetings.MinutesView:
     """Writes the minutes into the meeting's note, and makes a card of each action."""
-    return await dispatcher.run(lambda engine: meetings.minutes(engine, meeting.note))
+    return await dispatcher.run(meetings.minutes, meeting.note)
 
 
 @router.get("/insights")
-async def list_insights(dispatcher: TheDispatcher, window: Paging) -> Page[insights.InsightView]:
+async def list_insights(dispatcher: TheDispatcher, window: Paging) -> Page[briefing.InsightView]:
     """Open insights, most pressing first."""
-    return await dispatcher.run(lambda engine: window.on(insights.list_insights(engine)))
+    return await dispatcher.run(lambda engine: window.on(briefing.list_insights(engine)))
 
 
 @router.post("/insights/{id}/act")
-async def act_on_insight(dispatcher: TheDispatcher, id: str) -> insights.InsightView:
+async def act_on_insight(dispatcher: TheDispatcher, id: str) -> briefing.InsightView:
     """Takes the insight's action."""
-    return await dispatcher.run(lambda engine: insights.act(engine, id))
+    return await dispatcher.run(briefing.act_on_insight, id)
 
 
 @router.post("/insights/{id}/dismiss")
-async def dismiss_insight(dispatcher: TheDispatcher, id: str) -> insights.InsightView:
+async def dismiss_insight(dispatcher: TheDispatcher, id: str) -> briefing.InsightView:
     """The insight is not raised again."""
-    return await dispatcher.run(lambda engine: insights.dismiss(engine, id))
+    return await dispatcher.run(briefing.dismiss_insight, id)
 
 
 @router.get("/today")
-async def get_today(dispatcher: TheDispatcher) -> context.Brief:
+async def get_today(dispatcher: TheDispatcher) -> briefing.Brief:
     """What the Today page holds."""
-    return await dispatcher.run(context.brief)
+    return await dispatcher.run(briefing.brief)
 
 
 @router.get("/runs/{id}")
@@ -207,18 +206,18 @@ async def get_run(dispatcher: TheDispatcher, id: str) -> runs.RunDetail:
 @router.post("/capture", status_code=201)
 async def capture(dispatcher: TheDispatcher, new: Capture) -> inbox.CaptureView:
     """Adds each line of the text to the inbox."""
-    return await dispatcher.run(lambda engine: inbox.capture(engine, new.text, "api"))
+    return await dispatcher.run(inbox.capture, new.text, "api")
 
 
 @router.post("/voice/transcribe", status_code=202)
-async def transcribe(dispatcher: TheDispatcher, file: UploadFile, response: Response) -> voice.VoiceView:
+async def transcribe(dispatcher: TheDispatcher, file: UploadFile, response: Response) -> inbox.VoiceView:
     """Queues a voice note. Follow its run; once that is over, the same upload gives the transcript."""
     name = file.filename or "audio"
     with TemporaryDirectory() as folder:
         copy = Path(folder, "".join(["upload", *_EXTENSION.findall(name)]))
         with copy.open("wb") as stream:
             await run_in_threadpool(shutil.copyfileobj, file.file, stream)
-        found = await dispatcher.run(lambda engine: voice.transcribe(engine, copy, name=name))
+        found = await dispatcher.run(inbox.transcribe, copy, name=name)
     if found.run:
         response.headers["Location"] = f"/api/runs/{found.run.id}"
     return found
@@ -231,8 +230,9 @@ async def take_signals(dispatcher: TheDispatcher, request: Request) -> signals.I
     if not body.strip():  # OwnTracks sends that when a friend is deleted.
         return ()
     sent = _parsed(body)
-    lines = body.splitlines() if sent is None else [_line(each) for each in _listed(sent)]
-    report = await dispatcher.run(lambda engine: signals.take(engine, lines))
+    listed = sent if isinstance(sent, list) else [sent]
+    lines = body.splitlines() if sent is None else list(map(signals.as_line, listed))
+    report = await dispatcher.run(signals.take, lines)
     if report.refused and not (report.signals or report.ignored):
         raise BadUsage("api.invalid_signal", line=report.refused[0].line, cause=report.refused[0].message)
     return () if isinstance(sent, dict) and "_type" in sent else report
@@ -244,21 +244,13 @@ def _parsed(body: bytes) -> Any:
     return None
 
 
-def _listed(sent: Any) -> list[Any]:
-    return sent if isinstance(sent, list) else [sent]
-
-
-def _line(signal: object) -> bytes:
-    return json.dumps(signal, ensure_ascii=False).encode(errors="replace")
-
-
 _FAILURES: dict[int | str, dict[str, Any]] = {
     status: {"model": Failure, "description": description}
     for status, description in (("4XX", "Refused"), ("5XX", "The vault or the state cannot be used"))
 }
 
 
-def create_app(dispatcher: Dispatcher, settings: Api) -> FastAPI:
+def create_app(dispatcher: Dispatcher, settings: Api, token: Callable[[], str]) -> FastAPI:
     app = FastAPI(
         title="ObsiGate",
         version=__version__,
@@ -270,7 +262,7 @@ def create_app(dispatcher: Dispatcher, settings: Api) -> FastAPI:
         exception_handlers=dict.fromkeys((HTTPException, RequestValidationError), handle_failure),
     )
     app.state.dispatcher = dispatcher
-    app.add_middleware(Gate, dispatcher, settings)
+    app.add_middleware(Gate, dispatcher, settings, token)
     app.get(HEALTH)(health)
     described = Security(HTTPBearer(auto_error=False))  # The gate is what checks it.
     app.include_router(router, prefix="/api", dependencies=[described])

@@ -7,7 +7,9 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Self, TypeVar
+from typing import Concatenate, Generic, ParamSpec, Self, TypeVar
+
+from pydantic import BaseModel
 
 from obsigate.base.errors import Problem, system_problem
 from obsigate.base.invocation import Options
@@ -17,12 +19,29 @@ from obsigate.engine.engine import Engine
 from obsigate.engine.process import SettingsFile, is_running
 from obsigate.features.registry import all_features
 from obsigate.language.masking import mask
-from obsigate.operations import sharing
+from obsigate.operations.privacy import masked
 from obsigate.store.store import store_problem
 
 T = TypeVar("T")
+P = ParamSpec("P")
+
+LONGEST_PAGE = 500
 
 log = logging.getLogger(__name__)
+
+
+class Page(BaseModel, Generic[T]):
+    """Part of a list."""
+
+    items: list[T]
+    total: int
+    next_offset: int | None
+
+
+def page(everything: list[T], limit: int, offset: int) -> Page[T]:
+    end = offset + limit
+    following = end if end < len(everything) else None
+    return Page(items=everything[offset:end], total=len(everything), next_offset=following)
 
 
 class Dispatcher:
@@ -39,8 +58,8 @@ class Dispatcher:
         self._is_closed = False
 
     def __enter__(self) -> Self:
-        self._reads.submit(self._engine).result()  # A store that cannot be opened is told at once.
-        threading.Thread(target=self._stand_in_for_the_daemon, daemon=True).start()
+        self._reads.submit(self._engine).result()  # A store that cannot be opened is reported at once.
+        threading.Thread(target=self._finish_left_work, daemon=True).start()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -50,8 +69,11 @@ class Dispatcher:
             queue.submit(self._close_engine)
             queue.shutdown()
 
-    async def run(self, operation: Callable[[Engine], T]) -> T:
-        return await asyncio.wrap_future(self._changes.submit(self._change, operation))
+    async def run(
+        self, operation: Callable[Concatenate[Engine, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        queued = self._changes.submit(self._change, lambda engine: operation(engine, *args, **kwargs))
+        return await asyncio.wrap_future(queued)
 
     async def read(self, operation: Callable[[Engine], T]) -> T:
         """For an operation that takes no lock, and so need not wait for changes."""
@@ -71,7 +93,7 @@ class Dispatcher:
 
     def _call(self, operation: Callable[[Engine], T]) -> T:
         try:
-            return sharing.masked(operation(self._engine()), message_ids=self._message_ids)
+            return masked(operation(self._engine()), message_ids=self._message_ids)
         except Problem:
             raise
         except sqlite3.DatabaseError as error:
@@ -98,8 +120,8 @@ class Dispatcher:
             if setup := self._settings_file.reloaded():
                 self.setup, self._clock.zone = setup, setup.clock().zone
 
-    def _stand_in_for_the_daemon(self) -> None:
-        """Slow work and busy files never delay an answer. With no daemon, they are seen to here."""
+    def _finish_left_work(self) -> None:
+        """An answer never waits for slow work or a busy file. With no daemon, this thread finishes them."""
         while self._work_is_left.wait() and not self._is_closed:
             self._work_is_left.clear()
             try:

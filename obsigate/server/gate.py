@@ -1,10 +1,10 @@
-"""What every request passes first: its Host, its token and its size. And how a failure is answered."""
+"""Checking the host, token and size of every request, and answering failures."""
 
 import base64
 import hmac
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import ip_address
@@ -18,7 +18,6 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from obsigate.base.errors import BadUsage, NotFound, Problem
 from obsigate.base.settings import Api
 from obsigate.core.failures import as_problem
-from obsigate.server import token
 from obsigate.server.dispatcher import Dispatcher
 
 LARGEST_BODY = 1_000_000
@@ -29,10 +28,11 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, dispatcher: Dispatcher, settings: Api) -> None:
+    def __init__(self, app: ASGIApp, dispatcher: Dispatcher, settings: Api, token: Callable[[], str]) -> None:
         self._app = app
         self._dispatcher = dispatcher
         self._settings = settings
+        self._token = token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         limit = int(self._settings.max_upload_mb * 1_000_000) if scope["path"] == UPLOADS else LARGEST_BODY
@@ -48,15 +48,13 @@ class Gate:
         if not self._is_our_name(host := headers.get("host", "")):
             raise Problem("api.bad_host", host=host[:100])
         given = _token_in(headers.get("authorization", ""), basic=path == SIGNALS)
-        if path != HEALTH and not hmac.compare_digest(
-            given, token.current(self._dispatcher.setup.state).encode()
-        ):
+        if path != HEALTH and not hmac.compare_digest(given, self._token().encode()):
             raise Problem("api.unauthorized")
         if int(headers.get("content-length", 0)) > limit:
             raise _too_large(limit)
 
     def _is_our_name(self, header: str) -> bool:
-        """A web page can point its own name at this machine, but cannot hide that name."""
+        """Stops DNS rebinding: a web page can point its own name at this machine, but must send that name."""
         if not (found := _HOST.fullmatch(header.lower())):
             return False
         name, bound = found[1] or found[2], self._settings.host
@@ -77,7 +75,7 @@ def _token_in(header: str, *, basic: bool) -> bytes:
 
 
 def _capped(receive: Receive, limit: int) -> Receive:
-    """A body sent in chunks announces no length."""
+    """Count the bytes as they come, since a body sent in chunks announces no length."""
     received = 0
 
     async def capped() -> Message:

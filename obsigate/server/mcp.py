@@ -22,17 +22,15 @@ from obsigate.language.masking import mask
 from obsigate.language.reader.grounding import Claim
 from obsigate.operations import (
     assistant,
+    briefing,
     commitments,
-    context,
     inbox,
-    insights,
     meetings,
     people,
 )
+from obsigate.operations.briefing import AnswerView, Brief
 from obsigate.operations.cards import CardView
-from obsigate.operations.context import AnswerView, Brief
-from obsigate.operations.sharing import LONGEST_PAGE, Page, page
-from obsigate.server.dispatcher import Dispatcher
+from obsigate.server.dispatcher import LONGEST_PAGE, Dispatcher, Page, page
 
 Name = Annotated[str, Field(max_length=200, description="A name, a first name, an alias or an id.")]
 Due = Annotated[
@@ -78,7 +76,7 @@ class ReadingTools:
 
     async def people_get(self, name: Name) -> people.PersonDetails:
         """One person's role, relations, interactions and open commitments. `contacts` is always null."""
-        return await self.dispatcher.run(lambda engine: people.get(engine, name))
+        return await self.dispatcher.run(people.get, name)
 
     async def commitment_list(
         self, person: Name | None = None, all: bool = False, limit: Limit = 100, offset: Offset = 0
@@ -92,22 +90,22 @@ class ReadingTools:
 
     async def meeting_prepare(self, note: Annotated[str, Field(max_length=1000)]) -> meetings.PrepText:
         """What to know before a meeting, with its sources. `note` is the meeting note's name or path."""
-        return await self.dispatcher.run(lambda engine: meetings.prep_text(engine, note))
+        return await self.dispatcher.run(meetings.prep_text, note)
 
-    async def insights_list(self, limit: Limit = 100, offset: Offset = 0) -> Page[insights.InsightView]:
+    async def insights_list(self, limit: Limit = 100, offset: Offset = 0) -> Page[briefing.InsightView]:
         """What seems stuck or forgotten, each with its evidence and the action that the user can tick."""
-        return await self.dispatcher.run(lambda engine: page(insights.list_insights(engine), limit, offset))
+        return await self.dispatcher.run(lambda engine: page(briefing.list_insights(engine), limit, offset))
 
     async def context(self, topic: str) -> Digest:
         """The people, commitments, decisions and notes that bear on a topic, each with its source."""
-        return await self.dispatcher.run(lambda engine: context.context(engine, topic))
+        return await self.dispatcher.run(briefing.context, topic)
 
     async def ask(self, question: str) -> AnswerView:
         """Ask in French or English what is owed or late, when someone was last seen, or what was decided.
 
         For any other question, `answer` is null and `context` holds the notes that bear on it.
         """
-        return await self.dispatcher.run(lambda engine: context.look_up(engine, question))
+        return await self.dispatcher.run(briefing.look_up, question)
 
     async def lines_without_card(
         self, days: Annotated[int, Field(ge=0, le=90)] = 7, limit: Limit = 100, offset: Offset = 0
@@ -119,7 +117,7 @@ class ReadingTools:
 
     async def brief(self) -> Brief:
         """Today's briefing: what is overdue, due, planned and waiting for an answer."""
-        return await self.dispatcher.run(context.brief)
+        return await self.dispatcher.run(briefing.brief)
 
 
 @dataclass
@@ -128,25 +126,21 @@ class CardTools:
 
     async def people_note_add(self, name: Name, text: str) -> CardView:
         """Make a card that offers to add a dated line to a person's note."""
-        return await self.dispatcher.run(lambda engine: assistant.to_add_line(engine, ORIGIN, name, text))
+        return await self.dispatcher.run(assistant.propose_line, ORIGIN, name, text)
 
     async def commitment_create(
         self, text: str, person: Name, direction: Direction, due: Due = None
     ) -> CardView:
         """Make a card that offers to record a promise. `text` is the action, such as "send the quote"."""
-        return await self.dispatcher.run(
-            lambda engine: commitments.propose(engine, ORIGIN, text, person, direction, due)
-        )
+        return await self.dispatcher.run(assistant.propose_commitment, ORIGIN, text, person, direction, due)
 
     async def commitment_close(self, id: str, status: Ending = "done", reason: str | None = None) -> CardView:
         """Make a card that offers to close a commitment, by its id from commitment_list."""
-        return await self.dispatcher.run(
-            lambda engine: assistant.to_close(engine, ORIGIN, id, status, reason)
-        )
+        return await self.dispatcher.run(assistant.propose_closing, ORIGIN, id, status, reason)
 
     async def commitment_followup(self, id: str) -> commitments.FollowedView:
         """Make a card with a draft reminder about something owed to the user. Nothing is ever sent."""
-        return await self.dispatcher.run(lambda engine: commitments.offer_followup(engine, id))
+        return await self.dispatcher.run(commitments.offer_followup, id)
 
     async def finding_propose(
         self,
@@ -162,23 +156,21 @@ class CardTools:
         It is refused if the note does not hold the quote or the names, and is a maybe if it is less sure.
         """
         claim = Claim(act, quote, what, who, to)
-        return await self.dispatcher.run(lambda engine: assistant.propose_finding(engine, note, claim))
+        return await self.dispatcher.run(assistant.propose_finding, note, claim)
 
     async def change_propose(
         self, id: str, note: NotePath, act: Literal["done", "moved", "cancelled"], quote: Quote
     ) -> CardView:
         """Make a card that offers to close or move a commitment, by its id, as a later line says."""
-        return await self.dispatcher.run(
-            lambda engine: assistant.propose_change(engine, id, note, act, quote)
-        )
+        return await self.dispatcher.run(assistant.propose_change, id, note, act, quote)
 
     async def capture(self, text: str) -> inbox.CaptureView:
         """Put the user's own words in the inbox, one item a line. Tasks and promises in them become cards."""
-        return await self.dispatcher.run(lambda engine: inbox.capture(engine, text, ORIGIN))
+        return await self.dispatcher.run(inbox.capture, text, ORIGIN)
 
     async def delegate(self, text: str, person: Name, due: Due = None) -> CardView:
         """Make a card that offers to track something that a known person is to do. They are not told."""
-        return await self.dispatcher.run(lambda engine: inbox.delegate(engine, ORIGIN, text, person, due))
+        return await self.dispatcher.run(assistant.delegate, ORIGIN, text, person, due)
 
 
 class Server(MCPServer[None]):
@@ -190,7 +182,7 @@ class Server(MCPServer[None]):
                 self.add_tool(tool, description=getdoc(tool), annotations=annotations)
 
     async def call_tool(self, *arguments: Any, **options: Any) -> Any:
-        """A Problem is told in the user's language. The SDK's own errors quote what was sent."""
+        """Word a Problem in the user's language, and mask the SDK's own errors, which quote the input."""
         try:
             return await super().call_tool(*arguments, **options)
         except ToolError as error:

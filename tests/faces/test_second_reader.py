@@ -8,7 +8,7 @@ from pathlib import Path
 import frontmatter
 from mcp import Client, StdioServerParameters
 
-from obsigate.server.clients import FILES, SKILL
+from obsigate.cli.servers import CLIENT_FILES, SKILL
 from tests.clients import call_tools, chat
 from tests.harness import APPROVALS
 
@@ -113,7 +113,7 @@ def test_the_ledger_is_asked_in_words(owing):
 
 
 def test_each_printed_configuration_names_a_server_that_starts(home, tmp_path):
-    printed = {client: home.command("mcp-config", client)[1] for client in FILES}
+    printed = {client: home.command("mcp-config", client)[1] for client in CLIENT_FILES}
     server = tomllib.loads(printed.pop("codex"))["mcp_servers"]["obsigate"]
     assert json.loads(printed.pop("vscode"))["servers"]["obsigate"] == {"type": "stdio", **server}
     assert all(json.loads(each)["mcpServers"]["obsigate"] == server for each in printed.values())

@@ -6,7 +6,7 @@ import pytest
 from obsigate.base.errors import Problem
 from obsigate.features import inbox
 from obsigate.language.reader import ME, Finding
-from obsigate.operations import inbox as operations
+from obsigate.operations import assistant
 from tests.harness import APPROVALS, INBOX, TASKS, Home
 
 
@@ -215,11 +215,11 @@ def test_capture_can_be_the_first_command(tmp_path):
 
 def test_delegate_only_makes_a_card(home):
     with home.engine() as engine:
-        card = operations.delegate(engine, "mcp", "rappeler le fournisseur", "daria", "jeudi")
+        card = assistant.delegate(engine, "mcp", "rappeler le fournisseur", "daria", "jeudi")
         assert (card.kind, card.status, card.person) == ("delegation", "pending", "Дарья Волкова")
         for name, code in (("Paul", "unknown_person"), ("Bruno", "to_myself")):
             with pytest.raises(Problem) as refusal:
-                operations.delegate(engine, "mcp", "fermer", name)
+                assistant.delegate(engine, "mcp", "fermer", name)
             assert refusal.value.code == code
     assert home.commitments() == []
 

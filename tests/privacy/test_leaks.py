@@ -145,7 +145,7 @@ def test_a_leak_is_seen_when_a_guard_is_removed(soak, tmp_path):
 def test_a_number_in_the_name_of_a_file_is_not_handed_out(home, monkeypatch):
     home.write("Journal/Appel 06 39 98 71 42/2026-10-12.md", "Je vais envoyer le devis à Marie demain.\n")
     assert home.json("export")["cards"] and not with_contacts({"": home.command("export")[1]})
-    monkeypatch.setattr("obsigate.operations.sharing.mask", unchanged)
+    monkeypatch.setattr("obsigate.operations.privacy.mask", unchanged)
     assert with_contacts({"": home.command("export")[1]})
 
 

@@ -12,7 +12,7 @@ import pytest
 
 from obsigate.engine.process import only_daemon
 from obsigate.operations import service
-from obsigate.operations.service_managers import KINDS, LaunchdAgent, LogonTask, SystemdUnit
+from obsigate.operations.service import KINDS, LaunchdAgent, LogonTask, SystemdUnit
 from tests.daemon import log_of, wait_until
 from tests.harness import Home
 

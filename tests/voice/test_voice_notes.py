@@ -5,7 +5,7 @@ import pytest
 
 from obsigate.features.voice.recording import recorded_at
 from obsigate.features.voice.work import one_line
-from obsigate.operations import voice
+from obsigate.operations import inbox as operations
 from tests.harness import APPROVALS, INBOX, TASKS
 from tests.openai_server import Reply, failure, transcript
 from tests.recordings import encoded, hum, silence
@@ -193,7 +193,7 @@ def test_a_copy_outlives_a_failure_and_then_six_months_at_most(home, server, out
 def test_an_upload_is_answered_with_a_run_that_a_later_pass_does(home, server, tmp_path):
     (upload := tmp_path / "upload").write_bytes(AUDIO)
     with home.engine(patient=False) as engine:
-        run = voice.transcribe(engine, upload, name="../../2026-10-05 09.30.wav").run
+        run = operations.transcribe(engine, upload, name="../../2026-10-05 09.30.wav").run
     upload.unlink()
     assert (run.status, server.requests) == ("queued", [])
     home.sync()

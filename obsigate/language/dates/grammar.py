@@ -13,6 +13,8 @@ from obsigate.language.text import ENGLISH, FRENCH, listed
 
 
 class Reading(NamedTuple):
+    """What a rule makes of a phrase."""
+
     day: date | None
     ambiguous: bool = False
     needs_introduction: bool = False  # a date only after a word such as "by", or on its own

@@ -246,7 +246,7 @@ def find_deadline(text: str, today: date, language: Language | None = None) -> D
 
 
 def deadline_among(dates: list[DateMention], text: str, today: date) -> DateMention | None:
-    """The same, for a caller who has found the clause's dates already."""
+    """As `find_deadline`, for a caller that has found the clause's dates already."""
     mentions = [each for each in dates if _may_be_due(each, text, today)]
     days = [each for each in mentions if each.day or not each.time] or mentions
     firm = [each for each in days if each.role == "deadline"] or [each for each in days if each.day] or days

@@ -1,4 +1,4 @@
-"""Things that come back: "every Tuesday", « tous les mois », « à 9 h le mardi »."""
+"""Recurring dates: "every Tuesday", « tous les mois », « à 9 h le mardi »."""
 
 import re
 from datetime import date
