@@ -64,7 +64,8 @@ def change_of(id: str, shown: Shown, copies: list[Line]) -> Gesture | None:
 
 
 def _new_text(shown: Shown, copies: list[Line]) -> str | None:
-    """Copies that disagree are no edit: the layout keeps their words as the user's own lines."""
+    """Copies that disagree are no edit, nor is a line outside a list. Their words stay, as the user's own."""
+    copies = [line for line in copies if line.is_listed]
     texts = {fingerprints(line.text)[0] for line in copies}
     return copies[0].text if len(texts) == 1 and texts != {shown.text} else None
 
@@ -130,6 +131,13 @@ def _is_same(own: float, whole: float) -> bool:
     return (own >= 0.5 and whole >= 0.75) or (own == 1 and whole >= 0.3)
 
 
+def _opens_alike(item: Item, text: str) -> bool:
+    """As when the line was retyped from its middle: it is the same as far as the item's second word."""
+    opening = " ".join(words(item.words)[:2])
+    before, found, _ = " ".join(words(item.text)).partition(opening) if opening else ("", "", "")
+    return bool(found) and f"{' '.join(words(text))} ".startswith(f"{before}{found} ")
+
+
 def _is_cut_id(id: str, shown: Mapping[str, Shown]) -> bool:
     return len(id) < 8 and id not in shown
 
@@ -166,7 +174,7 @@ def _match_by_words(mended: Mended, loose: dict[int, Line], items: list[Item]) -
             mended.doubtful.setdefault(id, loose[at])
     for line in with_what_follows(loose):
         for item in (item for item in items if item.id not in taken):
-            if resemblance(item, line.text)[0] == 1:
+            if resemblance(item, line.text)[0] == 1 or (line.mark and _opens_alike(item, line.text)):
                 mended.doubtful.setdefault(item.id, line)
     # A plugin that turns a task into a note may give that note any name.
     links = [line for line in loose.values() if whole_link(line.text)]

@@ -23,7 +23,7 @@ _ADDED_BY_A_TICK = re.compile(
 _MOVED_BY_TASKS = re.compile(rf"📅{_DAY}|(?<!\S)#[^\s#]+")
 _DUE = re.compile(rf"(?:[📅📆🗓]\ufe0f? *|[\[(]due:: *)({_DAY})[\])]?")
 _LINK_TARGET = re.compile(r"\[\[[^\[\]|]*|\[[^\[\]]*\]\((?:[^()\s]|\([^()\s]*\))*\)")
-_RESTYLED = re.compile(r"[\s*_~\"“”„«»]+")
+_RESTYLED = re.compile(r"[\s*_~\"“”„«»]+|==")
 _FINGERPRINT_LENGTH = 12
 
 
@@ -34,6 +34,11 @@ class Line:
     mark: str | None
     text: str
     fingerprint: str  # as prose: both fingerprints in one string
+
+    @property
+    def is_listed(self) -> bool:
+        """False for a paragraph, a table's row or a comment."""
+        return self.mark is not None or self.raw.lstrip().startswith(("- ", "* ", "+ "))
 
 
 @lru_cache(maxsize=16384)  # A pass reads every line of every page several times.

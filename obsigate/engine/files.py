@@ -36,6 +36,10 @@ class LastWrite:
     path: str
     stamp: str
 
+    @property
+    def modified(self) -> float:
+        return int(self.stamp.split(":")[2]) / 1e9
+
 
 class Files:
     def __init__(self, ws: Workspace, *, dry_run: bool = False) -> None:

@@ -19,7 +19,7 @@ from obsigate.core.locations import Moved, PageRecord
 from obsigate.core.parts import Subject
 from obsigate.core.workspace import Workspace
 from obsigate.engine import moved, revisions
-from obsigate.engine.files import Files
+from obsigate.engine.files import Files, LastWrite
 from obsigate.engine.pages import (
     OpenPage,
     current_pages,
@@ -114,6 +114,8 @@ class _PageGestures:
             record.in_doubt[line.fingerprint] = gesture.id
         item = item_of(ws, gesture.subject, gesture.id, record.path)
         note = record.path if line else item and notes.with_the_words_of(item, record.block)
+        if not note and (written := ws.store[LastWrite].get(record.path)):
+            note = notes.unread_with(gesture.id, written.modified)
         if note:
             ws.warnings.notice(Problem("pages.maybe_deleted", path=record.path, id=gesture.id, note=note))
         return bool(note)

@@ -75,6 +75,11 @@ class Notes:
                     return path
         return None
 
+    def unread_with(self, id: str, since: float) -> str | None:
+        """A file that is not read as a note and has lately got this id. Nothing else is taken from it."""
+        texts = ((path, self._text(path)) for path in self._ws.index.unread(since)[:_MOST_READ_FOR_WORDS])
+        return next((path for path, text in texts if f"^og-{id}" in text and not any(find_spans(text))), None)
+
     def _text(self, path: str) -> str:
         with suppress(Problem):
             return self._ws.vault.text(path)

@@ -386,3 +386,64 @@ def test_a_typed_line_is_new_when_retyped_and_not_when_an_old_copy_returns(owing
     owing.replace(COMMITMENTS, END, typed)
     owing.sync(warnings=True)
     assert len(owing.commitments()) == 4
+
+
+@pytest.mark.parametrize("typed", ["🔥", "09:00 - 09:30", "**URGENT**", "(A)", "#maison"])
+@pytest.mark.parametrize("sentence", ["Je vais envoyer le devis à Marie.", "TODO envoyer le devis"])
+def test_words_typed_before_a_card_join_its_own(home, sentence, typed):
+    home.daily(sentence)
+    home.sync()
+    line = home.line(APPROVALS, "devis")
+    home.replace(APPROVALS, line, line.replace("[ ]", f"[ ] {typed}"))
+    home.sync()
+    assert devis(home, APPROVALS)[1] == f"envoyer le devis {typed}"
+
+
+@pytest.mark.parametrize(
+    "form", ["- [ ] =={words}== {id}", "%% - [ ] {words} {id} %%", "| {words} {id} | vite |"]
+)
+def test_a_line_highlighted_commented_out_or_put_in_a_table_is_not_reworded(vault, page, form):
+    line = vault.line(page, "devis")
+    vault.replace(page, line, form.format(words=line[6:-13], id=line[-12:]))
+    vault.sync()
+    assert devis(vault, page) == UNCHANGED
+
+
+def test_a_line_retyped_from_its_middle_is_no_deletion(vault, page):
+    line = vault.line(page, "devis")
+    vault.replace(page, line, line.partition("devis")[0] + "chiffrage")
+    assert vault.sync(warnings=True)["warnings"] and devis(vault, page) == UNCHANGED
+    assert "chiffrage" in vault.read(page)
+
+
+def test_a_date_retyped_in_words_with_no_comma_is_read(asked):
+    line = asked.line(APPROVALS, "devis")
+    asked.replace(APPROVALS, line, line.partition("devis")[0] + f"devis signé avant jeudi {line[-12:]}")
+    asked.sync()
+    assert devis(asked, APPROVALS) == ("open", "envoyer le devis signé", "2026-10-15")
+
+
+def test_a_line_moved_into_its_own_source_is_no_second_matter(vault, page):
+    move(vault, page, "Journal/2026-10-12.md")
+    vault.sync()
+    assert devis(vault, page) == UNCHANGED and len(vault.cards("--all")) == 3
+
+
+def test_a_line_archived_with_a_link_to_the_day_is_done(vault, page):
+    move(
+        vault, page, "Fait.md", lambda line: line.replace("[ ]", "[x]").replace(" ^og", " [[2026-10-13]] ^og")
+    )
+    vault.sync()
+    assert devis(vault, page)[::2] == ("yes", "2026-10-16")
+
+
+@pytest.mark.parametrize("file", ["Tableau.canvas", "Templates/Semaine.md", "Archives/2026.md"])
+def test_a_line_moved_to_a_file_that_is_not_read_is_no_deletion(vault, page, file):
+    vault.write("Archives/2025.md", "Rien.")
+    vault.configure(recognition={"exclude": ["Archives/"]})
+    vault.sync()
+    move(vault, page, file)
+    assert file in vault.sync(warnings=True)["warnings"][0]["message"] and devis(vault, page) == UNCHANGED
+    vault.delete(page, "devis")
+    vault.sync()
+    assert devis(vault, page)[0] == "no"

@@ -16,7 +16,7 @@ from obsigate.core.locations import PageRecord
 from obsigate.core.parts import Subject, View
 from obsigate.core.workspace import Workspace
 from obsigate.language.links import LINK_PATTERN
-from obsigate.vault.escape import inert
+from obsigate.vault.escape import as_typed, inert
 
 _MARKS = {"pending": OPEN, "approved": YES, "rejected": NO, "expired": None}
 _RESULT = re.compile(rf" → {LINK_PATTERN}$")
@@ -94,7 +94,18 @@ def _answer(ws: Workspace, id: str, answer: Answer) -> None:
 
 def _edit(ws: Workspace, id: str, line: str) -> bool:
     card, option = decisions.find(ws, id)
-    return option is None and decisions.edit(ws, card, _RESULT.sub("", line))
+    return option is None and decisions.edit(ws, card, _in_our_order(ws, card, _RESULT.sub("", line)))
+
+
+def _in_our_order(ws: Workspace, card: Card, line: str) -> str:
+    """A tag, a time or a sign typed before "I owe Ann:" or "Task:" joins the card's own words."""
+    ours = as_typed(item(ws, card, ws.page_path("cards")).text)
+    opening, found, _ = ours.partition(card.text) if card.text else ("", "", "")
+    typed, found, rest = line.partition(opening) if opening and found else ("", "", "")
+    if not (found and typed.strip()):
+        return line
+    end = len(card.text) if rest.startswith(card.text) else 0
+    return opening + f"{rest[:end]} {typed.strip()}{rest[end:] if end else ' ' + rest}".lstrip()
 
 
 def _screen(ws: Workspace, gestures: list[Gesture]) -> list[Gesture]:

@@ -10,6 +10,7 @@ from obsigate.base.errors import Problem
 from obsigate.base.i18n import LANGUAGES, Catalogue
 from obsigate.core.cards.card import Card
 from obsigate.core.workspace import Workspace
+from obsigate.language.links import replace_links
 from obsigate.vault.escape import inert
 
 _DUE_FIELD = re.compile(r"[📅📆🗓]\ufe0f? *(\S+)|[\[(]due:: *([^\])]*)[\])]")
@@ -64,7 +65,8 @@ def split_due(ws: Workspace, line: str) -> tuple[str, date | None]:
     from obsigate.language.dates import find_dates, parse_date
 
     iso = _ISO.match(written)
-    if iso and (remark := written[iso.end() :]).startswith(" ") and not find_dates(remark, ws.today):
+    remark = written[iso.end() :] if iso else ""
+    if iso and remark.startswith(" ") and not find_dates(replace_links(remark, lambda _: ""), ws.today):
         rest, written = rest + remark, iso[0]  # typed at the end of the line
     if iso := _ISO.fullmatch(written):
         written = iso[1]

@@ -123,8 +123,9 @@ def _also_in(ws: Workspace, commitment: Commitment, path: str) -> str:
 
 
 def is_its_line(ws: Workspace, task: IndexedTask) -> bool:
-    """Whether a task in the user's notes is a commitment's own line, moved or typed outside the block."""
-    if task.block_id and ws.store[Commitment].get(bare_id(task.block_id)):
+    """Whether a task in the user's notes is a card's or a commitment's own line, outside its block."""
+    id = bare_id(task.block_id or "")
+    if id and (ws.store[Commitment].get(id) or ws.store[Card].get(id)):
         return True
     notes = moved_to(ws.store, "commitments")
     return task.path in notes and (task.is_note or task.path == ws.page_path("commitments"))

@@ -48,13 +48,14 @@ def beside_a_box(ws: Workspace, owed: Commitment, path: str, *, live_tags: bool 
 def read(ws: Workspace, owed: Owed, line: str) -> bool:
     """Change `owed` to match the line, in either form. Words in no known form are taken for the action."""
     line = " ".join(word for word in line.split(" ") if word != ws.vault.settings.global_filter)
+    had_a_date = owed.due is not None
     line, owed.due = split_due(ws, line)
     direction, person, text = _as_parts(ws, owed, line) or _as_sentence(line) or (None, "", line)
     if direction:
         owed.direction = direction
         owed.person_id, name = rename(ws, person, owed.person_id, owed.person)
         owed.person = name or ""
-    elif owed.due is None:
+    if owed.due is None and (not direction or (had_a_date and text != owed.text)):
         text, owed.due = _split_deadline(ws, text)
     owed.text = text
     return bool(text)

@@ -320,6 +320,12 @@ class Index(Cache):
             AND ({" OR ".join(["name LIKE ?"] * len(endings))}) ORDER BY path"""
         return self._column(query, *under(folder.strip("/")), *endings)
 
+    def unread(self, since: float) -> list[str]:
+        """The canvases, templates and excluded notes that were saved after that time."""
+        query = """SELECT path FROM files WHERE modified > ?
+            AND (name LIKE '%.canvas' OR name LIKE '%.md' AND digest IS NULL) ORDER BY modified DESC"""
+        return self._column(query, since)
+
     def _linking(self, path: str) -> list[int]:
         """Links are resolved when asked for, as any new file may change where they lead."""
         query = """SELECT tasks.rowid, target, path FROM task_keys JOIN tasks USING (file, line)
