@@ -56,7 +56,7 @@ class WrongSettings(BadUsage):
 def language_of(config: Path) -> Language:
     """The language that a settings file asks for, even if it is not valid YAML."""
     with suppress(OSError):
-        if found := re.search(rb"(?im)^(?:\xef\xbb\xbf)?language\W+(\w+)", config.read_bytes()):
+        if found := re.search(rb"(?im)^(?:\xef\xbb\xbf)?language[^\w\n]+(\w+)", config.read_bytes()):
             return "fr" if found[1].lower() == b"fr" else "en"
     return "fr"
 

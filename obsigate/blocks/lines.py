@@ -22,6 +22,7 @@ _ADDED_BY_A_TICK = re.compile(
 )
 _MOVED_BY_TASKS = re.compile(rf"📅{_DAY}|(?<!\S)#[^\s#]+")
 _DUE = re.compile(rf"(?:[📅📆🗓]\ufe0f? *|[\[(]due:: *)({_DAY})[\])]?")
+# Stored fingerprints depend on this exact pattern. `language.links` reads odd links differently.
 _LINK_TARGET = re.compile(r"\[\[[^\[\]|]*|\[[^\[\]]*\]\((?:[^()\s]|\([^()\s]*\))*\)")
 _RESTYLED = re.compile(r"[\s*_~\"“”„«»]+|==")
 _FINGERPRINT_LENGTH = 12
