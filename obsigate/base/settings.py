@@ -1,6 +1,7 @@
 """Every setting, with its default."""
 
 import re
+import unicodedata
 from datetime import time
 from pathlib import Path
 from types import NoneType
@@ -8,7 +9,15 @@ from typing import Annotated, ClassVar, Literal, LiteralString, Self, get_args
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    model_validator,
+)
 from pydantic_core import PydanticCustomError
 
 from obsigate.base.i18n import Language
@@ -22,14 +31,23 @@ class Section(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _blank_is_default(cls, values: object) -> object:
+    def _as_meant(cls, values: object) -> object:
         """A key with no value takes its default, unless null has a meaning for that setting."""
         if not isinstance(values, dict):
             return values
         never_null = {
             key for key, field in cls.model_fields.items() if NoneType not in get_args(field.annotation)
         }
-        return {key: value for key, value in values.items() if value is not None or key not in never_null}
+        given = (key for key, value in values.items() if value is not None or key not in never_null)
+        return {key: unquoted(values[key]) for key in given}
+
+
+def unquoted(value: object) -> object:
+    """Without the typographic quotes that some editors type in place of YAML's straight ones."""
+    if isinstance(value, list):
+        return [unquoted(each) if isinstance(each, str) else each for each in value]
+    quoted = isinstance(value, str) and re.fullmatch(r"[“‘«]\s*([^“”«»]*?)\s*[”’»]", value)
+    return quoted[1] if quoted else value
 
 
 def fault(name: LiteralString, **fields: object) -> PydanticCustomError:
@@ -41,19 +59,25 @@ def _inside_vault(folder: str) -> str:
     parts = [part for part in folder.replace("\\", "/").split("/") if part]
     if folder.startswith(("/", "~")) or ":" in folder or any(part.startswith(".") for part in parts):
         raise fault("outside_vault")
-    return "/".join(parts)
+    return unicodedata.normalize("NFC", "/".join(parts))
+
+
+def _located(path: Path, info: ValidationInfo) -> Path:
+    """A relative path that the current folder lacks starts from the settings file, so a service finds it."""
+    path = expanded(path)
+    return info.context["folder"] / path if info.context and not path.exists() else path
 
 
 VaultFolder = Annotated[str, AfterValidator(_inside_vault)]
-UserPath = Annotated[Path, AfterValidator(expanded)]
+UserPath = Annotated[Path, AfterValidator(_located)]
 Filled = Annotated[str, Field(min_length=1)]
 Positive = Annotated[float, Field(gt=0)]
 
-
-# One word needs no list around it.
+# A list needs no brackets. Without them, commas separate words, but are part of a location.
 Words = Annotated[
-    tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+    tuple[str, ...], BeforeValidator(lambda v: re.split(r"\s*[,;]\s*", v) if isinstance(v, str) else v)
 ]
+Locations = Annotated[tuple[str, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 
 _INACTIVE = """finished, done, complete, completed, closed, cancelled, canceled, abandoned, dropped,
     archive, archives, archived, paused, on hold, standby, stand by, inactive, someday, published, shipped,
@@ -97,7 +121,7 @@ class Recognition(Section):
     todo: Words = ("todo", "todos", "to do", "à faire")
     type_properties: Words = ("type", "categories", "category", "catégorie")
     template_folders: Words = ("Templates", "Template", "Modèles")
-    exclude: Words = ()  # paths, patterns with * or /regular expressions/
+    exclude: Locations = ()  # paths, patterns with * or /regular expressions/
 
 
 OPENAI = "https://api.openai.com/v1"
@@ -221,7 +245,7 @@ class ImapSource(Account, MailSource):
     host: Filled
     port: Annotated[int, Field(ge=1, le=65535)] | None = None
     security: Literal["tls", "starttls"] = "tls"
-    folders: Words = ()  # none: what was received, sent or archived
+    folders: Locations = ()  # none: what was received, sent or archived
     drafts_folder: str | None = None
     keeps_drafts = True
 
@@ -253,7 +277,7 @@ def _encrypted(url: str) -> str:
 class CalDavSource(Account, CalendarSource):
     type: Literal["caldav"]
     url: Annotated[str, AfterValidator(_encrypted)]
-    calendars: Words = ()  # none: all of them
+    calendars: Locations = ()  # none: all of them
     reminders: Filled | None = None  # the list that mirrors tasks
 
 

@@ -26,7 +26,7 @@ from obsigate.base.clock import Clock
 from obsigate.base.errors import BadUsage, Problem
 from obsigate.base.i18n import Catalogue, Language
 from obsigate.base.invocation import Options, expanded
-from obsigate.base.settings import Section, Settings
+from obsigate.base.settings import Section, Settings, unquoted
 
 Key = tuple[int | str, ...]
 
@@ -79,7 +79,9 @@ def read_values(config: Path) -> dict[str, Any]:
 
 def read_settings(config: Path, vault: Path) -> Settings:
     try:
-        return Settings.model_validate({**read_values(config), "vault": vault})
+        return Settings.model_validate(
+            {**read_values(config), "vault": vault}, context={"folder": config.absolute().parent}
+        )
     except ValidationError as wrong:
         t = Catalogue(language_of(config))
         lines = dict(_lines(YAML(typ="safe", pure=True).compose(config.read_bytes())))
@@ -188,7 +190,7 @@ def locate(options: Options) -> tuple[Path, Path, Path]:
 
 
 def vault_named_in(config: Path) -> Path | None:
-    named = read_values(config).get("vault")
+    named = unquoted(read_values(config).get("vault"))
     return (config.parent / expanded(named)).resolve() if isinstance(named, str) else None
 
 

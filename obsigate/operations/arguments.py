@@ -1,6 +1,7 @@
 """Checking what a caller typed."""
 
-from datetime import date
+from contextlib import suppress
+from datetime import date, datetime
 
 from obsigate.base.errors import BadUsage
 from obsigate.core.workspace import Workspace
@@ -9,11 +10,14 @@ LONGEST_TEXT = 10_000
 
 
 def day(ws: Workspace, written: str | date | None) -> date | None:
-    """An ISO date, or a day in words such as « vendredi »."""
+    """An ISO date or time, or a day in words such as « vendredi »."""
     from obsigate.language.dates import parse_date
 
     if written is None or isinstance(written, date):
         return written
+    with suppress(ValueError, OverflowError):
+        if (moment := datetime.fromisoformat(written)).tzinfo:
+            return ws.day_of(moment)
     if found := parse_date(written, ws.today, ws.settings.language):
         return found
     raise BadUsage("commands.bad_date", date=written[:80])

@@ -99,3 +99,31 @@ def test_a_key_left_blank_takes_its_default(home):
         settings = engine.ws.settings
     assert "Personnes" in settings.recognition.person.folders
     assert (settings.notifications.per_day, settings.notifications.briefing) == (3, None)
+
+
+def test_a_file_typed_in_a_word_processor_is_read_as_meant(home):
+    home.config.write_text(
+        f"vault: “{home.vault.name}”\nfolder: Re\u0301gie\nnotifications: {{briefing: “07:30”}}\n"
+        "me:\n  name: « Bruno Tremblay »\n  aliases: [‘BT’]\n  emails: b@example.org, bt@example.com\n"
+        "recognition:\n  exclude: Old, sorted/\n",
+        "utf-8",
+    )
+    with home.engine() as engine:
+        settings = engine.ws.settings
+    assert (settings.folder, settings.notifications.briefing) == ("Régie", time(7, 30))
+    assert (settings.me.name, settings.me.aliases) == ("Bruno Tremblay", ("BT",))
+    assert settings.me.emails == ("b@example.org", "bt@example.com")
+    assert settings.recognition.exclude == ("Old, sorted/",)
+
+
+def test_a_source_beside_the_settings_file_is_found_from_any_folder(home):
+    home.config.with_name("beside.ics").write_text("BEGIN:VCALENDAR\nVERSION:2.0\nEND:VCALENDAR\n")
+    home.configure(sources=[{"name": "agenda", "type": "ics", "path": "beside.ics"}])
+    assert home.json("sync")["warnings"] == []
+
+
+@pytest.mark.parametrize("due", ["2026‑10‑16", "16‑10‑2026", "2026-10-15T23:30:00Z"])
+def test_a_day_may_have_typographic_hyphens_or_be_a_time_in_another_zone(home, due):
+    home.configure(timezone="Europe/Paris")
+    (added,) = home.json("commitments", "add", "relire", "--person", "Zoé", "--due", due)
+    assert added["due"] == "2026-10-16"

@@ -38,8 +38,8 @@ class Symbol:
 _TOKEN = re.compile(
     r"(?=[^ ])(?:(?P<plain>[a-z]{3,}+(?=[ ,]))"  # most words, without trying what follows
     r"|(?P<opaque>https?://\S+|`[^`\n]{1,300}`|\[\[(?!\d{4}-\d\d-\d\d\]\])[^\[\]\n]{1,200}\]\]|[#@][^\W\d][\w/-]*+)"
-    r"|(?P<iso>(?:\[\[)?\d{4}[-/]\d\d?[-/]\d\d?(?!\d|[_.-]\w)(?:\]\]|T(?=\d))?)"
-    r"|(?P<numeric>(?:\d\d?/\d\d?(?:/\d{4}|/\d\d)?|\d\d?[.-]\d\d?[.-]\d{4}|\d\d[.-]\d\d[.-]\d\d)(?![\w/]|[.-]\d))"
+    r"|(?P<iso>(?:\[\[)?\d{4}[-‐‑–/]\d\d?[-‐‑–/]\d\d?(?!\d|[_.-]\w)(?:\]\]|T(?=\d))?)"
+    r"|(?P<numeric>(?:\d\d?/\d\d?(?:/\d{4}|/\d\d)?|\d\d?[.‐‑-]\d\d?[.‐‑-]\d{4}|\d\d[.-]\d\d[.-]\d\d)(?![\w/]|[.-]\d))"
     r"|(?P<clock>\d\d?(?:h\d\d|:\d\d(?::\d\d)?| h \d\d|\.\d\d(?= ?[ap]m))(?!\d))"
     r"|(?P<dotted>\d\d\.\d\d(?![\w]|\.\d))"
     r"|(?P<weekend>(?<=\bce )w-?e\b)"
