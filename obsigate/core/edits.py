@@ -9,6 +9,7 @@ from obsigate.core.workspace import Workspace
 from obsigate.store import new_id
 from obsigate.vault.escape import harmless_line
 from obsigate.vault.markers import newline_of, split_lines
+from obsigate.vault.writer import stamp
 
 _LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
 _OWN_ID = re.compile(r"( \^og-[a-z0-9]+)$")
@@ -20,6 +21,22 @@ class NoteEdit:
     id: str
     path: str
     sealed: bytes  # it may quote a line that holds a contact detail
+
+
+@dataclass
+class LastWrite:
+    TABLE: ClassVar[str] = "last_writes"
+    path: str
+    stamp: str
+
+    @property
+    def modified(self) -> float:
+        return int(self.stamp.split(":")[2]) / 1e9
+
+
+def is_as_we_wrote_it(ws: Workspace, path: str) -> bool:
+    last = ws.store[LastWrite].get(path)
+    return last is not None and last.stamp == stamp(ws.vault.file(path))
 
 
 def append(ws: Workspace, path: str, *lines: str) -> None:

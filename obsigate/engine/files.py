@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from obsigate.base.errors import Problem
 from obsigate.core import edits
-from obsigate.core.edits import NoteEdit
+from obsigate.core.edits import LastWrite, NoteEdit, is_as_we_wrote_it
 from obsigate.core.erasures import Erased
 from obsigate.core.workspace import Workspace
 from obsigate.store import digest, new_id
@@ -28,17 +28,6 @@ class SavedBytes:
     at: datetime
     ours: bool
     sealed: bytes
-
-
-@dataclass
-class LastWrite:
-    TABLE: ClassVar[str] = "last_writes"
-    path: str
-    stamp: str
-
-    @property
-    def modified(self) -> float:
-        return int(self.stamp.split(":")[2]) / 1e9
 
 
 class Files:
@@ -89,7 +78,7 @@ class Files:
         self.retry_in = seconds if self.retry_in is None else min(self.retry_in, seconds)
 
     def _write(self, path: str, old: str | None, new: str | None) -> bool:
-        file, ours = self._ws.vault.file(path), self._is_ours(path)
+        file, ours = self._ws.vault.file(path), is_as_we_wrote_it(self._ws, path)
         if not self._ws.vault.root.is_dir():
             return False
         expected, content = (None if text is None else text.encode() for text in (old, new))
@@ -127,13 +116,13 @@ class Files:
         self.unwritten[path] = Problem("pages.unwritable", path=path, cause=cause)
         return self.unwritten[path]
 
-    def _is_ours(self, path: str) -> bool:
-        last = self._ws.store[LastWrite].get(path)
-        return last is not None and last.stamp == writer.stamp(self._ws.vault.file(path))
-
     def _quiet_seconds(self, path: str) -> float:
         """Our own write is no sign that someone is typing."""
-        return 0 if self._pretended is not None or self._is_ours(path) else self._ws.settings.quiet_seconds
+        return (
+            0
+            if self._pretended is not None or is_as_we_wrote_it(self._ws, path)
+            else self._ws.settings.quiet_seconds
+        )
 
     def _keep(self, path: str, content: bytes, ours: bool) -> None:
         store, content = self._ws.store, _without_erased_names(self._ws.erased, content)

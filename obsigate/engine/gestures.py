@@ -14,12 +14,13 @@ from obsigate.blocks.lines import Line, as_seen, fingerprints
 from obsigate.blocks.markers import outside_blocks
 from obsigate.blocks.model import Revision, Shown
 from obsigate.core.cards.wording import after_its_weekday
+from obsigate.core.edits import LastWrite
 from obsigate.core.failures import as_problem
 from obsigate.core.locations import Moved, PageRecord
 from obsigate.core.parts import Subject
 from obsigate.core.workspace import Workspace
 from obsigate.engine import moved, revisions
-from obsigate.engine.files import Files, LastWrite
+from obsigate.engine.files import Files
 from obsigate.engine.pages import (
     OpenPage,
     current_pages,

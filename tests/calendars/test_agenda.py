@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -22,8 +23,10 @@ def agenda(home, tmp_path):
 
 
 def stored(home, *days):
+    """With their attendees worked out."""
     with home.engine() as engine:
-        return calendars.events(engine.read(), *days or [MONDAY])
+        events = calendars.events(ws := engine.read(), *days or [MONDAY])
+        return [replace(each, attendees=calendars.attendees(ws, each)) for each in events]
 
 
 def test_attendees_are_known_by_address_or_name_and_strangers_are_never_imported(home, agenda):
@@ -40,7 +43,7 @@ def test_attendees_are_known_by_address_or_name_and_strangers_are_never_imported
     home.sync()
     (found,) = stored(home)
     assert found.start.hour == 14
-    assert [(who.name, bool(who.person_id)) for who in found.attendees] == [
+    assert [(who.name, bool(who.person)) for who in found.attendees] == [
         ("Marie Lefèvre", True),
         ("Karim Haddad", True),
         ("Marie", False),
@@ -152,7 +155,7 @@ def test_an_event_with_no_attendees_finds_them_in_its_title_and_keeps_its_agenda
     met, *others = stored(home)
     assert ([who.name for who in met.attendees], met.location) == (["Marie Lefèvre"], "Salle 2")
     assert met.agenda.startswith("Budget\nÉcrire à ") and "zp@" not in met.agenda
-    assert [each.attendees for each in others] == [(), ()]
+    assert [each.attendees for each in others] == [[], []]
 
 
 def test_a_meeting_counts_as_contact_once_it_is_over(home, agenda):

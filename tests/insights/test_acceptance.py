@@ -1,6 +1,6 @@
 from obsigate.core import cards
 from obsigate.core.cards import Card
-from obsigate.features.insights import detection
+from obsigate.features.insights import insight
 from tests.harness import APPROVALS, CONTROL, INSIGHTS
 from tests.insights.vaults import aged, counts, insights, standing
 
@@ -11,7 +11,7 @@ def answer(home, rejected, accepted=0):
     """Many answers in one pass, with the page refilled after each."""
     with home.engine() as engine, engine.change() as ws:
         for decide in [cards.approve] * accepted + [cards.reject] * rejected:
-            detection.detect(ws)
+            insight.detect(ws)
             decide(ws, ws.store[Card].first("status = 'pending' AND detector = ?", NOISY))
 
 

@@ -3,8 +3,8 @@ from datetime import datetime
 
 import pytest
 
-from obsigate.features.insights.contact import cadence
-from obsigate.features.insights.habits import HABIT_BROKEN
+from obsigate.features.insights.idle import HABIT_BROKEN
+from obsigate.features.insights.owed import cadence
 from tests.harness import COMMITMENTS, INBOX, INSIGHTS, TASKS
 from tests.insights.vaults import aged, counts, day, insights, promise
 

@@ -2,12 +2,12 @@
 
 from obsigate.core.parts import Agenda, Holds, Step
 from obsigate.core.workspace import Feature
-from obsigate.features.calendars import agenda, reminders
-from obsigate.features.calendars.agenda import Attendee, Event, StoredEvent, events, revision
+from obsigate.features.calendars import agenda
+from obsigate.features.calendars.agenda import Event, attendees, events, revision
 
 FEATURE = Feature(
     Step("calendars", agenda.poll),
-    Step("reminders", reminders.mirror),
+    Step("reminders", agenda.mirror_tasks),
     Agenda(agenda.appointments),
-    Holds(StoredEvent, "events", "id source title start end all_day location agenda attendees"),
+    Holds(Event, "events", "id source title start end all_day location agenda attendees"),
 )

@@ -1,26 +1,30 @@
-"""The events that the calendars last showed, with names and never an address.
+"""Reading the user's calendars, and mirroring approved tasks to a list of reminders.
 
-Each calendar is read beside the passes. One that fails keeps its events.
+Both run beside the passes. Events are stored with names and never an address. A calendar that fails keeps
+its events.
 """
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta, tzinfo
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from obsigate.base.errors import Problem
-from obsigate.base.settings import CalendarSource
+from obsigate.base.settings import CalDavSource, CalendarSource
+from obsigate.core import edits
 from obsigate.core.failures import SERVER
 from obsigate.core.parts import Appointment
 from obsigate.core.workspace import Job, Workspace
-from obsigate.features import people
-from obsigate.features.people import correspondents
+from obsigate.features import people, tasks
+from obsigate.features.people import Attendee, correspondents
 from obsigate.language.masking import mask
 from obsigate.language.names import name_key
 from obsigate.language.text import fold
 from obsigate.store import digest, new_id
+from obsigate.vault.escape import plain_text
+from obsigate.vault.index import IndexedTask
 
 if TYPE_CHECKING:
     from obsigate.providers.calendar.events import Agenda
@@ -29,58 +33,42 @@ if TYPE_CHECKING:
 _ABOUT = re.compile(r"\b(?:for|pour|about|re|au sujet)\b.*?(?=\b(?:with\b|avec\b|w/)|$)", re.IGNORECASE)
 _JOINS_NAMES = ("with", "avec", "and", "et")
 _OCCASION = re.compile(r"\b(?:birthday|anniversaire|gift|cadeau|ooo|out of office|absente?|conges?)\b")
-EVERY = timedelta(minutes=10)
+READ_EVERY = timedelta(minutes=10)
 BEHIND, AHEAD = timedelta(days=14), timedelta(days=62)
 MOST_ATTENDEES = 100
 LARGEST_MEETING = 12
 
 
-class Attendee(NamedTuple):
-    name: str  # empty for a stranger whose name the calendar does not give
-    person_id: str | None  # None for someone unknown
-
-
-@dataclass(frozen=True)
+@dataclass
 class Event:
+    TABLE: ClassVar[str] = "events"
     id: str  # the same when the event is moved or renamed
     source: str
     title: str
-    start: datetime  # in the user's time zone; midnight for an all-day event
+    start: datetime  # midnight for an all-day event
     end: datetime  # exclusive
     all_day: bool
     location: str
-    agenda: str  # its description, masked; it may have several lines
-    attendees: tuple[Attendee, ...]  # the others; when the calendar lists none, those whom the title names
-
-
-@dataclass
-class StoredEvent:
-    TABLE: ClassVar[str] = "events"
-    id: str
-    source: str
-    title: str
-    start: datetime
-    end: datetime
-    all_day: bool
-    location: str
-    attendees: list[list[Any]]  # [name, person id]
-    agenda: str = ""
+    attendees: list[list[Any]]  # [name, person id] as the calendar listed them; see `attendees`
+    agenda: str = ""  # its description, masked; it may have several lines
 
 
 def events(ws: Workspace, first: date, last: date | None = None) -> list[Event]:
     """Those that touch these days, in order. An event that two calendars show is given once."""
     start, end = ws.at(first), ws.at((last or first) + timedelta(days=1))
-    rows = ws.store[StoredEvent].where(
+    rows = ws.store[Event].where(
         'start < ?1 AND ("end" > ?2 OR start >= ?2) ORDER BY start, title, source, id', end, start
     )
     seen: dict[tuple[datetime, str], str] = {}
     return [
-        _event(ws, row) for row in rows if seen.setdefault((row.start, row.title), row.source) == row.source
+        replace(row, start=row.start.astimezone(ws.clock.zone), end=row.end.astimezone(ws.clock.zone))
+        for row in rows
+        if seen.setdefault((row.start, row.title), row.source) == row.source
     ]
 
 
 def appointments(ws: Workspace, day: date) -> list[Appointment]:
-    """The events that began on an earlier day. Those of the day come with its meetings."""
+    """Only the events that began on an earlier day: `meetings` gives those of the day, with their prep."""
     return [Appointment(event.title) for event in events(ws, day) if event.start.date() < day]
 
 
@@ -89,35 +77,32 @@ def revision(ws: Workspace) -> str:
     return f"{ws.store.recall('calendars')} {people.revision(ws)}"
 
 
-def _event(ws: Workspace, row: StoredEvent) -> Event:
-    start, end = (moment.astimezone(ws.clock.zone) for moment in (row.start, row.end))
-    attendees = tuple(_attendee(ws, *each) for each in row.attendees)
-    attendees = attendees or (() if row.all_day else _named_in_title(ws, row.title))
-    return Event(row.id, row.source, row.title, start, end, row.all_day, row.location, row.agenda, attendees)
-
-
-def _named_in_title(ws: Workspace, title: str) -> tuple[Attendee, ...]:
-    """Published calendars list no attendees. A present for Marie, or her birthday, is no meeting with her."""
-    said = "" if _OCCASION.search(fold(title)) else _ABOUT.sub("", title)
-    if title[1:].islower():  # Typed in a hurry: names are found by their capitals, so give it some.
+def attendees(ws: Workspace, event: Event) -> list[Attendee]:
+    """The others. Published calendars list nobody, so then those whom the title names."""
+    if event.attendees or event.all_day:
+        return [_attendee(ws, *each) for each in event.attendees]
+    # A present for Marie, or her birthday, is no meeting with her.
+    said = "" if _OCCASION.search(fold(event.title)) else _ABOUT.sub("", event.title)
+    if event.title[1:].islower():  # Typed in a hurry: names are found by their capitals, so give it some.
         said = " ".join(word if word in _JOINS_NAMES else word.title() for word in said.split())
-    named = people.named_in(ws, said)
-    others = {each.id: each.name for each in named.values() if not people.is_me(ws, each.name)}
-    return tuple(Attendee(name, id) for id, name in others.items())
+    named = {each.id: each for each in people.named_in(ws, said).values()}
+    return [Attendee(each.name, (each,)) for each in named.values() if not people.is_me(ws, each.name)]
 
 
 def _attendee(ws: Workspace, name: str, person_id: str | None) -> Attendee:
     """Someone may have been renamed, or given a note, since the calendar was read."""
     person = people.get(ws, person_id)
     found = [person] if person else people.matches(ws, name) if " " in name else []
-    return Attendee(found[0].name, found[0].id) if len(found) == 1 else Attendee(name, None)
+    return (
+        Attendee(found[0].name, (found[0],)) if len(found) == 1 else Attendee(name or ws.t("people.nameless"))
+    )
 
 
 def poll(ws: Workspace) -> None:
     sources = [source for source in ws.settings.sources if isinstance(source, CalendarSource)]
     _forget_all_but(ws, [source.name for source in sources])
     for source in sources:
-        if ws.is_due(f"calendar:{digest(repr(source))}", EVERY, f"calendar:{source.name}"):
+        if ws.is_due(f"calendar:{digest(repr(source))}", READ_EVERY, f"calendar:{source.name}"):
             read, keep = partial(_read, source, ws.today, ws.clock.zone), partial(_keep, source)
             ws.start(Job(f"calendar:{source.name}", read, keep, partial(_failed, source), back_off=SERVER))
 
@@ -132,7 +117,7 @@ def _read(source: CalendarSource, today: date, zone: tzinfo) -> "Agenda":
 def _forget_all_but(ws: Workspace, names: list[str]) -> None:
     if ws.store.recall("calendars:sources", []) != names:
         ws.store.remember("calendars:sources", names)
-        ws.store[StoredEvent].delete_where("source NOT IN (SELECT value FROM json_each(?))", names)
+        ws.store[Event].delete_where("source NOT IN (SELECT value FROM json_each(?))", names)
         ws.store.remember("calendars", new_id())
         for prefix in ("job:calendar:", "calendar:"):
             ws.warnings.keep_only(prefix, names)
@@ -153,7 +138,6 @@ def _keep(source: CalendarSource, ws: Workspace, agenda: "Agenda") -> None:
     faults = {"sources.malformed_event": agenda.malformed, "sources.unknown_zone": agenda.unplaced}
     problems = [_about_events(key, source, titles) for key, titles in faults.items() if titles]
     ws.warnings.report(f"calendar:{source.name}", *problems)
-
     _store(ws, source, agenda)
     _record_contacts(ws)
 
@@ -161,8 +145,8 @@ def _keep(source: CalendarSource, ws: Workspace, agenda: "Agenda") -> None:
 def _record_contacts(ws: Workspace) -> None:
     """A meeting that is over counts as contact with those who were in it, unless it was a crowd."""
     for event in events(ws, ws.today - BEHIND, ws.today):
-        if event.end <= ws.now and len(event.attendees) <= LARGEST_MEETING:
-            for person in filter(None, (people.get(ws, each.person_id) for each in event.attendees)):
+        if event.end <= ws.now and len(present := attendees(ws, event)) <= LARGEST_MEETING:
+            for person in filter(None, (each.person for each in present)):
                 people.record_contact(ws, person, event.start.date(), "calendar")
 
 
@@ -170,7 +154,7 @@ def _store(ws: Workspace, source: CalendarSource, agenda: "Agenda") -> None:
     # Finding an address may read every person's note: not when nothing has changed.
     edits = [note.modified for note in ws.index.notes("person")]
     stamp = digest(repr((agenda.events, people.revision(ws), edits, ws.settings.me)))
-    table, bookmark = ws.store[StoredEvent], f"calendars:read:{source.name}"
+    table, bookmark = ws.store[Event], f"calendars:read:{source.name}"
     known = {row.id: row for row in table.where("source = ?", source.name)}
     if known and ws.store.recall(bookmark) == stamp:
         return
@@ -184,25 +168,25 @@ def _store(ws: Workspace, source: CalendarSource, agenda: "Agenda") -> None:
         ws.store.remember("calendars", new_id())
 
 
-def _guest(ws: Workspace, written_name: str, address: str) -> Attendee | None:
-    """None for the user, and for someone who was erased."""
+def _guest(ws: Workspace, written_name: str, address: str) -> list[Any] | None:
+    """A name and a person's id. None for the user, and for someone who was erased."""
     name = correspondents.name_of(written_name, address)
     if address in correspondents.my_addresses(ws) or name_key(name) in correspondents.my_full_names(ws):
         return None
     found = correspondents.identify(ws, name, address)
     if not found and ws.erased.is_person(name, address):
         return None
-    return Attendee(found[0].name, found[0].id) if len(found) == 1 else Attendee(name, None)
+    return [found[0].name, found[0].id] if len(found) == 1 else [name, None]
 
 
 def _row(
     ws: Workspace,
     source: CalendarSource,
     event: "CalendarEvent",
-    guest: Callable[[str, str], Attendee | None],
-) -> StoredEvent:
+    guest: Callable[[str, str], list[Any] | None],
+) -> Event:
     others = [guest(who.name, who.email) for who in event.attendees[:MOST_ATTENDEES]]
-    return StoredEvent(
+    return Event(
         id=digest(f"{source.name}\n{event.id}"),
         source=source.name,
         title=ws.erased.hide(mask(event.title)),
@@ -211,5 +195,55 @@ def _row(
         all_day=event.all_day,
         location=ws.erased.hide(mask(event.location)),
         agenda=ws.erased.hide(mask(event.agenda)),
-        attendees=[list(each) for each in others if each],
+        attendees=list(filter(None, others)),
     )
+
+
+# Approved tasks, mirrored to one CalDAV list. Completing one is all that comes back from there
+
+MIRRORED_EVERY = timedelta(minutes=5)
+Reminder = tuple[str, str, date | None]  # a task's id, words and date
+
+
+def mirror_tasks(ws: Workspace) -> None:
+    lists = [each for each in ws.settings.sources if isinstance(each, CalDavSource) and each.reminders]
+    if not lists:
+        ws.warnings.report("job:reminders")
+        return
+    is_due = ws.is_due(f"reminders:{digest(repr(lists[0]))}", MIRRORED_EVERY, "reminders")
+    if not (is_due or _tasks_changed(ws)):
+        return
+    still_open = _open_tasks(ws)
+    reminders = [(id, plain_text(task.description), _due(ws, task)) for id, task in still_open.items()]
+    if is_due or ws.store.recall("reminders:asked") != digest(repr(reminders)):
+        ws.store.remember("reminders:asked", digest(repr(reminders)))
+        completed = still_open.keys() & ws.store.recall("reminders:completed", [])
+        reopened = [id for id in completed if not edits.is_pending(ws, still_open[id].path)]
+        run = partial(_send, lists[0], reminders, ws.now, reopened)
+        ws.start(Job("reminders", run, _complete, back_off=SERVER))
+
+
+def _tasks_changed(ws: Workspace) -> bool:
+    """A task moved to another note waits for the timer."""
+    return bool(tasks.written_ids(ws, [*ws.changes.changed, *ws.changes.removed]))
+
+
+def _open_tasks(ws: Workspace) -> dict[str, IndexedTask]:
+    found = ((id, tasks.locate(ws, id)) for id in tasks.written_ids(ws))
+    return {id: task for id, task in found if task and task.open}
+
+
+def _due(ws: Workspace, task: IndexedTask) -> date | None:
+    return task.reminder.replace(tzinfo=ws.clock.zone) if task.reminder else task.due
+
+
+def _send(source: CalDavSource, reminders: list[Reminder], now: datetime, reopened: list[str]) -> list[str]:
+    from obsigate.providers.calendar import dav
+
+    return dav.mirror(source, [dav.Todo(*each) for each in reminders], now, reopened)
+
+
+def _complete(ws: Workspace, ids: list[str]) -> None:
+    found = ((id, tasks.locate(ws, id)) for id in ids)
+    done = [id for id, task in found if task and (not task.open or tasks.complete(ws, task))]
+    ws.store.remember("reminders:completed", done)

@@ -3,11 +3,11 @@
 from obsigate.core.parts import Holds, Page, Step
 from obsigate.core.workspace import Feature
 from obsigate.features.inbox import asks, items
-from obsigate.features.inbox.asks import address
-from obsigate.features.inbox.intake import capture, receive_voice, suggest
+from obsigate.features.inbox.asks import address, capture, receive_voice, suggest
 from obsigate.features.inbox.items import (
     BLOCK,
     DETECTOR,
+    VOICE_NOTE,
     InboxItem,
     Remarks,
     cards_of,
@@ -17,7 +17,6 @@ from obsigate.features.inbox.items import (
     questions,
     untriaged,
 )
-from obsigate.features.inbox.lines import VOICE_NOTE
 
 FEATURE = Feature(
     Step("inbox", asks.propose),

@@ -1,21 +1,38 @@
-"""What each line of the inbox asks for, and the cards that this calls for."""
+"""What each line of the inbox asks for, the cards that this calls for, and lines that come from elsewhere."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 from textwrap import shorten
 
 from obsigate.base.errors import BadUsage, NotFound, Problem
+from obsigate.core import edits
 from obsigate.core.cards import Card, Origin, draft, reconcile
+from obsigate.core.cards.wording import folded_transcript
 from obsigate.core.workspace import Workspace
 from obsigate.features import findings, people
-from obsigate.features.inbox import lines
-from obsigate.features.inbox.items import BLOCK, DETECTOR, Ask, InboxItem, decided_ids, origin_of, present
+from obsigate.features.inbox.items import (
+    BLOCK,
+    BULLET,
+    DETECTOR,
+    Ask,
+    InboxItem,
+    clean,
+    decided_ids,
+    fingerprint,
+    follow_lines,
+    forget,
+    origin_of,
+    present,
+)
 from obsigate.language import reader
+from obsigate.language.masking import find_contacts
 from obsigate.language.reader import Finding
 from obsigate.store import digest
+from obsigate.vault.escape import as_typed, harmless, inert, with_tags
 
 LONGEST_ON_A_CARD = 5000  # of a transcript; the inbox has all of it
 _RULES = 2  # Raise it to have undecided lines read again after an upgrade.
@@ -27,13 +44,13 @@ def propose(ws: Workspace) -> None:
     stamp = [path, note and note.digest, note and note.modified, _who_is_known(ws), ws.today.isoformat()]
     if ws.store.recall("inbox:read") != stamp:
         with suppress(Problem):  # Unreadable means unchanged, and the page reports it.
-            lines.follow(ws, path)
+            follow_lines(ws, path)
         update_cards(ws, path)
         ws.store.remember("inbox:read", stamp)
 
 
 def update_cards(ws: Workspace, path: str) -> None:
-    """A line on which the user has decided keeps the reading that they answered, until they change it."""
+    """A line is read again when the known people change, unless the user has answered one of its cards."""
     known, decided = _who_is_known(ws), decided_ids(ws)
     drafts: dict[object, list[Card]] = {}
     for stored in present(ws):
@@ -46,7 +63,7 @@ def update_cards(ws: Workspace, path: str) -> None:
             if [refusal.key, refusal.fields["name"]] not in stored.refusals:
                 ws.warnings.notice(Problem(refusal.key, path=path, **refusal.fields))
         item.refusals = [[each.key, str(each.fields["name"])] for each in refusals]
-        if item.id in decided:  # Someone who has left since was there when it was asked.
+        if item.id in decided:  # No new refusal for someone who became inactive after the answer.
             item.refusals = [each for each in item.refusals if each in stored.refusals]
         if item != stored:
             ws.store[InboxItem].put(item)
@@ -114,7 +131,8 @@ def _drafts(ws: Workspace, item: InboxItem, path: str, refusals: list[Problem]) 
         card.data["item"] = item.id
         if item.transcript:
             card.data["transcript"] = shorten(item.transcript, LONGEST_ON_A_CARD, placeholder="…")
-        # Each line gets its task, however like another. A promise that a daily note also holds is asked once.
+        # A key gives each line its own task, even if two are alike. Promises have none, so that one which a
+        # daily note also holds is asked once.
         if card.asks_for in ("task", "delegation"):
             card.key = f"{BLOCK}:{item.id}:{card.asks_for}:{ranks[card.asks_for]}"
     return cards
@@ -145,3 +163,67 @@ def _cards(ws: Workspace, asks: list[Ask], origin: Origin, refusals: list[Proble
                 refusals.append(refusal)
         else:
             yield from findings.with_people(ws, card)
+
+
+# A capture or a voice note is added to Inbox.md, and is from then on a line like any other
+
+_OPEN_BOX = re.compile(r"^\[ \] ")
+
+
+def capture(ws: Workspace, text: str, origin: str | None = None) -> InboxItem:
+    """The same words twice in a day are one item. On a later day, their line counts as written anew."""
+    typed = _OPEN_BOX.sub("", BULLET.sub("", text, count=1))
+    text, line = clean(typed), f"- {with_tags(harmless(typed))}"
+    item = InboxItem(text=text, first_seen=ws.today, written_at=ws.now, origin=origin)
+    same = _with_words(ws, text)
+    if same is None or not _is_written(ws, typed):  # Items are masked, so two numbers look the same.
+        return _add(ws, item, line)
+    if same.first_seen == ws.today:
+        return same
+    forget(ws, same)
+    return _add(ws, replace(item, line=same.line))
+
+
+def receive_voice(
+    ws: Workspace, summary: str, transcript: str, recorded_at: datetime, audio: str | None = None
+) -> InboxItem:
+    """Dates count from `recorded_at`. `audio` is the recording's path, if it is in the vault."""
+    when = f"{recorded_at.astimezone(ws.clock.zone):%Y-%m-%d %H:%M}"
+    source = f"{ws.link(audio, ws.page_path(BLOCK))}, {when}" if audio else when
+    line = f"🎙️ {inert(summary)} ({source})"
+    item = InboxItem(
+        text=clean(line),
+        first_seen=ws.today,
+        written_at=recorded_at,
+        transcript=clean(transcript),
+    )
+    callout = (f"    {each}" for each in folded_transcript(ws, transcript))
+    return _with_words(ws, item.text) or _add(ws, item, f"- {line}", *callout)
+
+
+def suggest(ws: Workspace, item: InboxItem, found: Sequence[Finding]) -> None:
+    """What a model found in an item. Dropped if the line has changed since."""
+    stored = ws.store[InboxItem].get(item.id)
+    if stored and stored.words == item.words and (asked := as_asks(ws, stored, found)) != stored.suggested:
+        _add(ws, replace(stored, suggested=asked))
+
+
+def _with_words(ws: Workspace, text: str) -> InboxItem | None:
+    propose(ws)
+    wanted = fingerprint(text)
+    return next((item for item in reversed(present(ws)) if fingerprint(item.text) == wanted), None)
+
+
+def _is_written(ws: Workspace, typed: str) -> bool:
+    path = ws.page_path(BLOCK)
+    page = ws.vault.text(path) if ws.vault.file(path).exists() else ""
+    return all(contact.value in as_typed(page) for contact in find_contacts(typed))
+
+
+def _add(ws: Workspace, item: InboxItem, *written: str) -> InboxItem:
+    path = ws.page_path(BLOCK)
+    if written:
+        edits.append(ws, path, *written)
+    ws.store[InboxItem].put(item)
+    update_cards(ws, path)
+    return ws.store[InboxItem].get(item.id) or item

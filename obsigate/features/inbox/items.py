@@ -1,16 +1,34 @@
-"""What is known of the inbox's lines. The lines themselves are the user's, and are never changed."""
+"""The inbox's lines as items: what is stored of each, and knowing it again when it is moved or reworded.
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from datetime import date, datetime
-from typing import ClassVar, NotRequired, TypedDict
+The lines themselves are the user's, and are never changed.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, time, timedelta
+from difflib import SequenceMatcher
+from itertools import takewhile
+from typing import ClassVar, NamedTuple, NotRequired, TypedDict
 
 from obsigate.blocks import Block
-from obsigate.core.cards import Card, Origin
+from obsigate.blocks.markers import find_block
+from obsigate.core import edits
+from obsigate.core.cards import Card, Origin, expire
+from obsigate.core.cards.card import GONE
 from obsigate.core.parts import View
 from obsigate.core.workspace import Part, Workspace
+from obsigate.language.dates import find_dates, written_day
+from obsigate.language.links import Link, replace_links
+from obsigate.language.text import ENGLISH, FRENCH, words
 from obsigate.store import new_id
-from obsigate.vault.escape import inert
+from obsigate.vault.escape import as_typed, inert
+from obsigate.vault.index.privacy import private_text
+from obsigate.vault.markdown import CODE
+from obsigate.vault.names import is_audio
+from obsigate.vault.note import Note
 
 BLOCK = DETECTOR = "inbox"
 
@@ -106,7 +124,7 @@ def _questions_in(item: InboxItem) -> list[str]:
     return [ask["action"] for ask in item.asks if ask["kind"] == "question"]
 
 
-# The block says little and seldom changes, as the user may be typing just below.
+# The block in the page. It says little and seldom changes, as the user may be typing just below
 
 LONGEST_QUOTE = 120
 
@@ -128,3 +146,153 @@ def render(ws: Workspace, view: View) -> Block:
     hint = ws.t("inbox.hint", approvals=ws.page_link("cards", view.path))
     remarks = [line for part in ws.parts(Remarks) for line in part.lines(ws, view.path)]
     return Block([hint], outro=[*refusals, *remarks])
+
+
+# Reading the page
+
+# A line that comes back later than this was written anew, as « acheter du lait » is every week.
+MAY_RETURN = timedelta(days=1)
+LONGEST_LINE = 50_000
+MOST_REWORDED = 50  # lines in one save; beyond, the page was replaced rather than edited
+
+BULLET = re.compile(r"\s*(?:(?:[-*+]|\d{1,9}[.)])\s+)*")
+VOICE_NOTE = re.compile(r"^\W{0,9}🎙.*[( ]20\d\d-\d\d-\d\d \d\d:\d\d\)\s*$")
+# Markdown would read the lines below a quotation as more of it, and those above a rule as a title.
+_QUOTE_OR_RULE = re.compile(r"^(?:[ \t]*+>.*| {0,3}(?:-++|=++)[ \t]*+)$", re.MULTILINE)
+
+
+class TypedLine(NamedTuple):
+    number: int
+    text: str
+    day: date | None  # of the heading above it
+
+
+def clean(text: str) -> str:
+    return private_text(" ".join(as_typed(text).split()))
+
+
+def fingerprint(text: str) -> tuple[str, ...]:
+    return tuple(words(text))
+
+
+def follow_lines(ws: Workspace, path: str) -> None:
+    """Make the items match the lines."""
+    if (lines := _read(ws, path)) is None:
+        return
+    table = ws.store[InboxItem]
+    for item in table.where("gone_at < ?", ws.ago(MAY_RETURN)):
+        forget(ws, item)
+    known: dict[tuple[str, ...], list[InboxItem]] = defaultdict(list)
+    for item in table.where("1 ORDER BY gone_at IS NOT NULL, line IS NULL, line"):
+        known[fingerprint(item.text)].append(item)
+    unknown = []
+    for line in lines:
+        if same := known[fingerprint(line.text)]:
+            _move(ws, same.pop(0), line)
+        else:
+            unknown.append(line)
+    is_writing = edits.is_pending(ws, path)
+    left = [
+        item
+        for same in known.values()
+        for item in same
+        if not (item.gone_at or (is_writing and not item.line))
+    ]
+    moment = _last_saved(ws, path)
+    for line in unknown:
+        earlier = _earlier_wording(line, left) if len(left) * len(unknown) <= MOST_REWORDED**2 else None
+        if earlier:
+            left.remove(earlier)
+            is_dated_anew = not earlier.transcript and _dates(ws, earlier.text) != _dates(ws, line.text)
+            _move(ws, replace(earlier, written_at=moment) if is_dated_anew else earlier, line)
+        else:
+            written = ws.at(line.day, time.max) if line.day and line.day < moment.date() else moment
+            item = InboxItem(text=line.text, line=line.number, first_seen=ws.today, written_at=written)
+            table.put(_as_recorded(ws, path, item) if VOICE_NOTE.search(line.text) else item)
+    for item in left:
+        table.put(replace(item, gone_at=ws.kept_from))
+
+
+def forget(ws: Workspace, item: InboxItem) -> None:
+    """Delete an item. Its cards are detached from it, so that the same words can get a card again."""
+    for card in cards_of(ws, item):
+        expire(ws, card, GONE)
+        ws.store[Card].put(replace(card, key=card.key or f"{BLOCK}:{card.id}", gist={}, detector=None))
+    ws.store[InboxItem].delete(item.id)
+
+
+def _read(ws: Workspace, path: str) -> list[TypedLine] | None:
+    """None for a page that is missing or empty, which decides nothing. A damaged one raises a Problem."""
+    text = ws.vault.text(path) if ws.vault.file(path).exists() else ""
+    find_block(text, BLOCK, path)
+    body = _QUOTE_OR_RULE.sub("", Note(path, text, ws.vault.settings).body)
+    return list(_lines(Note(path, body, ws.vault.settings), ws.today)) if text.strip() else None
+
+
+def _lines(note: Note, today: date) -> Iterator[TypedLine]:
+    raw, headings, day = note.body.split("\n"), list(reversed(note.headings)), None
+    for passage in note.prose:
+        while headings and headings[-1].line < passage.line:
+            day = _day_in(headings.pop().text, today)
+        for number, text in enumerate(passage.text.split("\n"), passage.line):
+            text = BULLET.sub("", raw[number - 1], count=1) if CODE in text else text
+            text = clean(replace_links(text[:LONGEST_LINE], _unless_a_recording))
+            if words(text):
+                yield TypedLine(number, text, day)
+
+
+def _day_in(heading: str, today: date) -> date | None:
+    day = written_day(heading, today)
+    return day if day and day.year >= 2000 else None
+
+
+def _as_recorded(ws: Workspace, path: str, item: InboxItem) -> InboxItem:
+    """A voice note that the store has forgotten gets its time and its transcript back from the page."""
+    below = (line.strip() for line in ws.vault.note(path).body.split("\n")[item.line :])
+    _title, *said = [line[1:] for line in takewhile(lambda line: line.startswith(">"), below)] or [""]
+    with suppress(ValueError):
+        item.written_at = datetime.fromisoformat(item.text[-17:-1]).replace(tzinfo=ws.clock.zone)
+    return replace(item, transcript=clean(" ".join(said)) or item.text.rpartition(" (")[0])
+
+
+def _move(ws: Workspace, item: InboxItem, line: TypedLine) -> None:
+    moved = replace(item, text=line.text, line=line.number, gone_at=None)
+    if moved.words != item.words:
+        moved.read_with, moved.suggested = "", []
+    if moved != item:
+        ws.store[InboxItem].put(moved)
+
+
+def _earlier_wording(line: TypedLine, gone: list[InboxItem]) -> InboxItem | None:
+    """Words added or taken away, a typo mended, a date changed; not « du pain » for « du lait »."""
+    new = _content(line.text)
+    for item in gone:
+        old = _content(item.text)
+        is_longer = old and new and (old <= new or new <= old)
+        if is_longer or line.text.startswith(item.text) or len(old & new) >= 0.7 * len(old | new) > 0:
+            return item
+        if len(old - new) == len(new - old) == 1:
+            (before,), (after,) = old - new, new - old
+            if before.isalpha() and SequenceMatcher(None, before[:40], after[:40]).ratio() > 0.8:
+                return item
+    return None
+
+
+def _content(text: str) -> set[str]:
+    """Weekdays and "tomorrow" are among the small words."""
+    return {word for word in words(text) if word not in FRENCH and word not in ENGLISH}
+
+
+def _dates(ws: Workspace, text: str) -> list[tuple[object, ...]]:
+    return [(each.day, each.time, each.delay) for each in find_dates(text, ws.today)]
+
+
+def _last_saved(ws: Workspace, path: str) -> datetime:
+    """The time to give a new line. One written while ObsiGate was off dates from the file's last save."""
+    saved = datetime.fromtimestamp(ws.vault.file(path).stat().st_mtime, ws.clock.zone)
+    return saved if ws.last_day and ws.last_day <= saved.date() and saved < ws.now else ws.now
+
+
+def _unless_a_recording(link: Link) -> str | None:
+    """A recording is an item once it is transcribed."""
+    return "" if link.embed and is_audio(link.target) else None

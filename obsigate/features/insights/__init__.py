@@ -4,8 +4,9 @@ from obsigate.core.cards import Observer
 from obsigate.core.parts import Follows, Holds, Page, Step
 from obsigate.core.workspace import Feature
 from obsigate.features.commitments.detection import PromiseFilter
-from obsigate.features.insights import contact, detection, habits, idle, kind, owed, postponed, tuning
-from obsigate.features.insights.kind import KIND, action, headline, still_open
+from obsigate.features.insights import idle, insight, owed, postponed, tuning
+from obsigate.features.insights.detector import KIND
+from obsigate.features.insights.insight import action, headline, still_open
 from obsigate.features.insights.tuning import Adjustment, DetectorView, in_words, standing
 
 # Most pressing first.
@@ -15,15 +16,15 @@ DETECTORS = (
     idle.PROJECT_NO_NEXT_ACTION,
     postponed.TASK_POSTPONED,
     postponed.REMINDER_SNOOZED,
-    contact.KEEP_IN_TOUCH,
+    owed.KEEP_IN_TOUCH,
     idle.INBOX_AGING,
     idle.STALE_TODO_NOTE,
-    habits.HABIT_BROKEN,
+    idle.HABIT_BROKEN,
 )
 
 FEATURE = Feature(
     *DETECTORS,
-    kind.INSIGHT,
+    insight.INSIGHT,
     tuning.SUSPEND,
     PromiseFilter(tuning.admit_promises),
     Observer(tuning.follow_card),
@@ -31,8 +32,8 @@ FEATURE = Feature(
     Step("user activity", tuning.notice_activity),
     Step("note ages", idle.follow),
     Step("task histories", postponed.follow),
-    Step("insights", detection.detect),
-    Page("insights", kind.render),
+    Step("insights", insight.detect),
+    Page("insights", insight.render),
     Holds(tuning.Emission, "insight_outcomes", "card_id detector outcome"),
     Holds(Adjustment, "adjustments", "id detector change day undone"),
     Holds(postponed.History, "task_histories", "id path daily due scheduled reminder postponed snoozed"),

@@ -7,7 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
-from typing import ClassVar
+from functools import partial
+from typing import ClassVar, Literal
 
 from obsigate.core.workspace import Workspace
 from obsigate.features.insights.detector import DORMANT, Detector, Finding
@@ -15,7 +16,9 @@ from obsigate.language.text import words
 from obsigate.store import digest, new_id
 from obsigate.vault.index import IndexedNote, IndexedTask
 
-ONE_GESTURE = timedelta(minutes=1)  # The daemon sees every save of a date that is being typed.
+Count = Literal["postponed", "snoozed"]
+
+ONE_GESTURE = timedelta(minutes=1)  # Closer moves count once: a date being typed is saved several times.
 _MOVED_ON = ">"
 
 
@@ -87,7 +90,7 @@ def _follow_task(ws: Workspace, note: IndexedNote, key: str, copies: list[Indexe
     before = known or History(words=key, path=note.path, daily=daily, seen=ws.today)
     now = replace(before, path=note.path, daily=daily, ticked=not waiting)
     if waiting:
-        _move(ws, before, now, waiting[0])
+        _count_move(ws, before, now, waiting[0])
         # With two lines of the same words, there is no telling which one moved.
         if len(copies) > 1 and any(_dates(task) != _dates(waiting[0]) for task in copies):
             now.postponed, now.snoozed = before.postponed, before.snoozed
@@ -99,7 +102,8 @@ def _dates(task: IndexedTask) -> tuple[date | None, date | None, str | None]:
     return task.due, task.scheduled or task.start, task.reminder.isoformat() if task.reminder else None
 
 
-def _move(ws: Workspace, before: History, now: History, task: IndexedTask) -> None:
+def _count_move(ws: Workspace, before: History, now: History, task: IndexedTask) -> None:
+    """Give `now` the task's dates, and count a move if one is later than `before`."""
     due, scheduled, reminder = _dates(task)
     # A date that is missing or unreadable for a moment says nothing.
     now.due, now.scheduled = due or before.due, scheduled or before.scheduled
@@ -122,64 +126,39 @@ def _move(ws: Workspace, before: History, now: History, task: IndexedTask) -> No
         now.moved_at = min(ws.at(now.daily), ws.now) if new_note and now.daily else ws.now
 
 
-# A task whose date moved later, or that was carried from one daily note to the next
+# `postponed` counts a date moved later or a task carried to the next daily note; `snoozed`, a later reminder
 
 
-def _postponed(ws: Workspace, times: int) -> list[str]:
+def _often_moved(count: Count, ws: Workspace, times: int) -> list[str]:
     moved = ws.store[History].where(
-        "postponed >= ? AND NOT ticked AND NOT routine AND moved_at >= ? ORDER BY postponed DESC, rowid",
+        f"{count} >= ? AND NOT ticked AND NOT routine AND moved_at >= ? ORDER BY {count} DESC, rowid",
         *(times, ws.today - DORMANT),
     )
-    templated = _template_tasks(ws) if any(history.daily for history in moved) else set()
+    templates = ws.index.templates() if any(history.daily for history in moved) else []
+    templated = {fingerprint(task.description) for note in templates for task in note.tasks}
     return [history.id for history in moved if not (history.daily and history.words in templated)]
 
 
-def _template_tasks(ws: Workspace) -> set[str]:
-    return {fingerprint(task.description) for note in ws.index.templates() for task in note.tasks}
-
-
-def _examine_postponed(ws: Workspace, id: str, times: int) -> Finding | None:
+def _examine(name: str, count: Count, ws: Workspace, id: str, times: int) -> Finding | None:
     history = ws.store[History].get(id)
-    if history is None or history.postponed < times or history.ticked or not history.moved_at:
+    if history is None or (moves := getattr(history, count)) < times or not history.moved_at:
         return None
     task = open_task(ws, history)
-    if task is None or task.recurring:
+    if task is None or task.recurring or (count == "snoozed" and not task.reminder):
         return None
     return Finding(
         task.description,
-        ws.t("insights.task_postponed.evidence", count=history.postponed),
-        state=str(history.postponed - history.postponed % max(times, 1)),  # One more move is no news.
+        ws.t(f"insights.{name}.evidence", count=moves),
+        state=str(moves - moves % max(times, 1)),  # One more move is no news.
         since=ws.day_of(history.moved_at),
         path=task.path,
+        action="drop_reminder" if count == "snoozed" else "task",
     )
 
 
-TASK_POSTPONED = Detector("task_postponed", 3, _postponed, _examine_postponed, nightly=True)
+def _detector(name: str, count: Count, *, nightly: bool) -> Detector:
+    return Detector(name, 3, partial(_often_moved, count), partial(_examine, name, count), nightly)
 
 
-# A reminder whose time moved later
-
-
-def _snoozed(ws: Workspace, times: int) -> list[str]:
-    condition = "snoozed >= ? AND NOT ticked AND NOT routine AND moved_at >= ? ORDER BY snoozed DESC, rowid"
-    return [history.id for history in ws.store[History].where(condition, times, ws.today - DORMANT)]
-
-
-def _examine_snoozed(ws: Workspace, id: str, times: int) -> Finding | None:
-    history = ws.store[History].get(id)
-    if history is None or history.snoozed < times or not history.moved_at:
-        return None
-    task = open_task(ws, history)
-    if task is None or task.reminder is None or task.recurring:
-        return None
-    return Finding(
-        task.description,
-        ws.t("insights.reminder_snoozed.evidence", count=history.snoozed),
-        state=str(history.snoozed - history.snoozed % max(times, 1)),  # One more snooze is no news.
-        since=ws.day_of(history.moved_at),
-        path=task.path,
-        action="drop_reminder",
-    )
-
-
-REMINDER_SNOOZED = Detector("reminder_snoozed", 3, _snoozed, _examine_snoozed)
+TASK_POSTPONED = _detector("task_postponed", "postponed", nightly=True)
+REMINDER_SNOOZED = _detector("reminder_snoozed", "snoozed", nightly=False)

@@ -1,4 +1,4 @@
-"""The acceptance loop: a detector that is seldom right is turned down, then offered for suspension."""
+"""Measuring each detector. One that is seldom accepted gets a higher threshold, then an offer to stop it."""
 
 import logging
 from collections import Counter
@@ -8,16 +8,14 @@ from typing import ClassVar, Literal
 
 from obsigate.base.errors import NotFound, Problem
 from obsigate.base.i18n import Catalogue
-from obsigate.core import cards
+from obsigate.core import cards, edits
 from obsigate.core.cards import REPEAT, Card, CardData, CardKind, Event, Origin
 from obsigate.core.cards.queue import OPEN_AT_ONCE, SOONEST_FIRST
 from obsigate.core.workspace import Workspace
 from obsigate.features.commitments import detection
 from obsigate.features.commitments.detection import PROMISES, TODOS
-from obsigate.features.insights.detector import detectors
-from obsigate.features.insights.kind import KIND, data_of
+from obsigate.features.insights.detector import KIND, data_of, detectors
 from obsigate.store import new_id
-from obsigate.vault import writer
 
 Outcome = Literal["accepted", "rejected", "ignored"]
 
@@ -38,6 +36,8 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Emission:
+    """One card that a detector raised."""
+
     TABLE: ClassVar[str] = "emissions"
     card_id: str
     detector: str
@@ -46,7 +46,7 @@ class Emission:
     active_days: int = 0
     last_active: date | None = None
     outcome: Outcome | None = None
-    rank: int | None = None  # grows with each emission that is settled
+    rank: int | None = None  # the order in which emissions got their outcome
 
 
 def follow_card(ws: Workspace, card: Card, event: Event) -> None:
@@ -54,14 +54,8 @@ def follow_card(ws: Workspace, card: Card, event: Event) -> None:
     if event == "proposed":
         is_measured = card.detector in MEASURED and card.kind != "person" and not card.maybe
         if card.detector and (card.kind == KIND or is_measured):
-            table.put(
-                Emission(
-                    card.id,
-                    card.detector,
-                    data_of(card).get("object", ""),
-                    data_of(card).get("state", ""),
-                )
-            )
+            data = data_of(card)
+            table.put(Emission(card.id, card.detector, data.get("object", ""), data.get("state", "")))
         return
     if emission := table.get(card.id):
         if event == "approved" or (event == "expired" and card.reason == RESOLVED):
@@ -77,23 +71,12 @@ def follow_card(ws: Workspace, card: Card, event: Event) -> None:
 def notice_activity(ws: Workspace) -> None:
     """Only days on which the user is seen count against a detector: absence is not ignoring."""
     changed = [] if ws.changes.everything else ws.changes.changed
-    if ws.gestured or any(_is_users_edit(ws, path) for path in changed):
+    if ws.gestured or not all(edits.is_as_we_wrote_it(ws, path) for path in changed):
         _count_active_day(ws)
-
-
-def tally(ws: Workspace, detector: str) -> Counter[str | None]:
-    """By outcome, under None for those that have none."""
-    query = "SELECT outcome, count(*) FROM emissions WHERE detector = ? GROUP BY outcome"
-    return Counter(dict(ws.store.rows(query, detector)))
 
 
 def last_rank(ws: Workspace) -> int:
     return int(ws.store.execute("SELECT coalesce(max(rank), 0) FROM emissions").fetchone()[0])
-
-
-def _is_users_edit(ws: Workspace, path: str) -> bool:
-    ours = ws.store.execute("SELECT stamp FROM last_writes WHERE path = ?", path).fetchone()
-    return ours is None or ours[0] != writer.stamp(ws.vault.file(path))
 
 
 def _count_active_day(ws: Workspace) -> None:
@@ -152,8 +135,7 @@ def raised(default: int) -> int:
 
 
 def in_force(ws: Workspace, name: str, change: Change) -> Adjustment | None:
-    standing = ws.store[Adjustment].each("NOT undone")  # one answer, nearly always empty, for all detectors
-    return next((each for each in standing if (each.detector, each.change) == (name, change)), None)
+    return ws.store[Adjustment].first("NOT undone AND detector = ? AND change = ?", name, change)
 
 
 def adjustments(ws: Workspace) -> list[Adjustment]:
@@ -184,10 +166,8 @@ def review(ws: Workspace) -> None:
                 _adjust(ws, name, "raised", accepted)
         elif accepted < SUSPEND_UNDER * SAMPLE:
             data = _Suspension(detector=name, accepted=accepted)
-            text = _question(ws, name, accepted)
-            cards.propose(
-                ws, cards.draft("suspend", text, Origin("detector"), key=f"suspend:{name}:{after}", data=data)
-            )
+            text, key = _question(ws, data), f"suspend:{name}:{after}"
+            cards.propose(ws, cards.draft("suspend", text, Origin("detector"), key=key, data=data))
 
 
 def take_back(ws: Workspace, name: str, change: Change) -> None:
@@ -214,6 +194,7 @@ def set_undone(ws: Workspace, adjustment: Adjustment, undone: bool) -> None:
 
 
 def admit_promises(ws: Workspace, name: str) -> int | None:
+    """How many signs a promise or a to-do needs to get a card. None while its detector is suspended."""
     if name not in MEASURED:
         return 0
     return None if in_force(ws, name, "suspended") else threshold(ws, name)
@@ -232,8 +213,14 @@ def _adjust(ws: Workspace, name: str, change: Change, accepted: int) -> Adjustme
     )
 
 
-def _question(ws: Workspace, name: str, accepted: int) -> str:
-    return ws.t("insights.suspend", title=ws.t(f"insights.{name}.title"), count=accepted, sample=SAMPLE)
+def _question(ws: Workspace, data: _Suspension) -> str:
+    title = ws.t(f"insights.{data['detector']}.title")
+    return ws.t("insights.suspend", title=title, count=data["accepted"], sample=SAMPLE)
+
+
+def _suspend(ws: Workspace, card: Card) -> str:
+    data = card.data_as(_Suspension)
+    return _adjust(ws, data["detector"], "suspended", data["accepted"]).id
 
 
 def _resume(ws: Workspace, card: Card) -> bool:
@@ -244,14 +231,8 @@ def _resume(ws: Workspace, card: Card) -> bool:
 
 SUSPEND = CardKind(
     "suspend",
-    lambda ws, card, path: _question(
-        ws, card.data_as(_Suspension)["detector"], card.data_as(_Suspension)["accepted"]
-    ),
-    lambda ws, card: (
-        _adjust(
-            ws, card.data_as(_Suspension)["detector"], "suspended", card.data_as(_Suspension)["accepted"]
-        ).id
-    ),
+    lambda ws, card, path: _question(ws, card.data_as(_Suspension)),
+    _suspend,
     _resume,
     result=lambda ws, card, path: ws.page_link("control", path),
 )
@@ -273,7 +254,8 @@ class DetectorView:
 
 
 def standing(ws: Workspace, name: str) -> DetectorView:
-    counts = tally(ws, name)
+    query = "SELECT outcome, count(*) FROM emissions WHERE detector = ? GROUP BY outcome"
+    counts = Counter[str | None](dict(ws.store.rows(query, name)))
     settled = counts.total() - counts[None]
     return DetectorView(
         name,

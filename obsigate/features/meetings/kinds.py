@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from obsigate.core import cards
-from obsigate.core.cards import GONE, Card, CardData, CardKind, Event, Observer, Origin, kind_of
+from obsigate.core.cards import GONE, Card, CardData, CardKind, Event, Observer, Origin
 from obsigate.core.cards.wording import PlainLine, read_back, with_due
 from obsigate.core.workspace import Workspace
 from obsigate.features import tasks
@@ -84,14 +84,14 @@ def _clarify(ws: Workspace, card: Card) -> str:
 
 
 def _link_to_task(ws: Workspace, card: Card, path: str) -> str | None:
-    return tasks.link(ws, card.result_id, path) or _link_to_source(ws, card, path)
+    return tasks.link_to_result(ws, card, path) or _link_to_source(ws, card, path)
 
 
 CLARIFY = CardKind(
     "clarify",
     _UNOWNED.line,
     _clarify,
-    undo=lambda ws, card: tasks.remove(ws, card.result_id),
+    undo=tasks.take_back,
     edit=_UNOWNED.edit,
     details=lambda ws, card, path: (
         ["- " + ws.t("meetings.cards.clarify_hint")] if card.status == "pending" else []
@@ -103,12 +103,8 @@ CLARIFY = CardKind(
 # A task that is a checkbox of the meeting's note already: a tick only gives it its date.
 
 
-class _Adopted(CardData, total=False):
+class _Checkbox(CardData, total=False):
     added: str  # to the user's line
-
-
-def _task_kind(ws: Workspace, card: Card) -> CardKind:
-    return kind_of(ws, replace(card, kind="task", data={}))
 
 
 def _checkbox(ws: Workspace, card: Card) -> IndexedTask | None:
@@ -120,36 +116,30 @@ def _checkbox(ws: Workspace, card: Card) -> IndexedTask | None:
     return next((task for task in found if wanted <= set(words(task.raw))), None)
 
 
-def _adopt(ws: Workspace, card: Card) -> str | None:
+def _date_checkbox(ws: Workspace, card: Card) -> str | None:
     task = _checkbox(ws, card)
     if task is None or (card.due and (task.due or task.block_id) and task.due != card.due):
-        return _task_kind(ws, card).approve(ws, card)
+        return tasks.TASK.approve(ws, card)
     if card.due and not task.due:
         fields = task_fields(replace(ws.vault.settings, global_filter=""), card.due)
-        card.data_as(_Adopted)["added"] = added = f" {fields.strip()}"
+        card.data_as(_Checkbox)["added"] = added = f" {fields.strip()}"
         tasks.rewrite(ws, task, lambda line: line + added)
     return None
 
 
-def _disown(ws: Workspace, card: Card) -> bool:
-    if (added := card.data_as(_Adopted).pop("added", None)) and (task := _checkbox(ws, card)):
+def _undate_checkbox(ws: Workspace, card: Card) -> bool:
+    if (added := card.data_as(_Checkbox).pop("added", None)) and (task := _checkbox(ws, card)):
         tasks.rewrite(ws, task, lambda line: line.removesuffix(added))
-    return tasks.remove(ws, card.result_id)
+    return tasks.take_back(ws, card)
 
 
-def _edit_task(ws: Workspace, card: Card, line: str) -> bool:
-    edit = _task_kind(ws, card).edit
-    return edit is not None and edit(ws, card, line)
-
-
-CHECKBOX_TASK = CardKind(
-    "task",
-    lambda ws, card, path: _task_kind(ws, card).line(ws, card, path),
-    _adopt,
-    _disown,
-    _edit_task,
-    result=_link_to_task,
+CHECKBOX_TASK = replace(
+    tasks.TASK,
     variant="checkbox",
+    approve=_date_checkbox,
+    undo=_undate_checkbox,
+    result=_link_to_task,
+    forms=(),
 )
 
 # One tick for all of a meeting's sure tasks and decisions. What others owe is never part of it.

@@ -166,14 +166,10 @@ def _project_named_in(ws: Workspace, title: str) -> str | None:
 
 
 def _of_event(ws: Workspace, event: calendars.Event) -> Meeting:
-    def attendee(name: str, person_id: str | None) -> Attendee:
-        person = people.get(ws, person_id)
-        return Attendee(person.name, (person,)) if person else Attendee(name or ws.t("people.nameless"))
-
     return Meeting(
         title=event.title or ws.t("meetings.prep.untitled"),
         day=event.start.date(),
-        participants=tuple(attendee(*each) for each in event.attendees),
+        participants=tuple(calendars.attendees(ws, event)),
         start=None if event.all_day else event.start,
         project=_project_named_in(ws, event.title),
         place=event.location,

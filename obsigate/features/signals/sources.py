@@ -202,7 +202,7 @@ def _commitment(ws: Workspace, commitment: commitments.Commitment) -> Signal:
 
 
 def _event(ws: Workspace, event: calendars.Event) -> Signal:
-    known = [person for each in event.attendees[:10] if (person := people.get(ws, each.person_id))]
+    known = [each.person for each in calendars.attendees(ws, event)[:10] if each.person]
     return Signal(
         key=f"event:{event.source}:{event.id}",
         stream="context",

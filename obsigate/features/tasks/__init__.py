@@ -3,8 +3,9 @@
 from obsigate.blocks import Block
 from obsigate.core.parts import Follows, Holds, Page, Step
 from obsigate.core.workspace import Feature
-from obsigate.features.tasks import lines, mirrors
+from obsigate.features.tasks import lines
 from obsigate.features.tasks.lines import (
+    TASK,
     WrittenTask,
     add,
     awaited,
@@ -13,23 +14,24 @@ from obsigate.features.tasks.lines import (
     card_of,
     complete,
     is_unwritten,
-    link,
+    link_to_result,
     locate,
+    mirror,
+    mirrored,
     move,
-    remove,
     rewrite,
+    take_back,
     written_ids,
     written_on,
 )
-from obsigate.features.tasks.mirrors import mirror, mirrored
 
 FEATURE = Feature(
     lines.TASK,
-    mirrors.SUBJECT,
+    lines.SUBJECT,
     Follows("tasks.path", "mirrored_tasks.path", "cards.data.note"),
-    Holds(mirrors.MirroredTask, erasure="row", source="path"),
+    Holds(lines.MirroredTask, erasure="row", source="path"),
     Step("tasks gone", lines.report_losses),
-    Step("mirrored tasks", mirrors.clear_old_marks),
+    Step("mirrored tasks", lines.clear_old_marks),
     Page("tasks", lambda ws, view: Block([ws.t("tasks.hint")])),
     Holds(lines.WrittenTask, "tasks", "id card_id path line"),
 )

@@ -1,4 +1,4 @@
-"""The `task` card, and adding, ticking, moving or taking back a task's line."""
+"""The user's task lines: adding and changing them, the `task` card, and their boxes on our pages."""
 
 import re
 from collections.abc import Callable
@@ -8,10 +8,11 @@ from itertools import takewhile
 from typing import ClassVar
 
 from obsigate.base.errors import Problem
-from obsigate.blocks import bare_id
+from obsigate.blocks import NO, OPEN, YES, Answer, Item, bare_id
 from obsigate.core import edits
 from obsigate.core.cards import Card, CardKind
-from obsigate.core.cards.wording import PlainLine
+from obsigate.core.cards.wording import PlainLine, cited
+from obsigate.core.parts import Subject
 from obsigate.core.workspace import Workspace
 from obsigate.language.masking import MARK
 from obsigate.store import new_id
@@ -76,20 +77,20 @@ def locate(ws: Workspace, id: str | None) -> IndexedTask | None:
     return next(iter(ws.index.tasks(block_id=f"og-{id}", all_checkboxes=True)), None)
 
 
-def remove(ws: Workspace, id: str | None) -> bool:
-    """Take back what `add` wrote. False if the user has changed the line, which then stays."""
-    written, found = ws.store[WrittenTask].get(id), locate(ws, id)
+def take_back(ws: Workspace, card: Card) -> bool:
+    """Remove the task that `add` wrote for a card. False if the user has changed it, and it then stays."""
+    written, found = ws.store[WrittenTask].get(card.result_id), locate(ws, card.result_id)
     if written is None:
         return True
     if found and found.raw != written.line:
         return False
     edits.remove(ws, found.path if found else written.path, written.line)
-    ws.store[WrittenTask].delete(id)
+    ws.store[WrittenTask].delete(written.id)
     return True
 
 
-def link(ws: Workspace, id: str | None, source: str) -> str | None:
-    task = locate(ws, id) or ws.store[WrittenTask].get(id)
+def link_to_result(ws: Workspace, card: Card, source: str) -> str | None:
+    task = locate(ws, card.result_id) or ws.store[WrittenTask].get(card.result_id)
     return ws.link(task.path, source) if task else None
 
 
@@ -107,7 +108,7 @@ def cancel(ws: Workspace, task: IndexedTask) -> bool:
 
 
 def can_move(task: IndexedTask) -> bool:
-    """Not if its date is written in some way of its own plugin, or rings a reminder."""
+    """False for a reminder, and for a date in a plugin's format that we cannot write."""
     return not task.is_note and not task.reminder and (task.due is None or bool(_DUE.search(task.raw)))
 
 
@@ -143,7 +144,10 @@ def _change(ws: Workspace, task: IndexedTask, change: Callable[[str], str]) -> b
 
 
 def report_losses(ws: Workspace) -> None:
-    """An old checkout can take an approved task away. That looks like a deletion, so it is only reported."""
+    """Warn of an approved task that has vanished, as after a git checkout.
+
+    It is not written again, since the user may have deleted it on purpose.
+    """
     table, touched = ws.store[WrittenTask], [*ws.changes.changed, *ws.changes.removed]
     concerned = "watched AND (gone_on NOT NULL OR path IN (SELECT value FROM json_each(?)))"
     problems = []
@@ -186,7 +190,7 @@ def card_of(ws: Workspace, task: IndexedTask) -> Card | None:
 
 
 def written_on(ws: Workspace, task: IndexedTask) -> date:
-    """The day by which a task had surely been written. One rolled over counts from its first copy."""
+    """The day on which a task was written, at the latest. One carried over counts from its first copy."""
     card = card_of(ws, task)
     if day := task.created or (card and (card.origin_day or ws.day_of(card.created_at))):
         return day
@@ -224,10 +228,9 @@ def _edit(ws: Workspace, card: Card, line: str) -> bool:
 
 
 def _details(ws: Workspace, card: Card, path: str) -> list[str]:
-    note = card.data.get("note")
-    return (
-        ["- " + ws.t("tasks.goes_to", note=ws.link(note, path))] if note and note != card.origin_ref else []
-    )
+    if (note := card.data.get("note")) and note != card.origin_ref:
+        return ["- " + ws.t("tasks.goes_to", note=ws.link(note, path))]
+    return []
 
 
 def _approve(ws: Workspace, card: Card) -> str:
@@ -240,9 +243,102 @@ TASK = CardKind(
     "task",
     _line,
     _approve,
-    undo=lambda ws, card: remove(ws, card.result_id),
+    undo=take_back,
     edit=_edit,
     details=_details,
     forms=("tasks.card",),
-    result=lambda ws, card, path: link(ws, card.result_id, path),
+    result=link_to_result,
 )
+
+
+# One of the user's tasks as a box on a page of ours. Ticking it there ticks it in its note
+
+KEPT = timedelta(days=30)
+_MARKS = {"yes": YES, "undo": OPEN}  # Neither a deletion nor [-] decides anything here.
+
+
+@dataclass
+class MirroredTask:
+    """The user's line has no id of ours, so it is known by its note and its words."""
+
+    TABLE: ClassVar[str] = "mirrored_tasks"
+    id: str
+    path: str
+    description: str
+    due: date | None
+    mark: str  # an answer that has yet to reach the note
+    shown_on: date
+
+
+def mirror(ws: Workspace, task: IndexedTask, path: str) -> Item:
+    """The item for a task on the page at `path`. It has the same id from pass to pass."""
+    table = ws.store[MirroredTask]
+    alike = table.where(
+        "description = ? ORDER BY path != ?, due IS NOT ?", task.description, task.path, task.due
+    )
+    found = ((row, _task(ws, row)) for row in alike)
+    known = next((row for row, its in found if its and (its.path, its.due) == (task.path, task.due)), None)
+    id, mark = (known.id, known.mark) if known else (new_id(), "")
+    if (row := MirroredTask(id, task.path, task.description, task.due, mark, ws.today)) != known:
+        table.put(row)
+    return _item(ws, row, task, path)
+
+
+def mirrored(ws: Workspace, id: str, path: str) -> Item | None:
+    """The item with this id, for a line that the page still shows. It is struck out if its task is gone."""
+    row = ws.store[MirroredTask].get(id)
+    return _item(ws, row, _task(ws, row), path) if row else None
+
+
+def clear_old_marks(ws: Workspace) -> None:
+    """Forget the ticks that have reached their note, and the tasks that no page has shown for a while."""
+    for row in ws.store[MirroredTask].where("mark != ''"):
+        if not edits.is_pending(ws, row.path):
+            ws.store[MirroredTask].put(replace(row, mark=""))
+    ws.store[MirroredTask].delete_where("shown_on < ?", ws.trusted_today - KEPT)
+
+
+def _task(ws: Workspace, row: MirroredTask) -> IndexedTask | None:
+    """The line in its note, or its last copy if it was carried over to a later daily note."""
+    same = [task for task in ws.index.tasks(path=row.path) if task.description == row.description]
+    task = min(same, key=lambda task: (task.due != row.due, not task.open), default=None)
+    if not (day := _daily_date(ws, row.path)):
+        return task
+    is_closed = task and not task.open and task.status != ">"
+    if is_closed or task in ws.index.alike(row.description, open=True):
+        return task
+    later = (each for each in ws.index.alike(row.description) if each.day and each.day > day)
+    copies = [each for each in later if _daily_date(ws, each.path)]
+    return max(copies, key=lambda each: each.day or day, default=task)
+
+
+def _daily_date(ws: Workspace, path: str) -> date | None:
+    note = ws.index.note(path)
+    return note.day if note and note.kind == "daily" else None
+
+
+def _mark(task: IndexedTask) -> str:
+    return OPEN if task.open else YES if task.done else NO
+
+
+def _item(ws: Workspace, row: MirroredTask, task: IndexedTask | None, path: str) -> Item:
+    text = cited(ws, row.description, (task or row).path, path, (task or row).due)
+    item = Item(row.id, SUBJECT.name, text, mirror=True, words=row.description)
+    if task is None:
+        return replace(item, text=f"~~{item.text}~~", mark=None)
+    if task.recurring or not task.raw:  # Only its own plugin can write the next occurrence: it gets no box.
+        return replace(item, mark=None, pinned=task.open, text=item.text if task.open else f"~~{item.text}~~")
+    return replace(item, mark=row.mark or _mark(task))
+
+
+def _answer(ws: Workspace, id: str, answer: Answer) -> None:
+    row, mark = ws.store[MirroredTask].get(id), _MARKS.get(answer)
+    if row is None or mark is None:
+        return
+    task = _task(ws, row)
+    if not (task and complete(ws, task, done=mark == YES)):
+        raise Problem("tasks.not_in_note", note=row.path, task=row.description)
+    ws.store[MirroredTask].put(replace(row, path=task.path, mark=mark))
+
+
+SUBJECT = Subject("task", mirrored, _answer)

@@ -37,7 +37,7 @@ _ASKING = lexicon("history historique true")
 _MARKUP = re.compile(r"^[\s>#]*(?:(?:[-*+]|\d+[.)]) +)?(?:\[.\] +)?")
 
 
-class Event(NamedTuple):
+class Happening(NamedTuple):
     day: date
     text: str
     note: str | None = None  # its source, unless its text links to it
@@ -49,7 +49,7 @@ class ProjectHistory:
 
     owed: list[Commitment] = field(default_factory=list)
     meetings: list[IndexedNote] = field(default_factory=list)
-    decisions: list[Event] = field(default_factory=list)
+    decisions: list[Happening] = field(default_factory=list)
 
 
 def pages(ws: Workspace) -> Iterator[Page]:
@@ -124,21 +124,21 @@ def _what(ws: Workspace, owed: Commitment, note: IndexedNote) -> str:
     return ws.carried(owed.text, owed.source_ref, note.path) + commitments.source_of(ws, owed, note.path)
 
 
-def _line(ws: Workspace, event: Event, path: str) -> str:
+def _line(ws: Workspace, event: Happening, path: str) -> str:
     source = f" ({ws.link(event.note, path)})" if event.note and event.note != path else ""
     return f"- **{ws.spelled(event.day)}** · {event.text}{source}"
 
 
-def _of_commitment(ws: Workspace, owed: Commitment, note: IndexedNote) -> Iterator[Event]:
+def _of_commitment(ws: Workspace, owed: Commitment, note: IndexedNote) -> Iterator[Happening]:
     what = _what(ws, owed, note)
     if owed.closed_at:
         key = "dropped" if owed.status == "dropped" else f"done.{owed.direction}"
-        yield Event(ws.day_of(owed.closed_at), ws.t(f"history.{key}", what=what))
+        yield Happening(ws.day_of(owed.closed_at), ws.t(f"history.{key}", what=what))
     if owed.moved_on and owed.due and owed.was_due:
-        yield Event(owed.moved_on, ws.t("history.moved", what=what, day=ws.spelled(owed.due)))
+        yield Happening(owed.moved_on, ws.t("history.moved", what=what, day=ws.spelled(owed.due)))
 
 
-def _of_person(ws: Workspace, person: Person, path: str) -> list[Event]:
+def _of_person(ws: Workspace, person: Person, path: str) -> list[Happening]:
     keys = [key for some in activity.keys_of(ws, person) for key in some]
     stamp = (ws.today, people.revision(ws), ws.index.revision_for(keys))
     found = ws.cached(f"history of {path}", stamp, partial(activity.interactions, ws, person, MOST_EVENTS))
@@ -147,7 +147,7 @@ def _of_person(ws: Workspace, person: Person, path: str) -> list[Event]:
     noted = {each.day for each in met}
     for each in activity.contact_days(ws, person, MOST_EVENTS):
         if each.source == "mail" or each.day not in noted:
-            events.append(Event(each.day, ws.t(f"history.{each.source}")))
+            events.append(Happening(each.day, ws.t(f"history.{each.source}")))
     return events
 
 
@@ -161,18 +161,18 @@ def _by_project(ws: Workspace) -> dict[str | None, ProjectHistory]:
         records[projects.of_text("", note.path)].meetings.append(note)
     for each in meetings.recorded_decisions(ws):
         if each.day:
-            decided = Event(each.day, ws.t("history.decided", what=inert(each.text)), each.path)
+            decided = Happening(each.day, ws.t("history.decided", what=inert(each.text)), each.path)
             records[projects.of_text(each.text, each.path)].decisions.append(decided)
     return records
 
 
 def _of_project(
     ws: Workspace, note: IndexedNote, records: dict[str | None, ProjectHistory]
-) -> tuple[list[Commitment], list[Event]]:
+) -> tuple[list[Commitment], list[Happening]]:
     name = basename(note.project_folder or "") or note.name
     record = records.get(name, ProjectHistory())
     held = record.meetings
-    events = [Event(each.day, ws.link(each.path, note.path)) for each in held if each.day]
+    events = [Happening(each.day, ws.link(each.path, note.path)) for each in held if each.day]
     told = {note.path, *(each.path for each in held)}
     events += [
         _mentioned(ws, mention, note.path, name)
@@ -182,15 +182,15 @@ def _of_project(
     for task in ws.index.project_tasks(note.path):
         if task.done and task.completed and not task.day and not commitments.is_its_line(ws, task):
             what = ws.carried(task.description, task.path, note.path)
-            events.append(Event(task.completed, ws.t("history.task", what=what), task.path))
+            events.append(Happening(task.completed, ws.t("history.task", what=what), task.path))
     return record.owed, events + record.decisions
 
 
-def _mentioned(ws: Workspace, mention: Mention, path: str, name: str) -> Event:
+def _mentioned(ws: Workspace, mention: Mention, path: str, name: str) -> Happening:
     """A list of attendees or a title says no more than the link to its note."""
     sentence = _MARKUP.sub("", mention.sentence)
     note = ws.index.note(mention.path)
     is_bare = sentence == stem(mention.path) or len(words(sentence)) < 2 or words(sentence) == words(name)
     if is_bare or (note and note.kind == "meeting"):
-        return Event(mention.day, ws.link(mention.path, path))
-    return Event(mention.day, ws.carried(sentence, mention.path, path), mention.path)
+        return Happening(mention.day, ws.link(mention.path, path))
+    return Happening(mention.day, ws.carried(sentence, mention.path, path), mention.path)

@@ -1,54 +1,161 @@
-"""An insight as a card: its line and page, what a tick does, and the words that the user may type on it."""
+"""An insight's life: how it is raised and withdrawn, its line, and what a tick does."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from datetime import timedelta
+from itertools import chain, islice, zip_longest
 
 from obsigate.base.errors import Problem
 from obsigate.blocks import Block
-from obsigate.core import cards
-from obsigate.core.cards import Card, CardData, CardKind
+from obsigate.core import cards, edits
+from obsigate.core.cards import Card, CardKind, Origin
 from obsigate.core.cards.card import GONE
 from obsigate.core.cards.queue import item
 from obsigate.core.cards.wording import split_due, with_due
 from obsigate.core.parts import View
 from obsigate.core.workspace import Workspace
 from obsigate.features import followups, people, tasks
-from obsigate.features.insights import postponed
-from obsigate.features.insights.detector import detectors
+from obsigate.features.insights import postponed, tuning
+from obsigate.features.insights.detector import (
+    DORMANT,
+    KIND,
+    Detector,
+    Finding,
+    InsightData,
+    data_of,
+    detectors,
+)
+from obsigate.features.insights.tuning import RESOLVED, Emission
+from obsigate.features.people import activity
 from obsigate.language.links import LINK_PATTERN
 from obsigate.language.text import fold
+from obsigate.store import new_id
 from obsigate.vault.escape import as_typed, inert
 from obsigate.vault.index import IndexedTask
 from obsigate.vault.names import stem
 from obsigate.vault.tasks import REMINDER
 
-KIND = "insight"
+OPEN_AT_ONCE = 10
+OPEN_FOR_A_DETECTOR = 3
+
+
+def detect(ws: Workspace) -> None:
+    if ws.kept_from > ws.now:  # The clock has jumped back, and may be wrong.
+        return
+    for detector in detectors(ws).values():
+        with ws.warnings.guard(f"recheck:{detector.name}"):
+            for card in ws.store[Card].where("detector = ? AND status = 'pending'", detector.name):
+                _recheck(ws, detector, card)
+    tuning.review(ws)
+    waiting = [card.detector for card in pending(ws)]
+    room = OPEN_AT_ONCE - len(waiting)
+    found = []
+    for detector in detectors(ws).values():
+        with ws.warnings.guard(f"detector:{detector.name}"):
+            found.append(_search(ws, detector, min(room, OPEN_FOR_A_DETECTOR - waiting.count(detector.name))))
+    # Each detector has a line before any has a second.
+    for card in islice(filter(None, chain(*zip_longest(*found))), max(room, 0)):
+        cards.propose(ws, card)
+
+
+def _recheck(ws: Workspace, detector: Detector, card: Card) -> None:
+    emission = ws.store[Emission].get(card.id)
+    if emission is None or edits.is_pending(ws, card.origin_ref or ""):  # An undo has yet to be written.
+        return
+    if card.created_at - ws.kept_from > timedelta(days=2):  # raised under a wrong clock: it may come again
+        ws.store[Emission].delete(card.id)
+        cards.expire(ws, card, "silenced")
+        return
+    # Use the threshold that raised it. With one raised since, it would vanish and count as dealt with.
+    threshold = data_of(card)["threshold"]
+    finding = detector.examine(ws, emission.object, threshold)
+    is_muted = tuning.in_force(ws, detector.name, "suspended") or (finding and finding.is_asked)
+    if is_muted or _is_left_alone(ws, card.person_id, card.text):
+        cards.expire(ws, card, "silenced")
+    elif finding and emission.outcome == "ignored" and emission.last_active != ws.today and card.is_open:
+        cards.expire(ws, card, "ignored")
+    elif not _is_current(ws, finding):
+        with ws.at_last_trusted_time():
+            is_over = not _is_current(ws, detector.examine(ws, emission.object, threshold))
+        if is_over:
+            cards.expire(ws, card, "dormant" if finding else RESOLVED)
+    elif finding:
+        new = _draft(ws, detector, emission.object, finding, threshold)
+        now = replace(card, text=new.text, origin_ref=new.origin_ref, origin_quote=new.origin_quote)
+        now.data = card.data | new.data
+        if now != card:  # The question is the same, so a tick already made still counts.
+            ws.store[Card].put(now)
+            ws.store[Emission].put(replace(emission, state=finding.state))
+
+
+def _is_current(ws: Workspace, finding: Finding | None) -> bool:
+    return finding is not None and finding.since >= ws.today - DORMANT
+
+
+def _search(ws: Workspace, detector: Detector, room: int) -> list[Card]:
+    if room <= 0 or tuning.in_force(ws, detector.name, "suspended"):
+        return []
+    threshold = tuning.threshold(ws, detector.name)
+    if not detector.nightly:
+        return list(islice(_new(ws, detector, threshold), room))
+    bookmark = f"insights:{detector.name}"
+    stamp = [ws.today.isoformat(), threshold, ws.index.cursor, people.revision(ws), activity.revision(ws)]
+    if (ws.occasion == "daemon" and not ws.new_day) or ws.store.recall(bookmark) == stamp:
+        return []
+    found = list(islice(_new(ws, detector, threshold), room))
+    ws.store.remember(bookmark, None if found else stamp)
+    return found
+
+
+def _new(ws: Workspace, detector: Detector, threshold: int) -> Iterator[Card]:
+    for object in detector.objects(ws, threshold):
+        earlier = ws.store[Emission].where("object = ? AND +detector = ?", object, detector.name)
+        if any(_blocks_another(ws, emission) for emission in earlier):
+            continue
+        finding = detector.examine(ws, object, threshold)
+        if finding is None or finding.is_asked or not _is_current(ws, finding):
+            continue
+        is_news = all(emission.state != finding.state for emission in earlier)
+        if is_news and not _is_left_alone(ws, finding.person_id, finding.label):
+            yield _draft(ws, detector, object, finding, threshold)
+
+
+def _blocks_another(ws: Workspace, emission: Emission) -> bool:
+    """The object is on the page, was refused, or has a task from an earlier tick that is still to do."""
+    card = ws.store[Card].get(emission.card_id)
+    if card is None or card.status != "approved":
+        return card is not None and card.status != "expired"
+    task = tasks.locate(ws, card.result_id)
+    return task is not None and task.open
+
+
+def _is_left_alone(ws: Workspace, person_id: str | None, label: str) -> bool:
+    return people.is_left_alone(ws, person_id) or people.names_someone_frozen(ws, label)
+
+
+def _draft(ws: Workspace, detector: Detector, object: str, finding: Finding, threshold: int) -> Card:
+    data = InsightData(object=object, state=finding.state, threshold=threshold)
+    data |= {"action": finding.action, "task": finding.task, "in_note": finding.in_note}
+    data |= {"days": finding.days} if finding.days else {}
+    origin = Origin("insight", finding.path, quote=finding.evidence)
+    card = cards.draft(KIND, finding.label, origin, detector=detector.name, key=new_id(), data=data)
+    if person := people.get(ws, finding.person_id):
+        card.person, card.person_id = person.name, person.id
+    return card
+
+
 _TOKEN = re.compile(rf"({LINK_PATTERN})|\w+|[^\s*_]")
 
 
-class InsightData(CardData, total=False):
-    object: str
-    state: str
-    threshold: int
-    action: str  # a name in `ACTIONS`
-    task: str
-    typed: str  # the words that the user gave to the task instead
-    in_note: bool  # whether the task goes to the note that the insight is about
-    days: int  # the cadence that a tick sets
-    removed: tuple[int, str]  # where a reminder stood in its line, and its text
+# What a tick does
 
 
 @dataclass(frozen=True)
 class Action:
     apply: Callable[[Workspace, Card], str | None]
     undo: Callable[[Workspace, Card], bool]
-    result: Callable[[Workspace, Card, str], str | None]
-
-
-def data_of(card: Card) -> InsightData:
-    return card.data_as(InsightData)
+    result: Callable[[Workspace, Card, str], str | None] = lambda ws, card, path: None
 
 
 def _add_task(ws: Workspace, card: Card) -> str:
@@ -114,18 +221,14 @@ def _unset_cadence(ws: Workspace, card: Card) -> bool:
 
 
 ACTIONS = {
-    "task": Action(
-        _add_task,
-        lambda ws, card: tasks.remove(ws, card.result_id),
-        lambda ws, card, path: tasks.link(ws, card.result_id, path),
-    ),
+    "task": Action(_add_task, tasks.take_back, tasks.link_to_result),
     "follow_up": Action(
         _offer_follow_up,
         _withdraw_follow_up,
         lambda ws, card, path: ws.page_link("cards", path) if card.result_id else None,
     ),
-    "set_cadence": Action(_set_cadence, _unset_cadence, lambda ws, card, path: None),
-    "drop_reminder": Action(_drop_reminder, _restore_reminder, lambda ws, card, path: None),
+    "set_cadence": Action(_set_cadence, _unset_cadence),
+    "drop_reminder": Action(_drop_reminder, _restore_reminder),
 }
 
 
