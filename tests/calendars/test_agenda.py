@@ -48,7 +48,7 @@ def test_attendees_are_known_by_address_or_name_and_strangers_are_never_imported
         ("Karim Haddad", True),
         ("Marie", False),
         ("Zoé Petit", False),
-        ("", False),
+        ("Quelqu’un", False),
     ]
     assert (home.cards(), len(home.json("people", "list"))) == ([], 2)
     assert b"@example.com" not in (home.state / "assistant.sqlite3").read_bytes()
