@@ -160,7 +160,7 @@ def usual_config() -> Path:
 
 def load_setup(options: Options) -> Setup:
     """The settings of `--config`, else those kept in the vault's state folder, else the usual file."""
-    if options.config and not options.config.exists():
+    if options.config and (options.config.is_dir() or not options.config.exists()):
         raise BadUsage("settings.no_file", path=str(options.config))
     vault, state, config = locate(options)
     return Setup(read_settings(config, vault), state, config, options.now)

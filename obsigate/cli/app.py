@@ -1,7 +1,9 @@
 """The list of commands, the options that they share, and how a failure is reported."""
 
+import re
 import sqlite3
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
@@ -15,6 +17,13 @@ from obsigate.cli.console import PATH, Console, Group
 
 TOPICS = [module.commands for module in (start, daily, people, details, servers, data)]
 _WITH_VALUE = ("--vault", "--config", "--state-dir", "--now")
+
+
+def _moment(written: str) -> datetime:
+    with suppress(ValueError):
+        if 1900 < (moment := datetime.fromisoformat(written)).year < 3000:
+            return moment
+    raise ValueError("give an ISO time, such as 2026-10-12T09:00.")
 
 
 class _App(Group):
@@ -37,7 +46,7 @@ class _App(Group):
 )
 @click.option(
     "--now",
-    type=datetime.fromisoformat,
+    type=_moment,
     metavar="TIME",
     envvar="OBSIGATE_NOW",
     show_envvar=True,
@@ -68,6 +77,10 @@ def run(arguments: list[str], on_failure: Callable[[str], None] | None = None) -
         return console.fail(wrong, "en")  # click's own messages are in English
     except Problem as problem:
         return console.fail(problem)
+    except UnicodeEncodeError:  # Python keeps the undecodable bytes of an argument, and SQLite refuses them.
+        if not re.search("[\udc80-\udcff]", "".join(arguments)):
+            raise
+        return console.fail(BadUsage("commands.argument_not_utf8"))
     except OSError as error:
         return console.fail(system_problem(error))
     except sqlite3.DatabaseError as error:

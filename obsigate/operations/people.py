@@ -13,6 +13,7 @@ from obsigate.features.people import Activity, Person, activity, correspondents,
 from obsigate.features.privacy.erasure import welcome_back
 from obsigate.language.dates.stamps import parse_birthday
 from obsigate.language.masking import mask
+from obsigate.language.text import words
 from obsigate.operations import arguments, view_of
 from obsigate.operations.commitments import CommitmentView
 
@@ -90,6 +91,8 @@ def add(
     note: bool = False,
 ) -> PersonView:
     """Adding someone who is known already adds to what is known. `details` are addresses and numbers."""
+    if not words(arguments.text(name)):
+        raise BadUsage("commands.empty_text")
     if birthday and not parse_birthday(birthday):
         raise BadUsage("people.bad_birthday", date=birthday)
     with engine.locked():

@@ -10,7 +10,6 @@ from obsigate.core.cards import Card
 from obsigate.core.workspace import Workspace
 from obsigate.engine.engine import Engine
 from obsigate.engine.process import is_running
-from obsigate.features.commitments import Commitment
 from obsigate.operations import view_of
 from obsigate.vault.index import Kind
 from obsigate.vault.index.privacy import private_text, private_value
@@ -96,6 +95,8 @@ def recognised(ws: Workspace) -> Recognised:
 
 
 def status(engine: Engine) -> StatusView:
+    from obsigate.features.commitments import Commitment  # A `sync` with nothing new imports no feature.
+
     ws, setup = engine.read(), engine.setup
     settled = ws.store.recall("settled")
     warnings = [WarningView(alert.path, alert.message) for alert in ws.warnings.standing()]

@@ -1,5 +1,6 @@
 """The command as a terminal, a pipe or a service manager starts it."""
 
+import json
 import os
 import subprocess
 import sys
@@ -7,7 +8,7 @@ import sys
 import click
 import pytest
 
-from obsigate.cli.app import app
+from obsigate.cli.app import app, run
 from tests.daemon import log_of
 from tests.harness import INBOX, TODAY
 
@@ -65,3 +66,18 @@ def test_a_service_that_crashes_leaves_the_traceback_in_its_log(home):
     broken = "import sys; sys.modules['watchdog'] = None; from obsigate.cli.background import main"
     subprocess.run([sys.executable, "-c", f"{broken}; main({home.arguments})"], capture_output=True)
     assert "Traceback" in log_of(home) and "watchdog" in log_of(home)
+
+
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [
+        (["people", "get", "Zo\udce9"], "argument_not_utf8"),
+        (["commitments", "add", "relire", "--person", "Zo\udce9"], "argument_not_utf8"),
+        (["people", "add", "???"], "empty_text"),
+        (["brief", "--now", "9999-12-31T23:00"], "usage"),
+        (["status", "--config", "."], "no_file"),
+    ],
+)
+def test_a_wrong_argument_is_refused_with_its_cause(home, capsys, line, code):
+    assert run([*home.arguments, *line, "--json"]) == 2
+    assert json.loads(capsys.readouterr().out)["error"]["code"] == code
