@@ -86,13 +86,13 @@ _INACTIVE = """finished, done, complete, completed, closed, cancelled, canceled,
     suspendu, suspendue, inactif"""
 
 
-class Person(Section):
+class PersonNotes(Section):
     folders: Words = ("People", "Personnes", "Gens", "Contacts")
     types: Words = ("person", "people", "personne", "personnes", "contact")
     prefix: str = "@"
 
 
-class Meeting(Section):
+class MeetingNotes(Section):
     folders: Words = (
         *("Meetings", "Meeting", "Meeting notes", "Meeting minutes", "Minutes"),
         *("Réunions", "Réunion", "Comptes rendus", "Compte rendus", "Procès-verbaux"),
@@ -101,23 +101,23 @@ class Meeting(Section):
     attendees: Words = ("participants", "attendees", "people")
 
 
-class Project(Section):
+class ProjectNotes(Section):
     folders: Words = ("Projects", "Project", "Projets", "Projet")
     types: Words = ("project", "projects", "projet", "projets")
     status: Words = ("status", "statut", "état")
     inactive: Words = tuple(re.split(r",\s+", _INACTIVE))
 
 
-class Daily(Section):
+class DailyNotes(Section):
     folder: str | None = None  # None: as set in Obsidian
     format: str | None = None
 
 
 class Recognition(Section):
-    person: Person = Person()
-    meeting: Meeting = Meeting()
-    project: Project = Project()
-    daily: Daily = Daily()
+    person: PersonNotes = PersonNotes()
+    meeting: MeetingNotes = MeetingNotes()
+    project: ProjectNotes = ProjectNotes()
+    daily: DailyNotes = DailyNotes()
     todo: Words = ("todo", "todos", "to do", "à faire")
     type_properties: Words = ("type", "categories", "category", "catégorie")
     template_folders: Words = ("Templates", "Template", "Modèles")

@@ -15,7 +15,7 @@ from obsigate.base.invocation import Options
 from obsigate.cli import daily, data, details, people, servers, start
 from obsigate.cli.console import PATH, Console, Group
 
-TOPICS = [module.commands for module in (start, daily, people, details, servers, data)]
+SECTIONS = [module.commands for module in (start, daily, people, details, servers, data)]
 _WITH_VALUE = ("--vault", "--config", "--state-dir", "--now")
 
 
@@ -28,13 +28,13 @@ def _moment(written: str) -> datetime:
 
 class _App(Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for topic in TOPICS:
-            topic.describe(formatter, str(topic.name))
+        for section in SECTIONS:
+            section.describe(formatter, str(section.name))
 
 
 @click.group(
     cls=_App,
-    commands=[command for topic in TOPICS for command in topic.commands.values()],
+    commands=[command for section in SECTIONS for command in section.commands.values()],
     no_args_is_help=False,
     context_settings={"show_default": True, "help_option_names": ["-h", "--help"]},
     epilog="Start with `obsigate demo`. Every command has its own --help.",

@@ -47,7 +47,7 @@ class Group(click.Group):
             formatter.write_dl([(name, command.help or "") for name, command in self.commands.items()])
 
 
-class Topic(Group):
+class HelpSection(Group):
     """Top-level commands that `--help` lists under one heading."""
 
     def subgroup(self, name: str, description: str) -> Group:

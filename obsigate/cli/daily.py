@@ -8,14 +8,14 @@ import click
 
 from obsigate import operations
 from obsigate.base.errors import BadUsage
-from obsigate.cli.console import Console, Topic, row
+from obsigate.cli.console import Console, HelpSection, row
 
 if TYPE_CHECKING:
     from obsigate.features.answers.digest import Digest
     from obsigate.features.commitments.commitment import Ending
     from obsigate.language.reader import Direction
 
-commands = Topic("Every day")
+commands = HelpSection("Every day")
 CARD_COLUMNS = ("id", "status", "kind", "direction", "person", "due", "text")
 COMMITMENT_COLUMNS = ("id", "status", "direction", "person", "due", "text")
 
@@ -42,7 +42,7 @@ def capture(console: Console, text: tuple[str, ...]) -> None:
 
 def _piped_text() -> str:
     """UTF-8, like the vault. Windows would decode it in the computer's own code page."""
-    longest = operations.arguments.LONGEST_TEXT
+    longest = operations.LONGEST_TEXT
     if len(data := sys.stdin.buffer.read(4 * longest + 1)) > 4 * longest:
         raise BadUsage("commands.text_too_long", limit=longest)
     try:

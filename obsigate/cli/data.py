@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 import click
 
 from obsigate import operations
-from obsigate.cli.console import PATH, Console, Topic
+from obsigate.cli.console import PATH, Console, HelpSection
 
 if TYPE_CHECKING:
     from obsigate.core.erasures import Scope
     from obsigate.operations.privacy import ErasureView
 
-commands = Topic("Your data")
+commands = HelpSection("Your data")
 MOST_LISTED = 50
 YES = click.option("--yes", is_flag=True, help="Do not ask for confirmation.")
 

@@ -9,7 +9,7 @@ import click
 
 from obsigate import operations
 from obsigate.base.errors import BadUsage, Problem
-from obsigate.cli.console import Console, Topic, row
+from obsigate.cli.console import Console, HelpSection, row
 
 if TYPE_CHECKING:
     from obsigate.features.signals.signal import Stream
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from obsigate.operations.signals import IntakeReport
     from obsigate.operations.vault import NoteView
 
-commands = Topic("See how it works")
+commands = HelpSection("See how it works")
 SIGNAL_COLUMNS = ("id", "score", "stream", "text", "reasons")
 STREAM = click.Choice(("produced", "received", "context"))
 MOST_LISTED = 100  # line numbers, in a message

@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from obsigate import operations
-from obsigate.cli.console import PATH, Console, Topic, row
+from obsigate.cli.console import PATH, Console, HelpSection, row
 
-commands = Topic("People, meetings and voice notes")
+commands = HelpSection("People, meetings and voice notes")
 COLUMNS = ("id", "name", "aliases", "birthday", "last_interaction")
 NOTE = click.argument("note", help="The meeting note's path or name.")
 

@@ -10,9 +10,9 @@ from pathlib import Path
 import click
 
 from obsigate.base.errors import Problem
-from obsigate.cli.console import Console, Topic
+from obsigate.cli.console import Console, HelpSection
 
-commands = Topic("Connect other programs")
+commands = HelpSection("Connect other programs")
 SKILL = Path(__file__).parents[1] / "server" / "skills" / "obsigate"
 CLIENT_FILES = {
     "claude-desktop": "claude_desktop_config.json",

@@ -14,14 +14,14 @@ from obsigate import operations
 from obsigate.base.errors import Problem
 from obsigate.base.i18n import LANGUAGES, Catalogue, Language
 from obsigate.base.invocation import Options, obsigate_command
-from obsigate.cli.console import PATH, Console, Topic
+from obsigate.cli.console import PATH, Console, HelpSection
 
 if TYPE_CHECKING:
     from obsigate.base.setup import Setup
     from obsigate.operations.service import ServiceView
     from obsigate.operations.vault import Recognised, WarningView
 
-commands = Topic("Set up and run")
+commands = HelpSection("Set up and run")
 MOST_WARNINGS = 10
 SIGNS = {"ok": "✓", "warning": "!", "failure": "✗"}
 

@@ -115,7 +115,7 @@ FORGOTTEN_AFTER = timedelta(days=1)
 
 
 @dataclass
-class Failure:
+class FailedWork:
     TABLE: ClassVar[str] = "job_failures"
     key: str
     count: int
@@ -124,13 +124,15 @@ class Failure:
 
 class Retries:
     def __init__(self, store: Store) -> None:
-        self._failures = store[Failure]
+        self._failures = store[FailedWork]
 
     def failed(self, key: str, now: datetime, back_off: BackOff) -> datetime:
         """Returns when to try again."""
         last = self._failures.get(key)
         count = last.count + 1 if last and now - last.retry_at < FORGOTTEN_AFTER else 1
-        return self._failures.put(Failure(key, count, now.astimezone(UTC) + back_off.after(count))).retry_at
+        return self._failures.put(
+            FailedWork(key, count, now.astimezone(UTC) + back_off.after(count))
+        ).retry_at
 
     def next_try(self, key: str, now: datetime) -> datetime | None:
         """When failed work may run again. A time too far ahead came from a wrong clock, and becomes now."""

@@ -16,7 +16,7 @@ from obsigate.features.answers.second_reader import UnansweredLine
 from obsigate.features.commitments.commitment import Ending
 from obsigate.language.reader.changes import Outcome
 from obsigate.language.reader.grounding import Claim
-from obsigate.operations import arguments
+from obsigate.operations import checked_day, checked_text
 from obsigate.operations.cards import CardView
 from obsigate.operations.commitments import Direction, draft_commitment
 
@@ -37,12 +37,10 @@ def propose_commitment(
 def delegate(engine: Engine, origin: str, text: str, person: str, due: str | date | None = None) -> CardView:
     """Propose that `person`, a name or an id, do something."""
     with engine.change() as ws:
-        name, source = arguments.text(person), Origin(origin, day=ws.today)
+        name, source = checked_text(person), Origin(origin, day=ws.today)
         if people.is_me(ws, name):
             raise BadUsage("inbox.to_myself", name=name)
-        card = cards.draft(
-            "delegation", arguments.text(text), source, person=name, due=arguments.day(ws, due)
-        )
+        card = cards.draft("delegation", checked_text(text), source, person=name, due=checked_day(ws, due))
         if known := people.get(ws, name):
             card = replace(card, person=f"[[{known.path}]]" if known.path else known.name)
         return CardView.of(ws, cards.propose(ws, inbox.address(ws, card)))
@@ -52,7 +50,7 @@ def propose_closing(
     engine: Engine, origin: str, id: str, ending: Ending, reason: str | None = None
 ) -> CardView:
     with engine.change() as ws:
-        commitment, reason = commitments.find(ws, id), arguments.text(reason) if reason else None
+        commitment, reason = commitments.find(ws, id), checked_text(reason) if reason else None
         if commitment.status != "open":
             raise Problem("requests.already_closed", id=commitment.id)
         _refuse_if_frozen(people.get(ws, commitment.person_id))
@@ -65,7 +63,7 @@ def propose_line(engine: Engine, origin: str, name: str, text: str) -> CardView:
     with engine.change() as ws:
         _refuse_if_frozen(person := people.named(ws, name))
         return CardView.of(
-            ws, people.ask_to_add(ws, Origin(origin, day=ws.today), person, arguments.text(text))
+            ws, people.ask_to_add(ws, Origin(origin, day=ws.today), person, checked_text(text))
         )
 
 

@@ -18,7 +18,7 @@ from obsigate.features.answers.digest import Digest, Entry, search
 from obsigate.features.insights import KIND, DetectorView, standing, tuning
 from obsigate.features.people import frozen_names
 from obsigate.features.today import Section
-from obsigate.operations import arguments
+from obsigate.operations import checked_text
 from obsigate.vault.escape import as_typed
 
 LONGEST_TOPIC = 1000
@@ -147,7 +147,7 @@ def ask(engine: Engine, question: str, tell: Callable[[str], None] = lambda sent
 
 def _take_question(engine: Engine, text: str) -> tuple[Workspace, str]:
     """Check a question, and keep it as a signal, which the pages take into account at their next pass."""
-    if len(text := arguments.text(text)) > LONGEST_TOPIC:
+    if len(text := checked_text(text)) > LONGEST_TOPIC:
         raise BadUsage("commands.text_too_long", limit=LONGEST_TOPIC)
     ws = engine.read() if is_running(engine.ws.state) else engine.current()
     with engine.locked(), ws.store.transaction():

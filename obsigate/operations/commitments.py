@@ -16,7 +16,7 @@ from obsigate.features.commitments.projects import Projects
 from obsigate.features.followups.drafts import ApprovedDraft
 from obsigate.features.followups.offers import DraftData
 from obsigate.features.people.directory import as_name
-from obsigate.operations import arguments, view_of
+from obsigate.operations import checked_day, checked_text, view_of
 
 Direction = Literal["je_dois", "on_me_doit"]
 State = Literal["closed", "mine", "offered", "due_later", "none"]
@@ -70,7 +70,7 @@ def add(
 
 def close(engine: Engine, id: str, ending: Ending = "done", reason: str | None = None) -> CommitmentView:
     with engine.change() as ws:
-        reason = arguments.text(reason) if reason else None
+        reason = checked_text(reason) if reason else None
         return view_of(CommitmentView, commitments.close(ws, commitments.find(ws, id), ending, reason))
 
 
@@ -81,7 +81,7 @@ def reopen(engine: Engine, id: str) -> CommitmentView:
 
 def move(engine: Engine, id: str, due: str | date | None) -> CommitmentView:
     with engine.change() as ws:
-        return view_of(CommitmentView, commitments.move(ws, commitments.find(ws, id), arguments.day(ws, due)))
+        return view_of(CommitmentView, commitments.move(ws, commitments.find(ws, id), checked_day(ws, due)))
 
 
 def _person(ws: Workspace, written: str) -> tuple[str | None, str]:
@@ -89,17 +89,17 @@ def _person(ws: Workspace, written: str) -> tuple[str | None, str]:
     if people.get(ws, written) or people.matches(ws, written):
         person = people.named(ws, written)
         return person.id, person.name
-    return None, as_name(arguments.text(written))
+    return None, as_name(checked_text(written))
 
 
 def draft_commitment(
     ws: Workspace, origin: Origin, text: str, person: str, direction: str, due: str | date | None
 ) -> Card:
-    text, person = arguments.text(text), arguments.text(person)
+    text, person = checked_text(text), checked_text(person)
     if ws.erased.is_name(person):
         raise BadUsage("privacy.erased_person", name=person)
     return cards.draft(
-        "commitment", text, origin, direction=direction, person=person, due=arguments.day(ws, due)
+        "commitment", text, origin, direction=direction, person=person, due=checked_day(ws, due)
     )
 
 

@@ -17,7 +17,7 @@ from obsigate.features.voice import consent, finding, work
 from obsigate.features.voice.recording import Recording, estimated_cost
 from obsigate.language.masking import mask
 from obsigate.language.text import words
-from obsigate.operations import arguments
+from obsigate.operations import checked_text
 from obsigate.operations.cards import CardView
 from obsigate.operations.runs import RunView
 from obsigate.providers.speech import probe
@@ -35,8 +35,8 @@ class CaptureView:
 
 def capture(engine: Engine, text: str, origin: str | None = None) -> CaptureView:
     """Add each line of `text` to the inbox. `origin` is `api` or `mcp` for a program."""
-    arguments.text(text)
-    lines = [arguments.text(line) for line in text.splitlines() if words(mask(line))]
+    checked_text(text)
+    lines = [checked_text(line) for line in text.splitlines() if words(mask(line))]
     if not lines:
         raise BadUsage("inbox.no_words")
     with engine.change() as ws:

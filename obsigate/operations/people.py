@@ -14,7 +14,7 @@ from obsigate.features.privacy.erasure import welcome_back
 from obsigate.language.dates.stamps import parse_birthday
 from obsigate.language.masking import mask
 from obsigate.language.text import words
-from obsigate.operations import arguments, view_of
+from obsigate.operations import checked_text, view_of
 from obsigate.operations.commitments import CommitmentView
 
 
@@ -91,7 +91,7 @@ def add(
     note: bool = False,
 ) -> PersonView:
     """Adding someone who is known already adds to what is known. `details` are addresses and numbers."""
-    if not words(arguments.text(name)):
+    if not words(checked_text(name)):
         raise BadUsage("commands.empty_text")
     if birthday and not parse_birthday(birthday):
         raise BadUsage("people.bad_birthday", date=birthday)
@@ -99,7 +99,7 @@ def add(
         welcome_back(engine.read(), name)
     with engine.change() as ws:
         data: cards.CardData = {} if note else {"note": None}
-        card = cards.draft("person", arguments.text(name), cards.Origin("command"), person=name, data=data)
+        card = cards.draft("person", checked_text(name), cards.Origin("command"), person=name, data=data)
         person = people.named(ws, cards.record(ws, card).result_id or "")
         every_alias = list(dict.fromkeys([*person.given.get("aliases", []), *map(mask, aliases)]))
         facts = {"aliases": every_alias, "role": role and mask(role), "org": org and mask(org)}
@@ -112,7 +112,7 @@ def add(
 
 def add_line(engine: Engine, name: str, text: str) -> PersonView:
     with engine.change() as ws:
-        upkeep.add_line(ws, person := people.named(ws, name), arguments.text(text))
+        upkeep.add_line(ws, person := people.named(ws, name), checked_text(text))
     return _after_the_pass(engine, person)
 
 

@@ -17,7 +17,7 @@ from obsigate.features.people import Person, correspondents
 from obsigate.features.privacy import notes, sweep, tables
 from obsigate.features.privacy.erasure import apply_new, finish, plan, still_naming
 from obsigate.language.masking import mask
-from obsigate.operations import arguments, recovery
+from obsigate.operations import checked_text, recovery
 from obsigate.store import backups, digest
 
 T = TypeVar("T")
@@ -85,7 +85,7 @@ def _plan(ws: Workspace, scope: Scope, name: str) -> tuple[Erasure, ErasureView]
     if ws.store.cipher.place:
         ws.store.cipher.key()  # Without it, neither pages nor kept versions could be cleared.
     ws.dry_run, untouched = True, []
-    erasure = plan(ws, scope, arguments.text(name) if scope == "person" else "")
+    erasure = plan(ws, scope, checked_text(name) if scope == "person" else "")
     with ws.store.transaction(commit=False):
         erasure.removed = sweep.apply(ws, erasure)
         erased = ws.erased_by(erasure)

@@ -15,7 +15,7 @@ from obsigate.engine.process import is_running
 from obsigate.features import signals
 from obsigate.features.signals import Signal, intake
 from obsigate.features.signals.signal import LONGEST_LINE, Stream
-from obsigate.operations import arguments, view_of
+from obsigate.operations import checked_text, view_of
 
 LINES_AT_ONCE = 1000  # The lock is released between two batches, so that a tick need not wait.
 LONGEST_DOCUMENT = 10_000_000  # bytes
@@ -69,7 +69,7 @@ def list_signals(
 
 def add(engine: Engine, text: str, stream: Stream | None = None, kind: str | None = None) -> list[SignalView]:
     """Empty if the signal is already past its retention."""
-    receipt = _receive(engine, [json.dumps({"text": arguments.text(text), "kind": kind}).encode()], stream)
+    receipt = _receive(engine, [json.dumps({"text": checked_text(text), "kind": kind}).encode()], stream)
     if receipt.refused:
         raise receipt.refused[0][1]
     return _views(engine.read(), receipt)

@@ -23,6 +23,7 @@ from obsigate.base.settings import Api
 from obsigate.features.commitments.commitment import Ending
 from obsigate.features.signals.intake import Payload
 from obsigate.operations import (
+    LONGEST_TEXT,
     assistant,
     briefing,
     cards,
@@ -33,7 +34,6 @@ from obsigate.operations import (
     runs,
     signals,
 )
-from obsigate.operations.arguments import LONGEST_TEXT
 from obsigate.operations.commitments import Direction
 from obsigate.server.dispatcher import LONGEST_PAGE, Dispatcher, Page, page
 from obsigate.server.gate import HEALTH, Failure, Gate, handle_failure

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from obsigate.language.dates import symbols
+from obsigate.language.dates.mentions import time_of
 from obsigate.language.dates.symbols import Phrase, Text, spell
-from obsigate.language.dates.times import time_of
 from obsigate.language.text import fold, lexicon, words
 
 _OPENING = re.compile(

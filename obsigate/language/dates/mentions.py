@@ -1,4 +1,4 @@
-"""Finding the dates of a text, with the words around them, and telling which one is its deadline."""
+"""Finding the dates of a text, with their times and introductions, and telling which one is its deadline."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from functools import cache
 from typing import Literal
 
 from obsigate.base.i18n import Language
-from obsigate.language.dates import days, english, french, symbols, times
+from obsigate.language.dates import days, english, french, symbols
 from obsigate.language.dates.grammar import RULES, UNIT, UNITS, Reading
 from obsigate.language.dates.symbols import Phrase, Text, any_of, compiled, letters_of, spell
 from obsigate.language.text import ENGLISH, words
@@ -46,6 +46,23 @@ class _Span:
 _INTRODUCTION = "(?:latest | by colon?)? (?:by|before|on|in|at)"
 _OFFSET = f"(?:number|one|the) {UNIT} (?:before|after|on) | one week | the (?:eve|morrow) of"
 _OFFSET += " | the? (?:week|weekend) of"
+
+
+# Times of day.
+_TIME_ROLES = ("clock", "number", "morning", "evening", "day", "close", "filler")  # no time without one
+
+_PART = "(?:morning|evening)"
+_HOURS = "number hour (?:minutes | number (?!month))?"
+_CLOCK = f"(?:minutes_first number | clock | {_HOURS} | number number? (?={_PART}))"
+_SAID_CLOCK = f"(?:{_CLOCK} minutes? (?:(?:of|in the)? {_PART})?)"
+_BARE_HOUR = "at number number? (?=$|comma|dot|on|to|days_away|tonight|this|next|weekday|and|in|latest)"
+_PART_OF_DAY = f"(?:(?:in|at)? the? (?:(?:early|end) of? the? (?:{_PART}|day) | {_PART}) | (?:at|by)? close)"
+_AT_CLOCK = f"(?:at|by|before|on|of)? the? {_SAID_CLOCK} (?:(?:to|dash) {_SAID_CLOCK})?"
+_TIME = f"(?:filler? (?:{_AT_CLOCK} | {_BARE_HOUR} | {_PART_OF_DAY}))"
+
+_TIME_AFTER_DAY = f"(?:comma (?=at|clock))? (?:{_TIME} {_TIME}? | filler)"
+_TIME_BEFORE_DAY = f"{_TIME} (?:on|of|comma)? | filler"
+_TIME_ALONE = f"(?:at|by|before) {_SAID_CLOCK} | {_BARE_HOUR} | clock {_PART}? | number meridiem | by close"
 
 
 def find_dates(text: str, today: date, language: Language | None = None) -> list[DateMention]:
@@ -115,12 +132,12 @@ def _apply_offset(text: Text, span: _Span, floor: int) -> None:
 
 def _add_times(text: Text, span: _Span, floor: int) -> None:
     around = text.letters[max(0, span.start - 30) : span.start] + text.letters[span.end : span.end + 30]
-    if letters_of(*times.ROLES).isdisjoint(around):
+    if letters_of(*_TIME_ROLES).isdisjoint(around):
         return
-    if after := text.starting(times.AFTER_DAY, span.end):
+    if after := text.starting(_TIME_AFTER_DAY, span.end):
         span.end = after.end
         span.phrases.append(after)
-    before = text.ending(times.BEFORE_DAY, span.start, floor)
+    before = text.ending(_TIME_BEFORE_DAY, span.start, floor)
     # « Le train de 9 h demain », « le dîner de demain »: these words belong to what precedes.
     if (
         before
@@ -129,6 +146,33 @@ def _add_times(text: Text, span: _Span, floor: int) -> None:
     ):
         span.start = before.start
         span.phrases.append(before)
+
+
+def time_of(phrases: list[Phrase]) -> Time | None:
+    """The time that the phrases around a day state together, such as « demain soir » and « à 8 h »."""
+    evening = any(
+        phrase.role("evening", "tonight") or phrase.word("meridiem")[:1] == "p" for phrase in phrases
+    )
+    morning = any("morning" in phrase or phrase.word("meridiem")[:1] == "a" for phrase in phrases)
+    phrase = next((each for each in phrases if each.role("clock", "number")), None)
+    if phrase is None:
+        return None
+    if phrase.role("clock", "number") == "clock":
+        minutes = phrase["clock"]
+    else:
+        hours, *rest = phrase.values("number")
+        minutes = hours * 60 + (0 if phrase.role("to", "dash") else sum(rest[:1]))
+    minutes += sum(phrase.values("minutes", "minutes_first")[:1])
+    # Nobody means three in the morning by "at 3"; « à 3 h » is on a 24-hour clock.
+    twelve_hour = phrase.word("hour") in ("", "o ' clock") and "h" not in phrase.word("clock")
+    office_hours = (
+        twelve_hour and not morning and minutes < 7 * 60 and not phrase.word("clock").startswith("0")
+    )
+    if 60 <= minutes < 12 * 60 and (evening or office_hours):
+        minutes += 12 * 60
+    elif minutes // 60 == 12 and any(each.word("morning", "meridiem") in ("am", "a.m") for each in phrases):
+        minutes -= 12 * 60
+    return Time(*divmod(minutes, 60)) if 0 <= minutes < 24 * 60 else None
 
 
 def _joined(text: Text, spans: Iterator[_Span]) -> list[_Span]:
@@ -172,8 +216,8 @@ def _with_lone_times(text: Text, spans: list[_Span]) -> Iterator[_Span]:
     position = 0
     for span in [*spans, None]:
         stop = span.start if span else len(text.letters)
-        has_time = not letters_of(*times.ROLES).isdisjoint(text.letters[position:stop])
-        for match in compiled(times.ALONE).finditer(text.letters, position, stop) if has_time else ():
+        has_time = not letters_of(*_TIME_ROLES).isdisjoint(text.letters[position:stop])
+        for match in compiled(_TIME_ALONE).finditer(text.letters, position, stop) if has_time else ():
             phrase = Phrase(text, match)
             # A bare number after « à » or « sur » is anything but a time.
             if phrase.role("clock", "hour", "morning", "evening", "meridiem") or phrase.word("at") == "at":
@@ -208,7 +252,7 @@ def _mention(text: Text, span: _Span, floor: int) -> DateMention | None:
     role: Role = "other" if _belongs_elsewhere(text, span, core) else "deadline" if is_firm else "plain"
     start, end = text.symbols[span.start].start, text.symbols[span.end - 1].end
     past = reading.day is not None and reading.day < text.today
-    clock = times.time_of(span.phrases)
+    clock = time_of(span.phrases)
     quote = text.written[start:end]
     return DateMention(start, end, quote, reading.day, clock, reading.ambiguous, past, role, reading.delay)
 
@@ -221,6 +265,9 @@ def _belongs_elsewhere(text: Text, span: _Span, core: int) -> bool:
     following = text.word(span.end)
     is_noun = following.isalpha() and following not in ENGLISH and not text.symbols[span.end].tags
     return text.word(core) == "the" and is_noun and not text.has(core + 1, "end", "days_away")
+
+
+# Deadlines.
 
 
 def _either(*lists: str) -> str:
