@@ -22,6 +22,8 @@ class Projects:
         self._by_path = {note.path: _name(note) for note in self._notes}
         self._of_notes: dict[str, str | None] = {}
         self.names = sorted(set(self._by_path.values()))
+        # While it stays the same, so does the project of a given text in an unchanged note.
+        self.revision = ([(note.path, note.digest) for note in self._notes], ws.index.names.revision)
 
     def named(self, written: str) -> str:
         """For commands, which take a name or a part of one."""

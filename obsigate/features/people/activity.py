@@ -1,6 +1,5 @@
 """When the user last dealt with each person, and which of their open tasks name them."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
@@ -54,7 +53,14 @@ def contact_days(ws: Workspace, person: Person, count: int) -> list[ContactDay]:
 
 
 def of(ws: Workspace, person: Person) -> Activity:
-    return ws.store[Activity].get(person.id) or Activity(person.id, None, [], [])
+    return of_all(ws, [person])[person.id]
+
+
+def of_all(ws: Workspace, people: list[Person]) -> dict[str, Activity]:
+    """By person's id."""
+    ids = [person.id for person in people]
+    stored = ws.store[Activity].where("person_id IN (SELECT value FROM json_each(?))", ids)
+    return {id: Activity(id, None, [], []) for id in ids} | {each.person_id: each for each in stored}
 
 
 def interactions(ws: Workspace, person: Person, count: int, until: date | None = None) -> list[Mention]:
@@ -166,9 +172,10 @@ def refresh(ws: Workspace) -> None:
     ws.store.execute("DELETE FROM touched_names")
     ws.store.remember("people:cursor", ws.index.cursor)
     keys |= {directory.INITIALS + key for key in keys if len(key) <= 4}
-    query = "SELECT DISTINCT person_id FROM person_names WHERE key IN (SELECT value FROM json_each(?))"
-    ids = [id for (id,) in ws.store.execute(query, list(keys))] if keys else []
-    if _update(ws, filter(None, (directory.get(ws, id) for id in ids))) or ws.changes.everything:
+    named = "id IN (SELECT person_id FROM person_names WHERE key IN (SELECT value FROM json_each(?)))"
+    found = ws.store[Person].where(named, list(keys))
+    people = (directory.get(ws, each.id) if each.merged_into else each for each in found)
+    if _update(ws, list(filter(None, people))) or ws.changes.everything:
         ws.store.remember("people:activity", new_id())
 
 
@@ -176,21 +183,26 @@ def revision(ws: Workspace) -> str:
     return str(ws.store.recall("people:activity"))
 
 
-def _update(ws: Workspace, people: Iterable[Person]) -> bool:
-    changed = False
-    for person in people:
-        now = Activity(person.id, None, [], [])
-        if not person.frozen and not directory.is_me(ws, person.name):
-            keys = keys_of(ws, person)
-            met = _interactions(ws, person, keys, INTERACTIONS_KEPT, ws.today)
-            days = [mention.day for mention in met] + [each.day for each in contact_days(ws, person, 1)]
-            now.last_interaction = max(days, default=None)
-            now.interactions = [[mention.day.isoformat(), mention.path] for mention in met]
-            now.tasks = [as_row(task) for task in _open_tasks(ws, person, keys)[:TASKS_KEPT]]
-        if now != of(ws, person):
-            ws.store[Activity].put(now)
-            changed = True
-    return changed
+def _update(ws: Workspace, people: list[Person]) -> bool:
+    """Whether anything has changed."""
+    before = of_all(ws, people)
+    changed = [now for person in people if (now := _worked_out(ws, person)) != before[person.id]]
+    ws.store[Activity].put_all(changed)
+    return bool(changed)
+
+
+def _worked_out(ws: Workspace, person: Person) -> Activity:
+    if person.frozen or directory.is_me(ws, person.name):
+        return Activity(person.id, None, [], [])
+    keys = keys_of(ws, person)
+    met = _interactions(ws, person, keys, INTERACTIONS_KEPT, ws.today)
+    days = [mention.day for mention in met] + [each.day for each in contact_days(ws, person, 1)]
+    return Activity(
+        person.id,
+        max(days, default=None),
+        [[mention.day.isoformat(), mention.path] for mention in met],
+        [as_row(task) for task in _open_tasks(ws, person, keys)[:TASKS_KEPT]],
+    )
 
 
 def as_row(task: IndexedTask) -> dict[str, object]:

@@ -164,9 +164,11 @@ def _my_short_keys(ws: Workspace) -> set[str]:
 def link(ws: Workspace, person_id: str | None, name: str | None, source: str) -> str:
     """A link to their note if they have one, else their name."""
     person = get(ws, person_id)
-    if person and person.path:
-        return ws.link(person.path, source, person.name)
-    return inert(person.name if person else name or "")
+    return link_to(ws, person, source) if person else inert(name or "")
+
+
+def link_to(ws: Workspace, person: Person, source: str) -> str:
+    return ws.link(person.path, source, person.name) if person.path else inert(person.name)
 
 
 def revision(ws: Workspace) -> str:

@@ -10,7 +10,7 @@ from obsigate.core.cards.wording import cited, with_weekday
 from obsigate.core.parts import View
 from obsigate.core.workspace import Part, Workspace
 from obsigate.features.people import activity, directory
-from obsigate.features.people.person import Person
+from obsigate.features.people.person import Activity, Person
 from obsigate.language.text import fold, words
 from obsigate.vault.escape import inert
 from obsigate.vault.names import stem
@@ -55,13 +55,14 @@ def birthday(ws: Workspace, written: str) -> str:
 
 def _block(ws: Workspace, path: str, added: dict[str, list[str]]) -> Block:
     table, shown = ws.store[Person], _chosen(ws, list(added))
-    entries, names = [], []
+    met, entries, names = activity.of_all(ws, shown), [], []
     for person in sorted(shown, key=lambda person: (fold(person.name), person.path or "")):
-        name, facts = directory.link(ws, person.id, person.name, path), []
+        name, facts = directory.link_to(ws, person, path), []
         if person.frozen:
             name = ws.t("people.frozen", name=name)
         else:
-            facts = [f"- {line}" for line in (*_facts(ws, person, path), *_activity(ws, person, path))]
+            told = (*_facts(ws, person, path), *_activity(ws, person, met[person.id], path))
+            facts = [f"- {line}" for line in told]
         if lines := facts + added.get(person.id, []):
             entries += [f"### {name}", "", *lines, ""]
         else:
@@ -105,8 +106,7 @@ def _facts(ws: Workspace, person: Person, path: str) -> list[str]:
     return list(filter(None, lines))
 
 
-def _activity(ws: Workspace, person: Person, path: str) -> list[str]:
-    met = activity.of(ws, person)
+def _activity(ws: Workspace, person: Person, met: Activity, path: str) -> list[str]:
     notes = [
         ws.link(note, path)
         + ("" if words(day) == words(stem(note))[:3] else f" ({with_weekday(ws, date.fromisoformat(day))})")

@@ -186,17 +186,17 @@ def _no_longer_due(ws: Workspace, id: str, path: str) -> Item | None:
 
 def _remark(ws: Workspace, due: Due, path: str) -> str:
     """The remark in italics that ends a line: that it is late, its hour, or its follow-up."""
-    thing, approvals = due.thing, ws.page_path("cards")
+    thing = due.thing
     said = [ws.t("today.late")] if due.day < ws.today else []
     if isinstance(thing, Card):
-        said.append(ws.link(approvals, path, ws.t("today.to_approve")))
+        said.append(ws.link(ws.page_path("cards"), path, ws.t("today.to_approve")))
     elif isinstance(thing, IndexedTask):
         if at := thing.reminder:
             when = f"{at:%H:%M}" if at.date() == ws.today else f"{_short_day(ws, at.date())} {at:%H:%M}"
             said.append(ws.t("today.reminder", when=when))
         said += [ws.t("today.repeats")] if thing.recurring else []
     elif followups.is_in_question(ws, thing):
-        said = [ws.link(approvals, path, ws.t("today.to_confirm"))]
+        said = [ws.link(ws.page_path("cards"), path, ws.t("today.to_confirm"))]
     elif said and followups.is_owed(thing):
         said += _follow_up(ws, thing, path)
     return f" — *{', '.join(said)}*" if said else ""

@@ -68,7 +68,7 @@ class _Week:
         self.first, self.last = ws.today - day.WEEK, ws.today + day.WEEK
         self.projects = Projects(ws)
         self._person, self._note = cache(partial(people.get, ws)), cache(ws.index.note)
-        stamp = (ws.today, ws.index.revision_for([]), people.revision(ws))
+        stamp = (ws.today, self.projects.revision, people.revision(ws))
         self._groups: dict[object, tuple[str | None, str]] = ws.cached("groups of tasks", stamp, dict)
         self.open = commitments.still_open(ws, limit=MOST_OPEN)
 
