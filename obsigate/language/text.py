@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 
 from obsigate.base.i18n import Language
 
@@ -17,15 +16,8 @@ _WORD = re.compile(r"[^\W_]+")
 def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
-    return _fold_word(text) if len(text) < 40 else _fold(text)
-
-
-def _fold(text: str) -> str:
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
     return bare if bare.isascii() else bare.translate(_VARIANTS)
-
-
-_fold_word = lru_cache(maxsize=4096)(_fold)
 
 
 def legible(text: str) -> str:

@@ -5,7 +5,6 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import Field, fields
 from datetime import UTC, date, datetime, time
-from functools import cache
 from operator import attrgetter
 from types import UnionType
 from typing import Any, ClassVar, Generic, Protocol, TypeVar, get_args, get_origin, is_typeddict
@@ -53,7 +52,6 @@ def to_sql(value: object) -> object:
     return value
 
 
-@cache
 def _columns(row_type: Any) -> dict[str, Callable[[Any], Any] | None]:
     readers = {}
     for field in fields(row_type):

@@ -3,7 +3,6 @@
 import re
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
-from functools import cache
 
 from obsigate.language.dates import MONTHS, english, find_dates, french, written_day
 from obsigate.language.text import fold, lexicon
@@ -124,7 +123,6 @@ def _day(numbers: dict[str, int]) -> date:
     )
 
 
-@cache
 def _compile(moment_format: str) -> tuple[re.Pattern[str], list[str]]:
     pattern, parts = "", []
     for token in _TOKEN.finditer(moment_format):

@@ -132,11 +132,7 @@ def is_its_line(ws: Workspace, task: IndexedTask) -> bool:
 
 
 def _own_tasks(ws: Workspace, path: str) -> list[str]:
-    def naming_people() -> list[dict[str, Any]]:
-        return _soonest(activity.tasks_naming_anyone(ws))
-
     tagged = [activity.as_row(task) for tag in TAGS for task in ws.index.tasks(open=True, tag=tag)]
-    stamp = (activity.revision(ws), people.revision(ws))  # Someone's activity goes when they do.
     moved = {
         (task.path, task.description)
         for note in moved_to(ws.store, "commitments")
@@ -144,7 +140,7 @@ def _own_tasks(ws: Workspace, path: str) -> list[str]:
         if is_its_line(ws, task)
     }
     moved |= {(task.path, task.description) for each in with_tasks(ws) for task in tasks_of(ws, each)}
-    tasks = tagged + ws.cached("tasks naming people", stamp, naming_people)
+    tasks = tagged + activity.tasks_naming_anyone(ws)
     tasks = _soonest([task for task in tasks if (task["path"], task["text"]) not in moved])
     lines = [f"- {task_line(ws, task, path)}" for task in tasks[:MOST_TASKS]]
     more = ["", ws.t("commitments.more_tasks")] if len(tasks) > MOST_TASKS else []

@@ -139,9 +139,7 @@ def _in_its_note(ws: Workspace, meeting: Meeting, path: str) -> Source:
     """Of a daily note, only the sections that are meetings, if it has any."""
     (typed, context), note = findings.source_of(ws, path), ws.index.note(path)
     attendees = tuple(each.name for each in meeting.participants)
-    context = replace(
-        context, attendees=attendees, known=cache(context.known), is_page=cache(context.is_page)
-    )
+    context = replace(context, attendees=attendees)
     if note and note.kind == "daily":
         segments, turns = reader.segments(typed, context), _turns_in(ws, path, "note")
         sections = [each for each in segments if each.in_meeting]

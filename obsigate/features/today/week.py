@@ -67,7 +67,7 @@ class _Week:
         self.ws, self.path = ws, path
         self.first, self.last = ws.today - day.WEEK, ws.today + day.WEEK
         self.projects = Projects(ws)
-        self._person, self._note = cache(partial(people.get, ws)), cache(ws.index.note)
+        self._note = cache(ws.index.note)
         stamp = (ws.today, self.projects.revision, people.revision(ws))
         self._groups: dict[object, tuple[str | None, str]] = ws.cached("groups of tasks", stamp, dict)
         self.open = commitments.still_open(ws, limit=MOST_OPEN)
@@ -154,7 +154,7 @@ class _Week:
         return self.projects.of_text(card.text, card.origin_ref) or self._organisation(card.person_id)
 
     def _organisation(self, *person_ids: str | None) -> str:
-        found = map(self._person, person_ids)
+        found = (people.get(self.ws, id) for id in person_ids)
         names = {without_links(person.fact("org") or "") for person in found if person}
         return names.pop() if len(names) == 1 else ""
 

@@ -182,7 +182,6 @@ def letters_of(*roles: str) -> frozenset[str]:
     return frozenset("".join(map(_letter_class, roles)))
 
 
-@cache
 def _letter_class(role: str) -> str:
     return "".join(letter for roles, letter in _letters().items() if role in roles)
 
