@@ -10,7 +10,7 @@ from typing import NamedTuple
 from unicodedata import category, normalize
 
 from obsigate.language.links import find_links, replace_links
-from obsigate.language.text import ENGLISH, FRENCH, fold, lexicon, words
+from obsigate.language.text import ENGLISH, FRENCH, fold, legible, lexicon, words
 
 _TITLES = lexicon("""
     dr dre docteur docteure doctor m mr mrs ms mx mme mlle monsieur madame mademoiselle miss
@@ -73,7 +73,7 @@ class Spotted(NamedTuple):
 def name_key(name: str) -> str:
     """A name in lower-case Latin words with no title, so that its spellings compare equal."""
     if not name.isascii():
-        name = _latin(name)
+        name = _latin(legible(name))
     elif name.isalpha():
         return name.lower()
     parts = words(name.replace("'", "").replace("`", ""))

@@ -23,6 +23,8 @@ _STOP_OR_SPAN = re.compile(
 _ANY_STOP = re.compile("[.!?…\n。！？]")
 _LAST_WORD = re.compile(r"[\w.'’-]*\Z")
 _NEXT_CHARACTER = re.compile(r"\s{1,9}(\S)")
+# Never a surname, so a letter before it was no initial: "Sent to Marie L. I'll call her."
+_SUBJECT = re.compile(r"\s{1,9}(?:I|She|We|They|It|The|Je|J(?=['’])|Ils?|Elles?|Nous|On)(?=[ '’])")
 _CLOSED_SENTENCE = re.compile(r"[.!?…]\s?.\Z")
 
 
@@ -49,6 +51,8 @@ def _ends_sentence(text: str, match: re.Match[str]) -> bool:
     before = _LAST_WORD.search(text, max(0, match.start() - 12), match.start())
     word = before[0] if before else ""
     is_initial = len(word.rpartition("-")[2].rpartition(".")[2]) == 1 and word.isupper()
+    if is_initial and _SUBJECT.match(text, match.end()):
+        return True
     is_list_number = word.isdigit() and len(word) < 3 and _starts_line(text, match.start() - len(word))
     if is_initial or is_list_number or fold(word) in _TITLES:
         return False

@@ -90,3 +90,13 @@ def test_language():
 )
 def test_sentences(sentences):
     assert split(" ".join(sentences)) == split("\r\n\r\n".join(sentences)) == sentences
+
+
+def test_a_letter_ends_a_sentence_only_before_a_subject():
+    assert split("Sent to Marie L. I'll call her.") == ["Sent to Marie L.", "I'll call her."]
+    assert split("Pris le plan B. J’envoie le devis.") == ["Pris le plan B.", "J’envoie le devis."]
+    assert split("Vu M. Le Gall et J. I. Roy.") == ["Vu M. Le Gall et J. I. Roy."]
+
+
+def test_a_soft_hyphen_does_not_cut_a_name():
+    assert name_key("Ma\xadrie Le\u200bfèvre") == "marie lefevre"
