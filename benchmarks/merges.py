@@ -20,6 +20,7 @@ from unittest.mock import patch
 from diff_match_patch import diff_match_patch
 
 from obsigate.core.locations import PageRecord
+from obsigate.engine import revisions
 from tests.harness import APPROVALS, COMMITMENTS, CONTROL, INBOX, INSIGHTS, TODAY, Home
 
 PAGES = (APPROVALS, COMMITMENTS, INSIGHTS, TODAY, CONTROL)
@@ -64,7 +65,8 @@ def live(home, days, chance):
         home.json("sync")
         with home.engine() as engine:
             for page in engine.ws.store[PageRecord].where():
-                unsure = {id for id, until in page.reachable.items() if until > engine.ws.now.timestamp()}
+                token = revisions.latest_token(engine.ws, page.block)
+                unsure = revisions.reachable(engine.ws, page.block, token) if page.path in PAGES else set()
                 versions[page.path].append(Version(home.now, home.read(page.path), unsure))
         home.later(hours=(4, 5, 15)[moment % 3])  # 10:00, 14:00, 19:00
     return {page: versions[page] for page in PAGES}
@@ -80,7 +82,9 @@ def ticked(text, id):
 
 @cache
 def patches(base, changed):
-    return diff_match_patch().patch_make(base, changed)
+    merger = diff_match_patch()
+    merger.Diff_Timeout = 600  # It would give up after a second, which Obsidian's quicker copy never needs.
+    return merger.patch_make(base, changed)
 
 
 def outcomes(base, desk, id, asks_again=()):

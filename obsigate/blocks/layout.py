@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, starmap, zip_longest
 
-from obsigate.blocks.lines import Line, as_shown, fingerprints, read_line, without_links
+from obsigate.blocks.lines import Line, as_shown, fingerprints, landmark, read_line, without_links
 from obsigate.blocks.markers import DiskBlock
 from obsigate.blocks.model import LATER, NO, OPEN, YES, Block, Item, Revision, with_options
 from obsigate.vault.escape import guarded
@@ -75,11 +75,14 @@ def _in_progress(item: Item, mark: str | None) -> Item:
 
 
 def _units(block: Block, items: Sequence[Item]) -> list[Unit]:
-    return [(), *map(_prose, block.intro), (), *map(_unit, items), (), *map(_prose, block.outro), ()]
+    units = starmap(_unit, zip_longest(items, items[1:]))
+    return [(), *map(_prose, block.intro), (), *units, (), *map(_prose, block.outro), ()]
 
 
-def _unit(item: Item) -> Unit:
+def _unit(item: Item, following: Item | None) -> Unit:
     below = [*map(guarded, item.children), *map(_head, item.options)]
+    if following and below and not item.options:
+        below[-1] += landmark(following.id)
     return [read_line(_head(item)), *(read_line(INDENT + text) for text in below)]
 
 

@@ -24,6 +24,7 @@ _MOVED_BY_TASKS = re.compile(rf"📅{_DAY}|(?<!\S)#[^\s#]+")
 _DUE = re.compile(rf"(?:[📅📆🗓]\ufe0f? *|[\[(]due:: *)({_DAY})[\])]?")
 # Stored fingerprints depend on this exact pattern. `language.links` reads odd links differently.
 _LINK_TARGET = re.compile(r"\[\[[^\[\]|]*|\[[^\[\]]*\]\((?:[^()\s]|\([^()\s]*\))*\)")
+_LANDMARK = re.compile(r" \^[a-z0-9]{8}$")
 _RESTYLED = re.compile(r"[\s*_~\"“”„«»]+|==")
 _FINGERPRINT_LENGTH = 12
 
@@ -51,6 +52,7 @@ def read_line(raw: str) -> Line:
     mark = "x" if bullet[1] == "X" else bullet[1]
     text = " ".join(filter(None, text.split(" ")))
     prose = text.casefold() if text.startswith("#") else text  # Linter may change the case of headings.
+    prose = _LANDMARK.sub("", prose)
     fingerprint = "".join(fingerprints(f"{mark or ''}{prose}"))
     # Two items joined into one line are neither of them.
     return Line(raw, ids.pop() if len(ids) == 1 else None, mark, text, fingerprint)
@@ -61,6 +63,14 @@ def fingerprints(text: str) -> tuple[str, str]:
     """Of the words, then of the words without link targets. Neither changes under Tasks or Linter."""
     whole = _fingerprint(text)
     return whole, _fingerprint(_LINK_TARGET.sub("[[", text)) if "[" in text else whole
+
+
+def landmark(id: str) -> str:
+    """To end the line above an item, unless an id does. A merge finds a box by the text just before it.
+
+    Obsidian takes it for a block id, and hides it. It is backwards so that a search for the id skips it.
+    """
+    return f" ^{id[::-1]}"
 
 
 def without_links(prose: str) -> str:

@@ -1,24 +1,15 @@
-"""Where items go, so that a tick never counts for another item.
+"""Where items go, so that pages clear themselves and a tick never counts for another item."""
 
-Obsidian Sync merges a tick made on an older version of a page by fuzzy matching, which can take one box for
-another once lines have moved. That merge is deterministic, so it is replayed before a layout is chosen.
-"""
-
-import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
-from itertools import product
-from typing import NamedTuple
+from functools import cached_property
+from itertools import product, takewhile
 
 from obsigate.blocks.model import OPEN, YES, Item, Revision
+from obsigate.blocks.replay import MOST_BOXES, Replay
 
-MOST_BOXES = 150  # A longer page is too slow to replay, and clears only below its last open box.
-MOST_TRIALS = 10
+MOST_TRIALS = 40  # layouts, for one write
 MOST_MOVED_UP, MOST_PLACES = 5, 4
-
-_BOX = re.compile(r"^[ \t]*+[-*+] \[(.)\] [^\r\n]*\^og-([a-z0-9]+)", re.MULTILINE)
-_REACH = 40  # characters around a box that its patch can hold
-_TICKS = 0xE000  # Private characters, to tell the tick of each box from the others.
 
 
 def arrange(
@@ -31,50 +22,93 @@ def arrange(
     return placed, [item for item in wanted if item.live and item.id not in present]
 
 
-def cleared(
-    placed: list[Item], new: list[Item], old: Collection[str], is_safe: Callable[[list[Item]], bool]
-) -> list[Item]:
+class Risks:
+    """Compares two layouts of a page by the boxes that another box's tick could reach."""
+
+    def __init__(self, replay: Callable[[], Replay], text_of: Callable[[list[Item]], str]) -> None:
+        self._load, self._text_of = replay, text_of
+
+    @cached_property
+    def _replay(self) -> Replay:
+        return self._load()  # Most writes move no line, and need none.
+
+    def is_at_risk(self, items: list[Item]) -> bool:
+        return any(self._replay.reached_by_a_patch(self._text_of(items)))
+
+    def is_as_safe(self, tried: list[Item], current: list[Item], *, safer: bool = False) -> bool:
+        replay, new, old = self._replay, self._text_of(tried), self._text_of(current)
+        most, found = len(set(replay.reached_by_a_patch(old))) - safer, set()
+        for id in replay.reached_by_a_patch(new):
+            found.add(id)
+            if len(found) > most:
+                return False
+        reached = replay.reached(new)
+        return not reached or len(reached) <= len(replay.reached(old)) - safer
+
+
+def cleared(placed: list[Item], new: list[Item], old: Collection[str], risks: Risks) -> list[Item]:
     """New items take the places of `old` settled lines, and the other old lines go, as far as that is safe.
 
-    If all at once is not safe, the changes are tried one by one.
+    Starting with the new items last, each change that is no riskier is kept, until none is left to try.
     """
-    places = [at for at, item in enumerate(placed) if item.id in old]
-    last_open = max((at for at, item in enumerate(placed) if item.mark == OPEN), default=-1)
-    tail = [at for at in places if at > last_open]
-
-    def laid_out(changes: dict[int, Item | None]) -> list[Item]:
-        moved_in = {item.id for item in changes.values() if item}
-        items = (changes.get(at, item) for at, item in enumerate(placed))
-        return [*filter(None, items), *(item for item in new if item.id not in moved_in)]
-
     if sum(item.mark == OPEN for item in placed) > MOST_BOXES:
-        return laid_out(dict.fromkeys(tail))
-    if is_safe(at_once := laid_out({**dict.fromkeys(places), **dict(zip(places, new, strict=False))})):
-        return at_once
+        tail = _below_the_open_boxes(placed, old)
+        return [*(item for item in placed if item.id not in tail), *new]
 
-    made: dict[int, Item | None] = {}
-    # A line of the same length moves the boxes below it the least.
-    pairs = sorted(
-        product(places, new[:3]), key=lambda pair: abs(_length(placed[pair[0]]) - _length(pair[1]))
-    )
-    trials: list[dict[int, Item | None]] = [{at: item} for at, item in pairs[: MOST_TRIALS // 2]]
-    trials.append(dict.fromkeys(tail))
-    trials += [{at: None} for at in reversed(places)]
-    for trial in trials[:MOST_TRIALS]:
-        trial = {at: item for at, item in trial.items() if at not in made}
-        is_placed = any(item and item in made.values() for item in trial.values())
-        if trial and not is_placed and is_safe(laid_out(made | trial)):
-            made |= trial
-    return laid_out(made)
+    items, tried = [*placed, *new], set[tuple[str, ...]]()
+    waiting = list(new)
+    while True:
+        for trial, moved in _changes(items, waiting, old, risks):
+            if (order := tuple(item.id for item in trial)) in tried:
+                continue
+            if len(tried) == MOST_TRIALS:
+                return items
+            tried.add(order)
+            if risks.is_as_safe(trial, items, safer=len(trial) == len(items)):
+                items, waiting = trial, [item for item in waiting if item not in moved]
+                break
+        else:
+            return items
+
+
+def _changes(
+    items: list[Item], waiting: list[Item], old: Collection[str], risks: Risks
+) -> Iterator[tuple[list[Item], list[Item]]]:
+    """Layouts to try, the most rewarding first, each with the waiting items to which it gives a place."""
+
+    def changed(places: dict[str, Item | None]) -> tuple[list[Item], list[Item]]:
+        moved = {item.id: item for item in places.values() if item}
+        kept = (places.get(item.id, item) for item in items if item.id not in moved)
+        return list(filter(None, kept)), list(moved.values())
+
+    stale = [item for item in items if item.id in old]
+    if stale:
+        successors = iter(waiting)
+        yield changed({item.id: next(successors, None) for item in stale})
+    if tail := _below_the_open_boxes([item for item in items if item not in waiting], old):
+        yield changed(dict.fromkeys(tail))
+    # A line of the same length shifts the boxes below it the least.
+    pairs = product(stale[:MOST_TRIALS], waiting[:MOST_TRIALS])
+    for gone, item in sorted(pairs, key=lambda pair: abs(_length(pair[0]) - _length(pair[1]))):
+        yield changed({gone.id: item})
+    for gone in reversed(stale):
+        yield changed({gone.id: None})
+    if waiting and risks.is_at_risk(items):  # Even the end of a page can be where another box once stood.
+        for item in waiting:
+            others = [other for other in items if other is not item]
+            for at in reversed(range(len(others))):
+                yield [*others[:at], item, *others[at:]], [item]
+
+
+def _below_the_open_boxes(items: list[Item], old: Collection[str]) -> set[str]:
+    return {item.id for item in takewhile(lambda item: item.mark != OPEN, reversed(items)) if item.id in old}
 
 
 def _length(item: Item) -> int:
     return len(item.text) + sum(map(len, item.children))
 
 
-def moved_up(
-    items: list[Item], new: list[Item], wanted: Sequence[Item], is_safe: Callable[[list[Item]], bool]
-) -> list[Item]:
+def moved_up(items: list[Item], new: list[Item], wanted: Sequence[Item], risks: Risks) -> list[Item]:
     """Each new item goes above those that follow it in `wanted`, or as little below that as is safe."""
     rank = {item.id: at for at, item in enumerate(wanted)}
 
@@ -84,7 +118,9 @@ def moved_up(
         pushed = next((other for other in tried[tried.index(item) :] if other not in new), None)
         without = [other for other in tried if other is not pushed]
         ticked = [replace(other, mark=YES) if other is pushed else other for other in tried]
-        return is_safe(without) and is_safe(tried) and is_safe(ticked)
+        return (
+            not risks.is_at_risk(without) and not risks.is_at_risk(ticked) and risks.is_as_safe(tried, items)
+        )
 
     for item in new[:MOST_MOVED_UP]:
         others = [other for other in items if other is not item]
@@ -93,76 +129,3 @@ def moved_up(
         trials = ([*others[:at], item, *others[at:]] for at in places)
         items = next((tried for tried in trials if stays_safe(item, tried)), items)
     return items
-
-
-def with_open_boxes(page: str) -> str:
-    """As much of a page as a tick on it depends on; nothing if it has no open box, or too many."""
-    boxes = [] if page.count("[ ]") > 10 * MOST_BOXES else list(_BOX.finditer(page))
-    is_replayed = 0 < sum(box[1] == OPEN for box in boxes) <= MOST_BOXES
-    return page[: boxes[-1].end() + _REACH] if is_replayed else ""
-
-
-class _Tick(NamedTuple):
-    id: str
-    version: str
-    at: int
-
-    def around(self, page: str) -> str:
-        return page[max(self.at - _REACH, 0) : self.at + _REACH]
-
-
-class Replay:
-    """A tick on each box that is open in `versions`, the texts that another device may still show."""
-
-    def __init__(self, versions: Sequence[str], on_disk: str) -> None:
-        from diff_match_patch import diff_match_patch  # type: ignore[import-untyped]
-
-        self._merger, self._on_disk = diff_match_patch(), on_disk
-        self._versions = list({tuple(_BOX.findall(text)): text for text in versions}.values())
-        ticks = (_Tick(box[2], text, box.start(1)) for text in versions for box in _open_boxes(text))
-        self._ticks = {(tick.id, tick.at, tick.around(tick.version)): tick for tick in ticks}.values()
-
-    def is_safe(self, page: str) -> bool:
-        """`page` sends no tick to another box, whichever device does the merging.
-
-        A tick that goes astray on the page on disk already is no reason to leave that page as it is.
-        """
-        for tick, other in self._astray(page):
-            if other != self._lands_on(tick, self._on_disk):
-                return False
-        return not any(self._misplaces(version, page) for version in self._versions)
-
-    def reached(self, page: str) -> set[str]:
-        """The boxes of `page` that another box's tick would reach. The other way round is too slow here."""
-        return {other for _, other in self._astray(page)}
-
-    def _astray(self, page: str) -> Iterator[tuple[_Tick, str]]:
-        for tick in self._ticks:
-            if (other := self._lands_on(tick, page)) and other != tick.id:
-                yield tick, other
-
-    def _lands_on(self, tick: _Tick, page: str) -> str | None:
-        if tick.around(page) == tick.around(tick.version):  # The merge looks no further.
-            box = _BOX.search(page, page.rfind("\n", 0, tick.at) + 1)
-            return box[2] if box and box.start(1) == tick.at else None
-        before, after = tick.version[: tick.at], tick.version[tick.at + 1 :]
-        patches = self._merger.patch_make(
-            tick.version, [(0, before), (-1, OPEN), (1, chr(_TICKS)), (0, after)]
-        )
-        merged = self._merger.patch_apply(patches, page)[0]
-        return next((id for mark, id in _BOX.findall(merged) if mark == chr(_TICKS)), None)
-
-    def _misplaces(self, version: str, page: str) -> bool:
-        """The other way round: our changes are merged into the version that holds the ticks."""
-        boxes = list(_BOX.finditer(page))
-        page = page[: boxes[-1].end() + _REACH] if boxes else ""
-        ticked, owners = list(version), {}
-        for number, box in enumerate(_open_boxes(version)):
-            ticked[box.start(1)] = mark = chr(_TICKS + number)
-            owners[mark] = box[2]
-        merged = self._merger.patch_apply(self._merger.patch_make(version, page), "".join(ticked))[0]
-        return any(owners.get(mark, id) != id for mark, id in _BOX.findall(merged))
-
-
-def _open_boxes(page: str) -> list[re.Match[str]]:
-    return [box for box in _BOX.finditer(page) if box[1] == OPEN]

@@ -42,7 +42,7 @@ class PageRecord:
     in_doubt: dict[str, str] = field(default_factory=dict)  # a typed line, and the item that it may be
     moved: list[Moved] = field(default_factory=list)
     settled: dict[str, float] = field(default_factory=dict)  # since when each settled line has stood
-    reachable: dict[str, float] = field(default_factory=dict)  # until when another's tick may land on a box
+    asked_again: list[str] = field(default_factory=list)  # boxes that wait for their second tick
     cleared_at: datetime | None = None  # the last try at clearing settled lines
 
 

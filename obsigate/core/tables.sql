@@ -57,7 +57,7 @@ ALTER TABLE pages ADD COLUMN typed TEXT NOT NULL DEFAULT '{}';
 ALTER TABLE pages ADD COLUMN in_doubt TEXT NOT NULL DEFAULT '{}';
 ALTER TABLE pages ADD COLUMN moved TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE pages ADD COLUMN settled TEXT NOT NULL DEFAULT '{}';
-ALTER TABLE pages ADD COLUMN reachable TEXT NOT NULL DEFAULT '{}';
+ALTER TABLE pages ADD COLUMN asked_again TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE pages ADD COLUMN cleared_at TEXT;
 
 -- The phone numbers that masking would not know by their shape.

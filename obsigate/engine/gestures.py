@@ -34,7 +34,6 @@ from obsigate.language.masking import mask
 from obsigate.store import digest
 from obsigate.store.store import is_store_failure
 
-ASKED = "asked "  # before the id of a box whose next tick is the second
 TIDY = "tidy"
 UNDO = timedelta(minutes=5)  # to put a deleted line back
 PASTE = timedelta(days=1)  # A line that was cut may turn up in another note much later, through a sync.
@@ -72,6 +71,10 @@ class _PageGestures:
     @cached_property
     def outside(self) -> list[Line]:
         return outside_blocks(self.opened.text or "", self.record.path)
+
+    @cached_property
+    def reachable(self) -> set[str]:
+        return revisions.reachable(self.ws, self.record.block, self.opened.disk.revision)
 
     def apply(self, files: Files, notes: moved.Notes, is_saved: bool) -> None:
         ws, record = self.ws, self.record
@@ -142,10 +145,10 @@ class _PageGestures:
 
     def _unless_misplaced(self, gesture: Gesture) -> Gesture:
         """A box that another line's tick could reach through a merge must be ticked twice."""
-        reachable = self.record.reachable
-        if gesture.answer != "yes" or reachable.get(gesture.id, 0) <= self.ws.now.timestamp():
+        asked = self.record.asked_again
+        if gesture.answer != "yes" or gesture.id in asked or gesture.id not in self.reachable:
             return gesture
-        reachable[ASKED + gesture.id] = reachable.pop(gesture.id)
+        asked.append(gesture.id)
         self.ws.warnings.notice(Problem("pages.tick_again", path=self.record.path, id=gesture.id))
         return replace(gesture, answer=None)
 

@@ -1,24 +1,22 @@
 """Bringing a page up to date with the store, around whatever the user has written in it."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
-from functools import cached_property
 
 from obsigate.base.errors import Problem
-from obsigate.blocks import KEEPS_ITS_PLACE, NO, YES, Block, Item
+from obsigate.blocks import KEEPS_ITS_PLACE, NO, OPEN, YES, Block, Item
 from obsigate.blocks.layout import Layout, Past, lay_out
 from obsigate.blocks.lines import Line, as_seen, fingerprints, read_line, written_lines
 from obsigate.blocks.markers import DiskBlock
 from obsigate.blocks.model import Revision, Shown, with_options
-from obsigate.blocks.order import Replay, arrange, cleared, moved_up
+from obsigate.blocks.order import Risks, arrange, cleared, moved_up
 from obsigate.core.erasures import Erased
 from obsigate.core.locations import PageRecord
 from obsigate.core.parts import Page, View
 from obsigate.core.workspace import Workspace
 from obsigate.engine import revisions
 from obsigate.engine.files import Files
-from obsigate.engine.gestures import ASKED, TIDY
+from obsigate.engine.gestures import TIDY
 from obsigate.engine.pages import OpenPage, mended, open_page, record_of
 from obsigate.language.masking import mask
 from obsigate.store import digest, new_id
@@ -68,7 +66,7 @@ class _Rewrite:
         done = replace(record, tidy_asked=False, cleared_on=ws.today, seen={}, absorbed=[])
         if record.tidy_asked:  # An old copy of the ticked box must not ask again.
             done.tidy_id = new_id()
-        block, staying = self._without_moved(block)
+        block, staying = self._without_moved(self._asking_again(block, done))
         tidy_box = Item(done.tidy_id, TIDY, ws.t("pages.tidy"))
         known = replace(block, items=[*block.items, tidy_box])
         past, disk = self._past(block), _without_erased_items(ws.erased, self.disk, block)
@@ -82,11 +80,15 @@ class _Rewrite:
         else:
             # Like any open box, the one that offers a tidy keeps its place.
             offered = [tidy_box] * (tidy_box.id in self.disk.ids)
-            items = self._safely_ordered(replace(block, items=[*staying, *offered]), laid_out, done)
+            risks = Risks(
+                lambda: revisions.replay(ws, record.block, self.opened.text),
+                lambda items: self._text(laid_out(items)),
+            )
+            items = self._safely_ordered(replace(block, items=[*staying, *offered]), risks, done)
             others = [item for item in items if item is not tidy_box]
             if len(self._old(items)) >= STUCK_BEFORE_ASKING:
                 items = items if offered else [*items, tidy_box]
-            elif offered and (not self._old(items) or self._replay.is_safe(self._text(laid_out(others)))):
+            elif offered and (not self._old(items) or risks.is_as_safe(others, items)):
                 items = others
         layout = laid_out(items)
 
@@ -95,25 +97,31 @@ class _Rewrite:
             if text is None:
                 ws.store[PageRecord].put(replace(record, tidy_asked=tidy))
                 return self.opened.text
-            done.reachable = {} if tidy else self._reachable(text)
             revisions.keep_texts(ws, record.block, self.opened.text, text)
         self._conclude(done, items, layout, text)
         return text
 
-    def _safely_ordered(
-        self, block: Block, laid_out: Callable[[list[Item]], Layout], done: PageRecord
-    ) -> list[Item]:
+    def _safely_ordered(self, block: Block, risks: Risks, done: PageRecord) -> list[Item]:
         """Lines keep their places and new ones go last, but for the changes that no tick can suffer from."""
-
-        def is_safe(items: list[Item]) -> bool:
-            return self._replay.is_safe(self._text(laid_out(items)))
-
         placed, new = arrange(block.items, self.disk.ids, self.latest)
         items, tried_at = [*placed, *new], self.record.cleared_at
-        is_due = new or not tried_at or not tried_at <= self.ws.now < tried_at + RETRY_CLEARING
-        if (old := self._old(placed)) and is_due and self.files.is_quiet(self.record.path):
-            items, done.cleared_at = cleared(placed, new, old, is_safe), self.ws.now
-        return moved_up(items, new, block.items, is_safe) if block.keeps_order and placed else items
+        old = self._old(placed)
+        is_due = old and not (tried_at and tried_at <= self.ws.now < tried_at + RETRY_CLEARING)
+        if not (placed and (new or is_due) and self.files.is_quiet(self.record.path)):
+            return items
+        if old:
+            done.cleared_at = self.ws.now
+        items = cleared(placed, new, old, risks)
+        return moved_up(items, new, block.items, risks) if block.keeps_order else items
+
+    def _asking_again(self, block: Block, done: PageRecord) -> Block:
+        """Says under the boxes why a tick has gone. Saying it on the line would shift the boxes below."""
+        waiting = [
+            item for item in with_options(block.items) if item.mark == OPEN and item.id in done.asked_again
+        ]
+        done.asked_again = [item.id for item in waiting]
+        notes = [self.ws.t("pages.tick_once_more", text=item.text) for item in waiting]
+        return replace(block, outro=[*notes, "", *block.outro]) if notes else block
 
     def _without_moved(self, block: Block) -> tuple[Block, list[Item]]:
         """A moved item gives way to a line that says where it went. It returns if it changes in the store."""
@@ -159,23 +167,6 @@ class _Rewrite:
         """Those that have been settled for long enough to go."""
         since, now = (self.ws.now - KEEPS_ITS_PLACE).timestamp(), self.ws.now.timestamp()
         return {item.id for item in items if not item.live and self.record.settled.get(item.id, now) <= since}
-
-    @cached_property
-    def _replay(self) -> Replay:
-        return Replay(
-            revisions.recent_texts(self.ws, self.record.block, self.opened.text), self.opened.text or ""
-        )
-
-    def _reachable(self, text: str) -> dict[str, float]:
-        """Until when a tick on each box must be confirmed.
-
-        A line that changes in place can shift the others, and Obsidian Sync may then misplace a late tick.
-        """
-        now = self.ws.now.timestamp()
-        reached = self._replay.reached(text) if self.ws.vault.settings.uses_sync else ()
-        still = {id: until for id, until in self.record.reachable.items() if until > now}
-        unasked = (id for id in reached if ASKED + id not in still)
-        return still | dict.fromkeys(unasked, now + KEEPS_ITS_PLACE.total_seconds())
 
     def _is_on_disk(self, layout: Layout) -> bool:
         is_taken_over = self.disk.installation in self.ws.store.recall("taken_over", [])

@@ -11,7 +11,7 @@ from obsigate.blocks import KEEPS_ITS_PLACE
 from obsigate.blocks.lines import DIGITS, checksum
 from obsigate.blocks.markers import DiskBlock
 from obsigate.blocks.model import Revision, Shown
-from obsigate.blocks.order import with_open_boxes
+from obsigate.blocks.replay import Replay, with_open_boxes
 from obsigate.core.workspace import Workspace
 from obsigate.store import digest, new_id
 
@@ -107,10 +107,24 @@ def keep_texts(ws: Workspace, block: str, old: str | None, new: str) -> None:
                 table.put(RecentPage(key, block, replaced_at, ws.store.cipher.seal(text.encode())))
 
 
-def recent_texts(ws: Workspace, block: str, on_disk: str | None) -> list[str]:
-    texts = [with_open_boxes(on_disk or "")]
+def replay(ws: Workspace, block: str, on_disk: str | None) -> Replay:
+    """The ticks that may still come, which the next version of the page must not mislead."""
     recent = "block = ? AND (replaced_at IS NULL OR replaced_at >= ?)"
-    for page in ws.store[RecentPage].where(recent, block, ws.ago(KEEPS_ITS_PLACE)):
+    texts = _texts(ws, recent, block, ws.ago(KEEPS_ITS_PLACE))
+    return Replay(filter(None, [with_open_boxes(on_disk or ""), *texts]))
+
+
+def reachable(ws: Workspace, block: str, token: str | None) -> set[str]:
+    """The boxes of a revision on which Obsidian Sync may have put a tick that was made on another line."""
+    texts = _texts(ws, "block = ?", block) if ws.vault.settings.uses_sync else []
+    own = [text for text in texts if f"rev={token}" in text]
+    others = [text for text in texts if text not in own]
+    return {id for text in own if others for id in Replay(others).reached(text)}
+
+
+def _texts(ws: Workspace, condition: str, *values: object) -> list[str]:
+    texts = []
+    for page in ws.store[RecentPage].where(condition, *values):
         with suppress(Problem):
             texts.append(ws.store.cipher.open(page.sealed).decode())
-    return list(filter(None, texts))
+    return texts

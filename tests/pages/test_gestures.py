@@ -55,9 +55,10 @@ def test_a_dash_refuses_and_clearing_it_asks_again(asked):
 def test_later_asks_again_in_a_week(asked):
     asked.tick(APPROVALS, "devis", ">")
     asked.sync()
+    assert "[>]" in asked.line(APPROVALS, "devis")
     asked.later(days=6)
     asked.sync()
-    assert "[>]" in asked.line(APPROVALS, "devis")
+    assert not asked.items(APPROVALS, "devis")
     asked.later(days=1)
     asked.sync()
     assert "[ ]" in asked.line(APPROVALS, "devis")

@@ -5,6 +5,7 @@ from diff_match_patch import diff_match_patch
 
 from benchmarks.merges import outcomes
 from obsigate.blocks import order as ordering
+from obsigate.blocks.merger import Merger
 from tests.harness import APPROVALS, COMMITMENTS
 
 
@@ -66,23 +67,45 @@ def test_lines_that_cannot_go_safely_stay_until_the_user_asks(alike):
     assert len(alike.items(APPROVALS)) == 6 and misplaced(on_the_phone, alike.read(APPROVALS))
 
 
+def merged(base, changed, onto):
+    merger = diff_match_patch()
+    return merger.patch_apply(merger.patch_make(base, changed), onto)[0]
+
+
+def test_a_tick_finds_its_card_although_the_cards_above_have_grown(alike):
+    on_the_phone = alike.read(APPROVALS)
+    for number in range(10, 20):  # Each gains a link, which pushes the others down.
+        alike.tick(APPROVALS, f"lot {number}")
+    alike.sync()
+    assert misplaced(on_the_phone, alike.read(APPROVALS)) == []
+
+
 def test_with_obsidian_sync_a_box_that_another_tick_could_reach_is_asked_again(alike):
     alike.write(".obsidian/core-plugins.json", '{"sync": true}')
     on_the_phone = alike.read(APPROVALS)
-    for number in range(10, 16):  # Each gains a link, which pushes the others down.
-        alike.tick(APPROVALS, f"lot {number}")
+    alike.write(APPROVALS, "Un mot à moi.\n" * 40 + on_the_phone)  # Too far a shift for any merge.
+    alike.tick(APPROVALS, "lot 10")
     alike.sync()
-    merger = diff_match_patch()
     ticked = on_the_phone.replace(line := alike.line(APPROVALS, "lot 19"), line.replace("[ ]", "[x]"))
-    alike.write(
-        APPROVALS, merger.patch_apply(merger.patch_make(on_the_phone, ticked), alike.read(APPROVALS))[0]
-    )
-    assert "[x]" in alike.line(APPROVALS, "lot 18")
+    alike.write(APPROVALS, merged(on_the_phone, ticked, alike.read(APPROVALS)))
+    assert "[x]" in alike.line(APPROVALS, "lot 16")
     (warning,) = alike.sync(warnings=True)["warnings"]
-    assert "Cochez de nouveau" in warning["message"] and len(alike.commitments()) == 6
-    alike.tick(APPROVALS, "lot 18")
-    alike.sync()
-    assert len(alike.commitments()) == 7
+    assert "Cochez de nouveau" in warning["message"] and len(alike.commitments()) == 1
+    assert "lot 16" in alike.read(APPROVALS).partition("Cochez de nouveau")[2]
+    alike.tick(APPROVALS, "lot 16")
+    alike.sync(warnings=True)
+    assert len(alike.commitments()) == 2 and "Cochez de nouveau" not in alike.read(APPROVALS)
+
+
+def test_the_quicker_merge_gives_the_patches_of_the_library(alike):
+    before = alike.read(APPROVALS)
+    for number in range(10, 22, 3):
+        alike.tick(APPROVALS, f"lot {number}")
+    alike.sync("--tidy")
+    library, after = diff_match_patch(), alike.read(APPROVALS)
+    library.Diff_Timeout = 600
+    ours, theirs = (list(map(str, each.patch_make(before, after))) for each in (Merger(), library))
+    assert ours == theirs
 
 
 def test_a_page_too_long_to_replay_clears_only_below_its_last_open_box(asked, monkeypatch):

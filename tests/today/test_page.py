@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from obsigate.blocks.order import Replay
+from obsigate.blocks.order import Risks
 from tests.harness import APPROVALS, COMMITMENTS, INSIGHTS, TODAY
 from tests.insights.vaults import promise
 
@@ -69,7 +69,7 @@ def test_many_late_things_do_not_push_today_down(home):
 def test_a_box_that_cannot_move_up_safely_is_named_at_the_top(home, monkeypatch):
     home.write("Maison.md", "".join(f"- [ ] Corvée {n} 📅 2026-09-{n:02}\n" for n in range(10, 18)))
     home.sync()
-    monkeypatch.setattr(Replay, "is_safe", lambda self, page: False)
+    monkeypatch.setattr(Risks, "is_as_safe", lambda *layouts, **more: False)
     promise(home, "rendre le livre", due=0)
     home.sync()
     assert "livre" in boxes(home)[-1] and "livre" in home.read(TODAY).partition("- [ ]")[0]

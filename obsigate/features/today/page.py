@@ -8,6 +8,7 @@ from itertools import groupby, islice
 from textwrap import shorten
 
 from obsigate.blocks import Block, Item
+from obsigate.blocks.lines import landmark
 from obsigate.core.cards import Card, kind_of, queue
 from obsigate.core.cards.decisions import options_of
 from obsigate.core.cards.wording import cited, shortened, weekday
@@ -18,7 +19,6 @@ from obsigate.features.commitments import Commitment
 from obsigate.features.today import day
 from obsigate.features.today.day import Due
 from obsigate.language.links import without_links
-from obsigate.store import digest
 from obsigate.vault.escape import as_typed, inert
 from obsigate.vault.index import IndexedTask
 from obsigate.vault.names import stem
@@ -58,9 +58,7 @@ def render(ws: Workspace, view: View) -> Block:
         outro = [ws.t("today.elsewhere", count=hidden, page=ws.page_link("week", view.path)), *outro]
     if not due:
         return Block(intro if agenda else [*intro, _calm(ws)], shown, outro)
-    # Obsidian's merge locates a tick by the text before it. This id changes with the set of boxes, so that
-    # a tick on the first box cannot land on one that has taken its place.
-    hint = f"{ws.t('today.hint')} ^{digest(' '.join(sorted(boxes)))[:12]}"
+    hint = ws.t("today.hint")
     current = {id for id, (when, _) in boxes.items() if when == day.day_ahead(ws)}
 
     def intro_for(placed: Sequence[Item]) -> list[str]:
@@ -73,7 +71,7 @@ def render(ws: Workspace, view: View) -> Block:
         ]
         things = " · ".join(named + ["…"] * (len(below) > MOST_NAMED))
         pointer = [ws.t("today.below", things=things), ""] if below and is_crowded else []
-        return [*intro, *pointer, hint]
+        return [*intro, *pointer, hint + landmark(placed[0].id) if placed else hint]
 
     return Block([*intro, hint], shown, outro, keeps_order=True, intro_for=intro_for)
 
