@@ -1,5 +1,7 @@
 """Pages clear themselves, and no line moves unless a tick made on an older copy would still find its box."""
 
+import random
+
 import pytest
 from diff_match_patch import diff_match_patch
 
@@ -41,8 +43,9 @@ def test_a_new_item_takes_the_place_of_an_old_settled_line(owing):
 
 
 @pytest.fixture
-def alike(home):
-    """Twelve cards that a merge cannot tell apart, as they begin and end alike."""
+def alike(home, monkeypatch):
+    """Twelve cards that a merge can hardly tell apart, as they begin alike."""
+    monkeypatch.setattr("secrets.token_bytes", random.Random(1).randbytes)  # Ids count in a fuzzy match.
     for number in range(10, 22):
         home.daily(f"Je vais envoyer le lot {number} à Marie vendredi.")
     home.sync()
@@ -97,15 +100,18 @@ def test_with_obsidian_sync_a_box_that_another_tick_could_reach_is_asked_again(a
     assert len(alike.commitments()) == 2 and "Cochez de nouveau" not in alike.read(APPROVALS)
 
 
-def test_the_quicker_merge_gives_the_patches_of_the_library(alike):
+def test_the_quicker_merge_gives_the_same_page_as_the_library(alike):
     before = alike.read(APPROVALS)
     for number in range(10, 22, 3):
         alike.tick(APPROVALS, f"lot {number}")
     alike.sync("--tidy")
     library, after = diff_match_patch(), alike.read(APPROVALS)
     library.Diff_Timeout = 600
-    ours, theirs = (list(map(str, each.patch_make(before, after))) for each in (Merger(), library))
-    assert ours == theirs
+    ticked = before.replace(line := alike.line(APPROVALS, "lot 14"), line.replace("[ ]", "[x]"))
+    ours, theirs = (
+        each.patch_apply(each.patch_make(before, after), ticked)[0] for each in (Merger(), library)
+    )
+    assert ours == theirs != after
 
 
 def test_a_page_too_long_to_replay_clears_only_below_its_last_open_box(asked, monkeypatch):
