@@ -2,7 +2,7 @@ import threading
 
 from watchdog import events
 
-from obsigate.engine.watcher import Watcher
+from obsigate.engine.daemon import Watcher
 from obsigate.vault.index.refresh import places_of
 
 

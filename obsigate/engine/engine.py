@@ -1,23 +1,23 @@
-"""The entrance for commands and the daemon: one lock, one pass, and the slow work that it asks for."""
+"""What commands and the daemon call: a pass under the lock, then the slow jobs that it asked for."""
 
 import sqlite3
+import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from obsigate.base.clock import Clock
 from obsigate.base.errors import Problem
 from obsigate.base.setup import Setup
 from obsigate.core import edits
-from obsigate.core.failures import Alert
-from obsigate.core.workspace import Features, Occasion, Workspace
-from obsigate.engine import jobs
-from obsigate.engine.jobs import ClaimedJob
+from obsigate.core.failures import COSTLY, Alert, as_problem
+from obsigate.core.workspace import Features, Job, Occasion, Workspace
 from obsigate.engine.passes import Pass
+from obsigate.store import digest
 from obsigate.store.store import store_problem
 
 if TYPE_CHECKING:
@@ -36,6 +36,21 @@ def lock_of_passes(state: Path) -> "BaseFileLock":
 
 
 @dataclass
+class ClaimedJob:
+    job: Job[Any]
+    lock: "BaseFileLock"  # keeps another process from doing, and paying for, the same work
+    result: object = None
+    problem: Problem | None = None
+
+    def run(self) -> "ClaimedJob":
+        try:
+            self.result = self.job.run()
+        except Exception as error:
+            self.problem = as_problem(error)
+        return self
+
+
+@dataclass
 class Outcome:
     written: list[str] = field(default_factory=list)
     notices: list[Alert] = field(default_factory=list)
@@ -45,7 +60,7 @@ class Outcome:
 
 
 class Engine:
-    """For one thread. One that is not `patient` leaves slow work and busy files to a later pass."""
+    """For one thread. If `patient`, it runs slow jobs and waits for busy files; if not, a later pass does."""
 
     def __init__(
         self,
@@ -144,13 +159,13 @@ class Engine:
                 self.ws.begin(occasion)
                 this_pass = Pass(self.ws, tidy=tidy)
                 this_pass.scan(hints, progress)
-                polls = occasion == "sync" and (self.ws.settings.sources or jobs.any_has_failed(self.ws))
+                polls = occasion == "sync" and (self.ws.settings.sources or _a_job_has_failed(self.ws))
                 if not finished and not polls and this_pass.has_nothing_new():
                     return Outcome()
                 this_pass.read_gestures()
                 for claimed in finished:
                     with self.ws.store.transaction():
-                        jobs.hand_back(self.ws, claimed)
+                        _hand_back(self.ws, claimed)
                     claimed.lock.release()
                 return self._finish(this_pass, skip_jobs)
         finally:
@@ -172,7 +187,7 @@ class Engine:
     def _finish(self, this_pass: Pass, skip_jobs: Iterable[str] = ()) -> Outcome:
         is_sync = self.ws.occasion == "sync"
         this_pass.settle()
-        claimed = jobs.claim(self.ws, set(skip_jobs), is_sync=is_sync) if self._patient else []
+        claimed = _claim_jobs(self.ws, set(skip_jobs), is_sync=is_sync) if self._patient else []
         if self.ws.occasion == "daemon" or not self.ws.jobs or (self._patient and not claimed):
             this_pass.conclude()
         files = this_pass.files
@@ -185,7 +200,7 @@ class Engine:
         total, last, waits = Outcome(first.written, first.notices), first, 0
         ran: set[str] = set()
         while self._patient and (last.jobs or (last.retry_in is not None and waits < WAITS_FOR_QUIET)):
-            jobs.run_together(finished := last.jobs)
+            _run_together(finished := last.jobs)
             ran |= {claimed.job.key for claimed in finished}
             if not finished:
                 waits += 1
@@ -195,3 +210,64 @@ class Engine:
             total.notices += last.notices
         self._unwritten = last.unwritten
         return total
+
+
+# Jobs are claimed under the lock, run outside it, and handed back to the next pass.
+
+
+def _run_together(jobs: Sequence[ClaimedJob]) -> None:
+    """In parallel, so that several silent servers cost one time-out. Ctrl-C does not wait for the threads."""
+    threads = [threading.Thread(target=claimed.run, daemon=True) for claimed in jobs]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+
+
+def _a_job_has_failed(ws: Workspace) -> bool:
+    return ws.store[Alert].count("about LIKE 'job:%'") > 0
+
+
+def _claim_jobs(ws: Workspace, skip: set[str], *, is_sync: bool) -> list[ClaimedJob]:
+    """The jobs that this pass asked for, less those that wait for a retry or run elsewhere."""
+    from filelock import FileLock, Timeout
+
+    settings = digest(repr(ws.settings))
+    if ws.store.recall("job_settings") != settings:  # New settings may cure a failure, so try again now.
+        ws.warnings.keep_only("job:", ())
+        ws.retries.clear_all()
+        ws.store.remember("job_settings", settings)
+    claimed = []
+    for job in {job.key: job for job in ws.jobs}.values():
+        if not (is_sync and job.back_off is not COSTLY) and ws.must_wait(job.key):
+            continue
+        ws.wake_at(ws.now + COSTLY.first)  # in case its process dies
+        if job.key in skip and not job.continues:
+            continue
+        (ws.state / "jobs").mkdir(0o700, exist_ok=True)
+        lock = FileLock(ws.state / "jobs" / f"{digest(job.key)}.lock", thread_local=False, mode=0o600)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            continue
+        claimed.append(ClaimedJob(job, lock))
+    return claimed
+
+
+def _hand_back(ws: Workspace, claimed: ClaimedJob) -> None:
+    """Give a finished job's result to its feature, or else report the failure and plan another try."""
+    job, problem, about = claimed.job, claimed.problem, f"job:{claimed.job.key}"
+    if problem is None:
+        done = False
+        with ws.warnings.guard(about):
+            job.done(ws, claimed.result)
+            done = True
+        if done:
+            ws.retries.clear(job.key)
+            return
+    else:
+        with ws.warnings.guard(about):
+            if job.failed:
+                job.failed(ws, problem)
+        ws.warnings.report(about, problem)
+    ws.wake_at(ws.retries.failed(job.key, ws.now, job.back_off))

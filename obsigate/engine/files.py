@@ -17,7 +17,7 @@ from obsigate.vault.vault import read_bytes
 
 KEEP_BYTES = timedelta(days=30)
 KEEP_OWN_VERSIONS = 5  # of those that we wrote ourselves, and that the user did not edit
-HELD_SECONDS = 60  # Past that, Windows is refusing for good.
+HELD_SECONDS = 60  # A file that Windows keeps locked for longer is reported as unwritable.
 
 
 @dataclass
@@ -46,7 +46,7 @@ class Files:
         try:
             return read_bytes(file, path, file.stat()).decode()
         except (FileNotFoundError, NotADirectoryError):
-            if file.with_name(f".{file.name}.icloud").exists():  # iCloud's stand-in for a file it holds
+            if self._ws.vault.is_in_icloud(path):
                 raise Problem("vault.evicted", path=path) from None
             return None
         except UnicodeDecodeError:

@@ -22,7 +22,7 @@ from obsigate.store.store import is_store_failure
 if TYPE_CHECKING:
     from obsigate.vault.index.refresh import Progress
 
-ROUNDS = 4  # A write can be news for another page: a new task, a new prep note to link to.
+ROUNDS = 4  # at most. One write can change another page, which must link to a new task or prep note.
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +39,7 @@ class Pass:
         self.ws.index.refresh(hints, progress)
 
     def has_nothing_new(self) -> bool:
+        """Whether the notes, the pages and the settings are as `conclude` left them, and no timer is due."""
         ws, last = self.ws, self.ws.store.recall("settled")
         if not last or last["blocked"] or self._tidy or last["stamp"] != self._stamp():
             return False
@@ -65,6 +66,7 @@ class Pass:
             apply_gestures(ws, self.files)
 
     def settle(self) -> None:
+        """Run the steps and write the pages, again and again until that changes nothing."""
         ws = self.ws
         for round in range(ROUNDS):
             with ws.store.transaction():
@@ -113,7 +115,7 @@ class Pass:
 
     def _stamp(self) -> list[str]:
         ws = self.ws
-        # A conflict copy is news for the control center, though it changes no note.
+        # The control center lists a new conflict copy, although no note has changed.
         problems = [(problem.key, problem.path) for problem in ws.index.problems()]
         return [__version__, ws.index.cursor, digest(f"{ws.settings!r}{problems}")]
 
@@ -163,7 +165,7 @@ class Pass:
 
 
 def _start_the_day(ws: Workspace) -> None:
-    """Back the store up, and let go of what has been kept long enough."""
+    """Back the store up, and delete old saved bytes and expired warnings."""
     with ws.store.transaction():
         ws.store[SavedBytes].delete_where("at < ?", ws.ago(KEEP_BYTES))
         ws.store[Alert].delete_where("until < ?", ws.trusted_now)

@@ -1,4 +1,4 @@
-"""Restoring a backup, taking over another installation's pages, and giving a vault back."""
+"""Restoring a backup, taking over another installation's pages, and removing our markers from a vault."""
 
 import secrets
 import time
@@ -77,7 +77,7 @@ def _recover(ws: Workspace) -> None:
 
 
 def release(engine: Engine, *, dry_run: bool) -> tuple[list[str], list[Problem]]:
-    """The notes that were changed, and why others were not."""
+    """Remove our markers from every note. Returns the notes changed, and why others were not."""
     with engine.locked():
         ws = engine.read()
         last_pass = Pass(ws, dry_run=dry_run)

@@ -113,7 +113,7 @@ def drafts_for(
 
 
 def with_people(ws: Workspace, card: Card) -> list[Card]:
-    """A guess is not worth a second question about who is meant."""
+    """The card with its person resolved, and any card that asks who that is. A maybe offers no new note."""
     if card.kind == "fact":
         found = people.matches(ws, card.person, card.origin_ref or "") if card.person else []
         return [replace(card, person=found[0].name, person_id=found[0].id) if len(found) == 1 else card]

@@ -34,7 +34,7 @@ def harmless(text: str) -> str:
 
 
 def guarded(line: str) -> str:
-    """The last defence for a whole line of ours, whose own links, fields and embeds must still work."""
+    """A whole line that ObsiGate writes, masked and harmless. Its links, fields and embeds still work."""
     return harmless_line(mask(_LINE_BREAKS.sub(" ", line)))
 
 

@@ -17,9 +17,9 @@ MAX_NESTING = 50
 _LEVELS = 2 * MAX_NESTING + 2  # a list and its item are one level each
 _TAG_NAME = r"[^\s\x00-,.:-@\[-^`{-\x7f\u2000-\u200c\u200e-\u206f\u2e00-\u2e7f]+"
 TAG = re.compile(rf"#(?<![^\s*~]#)(?![0-9]++(?!{_TAG_NAME}))({_TAG_NAME})")
-# Each choice opens with a plain character, which makes the search several times faster.
+# "``*" is "`+", spelt so because a search is several times faster when it starts with a plain character.
 _OPENER = re.compile(r"\\[`<%]|``*|<!--|%%|<%")
-_BACKTICKS = re.compile("`+")
+_BACKTICKS = re.compile("``*")
 _KEY = r"(?P<key>[^\[\]():\n]{1,100}+)::"
 BRACKETED_FIELD = re.compile(
     rf"(?:(?P<square>\[)|\(){_KEY}"
@@ -76,13 +76,13 @@ def _parser() -> "MarkdownIt":
 
     parser = MarkdownIt("commonmark", {"maxNesting": _LEVELS}).disable("reference")
     rules = parser.block.ruler
-    rules.before("fence", "budget", _spend, {"alt": ["blockquote"]})
+    rules.before("fence", "budget", _limit_steps, {"alt": ["blockquote"]})
     rules.before("heading", "comment", _comment, {"alt": ["paragraph", "blockquote"]})
     return parser
 
 
-def _spend(state: "StateBlock", start: int, end: int, silent: bool) -> bool:
-    """Quotations look ahead over unmarked lines, which a crafted text makes quadratic."""
+def _limit_steps(state: "StateBlock", start: int, end: int, silent: bool) -> bool:
+    """Stop a text that takes quadratic time, as nested quotations look ahead over the same lines."""
     if silent:
         state.env["steps"] -= 1
         if state.env["steps"] < 0:

@@ -96,7 +96,7 @@ def resolve_link(target: str, source: str, named: Named) -> str | None:
 
 
 def format_link(path: str, source: str, text: str | None, settings: ObsidianSettings, named: Named) -> str:
-    """A link from `source` to `path`, which need not exist yet. Masking would break some: those are text."""
+    """A link from `source` to `path`, which need not exist yet. Plain text if masking would break it."""
     target = path
     if settings.link_format == "relative":
         target = posixpath.relpath("/" + path, "/" + posixpath.dirname(source))

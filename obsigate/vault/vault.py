@@ -189,7 +189,7 @@ def _walk(folder: str, path: str, walked: list[Path]) -> Iterator[Found | Proble
         return
     prefix = path and path + "/"
     while entries:
-        entry = entries.pop()  # an entry keeps its status: let it go
+        entry = entries.pop()  # Each entry holds its status in memory, so drop it once it is used.
         name = entry.name
         if name[0] == ".":
             if name.endswith(".icloud"):

@@ -15,13 +15,13 @@ from obsigate.language.text import lexicon, words
 from obsigate.vault.index import IndexedNote, Kind
 
 DETECTORS = PROMISES, TODOS, LOOSE_ENDS = "promises", "todos", "loose_ends"
-DETECTOR = PROMISES
 DATED: tuple[Kind, ...] = ("daily", "weekly", "meeting")
 UNDATED: tuple[Kind, ...] = ("person", "project")
 LOOSE_ENDS_AT_A_TIME = 5
 # When this many notes look new at once, they were copied or synced, and their undated lines are mostly old.
+# Only those in the first person are then read, and only up to so many characters in all.
 BULK = 100
-MOST_SKIMMED = 20_000  # characters of such lines, which are then read only if in the first person
+MOST_SKIMMED = 20_000
 LONGEST_WHOLE_LINE = 400  # A maybe in a longer paragraph quotes only its sentence.
 _FIRST_PERSON = lexicon("j je m me moi nous i my we us")
 _RULES = 2  # Raise it to have recent notes read again after an upgrade.
@@ -58,6 +58,7 @@ def detect(ws: Workspace) -> None:
 
 
 def _propose(ws: Workspace, found: dict[str, list[Card] | None]) -> bool:
+    """Loose ends are let in a few at a time. Returns whether a card has expired with its sentence."""
     room = LOOSE_ENDS_AT_A_TIME - ws.store[Card].count("detector = ? AND status = 'pending'", LOOSE_ENDS)
     admitted: dict[str, list[Card]] = {}
     for path, drafts in found.items():
@@ -71,7 +72,7 @@ def _propose(ws: Workspace, found: dict[str, list[Card] | None]) -> bool:
 
 
 def _to_read(ws: Workspace, since: date) -> list[str]:
-    """What changed; and all that is recent when the same words could now be read differently."""
+    """The notes that changed; and all recent ones when the day, the people or the settings have changed."""
     paths = [*ws.changes.removed, *ws.changes.changed]
     settings = [_RULES, ws.settings.detection.lookback_days, *people.my_names(ws)]
     if ws.changes.everything or ws.store.recall("promises:settings") != settings:
@@ -174,7 +175,7 @@ def _detector(note: IndexedNote, card: Card) -> str | None:
 
 
 def _meets_threshold(ws: Workspace, finding: Finding, card: Card) -> bool:
-    """That many signs are needed: a deadline, and a known person for a promise or a TODO mark for a to-do."""
+    """A threshold counts signs: a deadline, and a known person (for a promise) or a TODO mark (a to-do)."""
     for part in ws.parts(PromiseFilter):
         threshold = part.of(ws, card.detector or "")
         if threshold is None:

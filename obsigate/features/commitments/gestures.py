@@ -16,7 +16,7 @@ from obsigate.core.parts import Subject
 from obsigate.core.workspace import Workspace
 from obsigate.features.commitments import page, wording
 from obsigate.features.commitments.commitment import Commitment, close, find, reopen, save
-from obsigate.features.commitments.detection import DETECTOR
+from obsigate.features.commitments.detection import PROMISES
 from obsigate.features.commitments.kinds import ask_before_dropping
 from obsigate.language.links import find_links
 from obsigate.language.masking import mask
@@ -105,7 +105,7 @@ def adopt(ws: Workspace) -> None:
 
 
 def _adopt(ws: Workspace, line: Line, origin: Origin) -> None:
-    card = cards.draft("commitment", "", origin, detector=DETECTOR if origin.ref else None)
+    card = cards.draft("commitment", "", origin, detector=PROMISES if origin.ref else None)
     words, planning = split_planning(mask(line.text))
     if not wording.read(ws, card, words) or not card.direction or ws.erased.is_name(card.person or ""):
         return

@@ -1,4 +1,4 @@
-"""The index's life: opening it, refreshing it, mending it, and saying what changed."""
+"""Opening the index, refreshing it, rebuilding it when it is damaged, and saying what has changed."""
 
 import json
 import sqlite3
@@ -46,7 +46,7 @@ class Names:
 
     def __init__(self, ask: Callable[[str, str], list[Row]]) -> None:
         self._ask = ask
-        self.revision: object = None  # moves when any file comes or goes
+        self.revision: object = None  # changes when any file is added or removed
         self._bearers: dict[str, list[str]] = {}  # A long page links to the same notes thousands of times.
 
     def bearers(self, name: str) -> list[str]:
@@ -95,7 +95,7 @@ class Cache:
     def refresh(self, paths: Iterable[str] | None = None, progress: Progress | None = None) -> None:
         """Look at the whole vault, or at some files and folders, present or gone."""
         places = [""] if paths is None else places_of(paths)
-        self._mending(lambda: self._refresh(places, progress))
+        self._rebuilding_if_damaged(lambda: self._refresh(places, progress))
         self.catch_up()
 
     @property
@@ -106,7 +106,7 @@ class Cache:
 
     @contextmanager
     def steady(self) -> Iterator[None]:
-        """Many questions in a row, which then share one lock on the file."""
+        """Run many queries in one transaction, which spares locking the file for each."""
         self._is_steady = True
         try:
             yield
@@ -115,14 +115,14 @@ class Cache:
             self._db.commit()
 
     def catch_up(self) -> None:
-        """Take account of what any process has seen in the vault."""
+        """Notice the refreshes that this process or another has made."""
         ((identity, listing, generation),) = self._rows("SELECT identity, listing, generation FROM state")
         self._cursor = f"{identity}:{generation}"
         self.names.catch_up((identity, listing))
 
     @property
     def cursor(self) -> str:
-        """Moves when, and only when, a refresh or `catch_up` finds that something changed."""
+        """A position to give to `changes` later. It differs only once something has changed."""
         if not self._cursor:
             self.catch_up()
         return self._cursor
@@ -153,7 +153,7 @@ class Cache:
         return [*self.vault.settings_problems, *stored]
 
     def forget(self, is_erased: Callable[[str], bool]) -> bool:
-        """Leave no byte of what notes no longer say. False if a reader is in the way."""
+        """Wipe from the file whatever the notes no longer say. False if another process is reading it."""
         keys = [key for key in self._column("SELECT key FROM touched_keys") if is_erased(key)]
         paths = [path for path in self._column("SELECT path FROM tombstones") if is_erased(path)]
         self._rows("DELETE FROM touched_keys WHERE key IN (SELECT value FROM json_each(?))", json.dumps(keys))
@@ -197,12 +197,12 @@ class Cache:
                 self._db.execute("BEGIN")
             return self._db.execute(query, parameters).fetchall()
 
-        return self._mending(ask)
+        return self._rebuilding_if_damaged(ask)
 
     def _column(self, query: str, *parameters: object) -> list[Any]:
         return [row[0] for row in self._rows(query, *parameters)]
 
-    def _mending(self, action: Callable[[], T]) -> T:
+    def _rebuilding_if_damaged(self, action: Callable[[], T]) -> T:
         """Damage can show at any read. The index is then rebuilt, and the action done again."""
         try:
             try:

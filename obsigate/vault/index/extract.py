@@ -34,7 +34,7 @@ _NUMBERED_LABEL = re.compile(
     r"(?=[:–—|]| - |$)))",
     re.MULTILINE,
 )
-_ENDS = 10  # A log has its latest entry near its top or its bottom.
+_ENDS = 10  # dated lines read at each end of a log, where its latest entry is
 _TIME_BLOCK = re.compile(r"\d\d?[:.]\d\d\b")  # how Day Planner's tasks open
 _DECODED_TWICE = re.compile(r"[A-Za-z](?:Ã[©¨ª§´®»¢¼¶¤±]|â€™)")  # é or ’ that another program has garbled
 _to_json = json.JSONEncoder(ensure_ascii=False).encode
@@ -81,7 +81,7 @@ def extract(note: Note, modified: float, recogniser: Recogniser, *, is_own: bool
 
 
 def _garbled(note: Note) -> list[Problem]:
-    """A note that explains encodings shows the right letter too."""
+    """Warn of accents decoded twice, unless the note also has proper ones: it may explain encodings."""
     found = not note.body.isascii() and "é" not in note.body and _DECODED_TWICE.search(note.body)
     line = found and note.body.count("\n", 0, found.start()) + 1
     return [Problem("vault.garbled", path=note.path, line=line)] if found else []
@@ -173,7 +173,7 @@ def _mentions(note: Note, properties: dict[str, Any], day: date, skipped: set[in
 
 
 def _last_entry(note: Note, saved: date) -> date | None:
-    """It spares opening thousands of notes to find the few logs that have a recent entry."""
+    """The latest day that heads a line or a section. Indexed, so that finding recent logs opens no note."""
     headings, lines = _NUMBERED_HEADING.findall(note.body), _NUMBERED_LABEL.findall("\n" + note.body)
     ends = (each for found in (headings, lines) for each in {*found[:_ENDS], *found[-_ENDS:]})
     return max(filter(None, (day_in(each, note.settings, saved) for each in ends)), default=None)

@@ -218,7 +218,7 @@ class Index(Cache):
         return set(self._column(query, since.isoformat(), until.isoformat(), journal, on_days))
 
     def revision_for(self, keys: Iterable[str]) -> Row:
-        """Moves with any change, but for one in a daily note that says nothing new of these names."""
+        """Changes with any note, except a daily note whose edit says nothing new of these names."""
         query = f"""SELECT identity, listing,
             (SELECT max(generation) FROM touched_keys WHERE key IN {_LISTED}),
             (SELECT generation FROM files LEFT JOIN notes ON file = id WHERE kind IS NOT 'daily'

@@ -39,11 +39,11 @@ class Recognised(NamedTuple):
     start: time | None = None  # of a meeting
     resembles: Kind | None = None  # for a note of no kind: what it may be
     project_folder: str | None = None
-    project_rank: int | None = None  # the lowest of a project's folder stands for the project
+    project_rank: int | None = None  # in a project's folder, the note with the lowest stands for the project
     inactive: bool = False
 
 
-class _Place(NamedTuple):
+class _Folder(NamedTuple):
     """What a folder says of the notes in it."""
 
     kind: Kind | None = None
@@ -76,23 +76,23 @@ class Recogniser:
         self._settings = settings
         self._daily_folder = settings.daily_folder if daily.folder is None else daily.folder.strip("/")
         self._daily_format = daily.format or settings.daily_format
-        self._places = {"": _Place()}
+        self._folders = {"": _Folder()}
         self.attendee_keys = plain_set(recognition.meeting.attendees)
         self.todo = TodoSigns(recognition.todo, self._status_keys)
 
     def recognise(self, signs: Signs) -> Recognised:
         note = signs.note
-        place = self._place(note.path.replace(NAMESPACE, "/").rpartition("/")[0])
-        kind, day = self._set_period(signs)
+        folder = self._folder(note.path.replace(NAMESPACE, "/").rpartition("/")[0])
+        kind, day = self._period_by_settings(signs)
         if kind or note.as_task or self._is_a_helper(note.name):
-            return Recognised(kind, day, project_folder=place.project_folder)
+            return Recognised(kind, day, project_folder=folder.project_folder)
         declared = self._kinds(signs.names(self._type_keys)) | signs.kinds_by_convention()
         if approved := self._folder_paths.get(caseless(note.path)):
             declared.add(approved)
-        kind = self._kind(signs, place, declared)
+        kind = self._kind(signs, folder, declared)
         if kind == "project":
-            return self._project(signs, place, is_declared="project" in declared)
-        found = Recognised(kind, project_folder=place.project_folder)
+            return self._project(signs, folder, is_declared="project" in declared)
+        found = Recognised(kind, project_folder=folder.project_folder)
         if kind == "meeting":
             day, start = _meeting_moment(signs)
             return found._replace(day=day, start=start)
@@ -103,14 +103,14 @@ class Recogniser:
             return found._replace(day=signs.named_day or week_in(note.name) or day)
         if kind == "daily":
             return found._replace(day=signs.named_day or day)
-        return found._replace(day=day or signs.named_day, resembles=_resembles(signs, place))
+        return found._replace(day=day or signs.named_day, resembles=_resembles(signs, folder))
 
-    def _set_period(self, signs: Signs) -> tuple[Kind | None, date | None]:
+    def _period_by_settings(self, signs: Signs) -> tuple[Kind | None, date | None]:
         """A daily or weekly note by the settings of Daily Notes, Periodic Notes, Calendar or Journals."""
         path, settings = signs.note.path, self._settings
-        if day := _day_as_set(path, self._daily_folder, self._daily_format, "YYYY-MM-DD"):
+        if day := _day_by_settings(path, self._daily_folder, self._daily_format, "YYYY-MM-DD"):
             return "daily", day
-        if day := _day_as_set(path, settings.weekly_folder, settings.weekly_format, "gggg-[W]ww"):
+        if day := _day_by_settings(path, settings.weekly_folder, settings.weekly_format, "gggg-[W]ww"):
             return "weekly", _monday(day)
         periods = [*signs.texts(["journal section"]), *map(settings.journals.get, signs.texts(["journal"]))]
         kind = _PERIODS.get(periods[0] or "") if periods else None
@@ -118,14 +118,14 @@ class Recogniser:
             return kind, _monday(day) if kind == "weekly" else day
         return None, None
 
-    def _kind(self, signs: Signs, place: _Place, declared: set[Kind]) -> Kind | None:
+    def _kind(self, signs: Signs, folder: _Folder, declared: set[Kind]) -> Kind | None:
         note, named_day = signs.note, signs.named_day
-        by_folder = None if self._describes_its_folder(signs, place) else place.kind
+        by_folder = None if self._describes_its_folder(signs, folder) else folder.kind
         if "transcript" in map(plain, signs.names(["type"])) and "granola id" in signs.values:
             return None  # Granola Sync's second file for the same meeting
         if "meeting" in declared or (by_folder == "meeting" and "person" not in declared):
             return "meeting"
-        if period := self._period(signs, place):
+        if period := self._period(signs, folder):
             return period
         name = note.name.removeprefix(self._prefix)
         is_prefixed = name != note.name and signs.is_someone(name)
@@ -140,28 +140,28 @@ class Recogniser:
             return "meeting"
         if "person" in tagged and not named_day:
             return "person"
-        if "project" not in tagged and _reads_as_a_meeting(signs, place):
+        if "project" not in tagged and _reads_as_a_meeting(signs, folder):
             return "meeting"
         return "project" if "project" in tagged or by_folder == "project" else None
 
-    def _period(self, signs: Signs, place: _Place) -> Kind | None:
+    def _period(self, signs: Signs, folder: _Folder) -> Kind | None:
         """A daily or weekly note by its name or its type, unless it is a meeting named after its day."""
         name, day = signs.note.name, signs.named_day
         is_date = day is not None and is_only_a_date(name, _DAILY_WORDS | _DAILY_FILLERS)
         said = {word for text in signs.names([*self._type_keys, "journal"]) for word in plain(text).split()}
-        if is_date and place.hint != "weekly":
-            may_be_meeting = place.hint != "daily" and "/" in signs.note.path and not said & _DAILY_WORDS
-            return None if may_be_meeting and _opens_as_a_meeting(signs, place) else "daily"
+        if is_date and folder.hint != "weekly":
+            may_be_meeting = folder.hint != "daily" and "/" in signs.note.path and not said & _DAILY_WORDS
+            return None if may_be_meeting and _opens_as_a_meeting(signs, folder) else "daily"
         if not day and not week_in(name) and not said & (_DAILY_WORDS | _WEEKLY_WORDS | {"day"}):
             return None
-        if signs.lists_attendees and place.hint != "daily":
+        if signs.lists_attendees and folder.hint != "daily":
             return None
         if any(map(meeting_word, signs.titles)):
             return None
         has_day = day or signs.moment("date", *JOURNAL_DAYS)[0]
-        if (week_in(name) and not day) or (has_day and (place.hint == "weekly" or said & _WEEKLY_WORDS)):
+        if (week_in(name) and not day) or (has_day and (folder.hint == "weekly" or said & _WEEKLY_WORDS)):
             return "weekly"
-        is_daily = (day and place.hint == "daily") or (
+        is_daily = (day and folder.hint == "daily") or (
             has_day and not said.isdisjoint(("daily", "day", "quotidien"))
         )
         return "daily" if is_daily else None
@@ -172,32 +172,32 @@ class Recogniser:
         others = " ".join(word for word in said if word not in _HELPER_WORDS)
         return not _HELPER_WORDS.isdisjoint(said) and (others in self._types or others in self._folder_names)
 
-    def _describes_its_folder(self, signs: Signs, place: _Place) -> bool:
+    def _describes_its_folder(self, signs: Signs, folder: _Folder) -> bool:
         """`People/People.md` or `Projects/README.md`, but not `Meetings/Meeting 12.md`."""
         name = signs.note.name
-        if place.kind in ("person", "project") and plain(name) in _NAMELESS:
+        if folder.kind in ("person", "project") and plain(name) in _NAMELESS:
             return True
         if signs.named_day or name[-1:].isdigit():
             return False
         if plain(name) in _INDEX_NAMES:
-            return not (place.kind == "project" and place.project_folder)
-        folder = signs.note.path.rpartition("/")[0]
-        if place.kind == "person" and " " in stem(folder) and is_plainly_a_person(stem(folder)):
+            return not (folder.kind == "project" and folder.project_folder)
+        parent = signs.note.path.rpartition("/")[0]
+        if folder.kind == "person" and " " in stem(parent) and is_plainly_a_person(stem(parent)):
             return not may_name_a_person(name.removeprefix(self._prefix))  # People/Ann Roy/Gift ideas.md
-        is_namesake = name == stem(folder) and caseless(folder) in self._folder_paths
+        is_namesake = name == stem(parent) and caseless(parent) in self._folder_paths
         return is_namesake or plain(name) in self._folder_names
 
-    def _project(self, signs: Signs, place: _Place, *, is_declared: bool) -> Recognised:
+    def _project(self, signs: Signs, folder: _Folder, *, is_declared: bool) -> Recognised:
         statuses = signs.names(self._status_keys)
-        inactive = place.inactive or any(map(self._says_inactive, statuses))
-        if not place.project_folder:
+        inactive = folder.inactive or any(map(self._says_inactive, statuses))
+        if not folder.project_folder:
             return Recognised(None if inactive else "project")
         name = plain(signs.note.name)
-        is_namesake = name == plain(stem(place.project_folder))
+        is_namesake = name == plain(stem(folder.project_folder))
         claims = (is_namesake, is_declared, name in _INDEX_NAMES, bool(statuses), True)
-        is_at_top = signs.note.path.rpartition("/")[0] == place.project_folder
+        is_at_top = signs.note.path.rpartition("/")[0] == folder.project_folder
         rank = claims.index(True) if is_at_top else len(claims)
-        return Recognised(None, signs.named_day, None, None, place.project_folder, rank, inactive)
+        return Recognised(None, signs.named_day, None, None, folder.project_folder, rank, inactive)
 
     def _kinds(self, names: Iterable[str]) -> set[Kind]:
         """`type/person` and `person/family` name a person; `project/alpha` only belongs to a project."""
@@ -208,21 +208,21 @@ class Recogniser:
                 kinds.add(first)
         return {kind for kind in kinds if kind}
 
-    def _place(self, folder: str) -> _Place:
-        if folder not in self._places:
+    def _folder(self, folder: str) -> _Folder:
+        if folder not in self._folders:
             parent, _, name = folder.rpartition("/")
-            above = self._place(parent)
+            above = self._folder(parent)
             kind = self._folder_paths.get(caseless(folder)) or self._folder_names.get(plain(name))
             is_archive = plain(name) in self._inactive
             sorts = is_archive or plain(name) in _SORTING_FOLDERS
             is_project = above.kind == "project" and not kind and not sorts
-            self._places[folder] = _Place(
+            self._folders[folder] = _Folder(
                 kind or above.kind,
                 _hint(name) or above.hint,
                 above.project_folder or (folder if is_project else None),
                 above.inactive or (is_archive and not above.project_folder),
             )
-        return self._places[folder]
+        return self._folders[folder]
 
     def _says_inactive(self, status: str) -> bool:
         padded = f" {plain(status)} "
@@ -238,7 +238,7 @@ def _hint(folder_name: str) -> Kind | None:
     return "weekly" if said & _WEEKLY_WORDS else "daily" if said & _DAILY_WORDS else None
 
 
-def _day_as_set(path: str, folder: str, moment_format: str, default: str) -> date | None:
+def _day_by_settings(path: str, folder: str, moment_format: str, default: str) -> date | None:
     prefix = caseless(folder) and caseless(folder) + "/"
     if not (prefix or moment_format) or not caseless(path).startswith(prefix):
         return None
@@ -261,32 +261,32 @@ def _meeting_moment(signs: Signs) -> tuple[date | None, time | None]:
     return day or signs.moment(*_CREATION_KEYS)[0], start
 
 
-def _opens_as_a_meeting(signs: Signs, place: _Place) -> bool:
+def _opens_as_a_meeting(signs: Signs, folder: _Folder) -> bool:
     """For a note named by its day alone, where a daily note could also tell of a meeting."""
     is_titled_so = signs.lists_attendees and any(map(meeting_word, signs.titles))
-    return place.hint == "meeting" or is_titled_so or signs.opens_with_attendees()
+    return folder.hint == "meeting" or is_titled_so or signs.opens_with_attendees()
 
 
-def _reads_as_a_meeting(signs: Signs, place: _Place) -> bool:
+def _reads_as_a_meeting(signs: Signs, folder: _Folder) -> bool:
     """It takes two signs among a day, a list of attendees or an agenda, and a word such as "minutes"."""
     if plain(signs.note.name) in _INDEX_NAMES and not signs.lists_attendees and not signs.titled_day:
         return False
-    if place.hint == "meeting" and not signs.lists_attendees and is_plainly_a_person(signs.note.name):
+    if folder.hint == "meeting" and not signs.lists_attendees and is_plainly_a_person(signs.note.name):
         return False  # `1-1s/Ann Roy.md` is the log of every meeting with her.
     said = [found for title in signs.titles if (found := meeting_word(title))]
-    is_said = bool(said) or place.hint == "meeting"
+    is_said = bool(said) or folder.hint == "meeting"
     if signs.lists_attendees:
         is_dated = _meeting_moment(signs)[0] is not None
-        return is_said or (is_dated and (place.kind != "project" or signs.named_day is not None))
+        return is_said or (is_dated and (folder.kind != "project" or signs.named_day is not None))
     if not is_said:
         return signs.named_day is not None and signs.has_an_agenda()
     # An article about meetings has a date too, but not in its title.
-    is_named_so = place.hint == "meeting" or any(found.start() == 0 for found in said)
+    is_named_so = folder.hint == "meeting" or any(found.start() == 0 for found in said)
     return bool(signs.titled_day or (is_named_so and _meeting_moment(signs)[0]))
 
 
-def _resembles(signs: Signs, place: _Place) -> Kind | None:
+def _resembles(signs: Signs, folder: _Folder) -> Kind | None:
     if signs.looks_like_a_person() and _STRANGERS.isdisjoint(plain(signs.note.path).split()):
         return "person"
-    is_said = place.hint == "meeting" or any(map(meeting_word, signs.titles))
+    is_said = folder.hint == "meeting" or any(map(meeting_word, signs.titles))
     return "meeting" if signs.lists_attendees or is_said else None

@@ -90,12 +90,12 @@ class FileReader:
         data = read_bytes(file, path, status)
         content = fingerprint(data)
         if known and known.content == content:
-            return entry._replace(content=content, is_as_known=True)
+            return entry._replace(content=content, is_unchanged=True)
         note = Note(path, decode(data, path), self.vault.settings)
         ends_with_blocks = not "".join(note.outside[1:]).strip()
         if known and known.content and ends_with_blocks and known.digest == digest_of(note):
-            # Mostly a page of ours: only its block has changed, and no line of the user's has moved.
-            return entry._replace(content=content, is_as_known=True)
+            # Only the inside of its blocks has changed, and the user's lines keep their numbers.
+            return entry._replace(content=content, is_unchanged=True)
         if original := self._original_of(note):
             problem = Problem("vault.likely_copy", path=path, original=original)
             return entry._replace(stamp=None, problem=problem)
@@ -103,7 +103,7 @@ class FileReader:
         return entry._replace(content=content, digest=found and found.digest, extract=found)
 
     def _original_of(self, note: Note) -> str | None:
-        """Copies of ObsiGate's own pages are found by their markers instead."""
+        """The note of which this is a sync service's copy. A copy of a page is found by its markers."""
         original = possible_original(note.path)
         with suppress(Problem):
             if original and not self.scope.is_own(note.path) and is_copy_of(note, self.vault.note(original)):
@@ -143,7 +143,7 @@ class Refresh:
         self.problems: list[Problem] = []
 
     def run(self, places: list[str], progress: Progress | None) -> bool:
-        """Whether the vault is still the one that was known."""
+        """False if every note known before has gone, as when a drive is not mounted."""
         stale: list[str] = []
         gone: list[str] = []
         for place in places:

@@ -92,7 +92,7 @@ def _obsidian_filter(text: str) -> re.Pattern[str]:
 
 
 def _our_filter(rule: str, root: Path) -> re.Pattern[str]:
-    """Also a path as a shell, Windows or `.gitignore` would have it."""
+    """What Obsidian accepts, or a path as written for a shell, for Windows or in `.gitignore`."""
     rule = unicodedata.normalize("NFC", rule.strip())
     path = re.sub(r"\A~(?=/)", lambda _: Path.home().as_posix(), rule.replace("\\", "/"))
     inside = path.removeprefix(root.as_posix() + "/")

@@ -127,7 +127,7 @@ class Signs:
 
     @cached_property
     def lists_attendees(self) -> bool:
-        """A count will do for those present, but any study has a number of participants."""
+        """By their names, or by a count: "Present: 12", but not "Participants: 12", which any study has."""
         if any(attendance.opens_a_list(key) and texts(values) for key, values in self.values.items()):
             return True
         lower = self._opening.lower()
@@ -143,7 +143,7 @@ class Signs:
         )
 
     def has_an_agenda(self) -> bool:
-        """Or another heading that only minutes have."""
+        """Whether it has a heading that only minutes have, such as "Agenda"."""
         return any(plain(heading) in _MINUTES_HEADINGS for heading in self.headings)
 
     def opens_with_attendees(self) -> bool:
@@ -162,7 +162,7 @@ class Signs:
         return any(label.partition(" ")[0] in _PROFILE_LABELS for label in labels)
 
     def is_someone(self, name: str) -> bool:
-        """For a name that follows the prefix of people, as citation keys and lists of errands also do."""
+        """Whether a note such as `@Ann` is a person's, and neither `@smith2021` nor the list `@home`."""
         if _CITATION_KEY.fullmatch(name) or any(key in self.values for key in CITATION_PROPERTIES):
             return False
         first, *rest = _HUMP.split(name.partition(" ")[0])

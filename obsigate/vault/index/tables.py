@@ -1,4 +1,8 @@
-"""The index's file and tables, and the writes to them, which keep track of what really changed."""
+"""The index's file and tables, and the writes to them.
+
+Each refresh that changes something takes the next *generation* number. A file records the generation in which
+it appeared (`born`) and the one in which it last changed, so that a query can tell what has changed since.
+"""
 
 import json
 import secrets
@@ -18,7 +22,8 @@ from obsigate.vault.note import Note
 VERSION = 13
 
 _SCHEMA = """
--- `listing` moves when any file comes or goes, even one that is not read.
+-- `identity` changes when everything is read again, which makes earlier generations meaningless.
+-- `listing` goes up when any file is added or removed, even one that is not read.
 -- `settings_files` keeps what Obsidian's settings said, for the time when they are in the cloud only.
 CREATE TABLE state (
     identity TEXT NOT NULL, generation INTEGER NOT NULL, listing INTEGER NOT NULL, settings TEXT NOT NULL,
@@ -33,6 +38,7 @@ CREATE TABLE files (
 CREATE INDEX files_name ON files (name);
 CREATE INDEX files_generation ON files (generation);
 
+-- The files that have gone, kept to recognise a rename.
 CREATE TABLE tombstones (path TEXT PRIMARY KEY, digest TEXT, born INTEGER, generation INTEGER);
 CREATE INDEX tombstones_generation ON tombstones (generation);
 
@@ -69,6 +75,7 @@ CREATE TABLE mentions (file INTEGER, key TEXT, line INTEGER, day TEXT, sentence 
 CREATE INDEX mentions_file ON mentions (file);
 CREATE INDEX mentions_key ON mentions (key, day);
 
+-- For each name, the last generation in which a sentence or a task that holds it changed.
 CREATE TABLE touched_keys (key TEXT PRIMARY KEY, generation INTEGER) WITHOUT ROWID;
 CREATE INDEX touched_keys_generation ON touched_keys (generation);
 
@@ -104,7 +111,7 @@ class Entry(NamedTuple):
     content: str | None = None  # a fingerprint of its bytes
     digest: str | None = None  # without one, the file can be linked to and nothing more
     extract: Extract | None = None
-    is_as_known: bool = False  # in all that is indexed
+    is_unchanged: bool = False  # in all that is indexed, so that only its stamp is stored
     problem: Problem | None = None
 
 
@@ -197,7 +204,7 @@ def digest_of(note: Note) -> str:
 
 
 class Tables:
-    """The writes of one refresh, which make at most one generation."""
+    """The writes of one refresh."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
@@ -224,7 +231,7 @@ class Tables:
 
     def put(self, entry: Entry) -> None:
         path, stamp, modified, content, digest, extract, *_ = entry
-        if entry.is_as_known:
+        if entry.is_unchanged:
             query = "UPDATE files SET stamp = ?, modified = ?, content = ? WHERE path = ?"
             self.db.execute(query, (stamp, modified, content, path))
             return
@@ -233,14 +240,14 @@ class Tables:
             self.listing_changed = True
         file, _, previous, born, generation = known or Known(self.last_id)
         changed = digest != previous
-        before = self._forget(file, path, changed) if known else set()
-        self._touch(before.symmetric_difference(extract.rows["mentions"] if extract else ()))
+        before = self._delete_rows(file, path, changed) if known else set()
+        self._touch_keys(before.symmetric_difference(extract.rows["mentions"] if extract else ()))
         if changed:
             self.changed, generation = True, self.generation
             if not previous:
                 born = generation
             elif not digest:
-                self._bury(path, previous, born)
+                self._record_removal(path, previous, born)
         row = (file, path, caseless(file_name(path)), stamp, modified, content, digest, born, generation)
         self.pending["files"].append(row)
         if extract:
@@ -252,15 +259,15 @@ class Tables:
         file, digest, born = self.db.execute(
             "SELECT id, digest, born FROM files WHERE path = ?", (path,)
         ).fetchone()
-        self._touch(self._forget(file, path, changed=True))
+        self._touch_keys(self._delete_rows(file, path, changed=True))
         self.listing_changed = True
         if digest:
-            self._bury(path, digest, born)
+            self._record_removal(path, digest, born)
 
     def finish(self) -> None:
         self._flush()
         for folder in self.project_folders - {None}:
-            self._elect(folder)
+            self._choose_project_note(folder)
         self.db.executemany(
             "REPLACE INTO touched_keys VALUES (?, ?)", ((key, self.generation) for key in self.keys)
         )
@@ -305,11 +312,11 @@ class Tables:
         self.pending.clear()
         self.characters = 0
 
-    def _touch(self, mentions: set[Row]) -> None:
+    def _touch_keys(self, mentions: set[Row]) -> None:
         self.keys.update(key for key, *_ in mentions)
 
-    def _forget(self, file: int, path: str, changed: bool) -> set[Row]:
-        """Returns the mentions that the file had."""
+    def _delete_rows(self, file: int, path: str, changed: bool) -> set[Row]:
+        """Delete a file's rows. Returns the mentions that it had."""
         self.db.execute("DELETE FROM files WHERE id = ?", (file,))
         note = self.db.execute("SELECT project_folder FROM notes WHERE file = ?", (file,)).fetchone()
         if not note:
@@ -326,20 +333,20 @@ class Tables:
         self.db.execute("DELETE FROM problems WHERE path = ? AND parsed", (path,))
         return mentions
 
-    def _bury(self, path: str, digest: str, born: int | None) -> None:
+    def _record_removal(self, path: str, digest: str, born: int | None) -> None:
         self.changed = True
         self.db.execute("REPLACE INTO tombstones VALUES (?, ?, ?, ?)", (path, digest, born, self.generation))
 
-    def _elect(self, folder: str | None) -> None:
-        """One note stands for a project's folder."""
+    def _choose_project_note(self, folder: str | None) -> None:
+        """A project's folder is one project: only its best-ranked note gets that kind."""
         members = self.db.execute(
             """SELECT file, kind, inactive FROM notes JOIN files ON id = file
             WHERE project_folder = ? AND project_rank IS NOT NULL ORDER BY project_rank, path""",
             (folder,),
         ).fetchall()
         for position, (file, kind, inactive) in enumerate(members):
-            elected = "project" if position == 0 and not inactive else None
-            if kind != elected:
-                self.db.execute("UPDATE notes SET kind = ? WHERE file = ?", (elected, file))
+            chosen = "project" if position == 0 and not inactive else None
+            if kind != chosen:
+                self.db.execute("UPDATE notes SET kind = ? WHERE file = ?", (chosen, file))
                 if self.changed:
                     self.db.execute("UPDATE files SET generation = ? WHERE id = ?", (self.generation, file))
