@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from obsigate import __version__
 from obsigate.base.errors import Problem
 from obsigate.core.failures import LOCAL, Alert, as_problem
-from obsigate.core.parts import Cleanup, Follows, Step
+from obsigate.core.parts import Cleanup, Step, follow_renames
 from obsigate.core.workspace import Workspace
 from obsigate.engine.files import KEEP_BYTES, Files, SavedBytes, write_edits
 from obsigate.engine.gestures import apply_gestures
@@ -124,7 +124,7 @@ class Pass:
         since = ws.store.recall(bookmark)
         ws.changes = ws.index.changes(since)
         if early and ws.changes.renamed:
-            _follow_renames(ws)
+            follow_renames(ws, ws.changes.renamed)
         failed = False
         for step in ws.parts(Step):
             if step.early == early and (ws.new_day or not step.daily):
@@ -175,13 +175,3 @@ def _start_the_day(ws: Workspace) -> None:
         ws.warnings.report("backup")
     except Problem as problem:
         ws.warnings.report("backup", problem)
-
-
-def _follow_renames(ws: Workspace) -> None:
-    """A row stays as it is where the new path is taken and must be unique."""
-    for part in [Follows("note_edits.path", "saved_bytes.path"), *ws.parts(Follows)]:
-        for table, column, *key in (declared.split(".") for declared in part.columns):
-            old = f"json_extract({table}.{column}, '$.{key[0]}')" if key else f"{table}.{column}"
-            new = f"json_set({column}, '$.{key[0]}', moved.value)" if key else "moved.value"
-            update = f"UPDATE OR IGNORE {table} SET {column} = {new} FROM json_each(?) AS moved"
-            ws.store.execute(f"{update} WHERE {old} = moved.key", ws.changes.renamed)

@@ -112,7 +112,7 @@ def _unwrapped(text: str, lines: Sequence[str], index: int) -> str:
 
 def _below(lines: Sequence[str], start: int, depth: int) -> list[Listed]:
     """`depth` is that of the title, or -1 if it is no item of a list."""
-    while start < len(lines) and _leads_in(lines[start].strip(" >\t")):
+    while start < len(lines) and _is_filler(lines[start].strip(" >\t")):
         start += 1
     if start == len(lines):
         return []
@@ -125,8 +125,8 @@ def _below(lines: Sequence[str], start: int, depth: int) -> list[Listed]:
     return [Listed(line.strip(" >\t"), number, False) for number, line in names]
 
 
-def _leads_in(line: str) -> bool:
-    """An empty line, a comment, or a hint such as "(name, firm)"."""
+def _is_filler(line: str) -> bool:
+    """Whether a line is to be skipped: it is empty, a comment, or a hint such as "(name, firm)"."""
     return not line or line.startswith(("<!--", "%%", "<%")) or (line[0], line[-1]) == ("(", ")")
 
 
@@ -147,7 +147,7 @@ def _items(lines: Iterator[tuple[int, str]], depth: int) -> list[Listed]:
     """Deeper items are remarks, except under a group. Where some are ticked, the others were away."""
     items = []
     for number, line in lines:
-        if not _leads_in(line.strip(" >\t")):
+        if not _is_filler(line.strip(" >\t")):
             item = _ITEM.fullmatch(line)
             if not item or (indent := len(item[1].expandtabs(4))) <= depth:
                 break
@@ -174,7 +174,7 @@ def _rows(lines: list[tuple[int, str]]) -> list[Listed]:
 
 
 def _is_a_group(label: str) -> bool:
-    """ "Team members" or « Invités », which more names follow."""
+    """For a label such as "Team members" or « Invités », which more names follow."""
     said = words(label)
     return len(said) < 5 and _ABSENT.isdisjoint(said) and bool(_OTHERS.intersection(said))
 

@@ -9,9 +9,9 @@ from obsigate.core.workspace import Workspace
 from obsigate.engine.engine import Engine
 from obsigate.features import meetings
 from obsigate.features.meetings import prep
+from obsigate.features.meetings.meeting import content_of
 from obsigate.features.meetings.offers import write_up_as_asked
-from obsigate.features.meetings.prep_page import prep_block
-from obsigate.features.meetings.record import content_of
+from obsigate.features.meetings.prep import prep_block
 from obsigate.operations.cards import CardView
 from obsigate.operations.vault import note_path
 

@@ -7,7 +7,7 @@ import docx
 import pytest
 
 from obsigate.base.errors import Problem
-from obsigate.features.meetings.material import transcript_text
+from obsigate.features.meetings.formats import transcript_text
 from obsigate.features.meetings.speech import split
 from tests.shared_data import DATA, needs_shared_data
 

@@ -7,7 +7,7 @@ from obsigate.core.workspace import Feature
 from obsigate.features import models
 from obsigate.features.models.costs import cost_of
 from obsigate.features.models.history import Journal
-from obsigate.features.people.frozen import Names
+from obsigate.features.people.directory import Names
 from obsigate.features.registry import all_features
 from tests.openai_server import OpenAIServer, Reply, completion, failure
 

@@ -29,7 +29,7 @@ def nothing(*arguments):
 CONTACT_GUARDS = {
     "cards": ({"obsigate.core.cards.card.mask": unchanged}, "assistant.sqlite3"),
     "index": ({"obsigate.vault.index.privacy.mask": unchanged}, "index.sqlite3"),
-    "signals": ({"obsigate.features.signals.ledger.mask": unchanged}, "assistant.sqlite3"),
+    "signals": ({"obsigate.features.signals.records.mask": unchanged}, "assistant.sqlite3"),
     "calendar": ({"obsigate.features.calendars.agenda.mask": unchanged}, "assistant.sqlite3"),
     "transcripts": ({"obsigate.features.voice.recording.mask": unchanged}, "state/"),
     "encryption": (

@@ -2,8 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from obsigate.features.signals.place_clauses import find_place
-from obsigate.features.signals.places import reached
+from obsigate.features.signals.places import find_place, reached
 
 ALWAYS = (0, 24)
 

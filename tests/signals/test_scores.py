@@ -2,7 +2,7 @@ from datetime import timedelta
 from random import Random
 
 from obsigate.base.i18n import Catalogue
-from obsigate.features.signals import Signal, ledger
+from obsigate.features.signals import Signal, records
 from tests.calendars.ics import event
 from tests.harness import TODAY
 from tests.openai_server import OpenAIServer, completion
@@ -146,9 +146,9 @@ def test_scores_kept_from_day_to_day_equal_scores_worked_out_afresh(home, signal
         for _ in range(50):
             ws.now += timedelta(days=1)
             ws.today = ws.now.date()
-            ledger.age(ws)
+            records.age(ws)
             kept = ws.store[Signal].where()
-            ledger.rescore(ws, [signal.id for signal in kept])
+            records.rescore(ws, [signal.id for signal in kept])
             assert [(s.score, s.reasons) for s in ws.store[Signal].where()] == [
                 (s.score, s.reasons) for s in kept
             ]
@@ -158,7 +158,7 @@ def test_an_event_rescores_its_neighbours_only(home, signals, monkeypatch):
     signals.pipe(*({"text": text, "kind": "order"} for text in ("Citrouille", "Bouilloire", "Tournevis")))
     rescored = set()
     monkeypatch.setattr(
-        ledger, "rescore", lambda ws, ids: rescored.update(ws.store[Signal].get(id).text for id in ids)
+        records, "rescore", lambda ws, ids: rescored.update(ws.store[Signal].get(id).text for id in ids)
     )
     signals.add("Concours de citrouilles samedi", "context")
     assert rescored == {"Citrouille", "Concours de citrouilles samedi"}

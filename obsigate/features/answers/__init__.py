@@ -2,16 +2,16 @@
 
 from obsigate.core.parts import Holds, Step
 from obsigate.core.workspace import Feature
-from obsigate.features.answers import inbox, meaning, second_reader
+from obsigate.features.answers import answers, meaning, second_reader
 from obsigate.features.inbox import Remarks
 
 FEATURE = Feature(
     Step("meaning", meaning.follow_notes),
-    Step("questions", inbox.answer_questions),
+    Step("questions", answers.answer_questions),
     Step("quotes of the assistant", second_reader.follow_quotes),
-    Remarks(inbox.lines),
+    Remarks(answers.inbox_lines),
     Holds(
-        inbox.Answer,
+        answers.Answer,
         "answers",
         "question text sources",
         erasure="row",

@@ -76,7 +76,7 @@ class Topic:
         self._ws = ws
 
     def bearing(self, text: str, person_id: str | None = None) -> int:
-        """0 for a text that shares only ordinary words with a topic that has better ones."""
+        """Points for what a text shares with the topic. Everyday words alone give none if it has others."""
         said = set(map(stem, words(text)))
         shared = said & self.words.keys()
         named = people.named_in(self._ws, text) if said & self.names else {}
@@ -110,11 +110,11 @@ def gather(ws: Workspace, text: str, near: Sequence[Passage] | None = None) -> D
     involved = [*topic.people, *(people.get(ws, each.person_id) for points, each in owed if points)]
     by_words, by_meaning = list(_notes(ws, topic)), [_passage(ws, each) for each in near or []]
     by_most_words = best((points, each) for points, each in by_words if points > topic.most_points / 2)
-    notes = _merged(by_most_words, by_meaning)  # One word in common only earns a place that is left over.
+    notes = _merged(by_most_words, by_meaning)  # Notes that share a single word only fill what room is left.
     notes += [each for each in best(by_words) if each.ref not in {kept.ref for kept in notes}]
     notes = best(by_words) if near is None else notes[:MOST]
     is_sure = near is None or meaning.is_answered(ws, near)
-    if not is_sure:  # One word in common is then no answer either.
+    if not is_sure:  # Nothing is near in meaning, so a single shared word is likely chance.
         notes = by_most_words
     return Digest(
         private_text(text),
@@ -150,13 +150,8 @@ def _passage(ws: Workspace, passage: Passage) -> Entry:
 
 def _person(ws: Workspace, person: Person) -> Entry:
     last = activity.of(ws, person).last_interaction
-    facts = [
-        person.name,
-        person.fact("role"),
-        person.fact("org"),
-        last and ws.t("context.last_seen", day=last),
-    ]
-    return Entry(", ".join(map(str, filter(None, facts))), person.path, person.id)
+    seen = [ws.t("context.last_seen", day=last)] if last else []
+    return Entry(", ".join([person.name, *person.position, *seen]), person.path, person.id)
 
 
 def commitment_entry(ws: Workspace, owed: commitments.Commitment) -> Entry:

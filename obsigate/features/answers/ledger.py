@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from typing import TypeVar
 
 from obsigate.core.cards import Card
-from obsigate.core.cards.wording import weekday, with_due
+from obsigate.core.cards.wording import with_due, with_weekday
 from obsigate.core.workspace import Workspace
 from obsigate.features import commitments, findings, people, signals
 from obsigate.features.answers.digest import LONGEST_ENTRY, Digest, Entry, commitment_entry
@@ -76,18 +76,12 @@ def _own_tasks(ws: Workspace, question: Question) -> list[str]:
         (each for each in due if not frozen.appear_in(f"{each.text} {each.path}")),
         key=lambda each: each.due or until,
     )
-    lines = [
-        ws.t(
-            "context.own_task",
-            text=with_due(ws, each.text[:LONGEST_ENTRY], each.due),
-            note=note_name(each.path),
-        )
-        for each in due[:MOST_TASKS]
-    ]
-    return [
-        *map(mask, lines),
-        *([ws.t("context.own_tasks", count=len(due) - MOST_TASKS)] if due[MOST_TASKS:] else []),
-    ]
+    lines = []
+    for task in due[:MOST_TASKS]:
+        text = with_due(ws, task.text[:LONGEST_ENTRY], task.due)
+        lines.append(mask(ws.t("context.own_task", text=text, note=note_name(task.path))))
+    more = len(due) - MOST_TASKS
+    return [*lines, ws.t("context.own_tasks", count=more)] if more > 0 else lines
 
 
 def _heading(ws: Workspace, question: Question, count: int) -> str:
@@ -154,7 +148,7 @@ def _decisions(ws: Workspace, question: Question) -> list[Entry]:
             and (not ids or ids & _involved(ws, card))
         ):
             text = ws.t(f"context.decision.{card.status}", text=card.text[:LONGEST_ENTRY])
-            dated = f"{_written(ws, card.origin_day)} · {text}" if card.origin_day else text
+            dated = f"{with_weekday(ws, card.origin_day)} · {text}" if card.origin_day else text
             entries.append(Entry(dated, card.origin_ref, card.id, card.origin_day))
     return entries
 
@@ -170,15 +164,11 @@ def _last_seen(ws: Workspace, person: Person) -> Entry:
     day = activity.of(ws, person).last_interaction
     if day is None:
         return Entry(ws.t("context.never_seen", name=person.name), person.path, person.id)
-    text = ws.t("context.seen", name=person.name, day=_written(ws, day), count=(ws.today - day).days)
+    text = ws.t("context.seen", name=person.name, day=with_weekday(ws, day), count=(ws.today - day).days)
     for mention in activity.interactions(ws, person, 1):
         if mention.day == day:
             return Entry(f"{text} · {mention.sentence}"[:LONGEST_ENTRY], mention.path, person.id, day)
     return Entry(f"{text} · {ws.t('context.seen_elsewhere')}", None, person.id, day)
-
-
-def _written(ws: Workspace, day: date) -> str:
-    return f"{weekday(ws, day)} {day}"
 
 
 def _is_within(question: Question, day: date | None) -> bool:

@@ -13,7 +13,7 @@ from filelock import FileLock
 
 from obsigate.base.errors import Problem
 from obsigate.core.workspace import Job, Workspace
-from obsigate.features.people.frozen import Names, frozen_names
+from obsigate.features.people.directory import Names, frozen_names
 from obsigate.language import sentences
 from obsigate.language.links import without_links
 from obsigate.language.masking import mask

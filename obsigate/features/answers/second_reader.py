@@ -114,13 +114,8 @@ def _unanswered(ws: Workspace, path: str, since: date) -> Iterator[UnansweredLin
     quotes = [each.origin_quote for each in ws.store[Card].where("origin_ref = ?", path) if not each.is_gone]
     answered = {each.segment.line for quote in quotes if quote for each in locate(quote, found)}
     for each in found:
-        if (
-            each.day is None
-            or each.day < since
-            or each.box
-            or each.role == "attendees"
-            or each.line in answered
-        ):
+        is_known = each.box or each.role == "attendees" or each.line in answered
+        if is_known or each.day is None or each.day < since:
             continue
         text = " ".join(each.text.split())[:LONGEST_LINE]
         tokens = Cast(context, each.attendees).mark(text, tokenize(text, None, context.language)[0])

@@ -11,10 +11,9 @@ from obsigate.features.findings import Speech
 from obsigate.features.meetings import blocks, kinds, material, minutes, offers, prep
 from obsigate.features.meetings.kinds import recorded_decisions
 from obsigate.features.meetings.material import Transcripts
-from obsigate.features.meetings.meeting import with_note
+from obsigate.features.meetings.meeting import WriteUp, with_note
 from obsigate.features.meetings.minutes import write_up
 from obsigate.features.meetings.prep import Prep
-from obsigate.features.meetings.record import WriteUp
 
 FEATURE = Feature(
     offers.MINUTES,
@@ -28,7 +27,12 @@ FEATURE = Feature(
     Holds(prep.Prep, "preps", "id name day path event_id", erasure="row"),
     Holds(WriteUp, "minutes", "id path content", source="path"),
     Speech(material.without_speech),
-    Follows("write_ups.path", "preps.path", "cards.data.note"),
+    Follows(
+        "write_ups.path",
+        "preps.path",
+        "cards.data.note",
+        bookmarks=(minutes.PROCEDURE_PATH, minutes.FOR_THE_MODEL, offers.NOT_QUIET_YET),
+    ),
     Step("meetings follow notes", offers.follow_notes, early=True),
     Step("minutes shown", blocks.note_shown, early=True),
     Step("prep notes", prep.prepare_coming),

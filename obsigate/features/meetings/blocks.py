@@ -1,8 +1,7 @@
 """The minutes and the follow-up message, as blocks in the meeting's note. The user may correct both."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from datetime import date
 from functools import partial
 
@@ -16,8 +15,7 @@ from obsigate.core.workspace import Workspace
 from obsigate.features import followups, people
 from obsigate.features.followups.drafts import accounts
 from obsigate.features.meetings import kinds
-from obsigate.features.meetings.meeting import with_note
-from obsigate.features.meetings.record import Content, Point, WriteUp
+from obsigate.features.meetings.meeting import Content, Point, WriteUp, with_note
 from obsigate.language.links import without_links
 from obsigate.language.reader import ME, stems
 from obsigate.store import digest
@@ -29,16 +27,11 @@ _TO_SHOW = "to_show = 1 OR message_to_show = 1"
 
 
 def pages(ws: Workspace) -> Iterator[Page]:
-    def render(
-        block: Callable[[Workspace, WriteUp], Block], record: WriteUp, ws: Workspace, _: View
-    ) -> Block:
-        return block(ws, record)
-
     for record in ws.store[WriteUp].where(_TO_SHOW):
         if record.to_show:
-            yield Page(record.block, partial(render, _minutes, record), host=record.path)
+            yield Page(record.block, partial(_minutes, record), host=record.path)
         if record.message_to_show and _has_a_message(ws, record):
-            yield Page(record.message_block, partial(render, _message, record), host=record.path)
+            yield Page(record.message_block, partial(_message, record), host=record.path)
 
 
 def note_shown(ws: Workspace) -> None:
@@ -47,31 +40,26 @@ def note_shown(ws: Workspace) -> None:
         with suppress(Problem):
             text = ws.vault.note(record.path, own_blocks=True).body
             held = {span.name: text[span.start : span.end].split("\n")[1:-1] for span in find_spans(text)}
-            is_cleared = not record.material and ws.t("meetings.minutes.hint") not in held.get(
-                record.block, []
-            )
-            shown = is_cleared or (record.material and _holds(held.get(record.block), _minutes(ws, record)))
-            message = not _has_a_message(ws, record) or _holds(
-                held.get(record.message_block), _message(ws, record)
-            )
-            to_show, message_to_show = record.to_show and not shown, record.message_to_show and not message
-            ws.store[WriteUp].put(replace(record, to_show=to_show, message_to_show=message_to_show))
+            minutes, message = held.get(record.block, []), held.get(record.message_block, [])
+            has_a_message = _has_a_message(ws, record)
+            if record.material:
+                record.to_show &= not _holds(minutes, _minutes(record, ws))
+            else:  # The write-up was undone, so the block is to be emptied.
+                record.to_show &= ws.t("meetings.minutes.hint") in minutes
+            record.message_to_show &= has_a_message and not _holds(message, _message(record, ws))
+            ws.store[WriteUp].put(record)
 
 
-def _holds(written: list[str] | None, block: Block) -> bool:
+def _holds(written: list[str], block: Block) -> bool:
     wanted = [guarded(line) for line in (*block.intro, *block.outro) if line]
-    lines = [line for line in written or [] if line.strip()]
-    return [line for line in lines if line in wanted] == wanted and sum(map(_is_quoted, lines)) <= len(wanted)
-
-
-def _is_quoted(line: str) -> bool:
-    return line.startswith(">")
+    quoted = sum(line.startswith(">") for line in written)  # More would be left from a longer message.
+    return [line for line in written if line in wanted] == wanted and quoted <= len(wanted)
 
 
 # The minutes
 
 
-def _minutes(ws: Workspace, record: WriteUp) -> Block:
+def _minutes(record: WriteUp, ws: Workspace, _: View | None = None) -> Block:
     if not record.material:
         return Block()
     minutes = _Minutes(ws, Content.read(record.content), record.path)
@@ -108,7 +96,7 @@ class _Minutes:
         return [f"- {self._by(each.speaker, self._words(each))}{self._source(each)}" for each in said]
 
     def _overview(self) -> list[str]:
-        """What can be said of a meeting without understanding it."""
+        """The summary without a model: who spoke, and how many decisions and actions there are."""
         t, content = self.ws.t, self.content
         counts = (
             t("meetings.minutes.decisions", count=len(content.decisions)),
@@ -171,7 +159,7 @@ def _has_a_message(ws: Workspace, record: WriteUp) -> bool:
     return bool(ws.index.holding(record.message_block) or (has_minutes and _letter(ws, record)))
 
 
-def _message(ws: Workspace, record: WriteUp) -> Block:
+def _message(record: WriteUp, ws: Workspace, _: View | None = None) -> Block:
     if not (letter := _letter(ws, record)):
         return Block()
     return Block(
@@ -185,12 +173,9 @@ def _letter(ws: Workspace, record: WriteUp) -> list[str]:
     for card in approved:
         part = {"decision": "decided", "clarify": "open"}.get(card.kind, "next")
         parts[part].append(f"- {_promised(ws, card, has_owner=part == 'next')}")
-    body = [
-        line
-        for name, found in parts.items()
-        if found
-        for line in (ws.t(f"meetings.message.{name}"), *found, "")
-    ]
+    body = []
+    for name, found in parts.items():
+        body += [ws.t(f"meetings.message.{name}"), *found, ""] if found else []
     signature = [_name(ws, ME)] if ws.settings.me.name else []
     letter = [ws.t("meetings.message.greeting"), "", *body, ws.t("meetings.message.closing"), *signature]
     return letter if body else []

@@ -1,14 +1,13 @@
 """A meeting's own kinds of card: decisions, actions with no owner, and one for all."""
 
-from dataclasses import dataclass, replace
-from datetime import date
+from dataclasses import replace
 
 from obsigate.core import cards
 from obsigate.core.cards import GONE, Card, CardData, CardKind, Event, Observer, Origin
 from obsigate.core.cards.wording import PlainLine, read_back, with_due
 from obsigate.core.workspace import Workspace
 from obsigate.features import tasks
-from obsigate.features.meetings import record
+from obsigate.features.meetings.meeting import WriteUp, find_write_up
 from obsigate.language.text import words
 from obsigate.store import digest
 from obsigate.vault.escape import inert
@@ -39,24 +38,10 @@ def _link_to_source(ws: Workspace, card: Card, path: str) -> str | None:
 # Decisions. Once approved, the card itself is the record.
 
 
-@dataclass(frozen=True)
-class RecordedDecision:
-    id: str
-    text: str
-    day: date | None
-    path: str | None  # of the meeting's note
-    line: int | None
-    project: str | None
-
-
-def recorded_decisions(ws: Workspace, path: str | None = None) -> list[RecordedDecision]:
+def recorded_decisions(ws: Workspace, path: str | None = None) -> list[Card]:
     """Newest first: all of them, or those of one meeting."""
     where = "status = 'approved' AND kind = 'decision'" + (" AND origin_ref = ?" if path else "")
-    found = ws.store[Card].where(f"{where} ORDER BY origin_day DESC, rowid", *filter(None, [path]))
-    return [
-        RecordedDecision(c.id, c.text, c.origin_day, c.origin_ref, c.origin_line, c.data.get("note"))
-        for c in found
-    ]
+    return ws.store[Card].where(f"{where} ORDER BY origin_day DESC, rowid", *filter(None, [path]))
 
 
 def _edit_decision(ws: Workspace, card: Card, line: str) -> bool:
@@ -159,10 +144,8 @@ def offer_together(ws: Workspace, path: str) -> None:
             cards.expire(ws, card, GONE)
     refused = "origin_ref = ? AND +status = 'rejected' AND instr(key, 'together:') = 1"
     if len(ids) > 1 and not ws.store[Card].count(refused, path):
-        text, data = (
-            ws.t("meetings.cards.together", meeting=stem(path)),
-            _Together(variant="meeting", ids=ids),
-        )
+        text = ws.t("meetings.cards.together", meeting=stem(path))
+        data = _Together(variant="meeting", ids=ids)
         cards.propose(ws, cards.draft("confirm", text, Origin("meeting", path), key=key, data=data))
 
 
@@ -178,9 +161,10 @@ def _offers(ws: Workspace, path: str | None) -> list[Card]:
 def _listed(ws: Workspace, offer: Card) -> list[Card]:
     """Those that its tick approved, or would approve."""
     data = offer.data_as(_Together)
-    ids = data.get("approved", []) if offer.status == "approved" and "approved" in data else data["ids"]
-    found = ws.store[Card].where("id IN (SELECT value FROM json_each(?)) ORDER BY rowid", ids)
-    return found if ids is not data["ids"] else list(filter(_goes_together, found))
+    among = "id IN (SELECT value FROM json_each(?)) ORDER BY rowid"
+    if offer.status == "approved" and "approved" in data:
+        return ws.store[Card].where(among, data["approved"])
+    return list(filter(_goes_together, ws.store[Card].where(among, data["ids"])))
 
 
 def _together_details(ws: Workspace, offer: Card, path: str) -> list[str]:
@@ -212,10 +196,11 @@ TOGETHER = CardKind(
 
 
 def _notice(ws: Workspace, card: Card, event: Event) -> None:
-    if card.origin_type != "meeting" or card.key or not (written := record.find(ws, card.origin_ref)):
+    """An answer updates the follow-up message, and may leave the card for all with nothing to approve."""
+    if card.origin_type != "meeting" or card.key or not (written := find_write_up(ws, card.origin_ref)):
         return
     if event in ("approved", "undone"):
-        ws.store[record.WriteUp].put(replace(written, message_to_show=True))
+        ws.store[WriteUp].put(replace(written, message_to_show=True))
     for offer in _offers(ws, card.origin_ref) if event in ("approved", "rejected", "expired") else []:
         if not _listed(ws, offer):
             cards.expire(ws, offer, GONE)

@@ -1,8 +1,6 @@
 """All that a meeting left: its note, and the transcripts and recordings that the note links to."""
 
-import io
 import re
-import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
@@ -12,11 +10,12 @@ from obsigate.core.cards import Card
 from obsigate.core.workspace import Part, Workspace
 from obsigate.features import findings, people
 from obsigate.features.meetings import speech
+from obsigate.features.meetings.formats import transcript_text
 from obsigate.features.meetings.meeting import Meeting, own_text, without_ours
 from obsigate.language import reader
 from obsigate.language.masking import mask
 from obsigate.language.reader import ME, Context, Finding, Segment, Turn
-from obsigate.language.text import fold, legible, words
+from obsigate.language.text import fold, words
 from obsigate.store import digest
 from obsigate.vault.index import IndexedNote
 from obsigate.vault.names import file_name, is_audio, is_note
@@ -25,7 +24,6 @@ from obsigate.vault.vault import read_bytes
 CAPTIONS = (".vtt", ".srt", ".sbv")
 SUFFIXES = (*CAPTIONS, ".txt", ".docx")
 MOST_CHARACTERS = 1_500_000  # over a day of talk
-MOST_MEGABYTES = 20  # once unzipped
 DIGEST_FORMAT = "2:"
 _NAMED_A_TRANSCRIPT = re.compile(r"transcri|verbatim|caption")
 _NOT_WORDS = re.compile(r"📅 ?[\d-]+|\[due:: [\d-]+\]|✅ ?[\d-]+|\[.\]")
@@ -89,11 +87,8 @@ class Material:
 
 
 def gather(ws: Workspace, meeting: Meeting, path: str) -> Material:
-    own, is_person, name = (
-        _in_its_note(ws, meeting, path),
-        _person_test(ws),
-        _speaker_names(ws, meeting, path),
-    )
+    own, name = _in_its_note(ws, meeting, path), _speaker_names(ws, meeting, path)
+    is_person = _person_test(ws)
     material, elsewhere = Material(), replace(own.context, writer=None)
 
     def named(turns: list[Turn]) -> list[Turn]:
@@ -104,6 +99,7 @@ def gather(ws: Workspace, meeting: Meeting, path: str) -> Material:
 
     material.sources.append(replace(own, turns=named(own.turns)))
     supplied = {file: text for part in ws.parts(Transcripts) for file, text in part.of(ws, path)}
+    # Each file, and whether it surely is a transcript.
     transcripts = {file: True for file in meeting.linked if _is_named_a_transcript(file)}
     for file in meeting.linked:
         if is_audio(file) and file not in supplied:
@@ -136,7 +132,7 @@ def read(ws: Workspace, material: Material) -> list[list[Finding]]:
 
 
 def _in_its_note(ws: Workspace, meeting: Meeting, path: str) -> Source:
-    """Of a daily note, only the sections that are meetings, if it has any."""
+    """What the note itself holds. In a daily note, only the sections that are meetings, if it has any."""
     (typed, context), note = findings.source_of(ws, path), ws.index.note(path)
     attendees = tuple(each.name for each in meeting.participants)
     context = replace(context, attendees=attendees)
@@ -152,7 +148,7 @@ def _in_its_note(ws: Workspace, meeting: Meeting, path: str) -> Source:
 
 
 def holds_a_transcript(ws: Workspace, path: str) -> bool:
-    """Of a daily note, in its text or among its links."""
+    """Whether a daily note has one in its text or among its links."""
     is_linked = any(_is_named_a_transcript(link.target) for link in ws.vault.note(path).links)
     return is_linked or bool(_turns_in(ws, path, "note"))
 
@@ -162,7 +158,7 @@ def _turns_in(ws: Workspace, path: str, holder: speech.Holder) -> list[Turn]:
 
 
 def without_speech(ws: Workspace, note: IndexedNote, text: str) -> str:
-    """What is left for the detection of promises, where "I" is the user."""
+    """The note with its transcript blanked out, for the detection of promises, where "I" is the user."""
     if note.kind == "meeting":
         return speech.split(without_ours(text), _person_test(ws)).typed
     return speech.split(text, _person_test(ws), "note").typed if note.kind == "daily" else text
@@ -246,47 +242,9 @@ def _missing(ws: Workspace, path: str) -> Iterator[Problem]:
 
 def _text_of(ws: Workspace, file: str) -> str:
     if is_note(file):
-        return _within_limit(file, own_text(ws.vault.note(file)))
-    return _within_limit(file, transcript_text(file, read_bytes(ws.vault.file(file), file)))
-
-
-def _within_limit(path: str, text: str) -> str:
+        text = own_text(ws.vault.note(file))
+    else:
+        text = transcript_text(file, read_bytes(ws.vault.file(file), file))
     if len(text) > MOST_CHARACTERS:
-        raise Problem("meetings.too_long", path=path, limit=MOST_CHARACTERS)
+        raise Problem("meetings.too_long", path=file, limit=MOST_CHARACTERS)
     return text
-
-
-def transcript_text(path: str, content: bytes) -> str:
-    """In a Word file, which has no lines of its own, each paragraph or line break counts as one."""
-    from bs4 import UnicodeDammit
-
-    _refuse_oversized(path, len(content))
-    if path.lower().endswith(".docx"):
-        return legible(_word_text(path, content))
-    return legible(UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or "")
-
-
-def _word_text(path: str, content: bytes) -> str:
-    import docx
-    from docx.table import Table
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            _refuse_oversized(path, sum(part.file_size for part in archive.infolist()))
-        document = docx.Document(io.BytesIO(content))
-    except Problem:
-        raise
-    except Exception as error:  # zip, zlib, XML and package errors have no common base
-        raise Problem("meetings.transcript_damaged", path=path) from error
-    lines: list[str] = []
-    for part in document.iter_inner_content():
-        if isinstance(part, Table):
-            lines += ["|" + "|".join(" ".join(cell.text.split()) for cell in row.cells) for row in part.rows]
-        else:
-            lines.append(part.text)
-    return "\n".join(lines)
-
-
-def _refuse_oversized(path: str, size: int) -> None:
-    if size > MOST_MEGABYTES * 1_000_000:
-        raise Problem("meetings.transcript_too_large", path=path, limit=MOST_MEGABYTES)

@@ -1,30 +1,97 @@
 """Writing a meeting up: from what the reader, then a model, finds in it, to its minutes and cards."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from obsigate.base.errors import Problem
-from obsigate.core import cards
+from obsigate.base.i18n import LANGUAGES, Catalogue
+from obsigate.core import cards, edits
 from obsigate.core.cards import Card, CardData, Origin
+from obsigate.core.locations import free_path
 from obsigate.core.workspace import Workspace
 from obsigate.features import findings, models, people
-from obsigate.features.meetings import kinds, prep, procedure, record, speech
+from obsigate.features.meetings import kinds, prep, speech
 from obsigate.features.meetings.material import Material, Source, full_name, gather, read
-from obsigate.features.meetings.meeting import Meeting, with_note
-from obsigate.features.meetings.procedure import Procedure
-from obsigate.features.meetings.record import Content, Point
+from obsigate.features.meetings.meeting import (
+    Content,
+    Meeting,
+    Point,
+    find_write_up,
+    own_text,
+    store_minutes,
+    with_note,
+    write_up_of,
+)
 from obsigate.language import sentences
 from obsigate.language.reader import ME, Finding
 from obsigate.language.reader.tokens import stems
 from obsigate.language.text import words
+from obsigate.vault.index.signs import plain
 from obsigate.vault.names import file_name, stem
+from obsigate.vault.note import Note
+
+# The procedure: the note in which the user says what minutes should hold, with a heading for each section
+
+PROCEDURE_PATH = "minutes:procedure"  # a bookmark
+LONGEST_SUMMARY = 8
+THEME = "theme"  # the role of a heading that is none of ours
+_ROLES = ("participants", "summary", "decisions", "actions", "clarify", "followup")
+_LENGTH = re.compile(r"\b(\d{1,2}) (?:phrases?|sentences?|lignes?|lines?|points?|puces?|bullets?)\b")
+
+
+@dataclass(frozen=True)
+class Procedure:
+    text: str
+    sections: list[list[str]]  # [role, title]
+    summary_length: int
+
+
+def load_procedure(ws: Workspace) -> Procedure:
+    """It is created at the first write-up, and again if it is deleted."""
+    name, path = ws.t("meetings.procedure.name"), ws.store.recall(PROCEDURE_PATH)
+    if not (path and ws.index.note(path)):
+        path = free_path(ws.index, "/".join(filter(None, (ws.settings.folder, name))), may_exist=True)
+        ws.store.remember(PROCEDURE_PATH, path)
+    if ws.index.note(path) is None:
+        edits.create(ws, path, ws.t("meetings.procedure.text"))
+    else:
+        try:
+            if (procedure := _read_procedure(ws.vault.note(path))).sections:
+                return procedure
+            ws.warnings.notice(Problem("meetings.empty_procedure", path=path))
+        except Problem as problem:
+            ws.warnings.notice(problem)
+    return _read_procedure(Note("", ws.t("meetings.procedure.text"), ws.vault.settings))
+
+
+def _read_procedure(note: Note) -> Procedure:
+    roles = {
+        plain(title): role
+        for language in LANGUAGES
+        for role in _ROLES
+        for title in Catalogue(language).entry(f"meetings.procedure.titles.{role}")
+    }
+    text = own_text(note)
+    titles = dict.fromkeys(
+        heading.text for heading in note.headings if heading.level > 1 or plain(heading.text) in roles
+    )
+    length = _LENGTH.search(text)
+    return Procedure(
+        text,
+        [[roles.get(plain(title), THEME), title] for title in titles],
+        max(int(length[1]), 1) if length else LONGEST_SUMMARY,
+    )
+
+
+# Writing up
 
 DETECTOR = "minutes"
 MOST_MAYBES = 5  # of what was spoken
 MOST_ON_A_THEME = 8
 _ACTIONS = ("promise", "task", "request")
-_FOR_THE_MODEL = "assist:meetings"
+FOR_THE_MODEL = "assist:meetings"  # the bookmark of the meetings that the model has yet to read
 
 Found = list[tuple[Source, Finding]]
 
@@ -35,16 +102,16 @@ def write_up(ws: Workspace, path: str) -> None:
     material = gather(ws, meeting, path)
     for problem in material.problems:
         ws.warnings.notice(problem)
-    content = _write(ws, meeting, material, procedure.load(ws))
+    content = _write(ws, meeting, material, load_procedure(ws))
     withdraw_offers(ws, path)
-    prep.freeze(ws, path)
+    prep.stop_updating(ws, path)
     models.record(ws, "minutes", path, actions=len(content.actions), decisions=len(content.decisions))
     if ws.settings.llm:
-        ws.store.remember(_FOR_THE_MODEL, list(dict.fromkeys([*ws.store.recall(_FOR_THE_MODEL, []), path])))
+        ws.store.remember(FOR_THE_MODEL, list(dict.fromkeys([*ws.store.recall(FOR_THE_MODEL, []), path])))
 
 
 def propose_again(ws: Workspace, meeting: Meeting, material: Material) -> None:
-    _propose(ws, meeting, material, _found(ws, meeting, material, procedure.load(ws)))
+    _propose(ws, meeting, material, _found(ws, meeting, material, load_procedure(ws)))
 
 
 def withdraw_cards(ws: Workspace, path: str) -> None:
@@ -52,7 +119,7 @@ def withdraw_cards(ws: Workspace, path: str) -> None:
 
 
 def open_offers(ws: Workspace, path: str) -> list[Card]:
-    """Never the card that asks for consent to transcribe, which is a variant."""
+    """The offers to write up this meeting. The card for consent to transcribe is not among them."""
     found = ws.store[Card].where("origin_ref = ? AND +kind = 'minutes' AND +status = 'pending'", path)
     return [card for card in found if "variant" not in card.data]
 
@@ -65,7 +132,7 @@ def withdraw_offers(ws: Workspace, path: str) -> None:
 def _write(ws: Workspace, meeting: Meeting, material: Material, steps: Procedure) -> Content:
     found = _found(ws, meeting, material, steps)
     content = _content(ws, material, found, steps)
-    record.keep(ws, meeting.path or "", content, material.digest)
+    store_minutes(ws, meeting.path or "", content, material.digest)
     _propose(ws, meeting, material, found)
     return content
 
@@ -80,11 +147,11 @@ def _found(ws: Workspace, meeting: Meeting, material: Material, steps: Procedure
     for source, everything in zip(material.sources, read(ws, material), strict=True):
         by_rules = [each for each in everything if each.act in (*_ACTIONS, "decision")]
         by_model = [each for index, each in from_model if places[index] is source]
-        # The rules stand where they are sure, and the model settles their doubts.
+        # A sure finding of the rules is kept. The model's replaces a doubtful one.
         added = [new for new in by_model if not any(old.is_sure and _is_same(old, new) for old in by_rules)]
         kept = [old for old in by_rules if old.is_sure or not any(_is_same(old, new) for new in added)]
         found += [(source, each) for each in sorted([*kept, *added], key=lambda each: each.line)]
-    return [(source, _settled(ws, meeting, finding)) for source, finding in found]
+    return [(source, _with_full_names(ws, meeting, finding)) for source, finding in found]
 
 
 def _to_ask(found: Found) -> Found:
@@ -110,8 +177,8 @@ def _is_same(old: Finding, new: Finding) -> bool:
     return words(old.quote) == words(new.quote) if not shares_words else old.line == new.line or is_near
 
 
-def _settled(ws: Workspace, meeting: Meeting, finding: Finding) -> Finding:
-    """Owners by their full names. A voice that has none yet owns nothing."""
+def _with_full_names(ws: Workspace, meeting: Meeting, finding: Finding) -> Finding:
+    """Give owners their full names. An action of "Speaker 2" has no owner until the user names that voice."""
     named = [
         name for name in finding.who if name == ME or name != finding.speaker or not _is_unnamed(ws, name)
     ]
@@ -146,7 +213,7 @@ def _content(ws: Workspace, material: Material, found: Found, steps: Procedure) 
         themes={
             title: [each for each in _on_theme(material, title) if not _is_frozen(ws, each)][:MOST_ON_A_THEME]
             for role, title in steps.sections
-            if role == procedure.THEME
+            if role == THEME
         },
         sections=steps.sections,
         speakers=material.speakers,
@@ -211,11 +278,11 @@ def _drafts(ws: Workspace, meeting: Meeting, source: Source, finding: Finding) -
 
 
 def _speaker_cards(ws: Workspace, meeting: Meeting, material: Material, labels: list[str]) -> Iterator[Card]:
-    """Each offers those who were there and are not heard under their own name, and quotes the voice."""
+    """One for each unnamed voice. Its options are the attendees who have no turn under their own name."""
     names = [each.name for each in meeting.participants]
     options = [[name, name] for name in names if name not in material.speakers]
     options += [] if ME in material.speakers else [[ws.t("meetings.minutes.me"), ME]]
-    id = record.record_of(ws, meeting.path or "").id
+    id = write_up_of(ws, meeting.path or "").id
     for label in labels:
         said = (turn.text for source in material.sources for turn in source.turns if turn.speaker == label)
         quote = next((text for text in said if len(text.split()) > 4), "")[:200]
@@ -231,23 +298,21 @@ def _speaker_cards(ws: Workspace, meeting: Meeting, material: Material, labels: 
 def improve(ws: Workspace) -> None:
     """Once the model has read a meeting that was written up, its minutes are written again."""
     listed = (
-        [*ws.store.recall(_FOR_THE_MODEL, []), *models.to_read_again(ws, "summary")]
-        if ws.settings.llm
-        else []
+        [*ws.store.recall(FOR_THE_MODEL, []), *models.to_read_again(ws, "summary")] if ws.settings.llm else []
     )
-    waiting = list(dict.fromkeys(ws.changes.renamed.get(path, path) for path in listed))
+    waiting = list(dict.fromkeys(listed))
     while waiting and _is_improved(ws, waiting[0]):
         del waiting[0]
     if not waiting:
         ws.warnings.keep_only("job:model:summary:", [])
-    ws.store.remember(_FOR_THE_MODEL, waiting)
+    ws.store.remember(FOR_THE_MODEL, waiting)
 
 
 def _is_improved(ws: Workspace, path: str) -> bool:
-    note, written = ws.index.note(path), record.find(ws, path)
+    note, written = ws.index.note(path), find_write_up(ws, path)
     with suppress(Problem):  # The offline minutes stand.
         if note and written and written.material:
-            meeting, steps = with_note(ws, path), procedure.load(ws)
+            meeting, steps = with_note(ws, path), load_procedure(ws)
             # A long transcript takes many calls, and every pass until the last would cut it up again.
             stamp = (path, note.digest, written.material)
             material = ws.cached("meeting for the model", stamp, lambda: gather(ws, meeting, path))

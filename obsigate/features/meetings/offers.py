@@ -10,11 +10,19 @@ from obsigate.core import cards
 from obsigate.core.cards import Card, CardData, CardKind, Event, Observer, Origin
 from obsigate.core.cards.card import Option
 from obsigate.core.cards.wording import read_back
+from obsigate.core.parts import follow_renames
 from obsigate.core.workspace import Workspace
-from obsigate.features.meetings import minutes, procedure, record
+from obsigate.features.meetings import minutes
 from obsigate.features.meetings.material import DIGEST_FORMAT, SUFFIXES, gather, holds_a_transcript, read
-from obsigate.features.meetings.meeting import with_note
-from obsigate.features.meetings.record import Content, WriteUp
+from obsigate.features.meetings.meeting import (
+    Content,
+    WriteUp,
+    find_write_up,
+    is_written_up,
+    store_minutes,
+    with_note,
+    write_up_of,
+)
 from obsigate.language.links import without_links
 from obsigate.language.masking import mask
 from obsigate.vault.escape import inert
@@ -22,7 +30,7 @@ from obsigate.vault.index import IndexedNote, Kind
 from obsigate.vault.names import is_note
 
 QUIET_SECONDS = 300
-_WAITING = "minutes:waiting"
+NOT_QUIET_YET = "minutes:waiting"  # the bookmark of the notes to look at again
 _KINDS: tuple[Kind, ...] = ("meeting", "daily")
 
 
@@ -42,12 +50,12 @@ def offer_minutes(ws: Workspace) -> None:
         except Problem as problem:
             if problem.code == "too_long":  # The index reports a note that cannot be read.
                 ws.warnings.notice(problem)
-    ws.store.remember(_WAITING, waiting)
+    ws.store.remember(NOT_QUIET_YET, waiting)
 
 
 def _to_look_at(ws: Workspace) -> list[IndexedNote]:
     since, changed = ws.unread_since, ws.changes.changed
-    paths = [*ws.store.recall(_WAITING, []), *([] if ws.changes.everything else changed)]
+    paths = [*ws.store.recall(NOT_QUIET_YET, []), *([] if ws.changes.everything else changed)]
     if ws.new_day or ws.changes.everything or any(map(_may_be_a_transcript, changed)):
         paths += [note.path for kind in _KINDS for note in ws.index.notes(kind, since, ws.today)]
     notes = filter(None, map(ws.index.note, dict.fromkeys(paths)))
@@ -58,7 +66,7 @@ def _to_look_at(ws: Workspace) -> list[IndexedNote]:
 def _holds_a_meeting(ws: Workspace, day: IndexedNote) -> bool:
     """What is typed in a daily note gets its cards at once, but a transcript waits for its minutes."""
     with suppress(Problem):
-        return bool(record.find(ws, day.path) or holds_a_transcript(ws, day.path))
+        return bool(find_write_up(ws, day.path) or holds_a_transcript(ws, day.path))
     return False
 
 
@@ -85,7 +93,7 @@ def _wait(ws: Workspace, note: IndexedNote) -> timedelta | None:
 
 
 def _offer(ws: Workspace, note: IndexedNote) -> None:
-    meeting, written = with_note(ws, note.path), record.record_of(ws, note.path)
+    meeting, written = with_note(ws, note.path), write_up_of(ws, note.path)
     material = gather(ws, meeting, note.path)
     for problem in material.problems:
         ws.warnings.notice(problem)
@@ -120,16 +128,12 @@ def write_up_as_asked(ws: Workspace, path: str) -> None:
 
 
 def follow_notes(ws: Workspace) -> None:
-    procedure.follow(ws)
+    """For the meeting notes that are gone. The block of its minutes finds one that was only renamed."""
     for path in set(ws.changes.removed) - ws.changes.renamed.keys():
-        written = record.find(ws, path)
+        written = find_write_up(ws, path)
         holders = ws.index.holding(written.block) if written else []
-        if len(holders) == 1:  # It was renamed and edited at once.
-            ws.store.execute("UPDATE write_ups SET path = ? WHERE path = ?", holders[0], path)
-            ws.store.execute("UPDATE preps SET path = ? WHERE path = ?", holders[0], path)
-            for card in ws.store[Card].where("origin_ref = ?", path):
-                card.data |= {"note": holders[0]} if card.data.get("note") == path else {}
-                ws.store[Card].put(replace(card, origin_ref=holders[0]))
+        if len(holders) == 1:  # It was renamed and edited at once, so the index saw no rename.
+            follow_renames(ws, {path: holders[0]})
         elif written:
             ws.store[WriteUp].put(replace(written, to_show=False, message_to_show=False, was_gone=True))
             minutes.withdraw_offers(ws, path)
@@ -142,14 +146,14 @@ def _wording(data: _Offer) -> str:
 
 def _approve(ws: Workspace, card: Card) -> str:
     minutes.write_up(ws, card.origin_ref or "")
-    return record.record_of(ws, card.origin_ref or "").id
+    return write_up_of(ws, card.origin_ref or "").id
 
 
 def _undo(ws: Workspace, card: Card) -> bool:
     """An update cannot be taken back. Cards that were answered since stay as they are."""
     if card.data_as(_Offer).get("again") or not card.origin_ref:
         return False
-    record.keep(ws, card.origin_ref, Content(), material="")
+    store_minutes(ws, card.origin_ref, Content(), material="")
     minutes.withdraw_cards(ws, card.origin_ref)
     return True
 
@@ -188,16 +192,12 @@ def _require_a_name(ws: Workspace, card: Card) -> None:
         raise Problem("meetings.speaker_needed", label=card.text)
 
 
-def _write_again(ws: Workspace, card: Card) -> None:
-    with suppress(Problem):
-        if record.is_written_up(ws, card.origin_ref or ""):
-            minutes.write_up(ws, card.origin_ref or "")
-
-
-def _notice(ws: Workspace, card: Card, event: Event) -> None:
-    if card.kind == "speaker" and event in ("approved", "undone"):
-        _write_again(ws, card)
+def _write_again(ws: Workspace, card: Card, event: Event) -> None:
+    path = card.origin_ref or ""
+    if card.kind == "speaker" and event in ("approved", "undone") and is_written_up(ws, path):
+        with suppress(Problem):
+            minutes.write_up(ws, path)
 
 
 SPEAKER = CardKind("speaker", _speaker_line, _require_a_name, edit=_type_a_name, result=_meeting)
-SPEAKER_NAMED = Observer(_notice)
+SPEAKER_NAMED = Observer(_write_again)

@@ -4,7 +4,6 @@ A speaker's label is known by its shape. Once a few believable labels show which
 every line of that shape starts a turn, however odd its label.
 """
 
-import html
 import re
 import unicodedata
 from collections import Counter
@@ -13,6 +12,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
+from obsigate.features.meetings.formats import Caption, find_captions
 from obsigate.language.links import replace_links
 from obsigate.language.names import PARTICLES, is_plainly_a_person
 from obsigate.language.reader.model import Turn
@@ -97,7 +97,9 @@ class _Label(NamedTuple):
 
 
 @dataclass
-class _Line:
+class _Piece:
+    """A line, or one speaker's part of it."""
+
     number: int
     text: str
     form: Literal["text", "item", "heading", "cue", "timing"] = "text"
@@ -114,7 +116,9 @@ def split(text: str, is_person: IsPerson, holder: Holder = "meeting") -> Split:
     source = [
         line.rstrip("\r\n") for line in split_lines(unicodedata.normalize("NFC", text.lstrip("\ufeff")))
     ]
-    cues = _cue_lines(source, is_person)
+    cues = find_captions(
+        source, lambda id: _is_a_speaker(id, is_person) or (" " in id and looks_like_a_name(id))
+    )
     lines, noise = _lines(source, cues, is_person)
     turns: list[Turn] = []
     spoken = set(cues)
@@ -130,11 +134,11 @@ def split(text: str, is_person: IsPerson, holder: Holder = "meeting") -> Split:
 
 
 def _may_hold_a_transcript(text: str) -> bool:
-    """Spares most notes the work: each turn has a colon, after its name or in its time."""
+    """A quick test that rules out most notes: each turn has a colon, after its name or in its time."""
     return text.count(":") > _LONGEST_CHAT or bool(_SIGN_OF_A_RECORDER.search(text))
 
 
-def _is_a_chat(speech: list[tuple[_Line, Turn]]) -> bool:
+def _is_a_chat(speech: list[tuple[_Piece, Turn]]) -> bool:
     """A few messages pasted into a note, which the reader takes with the rest of it."""
     turns = sum(1 for _ in groupby(turn.speaker for _, turn in speech))
     return turns <= _LONGEST_CHAT and not any(
@@ -143,7 +147,7 @@ def _is_a_chat(speech: list[tuple[_Line, Turn]]) -> bool:
 
 
 def is_anonymous(label: str) -> bool:
-    """ "Speaker 2" tells voices apart, but names nobody."""
+    """For a label such as "Speaker 2", which tells voices apart but names nobody."""
     plain = " ".join(words(label))
     return plain in OTHER_SIDE or bool(_ANONYMOUS.fullmatch(plain))
 
@@ -159,13 +163,14 @@ def looks_like_a_name(label: str) -> bool:
 
 
 def _lines(
-    source: list[str], cues: dict[int, list[_Line]], is_person: IsPerson
-) -> tuple[list[_Line], set[int]]:
+    source: list[str], cues: dict[int, list[Caption]], is_person: IsPerson
+) -> tuple[list[_Piece], set[int]]:
     """The lines that say something, and the numbers of those that only the meeting software wrote."""
-    lines: list[_Line] = []
+    lines: list[_Piece] = []
     noise = set()
     for number, written in enumerate(source, 1):
-        for line in cues[number] if number in cues else _typed_line(written, number, is_person):
+        read = _cue_line(cues[number], number) if number in cues else _typed_line(written, number, is_person)
+        for line in read:
             line.follows_a_gap = number > 1 and not source[number - 2].strip("> \t")
             last = lines[-1] if lines else None
             if line.form != "cue" and _LONE_TIME.fullmatch(line.text):
@@ -182,13 +187,21 @@ def _lines(
     return lines, noise
 
 
-def _typed_line(written: str, number: int, is_person: IsPerson) -> list[_Line]:
+def _cue_line(captions: list[Caption], number: int) -> Iterator[_Piece]:
+    for text, voice in captions:
+        if text is None:
+            yield _Piece(number, "", "timing", voice=voice)
+        elif (said := _SOUND.sub("", text).strip()) or voice:
+            yield _Piece(number, said.lstrip("-—–> "), "cue", voice=voice)
+
+
+def _typed_line(written: str, number: int, is_person: IsPerson) -> list[_Piece]:
     opening = _OPENING.match(written)
     assert opening
     text = replace_links(written[opening.end() :], lambda link: "" if link.embed else link.shown)
     text = _SOUND.sub("", _MARKUP.sub("", text.rstrip())).strip()
     if opening[1] or opening[2] or (not opening[3] and _is_a_title(text)):
-        return [_Line(number, text, "heading", len(opening[1] or "#######"))]
+        return [_Piece(number, text, "heading", len(opening[1] or "#######"))]
     if _RULE.fullmatch(text):
         return []
     # Copying may run the turns together. A first name alone may as well be somebody who is spoken to.
@@ -198,7 +211,7 @@ def _typed_line(written: str, number: int, is_person: IsPerson) -> list[_Line]:
         if _is_a_speaker(found[1], is_person if " " in found[1] else lambda name: False)
     ]
     pieces = (text[start:end].strip() for start, end in pairwise([0, *cuts, len(text)]))
-    return [_Line(number, piece, "item" if opening[3] else "text") for piece in pieces]
+    return [_Piece(number, piece, "item" if opening[3] else "text") for piece in pieces]
 
 
 def _is_a_title(text: str) -> bool:
@@ -210,24 +223,23 @@ def _label(text: str) -> _Label | None:
         if found := pattern.fullmatch(text):
             who = found["who"].strip().lstrip("@")
             last_word = who.rpartition(" ")[2]
-            runs_on = (
-                " " in who and last_word.islower() and fold(last_word) in _NOT_NAMES
-            )  # "See you at 10:30"
+            # "See you at 10:30" is a sentence.
+            runs_on = " " in who and last_word.islower() and fold(last_word) in _NOT_NAMES
             if who and not runs_on and len(who.split()) <= 8 and who not in ("x", "X"):
                 return _Label(shape, who, found["said"])
     return None
 
 
-def _announces(before: _Line, line: _Line) -> bool:
+def _announces(before: _Piece, line: _Piece) -> bool:
     """Teams' panel gives a speaker's name or initials, then the name again with the time."""
     if before.form != "text" or line.label is None or line.label.shape != "name, time":
         return False
     return before.text in (line.label.who, "".join(part[0] for part in line.label.who.split()[:2]))
 
 
-def _sections(lines: list[_Line], is_transcript: bool) -> Iterator[tuple[list[_Line], bool]]:
+def _sections(lines: list[_Piece], is_transcript: bool) -> Iterator[tuple[list[_Piece], bool]]:
     """The lines between headings, and whether all of them are speech. A label may be written as a heading."""
-    section: list[_Line] = []
+    section: list[_Piece] = []
     level = None  # of the heading that says "transcript", while its part lasts
     for line in lines:
         is_label = line.label and line.label.shape in _TIMED_SHAPES
@@ -241,7 +253,7 @@ def _sections(lines: list[_Line], is_transcript: bool) -> Iterator[tuple[list[_L
     yield section, is_transcript or level is not None
 
 
-def _shapes_in_use(lines: list[_Line], is_person: IsPerson, is_all_speech: bool) -> dict[str, set[str]]:
+def _shapes_in_use(lines: list[_Piece], is_person: IsPerson, is_all_speech: bool) -> dict[str, set[str]]:
     """The shapes that this part's labels have, each with the believable speakers who show it."""
     counts = Counter(line.label[:2] for line in lines if line.label)
     believable = {
@@ -254,7 +266,7 @@ def _shapes_in_use(lines: list[_Line], is_person: IsPerson, is_all_speech: bool)
         )
     }
     said: dict[str, list[tuple[str, str]]] = {}
-    for line, after in pairwise([*lines, _Line(0, "", "heading")]):
+    for line, after in pairwise([*lines, _Piece(0, "", "heading")]):
         if (label := line.label) and label[:2] in believable and (is_all_speech or line.form != "item"):
             is_followed = after.form in ("text", "cue") and not (
                 after.label and after.label[:2] in believable
@@ -301,7 +313,7 @@ def _own_name(label: str, is_person: IsPerson) -> str:
 # Turns
 
 
-def _speech(lines: list[_Line], is_person: IsPerson, is_all_speech: bool) -> Iterator[tuple[_Line, Turn]]:
+def _speech(lines: list[_Piece], is_person: IsPerson, is_all_speech: bool) -> Iterator[tuple[_Piece, Turn]]:
     """Each line that is speech, with who says it."""
     shapes = _shapes_in_use(lines, is_person, is_all_speech)
     counts = Counter(line.label[:2] for line in lines if line.label)
@@ -309,31 +321,31 @@ def _speech(lines: list[_Line], is_person: IsPerson, is_all_speech: bool) -> Ite
     last_label = max((line.number for line, label in zip(lines, labels, strict=True) if label), default=0)
     speaker: str | None = None
     is_a_list = False
-    keeps_the_floor = is_talking = False  # A label on a line of its own holds for all the lines below it.
+    label_holds = is_talking = False  # A label on a line of its own holds for all the lines below it.
     for line, label in zip(lines, labels, strict=True):
         text = line.text
         if line.form == "timing" or (line.voice and line.form == "cue"):
-            speaker, keeps_the_floor = _own_name(line.voice or "", is_person) or None, True
+            speaker, label_holds = _own_name(line.voice or "", is_person) or None, True
             is_talking = False
         elif label:
             speaker, text = _own_name(label.who, is_person), label.said
             is_talking = line.form != "cue"
-            keeps_the_floor = not text or line.form == "cue" or label.shape in _TIMED_SHAPES
+            label_holds = not text or line.form == "cue" or label.shape in _TIMED_SHAPES
         elif line.form == "cue":
             speaker = None if _looks_labelled(line, is_person) else speaker
         elif line.form == "heading" or (is_a_list and line.form == "item"):
             is_a_list, is_talking = True, False  # Recorders add "Next steps" to their transcripts.
             continue
         else:
-            goes_on = keeps_the_floor or not line.follows_a_gap or line.number < last_label
-            is_a_note = not keeps_the_floor and line.label and line.label.shape == "name: words"
+            goes_on = label_holds or not line.follows_a_gap or line.number < last_label
+            is_a_note = not label_holds and line.label and line.label.shape == "name: words"
             if not is_all_speech and not (is_talking and goes_on and line.form == "text"):
                 is_talking = False
                 continue
             if not is_all_speech and is_a_note and not _is_personal(text):
                 continue
             is_wrapped = text[:1].islower() and not line.follows_a_gap and not is_a_note
-            if not (is_talking and (keeps_the_floor or is_wrapped)) or _looks_labelled(line, is_person):
+            if not (is_talking and (label_holds or is_wrapped)) or _looks_labelled(line, is_person):
                 speaker = None
             text = _LEADING_TIME.sub("", text)
         is_a_list = False
@@ -341,7 +353,7 @@ def _speech(lines: list[_Line], is_person: IsPerson, is_all_speech: bool) -> Ite
 
 
 def _starts_a_turn(
-    line: _Line, shapes: dict[str, set[str]], counts: Counter[tuple[str, str]], is_all_speech: bool
+    line: _Piece, shapes: dict[str, set[str]], counts: Counter[tuple[str, str]], is_all_speech: bool
 ) -> bool:
     label = line.label
     if label is None or label.shape not in shapes or (line.form == "item" and not is_all_speech):
@@ -355,7 +367,7 @@ def _starts_a_turn(
     return is_plausible and (counts[label[:2]] > 1 or _is_personal(label.said) or not label.said)
 
 
-def _looks_labelled(line: _Line, is_person: IsPerson) -> bool:
+def _looks_labelled(line: _Piece, is_person: IsPerson) -> bool:
     """It may be a label of a shape that the rest does not use. In doubt, the words are nobody's."""
     if (label := line.label) is None:
         return False
@@ -364,7 +376,7 @@ def _looks_labelled(line: _Line, is_person: IsPerson) -> bool:
     return label.shape != "name: words" or looks_like_a_name(label.who) or is_person(label.who)
 
 
-def _append(turns: list[Turn], turn: Turn, line: _Line) -> None:
+def _append(turns: list[Turn], turn: Turn, line: _Piece) -> None:
     """Cues cut sentences anywhere, and someone else may get a word in between the pieces."""
     if not turn.text:
         return
@@ -380,59 +392,3 @@ def _append(turns: list[Turn], turn: Turn, line: _Line) -> None:
 def _is_unfinished(turn: Turn) -> bool:
     # Without capitals there is no punctuation either, and the end of a line is the only stop.
     return turn.text[0].isupper() and len(turn.text) <= _LONGEST_TURN and not _FINISHED.search(turn.text[-8:])
-
-
-# WebVTT, SubRip and SubViewer cues. Subtitle libraries drop line numbers and refuse cues pasted into a note.
-
-_TIMING = re.compile(r"\s{0,9}(?:\d+:)?\d+:\d+(?:(?:[.,]\d+)?\s*-->\s*\d|\.\d{3},\d+:\d)")
-_HEADER = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
-_NUMBERED = re.compile(r'(?:[\w/-]{0,80}[/-])?\d+(?: "(?P<who>[^"]{0,80})"(?: \(\d+\))?)?')
-_VOICE = re.compile(r"<v(?:\.[\w.-]{1,80})?\s([^<>]{1,80})>")
-_TAG = re.compile(r"<rt>[^<>]{0,80}|</?[a-z0-9][^<>]{0,80}>|\{\\[^{}]{1,40}\}")
-
-
-def _cue_lines(source: list[str], is_person: IsPerson) -> dict[int, list[_Line]]:
-    """For the number of each line that belongs to captions, what is said on it."""
-    filled = [(number, line.strip()) for number, line in enumerate(source, 1) if line.strip()]
-    timings = {number for number, line in filled if _TIMING.match(line)}
-    if not timings:
-        return {}
-    # Pasting may leave an empty line after every line. A cue then ends at a wider gap, or with its sentence.
-    step = min(
-        (after - number for (number, _), (after, _) in pairwise(filled) if number in timings), default=1
-    )
-    found: dict[int, list[_Line]] = {}
-    inside, voice, before = None, None, 0
-    for (number, line), (after, _) in pairwise([*filled, (0, "")]):
-        if number > before + step and before not in timings and not line.endswith("</v>"):
-            inside = None
-        numbered = _NUMBERED.fullmatch(line)
-        if number in timings:
-            inside, found[number], voice = "cue", [_Line(number, "", "timing", voice=voice)], None
-        elif after in timings and (numbered or (after <= number + step and not inside)):
-            is_a_name = not _HEADER.match(line) and (_is_a_speaker(line, is_person) or _is_a_full_name(line))
-            found[number], voice = [], numbered["who"] if numbered else line if is_a_name else None
-        elif _HEADER.match(line) and (not inside or number > before + 1):
-            inside, found[number] = "header", []
-        elif inside:
-            found[number] = _voices(line, number) if inside == "cue" else []
-        before = number
-    return found
-
-
-def _is_a_full_name(label: str) -> bool:
-    return " " in label and looks_like_a_name(label)
-
-
-def _voices(line: str, number: int) -> list[_Line]:
-    lead, *rest = _VOICE.split(line)
-    spoken = [("", lead), *zip(rest[::2], rest[1::2], strict=True)]
-    said = (
-        (html.unescape(voice).strip(), html.unescape(_SOUND.sub("", _TAG.sub("", text))).strip())
-        for voice, text in spoken
-    )
-    return [
-        _Line(number, text.lstrip("-—–> "), "cue", voice=voice or None)
-        for voice, text in said
-        if voice or text
-    ]

@@ -11,7 +11,7 @@ from obsigate.core.workspace import Job, Workspace
 from obsigate.features.models import history
 from obsigate.features.models.costs import Meter, cost_of
 from obsigate.features.models.history import Journal
-from obsigate.features.people.frozen import Names, frozen_names
+from obsigate.features.people.directory import Names, frozen_names
 from obsigate.providers.exchange import Exchange, Temporary
 from obsigate.vault.index.privacy import private_text
 

@@ -7,8 +7,11 @@ from obsigate.features.people import activity, folders, kinds, newcomers, page, 
 from obsigate.features.people.activity import ContactDay, record_contact
 from obsigate.features.people.attendees import Attendee, as_attendees, attendees, meant
 from obsigate.features.people.directory import (
+    Activity,
+    Person,
     as_name,
     everyone,
+    frozen_names,
     get,
     has_name,
     is_frozen,
@@ -25,10 +28,8 @@ from obsigate.features.people.directory import (
     revision,
     with_a_birthday,
 )
-from obsigate.features.people.frozen import frozen_names
 from obsigate.features.people.kinds import ask_to_add, attach
 from obsigate.features.people.newcomers import person_card
-from obsigate.features.people.person import Activity, Person
 from obsigate.features.people.upkeep import set_cadence
 
 FEATURE = Feature(
@@ -38,7 +39,7 @@ FEATURE = Feature(
     newcomers.PERSON,
     newcomers.GROUP,
     newcomers.ALIAS,
-    CardFilter(newcomers.is_not_asked_otherwise),
+    CardFilter(newcomers.is_not_on_another_card),
     *folders.KINDS,
     kinds.ADDITION,
     Step("people follow notes", upkeep.follow_notes, early=True),

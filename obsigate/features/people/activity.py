@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 from obsigate.core.workspace import Workspace
 from obsigate.features.people import directory
 from obsigate.features.people.attendees import meant
-from obsigate.features.people.person import Activity, Person
+from obsigate.features.people.directory import Activity, Person
 from obsigate.language.links import find_links
 from obsigate.language.names import mention_keys, name_key, name_parts
 from obsigate.store import new_id

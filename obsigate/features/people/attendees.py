@@ -10,7 +10,7 @@ from itertools import islice
 from obsigate.base.errors import Problem
 from obsigate.core.workspace import Workspace
 from obsigate.features.people import correspondents, directory
-from obsigate.features.people.person import Person
+from obsigate.features.people.directory import Person
 from obsigate.language import attendance
 from obsigate.language.links import whole_link
 from obsigate.language.masking import find_contacts, mask

@@ -10,7 +10,7 @@ from typing import Any
 from obsigate.base.errors import Problem
 from obsigate.core.workspace import Workspace
 from obsigate.features.people import directory
-from obsigate.features.people.person import Person
+from obsigate.features.people.directory import Person
 from obsigate.language.masking import MARK, find_contacts, mask, mask_by_shape
 from obsigate.language.names import name_in_address, name_key
 from obsigate.language.phones import national_digits
@@ -31,7 +31,7 @@ def name_of(shown: str, address: str) -> str:
 
 
 def identify(ws: Workspace, name: str, address: str) -> list[Person]:
-    """The address decides. A name stands in for it, but a first name does not outweigh another address."""
+    """By the address, else by the name. A first name does not match someone who has another address."""
     named = directory.matches(ws, name) if name else []
     if not address:
         return named

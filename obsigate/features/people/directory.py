@@ -1,20 +1,26 @@
-"""From a name to a person, preferring nobody to a wrong guess."""
+"""People as they are stored, and going from a name to a person. In doubt a name matches nobody."""
 
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date
 from functools import lru_cache, partial
 from pathlib import Path
+from typing import Any, ClassVar, Self
+from urllib.parse import unquote
 
 from obsigate.base.errors import BadUsage, NotFound
 from obsigate.core.workspace import Workspace
-from obsigate.features.people.person import Person, display_name
 from obsigate.language.links import find_links
 from obsigate.language.names import mention_keys, name_key, name_parts, without_remark
-from obsigate.language.text import lexicon
+from obsigate.language.text import fold, lexicon
 from obsigate.store import backups, new_id
+from obsigate.vault.conventions import NAMESPACE
 from obsigate.vault.escape import inert
 from obsigate.vault.names import stem
 
-GIVEN, SHORTENED, SURNAME = range(3)  # A surname counts only when nobody else answers to it.
-# Initials and guessed handles are stored behind a sign, as "Eva" is not E. V. A., nor "Clara" C. Lara.
+GIVEN, SHORTENED, SURNAME = range(3)  # ranks of a name: a surname counts only if nobody has it as another
+# Initials and guessed handles are stored with a prefix, so that "Eva" does not match E. V. A.
 INITIALS, HANDLE = "^", "@"
 _ME = ("me", "moi", "you", "myself", "moi meme", "vous")
 _AMONG = "person_id IN (SELECT value FROM json_each(?))"
@@ -22,6 +28,64 @@ _ABBREVIATIONS = lexicon("""
     ag ai all am api be ca ceo cfo ci cr cse cto cv daf dg dr drh dsi eu fyi hq hr ia id it ml mr na nb ok pdg
     pm po pr ps pv qa rd rdv rh sav si tba tbc tbd ue ui uk un us ux vp
 """)
+
+
+@dataclass(kw_only=True)
+class Person:
+    TABLE: ClassVar[str] = "people"
+    id: str = field(default_factory=new_id)
+    name: str
+    path: str | None = None  # of their note
+    profile: dict[str, Any] = field(default_factory=dict)  # what their note says
+    given: dict[str, Any] = field(default_factory=dict)  # what commands, cards and merges added, same keys
+    contacts: bytes | None = None  # sealed; those in a note are read there when needed, and never stored
+    card_id: str | None = None
+    merged_into: str | None = None
+
+    def fact(self, name: str) -> Any:
+        """One of role, org, birthday, channel, keep_in_touch and relations ([label, link target] pairs)."""
+        return self.profile.get(name) or self.given.get(name)
+
+    @property
+    def aliases(self) -> list[str]:
+        return list(dict.fromkeys([*self.profile.get("aliases", []), *self.given.get("aliases", [])]))
+
+    @property
+    def position(self) -> list[str]:
+        """Their role and their organisation, where known."""
+        return [self.fact(name) for name in ("role", "org") if self.fact(name)]
+
+    @property
+    def frozen(self) -> bool:
+        return bool(self.fact("frozen"))
+
+    @property
+    def died(self) -> bool:
+        return bool(self.fact("died"))
+
+    @property
+    def active(self) -> bool:
+        """Whether anything may be asked of them, and the user reminded of them."""
+        return not (self.fact("inactive") or self.died)
+
+
+@dataclass
+class Activity:
+    """The last dealings with a person, and the open tasks that name them. It can be worked out again."""
+
+    TABLE: ClassVar[str] = "person_activity"
+    person_id: str
+    last_interaction: date | None  # in a note, a mail or a calendar
+    interactions: list[list[str]]  # in notes: [day, path], newest first
+    tasks: list[dict[str, Any]]  # path, text, due
+
+
+_DECORATION = re.compile(r"^[\W_]+|[^\w.)]+$")
+
+
+def display_name(note_name: str) -> str:
+    """Without the `@`, emoji or namespace that mark the note."""
+    return _DECORATION.sub("", note_name.rpartition(NAMESPACE)[2]) or note_name
 
 
 def get(ws: Workspace, id: str | None) -> Person | None:
@@ -235,3 +299,50 @@ def _keys(person: Person) -> dict[str, int]:
     names = (person.name, without_remark(person.name), " ".join(parts), *person.aliases)
     note = [stem(person.path)] if person.path else []
     return keys | dict.fromkeys(short, SHORTENED) | {name_key(each): GIVEN for each in (*names, *note)}
+
+
+# Keeping frozen people out of searches and of what a model is sent. In doubt, a line is left out
+
+# Scripts whose words run together. Slow to compile, and seldom needed.
+_UNSPACED = "[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]"
+_APOSTROPHE = re.compile("['’]")
+
+
+@dataclass(frozen=True)
+class Names:
+    keys: frozenset[str] = frozenset()
+    unspaced: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, names: Iterable[str]) -> Self:
+        names = list(names)
+        keys = frozenset(filter(None, map(name_key, names)))
+        return cls(keys, frozenset(fold(name) for name in names if re.search(_UNSPACED, name)))
+
+    def appear_in(self, text: str) -> bool:
+        if not self.keys:
+            return False
+        text = unquote(text)
+        # An apostrophe joins O'Neil, and parts « d'Anne » or "Anne's".
+        joined = re.sub(r"(?<=\b[^\W\d_])['’]", "", text)
+        readings = {_APOSTROPHE.sub(" ", text), _APOSTROPHE.sub(" ", joined), _APOSTROPHE.sub("", text)}
+        spelled = " ".join(name_key(word) for reading in readings for word in reading.split())
+        return any(f" {key} " in f" {spelled} " for key in self.keys) or any(
+            name in fold(text) for name in self.unspaced
+        )
+
+    def left_out_of(self, text: str) -> str:
+        return "\n".join(line for line in text.split("\n") if not self.appear_in(line))
+
+
+def frozen_names(ws: Workspace) -> Names:
+    """All that frozen people answer to, first names and surnames included."""
+
+    def build() -> Names:
+        everyone = ws.store[Person].where("instr(profile || given, 'frozen') OR merged_into NOT NULL")
+        frozen = [each for each in everyone if each.frozen or (get(ws, each.id) or each).frozen]
+        query = "SELECT key FROM person_names WHERE person_id IN (SELECT value FROM json_each(?))"
+        keys = [key for (key,) in ws.store.execute(query, [person.id for person in frozen])]
+        return Names.of([*keys, *(name for person in frozen for name in (person.name, *person.aliases))])
+
+    return ws.cached("frozen names", revision(ws), build)

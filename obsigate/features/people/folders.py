@@ -23,13 +23,10 @@ _NAMED_WITHIN = timedelta(days=90)
 _VARIANTS: dict[Kind, str] = {"person": "people_folder", "meeting": "meetings_folder"}
 
 
-class _Folder(CardData, total=False):
+class _Setup(CardData, total=False):
     folder: str
-    count: int
-
-
-class _Notes(CardData, total=False):
-    paths: list[str]
+    count: int  # of its notes
+    paths: list[str]  # on a card about single notes
     asked: list[str]  # their digests, so that a note taken out is not asked about again
 
 
@@ -53,7 +50,7 @@ def propose(ws: Workspace) -> None:
 
 
 def _follow_renames(ws: Workspace) -> None:
-    """A tick holds for its folder or note under a new name."""
+    """An approved folder stays so under a new name. Only its files' renames show that it has one."""
     for place, kind in ws.folder_kinds().items() if ws.changes.renamed else ():
         for old, new in ws.changes.renamed.items():
             inside = old.removeprefix(place)
@@ -64,7 +61,7 @@ def _follow_renames(ws: Workspace) -> None:
 
 
 def _notes_of_attendees(ws: Workspace) -> set[str]:
-    """A note may say nothing of itself, yet be listed at meetings."""
+    """The notes that meetings list as attendees, although nothing marks them as people."""
     found = set()
     for meeting in recent_meetings(ws, date.min):
         for each in attendees(ws, meeting.path):
@@ -88,7 +85,7 @@ def _propose_notes(ws: Workspace, listed: set[str], folders: set[str]) -> None:
     earlier = ws.store[Card].where("kind = 'setup' AND key LIKE 'notes:%'")
     if any(card.status == "pending" for card in earlier):
         return
-    asked = {each for card in earlier for each in card.data_as(_Notes).get("asked", [])}
+    asked = {each for card in earlier for each in card.data_as(_Setup).get("asked", [])}
     named = ws.index.mention_keys_dated(ws.today - _NAMED_WITHIN, ws.today, journal=True)
 
     def is_named(path: str) -> bool:
@@ -103,13 +100,13 @@ def _propose_notes(ws: Workspace, listed: set[str], folders: set[str]) -> None:
         if not (directory.is_me(ws, stem(path)) or ws.erased.is_name(stem(path)))
     ]
     if paths := list(dict.fromkeys(paths))[:MOST_NOTES]:
-        data = _Notes(variant="people_notes", paths=paths, asked=list(map(digest, paths)))
+        data = _Setup(variant="people_notes", paths=paths, asked=list(map(digest, paths)))
         text, key = ", ".join(map(stem, paths)), f"notes:{digest(paths[0])}"
         cards.propose(ws, cards.draft("setup", text, Origin("consolidation", paths[0]), key=key, data=data))
 
 
 def _card(likely: LikelyFolder) -> Card:
-    data = _Folder(variant=_VARIANTS[likely.kind], folder=likely.folder, count=len(likely.paths))
+    data = _Setup(variant=_VARIANTS[likely.kind], folder=likely.folder, count=len(likely.paths))
     key = f"folder:{likely.kind}:{digest(likely.folder)}"
     return cards.draft("setup", likely.folder, Origin("consolidation", likely.paths[0]), key=key, data=data)
 
@@ -120,52 +117,42 @@ def _line(ws: Workspace, card: Card, path: str) -> str:
 
 def _details(ws: Workspace, card: Card, path: str) -> list[str]:
     example = ws.link(card.origin_ref or "", path)
-    count = card.data_as(_Folder)["count"]
+    count = card.data_as(_Setup)["count"]
     return ["- " + ws.t(f"people.{card.data['variant']}.details", count=count, example=example)]
 
 
-def _approve(kind: Kind, ws: Workspace, card: Card) -> None:
-    ws.set_folder_kind(card.data_as(_Folder)["folder"], kind)
-
-
-def _undo(ws: Workspace, card: Card) -> bool:
-    ws.set_folder_kind(card.data_as(_Folder)["folder"], None)
-    return True
-
-
 def _notes_line(ws: Workspace, card: Card, path: str) -> str:
-    links = ", ".join(ws.link(each, path) for each in card.data_as(_Notes)["paths"])
+    links = ", ".join(ws.link(each, path) for each in card.data_as(_Setup)["paths"])
     return ws.t("people.people_notes.question", notes=links)
 
 
 def _edit_notes(ws: Workspace, card: Card, line: str) -> bool:
     linked = (ws.index.resolve(link.target, ws.page_path("cards")) for link in find_links(line))
-    card.data_as(_Notes)["paths"] = paths = list(dict.fromkeys(filter(None, linked)))
+    card.data_as(_Setup)["paths"] = paths = list(dict.fromkeys(filter(None, linked)))
     card.text = ", ".join(map(stem, paths))
     return bool(paths)
 
 
-def _approve_notes(ws: Workspace, card: Card) -> None:
-    for path in card.data_as(_Notes)["paths"]:
-        ws.set_folder_kind(path, "person")
+def _read_as(kind: Kind | None, ws: Workspace, card: Card) -> None:
+    for place in card.data_as(_Setup).get("paths") or [card.data_as(_Setup)["folder"]]:
+        ws.set_folder_kind(place, kind)
 
 
-def _undo_notes(ws: Workspace, card: Card) -> bool:
-    for path in card.data_as(_Notes)["paths"]:
-        ws.set_folder_kind(path, None)
+def _undo(ws: Workspace, card: Card) -> bool:
+    _read_as(None, ws, card)
     return True
 
 
 KINDS = [
     *(
-        CardKind("setup", _line, partial(_approve, kind), _undo, details=_details, variant=variant)
+        CardKind("setup", _line, partial(_read_as, kind), _undo, details=_details, variant=variant)
         for kind, variant in _VARIANTS.items()
     ),
     CardKind(
         "setup",
         _notes_line,
-        _approve_notes,
-        _undo_notes,
+        partial(_read_as, "person"),
+        _undo,
         _edit_notes,
         lambda ws, card, path: ["- " + ws.t("people.people_notes.details")],
         variant="people_notes",

@@ -8,7 +8,7 @@ from obsigate.core.cards.wording import read_back
 from obsigate.core.workspace import Workspace
 from obsigate.features.people import directory, newcomers, upkeep
 from obsigate.features.people.attendees import who_is
-from obsigate.features.people.person import Person
+from obsigate.features.people.directory import Person
 from obsigate.language.text import fold
 from obsigate.store import digest
 from obsigate.vault.escape import inert
@@ -69,6 +69,7 @@ def _label(person: Person, namesakes: list[Person]) -> str:
 
 
 def _held_back(card: Card) -> Card:
+    """The card that a `choice` would be if its person were known."""
     return replace(card, kind=card.data["kind"])
 
 

@@ -9,7 +9,7 @@ from obsigate.core.cards.wording import read_back
 from obsigate.core.parts import Step
 from obsigate.core.workspace import Feature, Workspace
 from obsigate.features.people import directory, strangers, upkeep
-from obsigate.features.people.person import Person
+from obsigate.features.people.directory import Person
 from obsigate.language.masking import MARK
 from obsigate.language.names import name_key
 from obsigate.language.text import words
@@ -42,8 +42,8 @@ def person_card(name: str, cause: Card) -> Card:
     return replace(blank, id=new_id(), kind="person", text=name, person=name, key=_key(name))
 
 
-def is_not_asked_otherwise(ws: Workspace, card: Card) -> bool:
-    """False for a name that was on a group's card, or is waiting there in full."""
+def is_not_on_another_card(ws: Workspace, card: Card) -> bool:
+    """False for a name that a group's card has listed, or that is short for one on a pending card."""
     if not card.key.startswith("person:"):
         return True
     in_a_group = "kind = 'person' AND instr(json_extract(data, '$.asked'), ?)"
@@ -100,7 +100,7 @@ def _discovered(ws: Workspace) -> list[Card]:
             continue
         cause = cards.draft("person", name, origin, detector=DETECTOR)
         card = _alias_card(ws, name, cause) or person_card(name, cause)
-        if is_not_asked_otherwise(ws, card) and not ws.store[Card].count("key = ?", card.key):
+        if is_not_on_another_card(ws, card) and not ws.store[Card].count("key = ?", card.key):
             found.setdefault(card.key, card)
     return list(found.values())
 

@@ -10,7 +10,7 @@ from obsigate.core.cards.wording import cited, with_weekday
 from obsigate.core.parts import View
 from obsigate.core.workspace import Part, Workspace
 from obsigate.features.people import activity, directory
-from obsigate.features.people.person import Activity, Person
+from obsigate.features.people.directory import Activity, Person
 from obsigate.language.text import fold, words
 from obsigate.vault.escape import inert
 from obsigate.vault.names import stem
@@ -31,15 +31,10 @@ def render(ws: Workspace, view: View) -> Block:
     for part in ws.parts(PersonLines):
         for id, lines in part.by_person(ws, view.path).items():
             added[id] = added.get(id, []) + lines
-    stamp = (
-        view.path,
-        ws.today,
-        ws.index.names.revision,
-        directory.revision(ws),
-        activity.revision(ws),
-        added,
+    revisions = (ws.index.names.revision, directory.revision(ws), activity.revision(ws))
+    return ws.cached(
+        "people page", (view.path, ws.today, revisions, added), lambda: _block(ws, view.path, added)
     )
-    return ws.cached("people page", stamp, lambda: _block(ws, view.path, added))
 
 
 def task_line(ws: Workspace, task: dict[str, Any], path: str) -> str:
@@ -47,7 +42,7 @@ def task_line(ws: Workspace, task: dict[str, Any], path: str) -> str:
     return cited(ws, task["text"], task["path"], path, task["due"] and date.fromisoformat(task["due"]))
 
 
-def birthday(ws: Workspace, written: str) -> str:
+def _birthday(ws: Workspace, written: str) -> str:
     year, month, day = written.rsplit("-", 2)
     spelled = ws.t.day(date(2000, int(month), int(day)))
     return spelled if year == "-" else ws.t("people.with_year", day=spelled, year=year)
@@ -75,7 +70,7 @@ def _block(ws: Workspace, path: str, added: dict[str, list[str]]) -> Block:
 
 
 def _chosen(ws: Workspace, first: list[str]) -> list[Person]:
-    """Three short lists, each from an index, hold all who can make the page: a vault may have thousands."""
+    """Those in `first`, then those met last, then by name. Each list is cut short by an index."""
     condition = """+merged_into IS NULL AND id IN (
             SELECT value FROM json_each(?1)
             UNION SELECT * FROM (SELECT person_id FROM person_activity WHERE last_interaction NOT NULL
@@ -87,7 +82,7 @@ def _chosen(ws: Workspace, first: list[str]) -> list[Person]:
 
 
 def _facts(ws: Workspace, person: Person, path: str) -> list[str]:
-    lines = [" · ".join(inert(person.fact(name)) for name in ("role", "org") if person.fact(name))]
+    lines = [" · ".join(map(inert, person.position))]
     relations: dict[str, list[str]] = {}
     for label, target in person.fact("relations") or []:
         resolved = ws.index.resolve(target, person.path or "")
@@ -96,11 +91,8 @@ def _facts(ws: Workspace, person: Person, path: str) -> list[str]:
         label = inert(label.replace("_", " "))
         lines.append(ws.t("people.relation", label=label[:1].upper() + label[1:], names=", ".join(related)))
     if person.fact("birthday"):
-        lines.append(
-            ws.t(
-                "people.born" if person.died else "people.birthday", day=birthday(ws, person.fact("birthday"))
-            )
-        )
+        day = _birthday(ws, person.fact("birthday"))
+        lines.append(ws.t("people.born" if person.died else "people.birthday", day=day))
     if person.fact("channel"):
         lines.append(ws.t("people.channel", channel=inert(person.fact("channel"))))
     return list(filter(None, lines))

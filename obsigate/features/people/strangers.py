@@ -12,7 +12,7 @@ from obsigate.core.cards import Origin
 from obsigate.core.workspace import Workspace
 from obsigate.features.people import directory
 from obsigate.features.people.attendees import attendees, recent_meetings
-from obsigate.features.people.person import Person
+from obsigate.features.people.directory import Person
 from obsigate.language import names
 from obsigate.language.names import Spotted, is_first_name, name_key, name_parts
 from obsigate.language.text import lexicon, words
@@ -54,7 +54,7 @@ def regulars(ws: Workspace) -> list[Stranger]:
 
 
 def is_short_for(name: str, full: str) -> bool:
-    """ "Lena", "Lena V." and "L. Vogel" for Lena Vogel."""
+    """As "Lena", "Lena V." and "L. Vogel" are for Lena Vogel."""
     short, long = (name_key(" ".join(name_parts(each))).split() for each in (name, full))
     pairs = zip(short, long, strict=False)
     is_shorter = short != long and 0 < len(short) <= len(long)
@@ -109,7 +109,7 @@ def _recurring_names(ws: Workspace) -> Iterator[Stranger]:
 
 
 def _sign_of_a_person(mention: Mention, spotted: Spotted) -> Literal["sure", "some"] | None:
-    """One calls a firm, works with a tool and hears from both, but has lunch only with a person."""
+    """A meal with someone, or "she" after the name, is sure. A call is not: it may be to a firm."""
     from obsigate.language import reader
 
     name, sentence = spotted.name, normalize("NFC", mention.sentence)
@@ -136,7 +136,7 @@ def may_be_someone(ws: Workspace, name: str, source: str, *, is_listed: bool = F
     """False for a role, a firm, a product, a place or the title of a note. A list may give handles."""
     if "," in name or name == ws.t("people.nameless") or _PLACEHOLDERS.intersection(words(name)):
         return False
-    if ws.index.resolve(name, source) or notes_for(ws, name):
+    if ws.index.resolve(name, source) or _notes_for(ws, name):
         return False
     if is_listed and _HANDLE.fullmatch(name):
         return not (names.names_a_thing(name) or _is_an_ordinary_word(ws, name))
@@ -148,7 +148,7 @@ def may_be_someone(ws: Workspace, name: str, source: str, *, is_listed: bool = F
     )
 
 
-def notes_for(ws: Workspace, name: str) -> list[str]:
+def _notes_for(ws: Workspace, name: str) -> list[str]:
     """The notes that look like this person's, though nobody has said so."""
     alike = ws.index.likely_people(name.split()[0]) if name.strip() else []
     if " " not in name:

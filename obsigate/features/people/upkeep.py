@@ -1,8 +1,10 @@
 """Keeping people in step with their notes, and the changes that the user asks for."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from posixpath import dirname
+from typing import Any
 
 from obsigate.base.errors import BadUsage
 from obsigate.core import edits
@@ -10,11 +12,15 @@ from obsigate.core.cards import Card
 from obsigate.core.locations import free_path
 from obsigate.core.workspace import Workspace
 from obsigate.features.people import correspondents, directory
-from obsigate.features.people.person import Activity, Person, read_note
+from obsigate.features.people.directory import Activity, Person, display_name
+from obsigate.language.dates.stamps import parse_birthday
+from obsigate.language.links import find_links
 from obsigate.language.names import name_key
+from obsigate.language.text import lexicon, words
 from obsigate.vault.escape import harmless, with_tags
 from obsigate.vault.index import IndexedNote
 from obsigate.vault.names import safe_name
+from obsigate.vault.properties import texts
 
 _RULES = 3  # Raise it when profiles or names are read differently, to have everyone read again.
 
@@ -109,10 +115,8 @@ def set_cadence(ws: Workspace, person: Person, days: int | None) -> None:
 
 def add_line(ws: Workspace, person: Person, text: str) -> tuple[str, str]:
     """Append a dated line to their note, creating it if need be. Returns the path and the line."""
-    path, line = (
-        person.path or create_note(ws, person),
-        ws.t("people.dated_line", day=ws.today, text=with_tags(harmless(text))),
-    )
+    path = person.path or create_note(ws, person)
+    line = ws.t("people.dated_line", day=ws.today, text=with_tags(harmless(text)))
     edits.append(ws, path, line)
     return path, line
 
@@ -124,7 +128,7 @@ def _new_note(ws: Workspace) -> str:
 def _from_note(
     note: IndexedNote, by_path: dict[str | None, Person], without_note: dict[str, Person]
 ) -> Person:
-    name, profile = read_note(note)
+    name, profile = _read_note(note)
     if known := by_path.get(note.path) or (without_note and without_note.pop(name_key(name), None)):
         return replace(known, name=name, path=note.path, profile=profile)
     return Person(name=name, path=note.path, profile=profile)
@@ -137,7 +141,7 @@ def _is_garbled(ws: Workspace, before: Person | None, now: Person) -> bool:
 
 
 def _lasting(person: Person) -> dict[str, object]:
-    """Losing a note, or moving it in two steps, must not unfreeze someone."""
+    """What is kept of a profile whose note is gone: losing a note must not unfreeze someone."""
     return {"frozen": True} if person.profile.get("frozen") else {}
 
 
@@ -147,3 +151,95 @@ def _forget_if_unused(ws: Workspace, id: str) -> None:
         return
     if not ws.store[Card].count("person_id = ? AND status = 'approved'", id):
         directory.delete(ws, person)
+
+
+# What a note says of its person, under the property names that people and importers use
+
+
+_FACTS = {
+    key: fact
+    for fact, keys in {
+        "aliases": "aliases alias nickname nicknames surnom fn",
+        "handles": "handle username pseudo github gitlab twitter mastodon bluesky slack discord irc",
+        "birthday": "birthday anniversaire birthdate born naissance datedenaissance dateofbirth dob bday",
+        "died": "died deceased dead death deathdate dateofdeath deces datededeces decede decedee mort morte",
+        "role": "role poste fonction job jobtitle position",
+        "org": "org company organisation organization entreprise societe employer",
+        "channel": "canalprefere preferredchannel",
+        "keep_in_touch": "keepintouch",
+        "frozen": "obsigate",
+        "inactive": "active actif",
+    }.items()
+    for key in keys.split()
+}
+_NOT_RELATIONS = lexicon("type category categories categorie tags up template cover image photo created date")
+_NO = ("false", "no", "non")
+_DEAD = lexicon("deceased dead died decede decedee defunt defunte")
+_PACKED_DAY = re.compile(r"^(\d{4})(\d\d)(\d\d)$")  # as in a vCard
+_VCARD_TYPE = re.compile(r"\[[^\[\]]*\]")  # ORG[WORK]
+
+
+def _read_note(note: IndexedNote) -> tuple[str, dict[str, Any]]:
+    """The name and the profile of the person whose note this is."""
+    name, properties = display_name(note.name.removesuffix(" (ObsiGate)")), note.properties
+    if imported := _as_imported(properties):
+        properties, full_name = imported, " ".join(texts(imported.get("FN")))
+        # The file's name may have a prefix, or put the surname first.
+        if words(full_name) and set(words(full_name)) <= set(words(name)):
+            name = full_name
+    profile = _read_profile([*properties.items(), *note.fields.items()])
+    profile["aliases"] = [alias for alias in profile.get("aliases", []) if alias != name]
+    status = [text for key in ("status", "statut") for text in texts(properties.get(key))]
+    if "†" in note.name or _DEAD.intersection(words(" ".join([*note.tags, *status]))):
+        profile["died"] = True
+    return name, {fact: value for fact, value in profile.items() if value}
+
+
+def _as_imported(properties: dict[str, Any]) -> dict[str, Any] | None:
+    """The properties that a contact importer wrote, without their prefix. None for any other note."""
+    properties = {key.removesuffix("_1"): value for key, value in properties.items()}
+    prefixes = [key[:-4] for key in properties if key.endswith("name") and f"{key[:-4]}id" in properties]
+    if not (prefixes or "FN" in properties or "iCloudVCard" in properties):
+        return None
+    renamed = {"name": "FN", "title": "jobtitle", "TITLE": "jobtitle"}
+    bare = {key.removeprefix(prefixes[0] if prefixes else ""): value for key, value in properties.items()}
+    return {renamed.get(key, key): value for key, value in bare.items()}
+
+
+def _read_profile(properties: list[tuple[str, Any]]) -> dict[str, Any]:
+    profile: dict[str, Any] = {}
+    for key, value in properties:
+        plain = "".join(words(_VCARD_TYPE.sub("", key)))
+        if value is None or plain in _NOT_RELATIONS:
+            continue
+        said = [text.strip() for text in texts(value) if text.strip()]
+        if (fact := _FACTS.get(plain)) in ("aliases", "handles"):
+            profile.setdefault(fact, []).extend(_other_names(plain, said))
+        elif fact:
+            profile[fact] = profile.get(fact) or _read_fact(fact, value, said)
+        elif targets := [link.target for text in said for link in find_links(text) if not link.web]:
+            profile.setdefault("relations", []).extend([key, target] for target in targets)
+    return profile
+
+
+def _other_names(key: str, said: list[str]) -> list[str]:
+    if _FACTS[key] == "handles":  # @name, @name@server, or the address of a profile
+        return [text.rstrip("/)").rpartition("/")[2].lstrip("@").partition("@")[0] for text in said]
+    if key.startswith("nickname") or key == "alias":  # vCards and Logseq list them with commas.
+        return [name.strip(" []") for text in said for name in text.split(",")]
+    return said
+
+
+def _read_fact(fact: str, value: Any, said: list[str]) -> object:
+    match fact:
+        case "birthday":
+            return parse_birthday(_PACKED_DAY.sub(r"\1-\2-\3", said[0] if said else str(value)))
+        case "frozen":
+            return not {"frozen", "gele", "gelee"}.isdisjoint(words(" ".join(said)))
+        case "inactive":
+            return str(value).strip().lower() in _NO
+        case "died":  # A template's blank, a dash or "n/a" says nothing.
+            return bool(re.search(r"(?i)^(?:true|yes|oui)$|\d{4}", str(value).strip()))
+        case "org":  # A vCard puts the department after a semicolon.
+            said = [text.partition(";")[0] for text in said]
+    return ", ".join(said) or (str(value) if isinstance(value, int | float) else None)

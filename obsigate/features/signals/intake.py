@@ -11,9 +11,17 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from obsigate.base.errors import BadUsage, Problem
 from obsigate.core.workspace import Workspace
-from obsigate.features.signals import ledger, places
-from obsigate.features.signals.purchases import is_wish, purchase_kind
-from obsigate.features.signals.signal import AMBIENT, LONGEST_LINE, LONGEST_TEXT, Signal, Stream, stream_of
+from obsigate.features.signals import places, records
+from obsigate.features.signals.signal import (
+    AMBIENT,
+    LONGEST_LINE,
+    LONGEST_TEXT,
+    Signal,
+    Stream,
+    is_wish,
+    purchase_kind,
+    stream_of,
+)
 from obsigate.language.dates import find_dates
 from obsigate.language.text import fold, legible
 from obsigate.store import digest, new_id
@@ -61,7 +69,7 @@ def parse(ws: Workspace, batch: Batch, receipt: Receipt) -> None:
                 receipt.ignored.append(number)
         except BadUsage as problem:
             receipt.refused.append((number, problem))
-    stored = ledger.update(ws, read.values())
+    stored = records.update(ws, read.values())
     places.fire(ws, stored)
     new = set(map(id, stored))
     for number, signal in read.items():

@@ -42,7 +42,7 @@ _RECURS_WITHIN, _EACH_TIME, _ROUTINE = timedelta(days=30), 1.5, 7
 _LONGEST_QUOTE = 80
 _GOES_ON = lexicon("encore toujours tjs tjrs still again yet")
 
-WORTH_A_LINE = 6  # with more than that
+WORTH_A_LINE = 6  # the score that a signal must exceed to be shown
 MOST_LINES, _CONSIDERED = 3, 200
 
 
@@ -50,7 +50,7 @@ MOST_LINES, _CONSIDERED = 3, 200
 
 
 def link(ws: Workspace, signal: Signal) -> set[str]:
-    """Link a new signal and index_terms its terms. Returns its neighbours."""
+    """Link a new signal and index its terms. Returns its neighbours."""
     matches = _matches(ws, signal)
     for other, term in matches.items():
         add_link(ws, signal.id, other, "semantic_match", term)
@@ -118,7 +118,7 @@ def _matches(ws: Workspace, signal: Signal) -> dict[str, str]:
         return len(ours & theirs) >= _OVERLAP_OF_ONE_MATTER * len(ours | theirs)
 
     def rank(other: Signal) -> tuple[object, ...]:
-        # What has no date gains most from an event to come, and an event is for what has none.
+        # A link between a coming event and an undated signal raises a score most, so it comes first.
         completes = bool(other.day and other.day >= ws.today) != bool(signal.day)
         weight = sum(map(strength, shared[other.id]))
         return completes, is_same(other), not other.resolved, weight, other.at, other.id
@@ -200,8 +200,8 @@ def _urgency(today: date, signal: Signal) -> Iterator[tuple[float, Reason]]:
 
 
 def _lifts(today: date, signal: Signal, around: list[Neighbour]) -> Iterator[tuple[float, Reason]]:
-    """The strongest reason of each sort, so that many weak ones never add up."""
-    # A sentence of a diary shares words with everything, and one event says little of another.
+    """The points that neighbours add. Only the strongest of each sort counts, so weak ones never add up."""
+    # Half for a diary's sentence, which shares words with everything, and for a signal of context.
     share = 0.5 if (signal.source, signal.kind) == ("vault", "note") or signal.stream == "context" else 1
     matches = [each for each in around if each.type == "semantic_match" and not each.resolved]
     others = [each for each in matches if each.term != SAME_MATTER or each.stream != signal.stream]
@@ -223,15 +223,12 @@ def _lifts(today: date, signal: Signal, around: list[Neighbour]) -> Iterator[tup
 
 
 def _pull(today: date, other: Neighbour) -> float:
+    """The points that a dated neighbour gives: the more, the nearer its day."""
     if other.day is None:
         return 0
     weight = 0.25 if other.kind in (*AMBIENT, "sleep") else 1 if other.stream == "context" else 0.5
-    return (
-        weight
-        * strength(other.term)
-        * _step(_LIFT, other.day - today)
-        * _fading(today, other.last_day or other.day)
-    )
+    nearness = _step(_LIFT, other.day - today) * _fading(today, other.last_day or other.day)
+    return weight * strength(other.term) * nearness
 
 
 def _times(ws: Workspace, signal: Signal, around: list[Neighbour]) -> int:
@@ -257,11 +254,8 @@ def _fading(today: date, last_day: date) -> float:
 
 
 def _quote(other: Neighbour) -> str:
-    return (
-        other.text
-        if len(other.text) <= _LONGEST_QUOTE
-        else other.text[:_LONGEST_QUOTE].rpartition(" ")[0] + "…"
-    )
+    text = other.text
+    return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE].rpartition(" ")[0] + "…"
 
 
 def _neighbours(ws: Workspace, signal: Signal) -> list[Neighbour]:
@@ -276,19 +270,14 @@ def _neighbours(ws: Workspace, signal: Signal) -> list[Neighbour]:
         *(signal.id, ws.today - timedelta(days=_FADES_IN), ws.at(ws.today - _ON_THE_MIND)),
         *(SAME_MATTER, ws.at(ws.today - _RECURS_WITHIN)),
     )
-    return [
-        Neighbour._make(
-            (
-                *columns,
-                ws.day_of(datetime.fromisoformat(at)),
-                *(d and date.fromisoformat(d) for d in (day, last)),
-            )
-        )
-        for *columns, at, day, last in rows
-    ]
+    found = []
+    for *columns, at, day, last in rows:
+        days = [each and date.fromisoformat(each) for each in (day, last)]
+        found.append(Neighbour._make([*columns, ws.day_of(datetime.fromisoformat(at)), *days]))
+    return found
 
 
-# What scores are for: putting things in order, and bringing up the few that their surroundings lift
+# What scores are for: ordering the day's list, and choosing the lines of "What matters"
 
 
 def task_score(ws: Workspace, task: IndexedTask) -> float:
@@ -345,6 +334,6 @@ def lines(ws: Workspace, path: str) -> list[str]:
 def _line(ws: Workspace, signal: Signal, path: str) -> str:
     source = f" ({ws.link(signal.ref, path)})" if signal.source == "vault" and signal.ref else ""
     told = reasons(ws, signal)[1:]
-    # A sentence of a note is here for coming up again, which is its last reason, whatever words it shares.
+    # A sentence of a note is only shown for recurring, which is the last of its reasons.
     why = ws.t("signals.and").join(told[-1:] if source and signal.kind == "note" else told)
     return "- " + ws.t("signals.because", text=inert(signal.text) + source, why=inert(why))

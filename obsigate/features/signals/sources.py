@@ -9,9 +9,8 @@ from datetime import date, timedelta
 from obsigate.base.errors import Problem
 from obsigate.core.workspace import Workspace
 from obsigate.features import calendars, commitments, findings, people
-from obsigate.features.signals import ledger
-from obsigate.features.signals.purchases import is_wish, reduce_mail
-from obsigate.features.signals.signal import Signal, note_key, words_of
+from obsigate.features.signals import records
+from obsigate.features.signals.signal import Signal, is_wish, note_key, reduce_mail, words_of
 from obsigate.language import sentences
 from obsigate.language.masking import mask
 from obsigate.language.reader import ME, segments
@@ -30,8 +29,8 @@ MOST_EVENTS = MOST_COMMITMENTS = 500
 
 def follow_notes(ws: Workspace) -> None:
     changes = ws.changes
-    for old, new in changes.renamed.items():
-        ledger.update(ws, gone=_known(ws, new) if _known(ws, old) else [])
+    for old, new in changes.renamed.items():  # `Follows` cannot do it, as the path is also part of the key.
+        records.update(ws, gone=_known(ws, new) if _known(ws, old) else [])
         query = "UPDATE signals SET ref = ?2, key = ?2 || substr(key, length(?1) + 1) WHERE ref = ?1"
         ws.store.execute(query, old, new)
     to_read = _to_read(ws)
@@ -43,11 +42,11 @@ def follow_notes(ws: Workspace) -> None:
         )
         tasks += ws.index.tasks(open=True, limit=MOST_OLD_TASKS) if changes.everything else []
         current += [signal for task in tasks if _is_wanted(ws, signal := _task(ws, task))]
-    ledger.update(ws, current, [signal for _, gone in differences for signal in gone])
+    records.update(ws, current, [signal for _, gone in differences for signal in gone])
 
 
 def _to_read(ws: Workspace) -> dict[str, bool]:
-    """Each path, and whether it is read only to keep up the signals that it has."""
+    """Each path, and whether to update only the signals that it has already, adding none."""
     touched = {*ws.changes.changed, *ws.changes.removed}
     if not ws.changes.everything and len(touched) <= MOST_NOTES:
         return dict.fromkeys(sorted(touched), False)
@@ -113,7 +112,7 @@ def _bounded(signals: list[Signal], known: set[str]) -> list[Signal]:
 
 def _task(ws: Workspace, task: IndexedTask) -> Signal:
     day = task.created or task.day if task.open else task.completed or task.day
-    # A task that was there before the first pass is of no known day, and older than what is read with it.
+    # An undated task found by the first pass is taken to be older than the notes read with it.
     unknown = ws.unread_since if ws.changes.everything else ws.today
     signal = _written(ws, task.path, task.line, "task", task.description, min(day or unknown, ws.today))
     signal.day, signal.resolved = task.due or task.scheduled, not task.open
@@ -151,13 +150,13 @@ def follow_calendars(ws: Workspace) -> None:
         first = ws.today - EVENTS_BACK
         events = [each for each in calendars.events(ws, first, ws.today + EVENTS_AHEAD) if each.title]
         known = ws.store[Signal].where("source = 'calendar' AND last_day >= ?", first)
-        ledger.mirror(ws, known, (_event(ws, each) for each in events[:MOST_EVENTS]))
+        records.mirror(ws, known, (_event(ws, each) for each in events[:MOST_EVENTS]))
 
 
 def follow_commitments(ws: Workspace) -> None:
     soonest = commitments.still_open(ws, limit=MOST_COMMITMENTS)
     current = (_commitment(ws, each) for each in soonest if not people.is_frozen(ws, each.person_id))
-    ledger.mirror(ws, ws.store[Signal].where("source = 'commitments'"), current)
+    records.mirror(ws, ws.store[Signal].where("source = 'commitments'"), current)
 
 
 def from_mail(
@@ -174,7 +173,7 @@ def from_mail(
             ref=id if candidates else None,
             at=ws.at(min(day or ws.today, ws.today)),
         )
-        ledger.update(ws, [signal])
+        records.update(ws, [signal])
 
 
 def asked(ws: Workspace, kind: str, text: str = "") -> None:
@@ -182,7 +181,7 @@ def asked(ws: Workspace, kind: str, text: str = "") -> None:
     if not people.names_someone_frozen(ws, text):
         key = f"{kind}:{digest(fold(text))}:{ws.today}"
         text = text or ws.t("signals.brief")
-        ledger.update(
+        records.update(
             ws, [Signal(key=key, stream="produced", kind=kind, text=text, source="asked", at=ws.now)]
         )
 

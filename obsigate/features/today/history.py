@@ -160,9 +160,11 @@ def _by_project(ws: Workspace) -> dict[str | None, ProjectHistory]:
     for note in ws.index.notes("meeting", since, ws.today):
         records[projects.of_text("", note.path)].meetings.append(note)
     for each in meetings.recorded_decisions(ws):
-        if each.day:
-            decided = Happening(each.day, ws.t("history.decided", what=inert(each.text)), each.path)
-            records[projects.of_text(each.text, each.path)].decisions.append(decided)
+        if each.origin_day:
+            decided = Happening(
+                each.origin_day, ws.t("history.decided", what=inert(each.text)), each.origin_ref
+            )
+            records[projects.of_text(each.text, each.origin_ref)].decisions.append(decided)
     return records
 
 

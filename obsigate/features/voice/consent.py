@@ -1,4 +1,6 @@
-"""The two ticks that audio can wait for: a meeting's consent, and a try that may be billed again."""
+"""What audio waits for, and telling the user: a meeting's consent, or a tick before it is billed again."""
+
+from datetime import timedelta
 
 from obsigate.base.errors import Problem
 from obsigate.core import cards, edits
@@ -8,7 +10,7 @@ from obsigate.core.cards.wording import folded_transcript
 from obsigate.core.workspace import Workspace
 from obsigate.features import meetings
 from obsigate.features.models import history
-from obsigate.features.voice.recording import Recording, discard_parts, estimate_in_words
+from obsigate.features.voice.recording import UNSETTLED, Recording, discard_parts, estimate_in_words
 from obsigate.language import sentences
 from obsigate.store import new_id
 from obsigate.vault.escape import inert
@@ -81,9 +83,8 @@ def erase(ws: Workspace, recording: Recording) -> None:
     history.forget(ws, recording.run_id, *runs)
     quoting = "origin_ref = ? AND status = 'expired' AND instr(?, origin_quote)"
     ws.store[Card].delete_where(quoting, recording.note, recording.transcript)
-    recording.become("refused")
     recording.transcript, recording.seconds, recording.size = None, None, 0
-    ws.store[Recording].put(recording)
+    recording.become(ws, "refused")
 
 
 def notice(ws: Workspace, card: Card, event: Event) -> None:
@@ -92,18 +93,17 @@ def notice(ws: Workspace, card: Card, event: Event) -> None:
     if event == "rejected" or (event == "expired" and not card.is_gone and card.kind == "minutes"):
         erase(ws, recording)
     elif event == "undone" and recording.status == "refused":
-        recording.become("new" if card.kind == "minutes" else "held")
-        ws.store[Recording].put(recording)
+        recording.become(ws, "new" if card.kind == "minutes" else "held")
     elif event == "undone" and recording.note and recording.transcript:
-        _write_up(ws, recording.note)  # without it
+        _write_up(ws, recording.note)  # The minutes are written again without the transcript.
 
 
 def _recording(ws: Workspace, card: Card) -> Recording | None:
     return ws.store[Recording].get(card.data_as(_About)["recording"])
 
 
-def _by_hand(card: Card) -> None:
-    if card.reason is not None:  # which a rule always gives
+def _require_a_tick(card: Card) -> None:
+    if card.reason is not None:  # Only the user's own tick has no reason.
         raise Problem("voice.needs_a_tick", id=card.id)
 
 
@@ -129,7 +129,7 @@ def _figures(ws: Workspace, card: Card) -> list[str]:
 
 
 def _consent(ws: Workspace, card: Card) -> None:
-    _by_hand(card)
+    _require_a_tick(card)
     if recording := _recording(ws, card):
         deliver(ws, recording)
 
@@ -144,10 +144,9 @@ def _take_back(ws: Workspace, card: Card) -> bool:
 
 
 def _try_again(ws: Workspace, card: Card) -> None:
-    _by_hand(card)
+    _require_a_tick(card)
     if (recording := _recording(ws, card)) and recording.status == "held":
-        recording.become("new")
-        ws.store[Recording].put(recording)
+        recording.become(ws, "new")
 
 
 CONSENT = CardKind(
@@ -160,3 +159,53 @@ AGAIN = CardKind(
     details=_again_details,
     variant="transcribe",
 )
+
+
+# What the inbox says of the audio that is not transcribed, and why
+
+SHOWN = 10
+SILENCE_TOLD = timedelta(days=7)
+
+
+def inbox_lines(ws: Workspace, path: str) -> list[str]:
+    if (settings := ws.settings.transcription) is None:
+        since = ws.now - timedelta(days=ws.settings.detection.lookback_days + 1)
+        count = ws.store[Recording].count(f"{UNSETTLED} AND (note IS NULL OR recorded_at > ?)", since)
+        return ["- 🎙️ " + ws.t("voice.no_provider", count=count)] if count else []
+    told = []
+    for recording in _unsettled(ws):
+        if failure := recording.failure:
+            told.append((recording, inert(_why(ws, recording, failure))))
+        elif recording.status == "measured" and is_given(ws, recording):
+            figures = estimate_in_words(ws, settings, recording.size, recording.seconds)
+            told.append((recording, ws.t("voice.under_way", figures=figures)))
+    shown = [
+        "- 🎙️ "
+        + ws.t("voice.remark", name=ws.link(each.path, path) if each.path else inert(each.name), text=text)
+        for each, text in told[:SHOWN]
+    ]
+    return shown + (["- " + ws.t("voice.more", count=len(told) - SHOWN)] if len(told) > SHOWN else [])
+
+
+def warn(ws: Workspace) -> None:
+    problems = [
+        Problem(
+            "voice.remark", path=each.path, name=each.path or each.name, text=_why(ws, each, each.failure)
+        )
+        for each in (_unsettled(ws) if ws.settings.transcription else [])
+        if each.failure
+    ]
+    ws.warnings.report("voice", *problems[:SHOWN])
+
+
+def _unsettled(ws: Workspace) -> list[Recording]:
+    recently_silent = "status = 'silent' AND settled_at > ?"
+    since = ws.at(ws.today - SILENCE_TOLD)
+    return ws.store[Recording].where(f"{UNSETTLED} OR {recently_silent} ORDER BY rowid", since)
+
+
+def _why(ws: Workspace, recording: Recording, failure: Problem) -> str:
+    next_step = (
+        "voice.held" if recording.status == "held" else "voice.retried" if recording.retry_at else None
+    )
+    return " ".join([failure.message(ws.settings.language), *([ws.t(next_step)] if next_step else [])])

@@ -3,6 +3,7 @@
 import re
 import shutil
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from urllib.parse import quote
@@ -31,6 +32,7 @@ from obsigate.vault.vault import printable
 
 _AUDIO = re.compile("|".join(map(re.escape, AUDIO_EXTENSIONS)), re.IGNORECASE)
 _MOST_HOLDERS = 500
+EMBEDDED = "voice:embedded"  # the bookmark of the audio that the inbox embeds
 
 
 def voice_folders(ws: Workspace) -> list[str]:
@@ -42,16 +44,12 @@ def voice_folders(ws: Workspace) -> list[str]:
 
 def follow(ws: Workspace) -> None:
     changes, table, inbox = ws.changes, ws.store[Recording], ws.page_path("inbox")
-    for old, new in changes.renamed.items():
-        if is_audio(new):
-            rename = "UPDATE recordings SET path = ?, name = ? WHERE path = ?"
-            ws.store.execute(rename, new, mask(file_name(new)), old)
     scope = [*voice_folders(ws), ws.settings.detection.lookback_days]
     everything = changes.everything or ws.store.recall("voice:scope") != scope
     ws.store.remember("voice:scope", scope)
     audio = ws.index.files(AUDIO_EXTENSIONS) if everything else list(filter(is_audio, changes.changed))
-    gone = table.where("path NOT NULL") if everything else []
-    for recording in gone + [each for path in filter(is_audio, changes.removed) if (each := at(ws, path))]:
+    touched = "path IN (SELECT value FROM json_each(?))", [*changes.removed, *changes.renamed.values()]
+    for recording in table.where("path NOT NULL") if everything else table.where(*touched):
         if recording.path not in audio:
             lose(ws, recording)
     for path in audio:
@@ -79,15 +77,15 @@ def add(ws: Workspace, path: str, note: str | None = None) -> Recording:
     if note and not recording.note:
         discard_parts(ws, recording)  # It may be on its way as a voice note.
         if recording.status in ("done", "duplicate"):
-            recording.become("new")
+            recording.become(ws, "new")
     recording.note = note
     return ws.store[Recording].put(recording)
 
 
 def lose(ws: Workspace, recording: Recording) -> None:
-    """What was transcribed or refused is still known by its bytes, should they come back."""
+    """For audio that is gone. If it was transcribed or refused, its digest is kept in case it comes back."""
     consent.withdraw(ws, recording)
-    if recording.status in ("done", "silent", "refused"):
+    if recording.is_settled:
         recording.path, recording.problem = None, {}
         ws.store[Recording].put(recording)
     else:
@@ -110,14 +108,15 @@ def meetings_holding(ws: Workspace, path: str) -> list[IndexedNote]:
 
 def _notice_change(ws: Workspace, path: str) -> None:
     recording = at(ws, path)
+    if recording and recording.name != (name := mask(file_name(path))):
+        recording = ws.store[Recording].put(replace(recording, name=name))
     if recording and recording.stamp != (stamp := stamp_of(ws.vault.file(path))):
         recording.stamp, recording.failures = stamp, 0
-        if recording.status in ("done", "silent", "refused"):  # Measuring tells whether it is only touched.
+        if recording.is_settled:  # Measuring tells whether it is only touched.
             lose(ws, recording)
             add(ws, path, recording.note)
         else:
-            recording.become("new")
-            ws.store[Recording].put(recording)
+            recording.become(ws, "new")
 
 
 def _follow_voice_notes(ws: Workspace, audio: list[str], inbox: str) -> None:
@@ -126,13 +125,13 @@ def _follow_voice_notes(ws: Workspace, audio: list[str], inbox: str) -> None:
     for path in [*(path for path in audio if caseless(path).startswith(folders)), *(embedded or [])]:
         add(ws, path)
     waiting = ws.store[Recording].where(f"{UNSETTLED} AND note IS NULL AND path NOT NULL")
-    before = ws.store.recall("voice:embedded", [])
+    before = ws.store.recall(EMBEDDED, [])
     for recording in waiting if embedded is not None else []:
         path = recording.path or ""
         if path in before and path not in (embedded or []) and not caseless(path).startswith(folders):
             lose(ws, recording)
     if embedded is not None:
-        ws.store.remember("voice:embedded", embedded)
+        ws.store.remember(EMBEDDED, embedded)
 
 
 def _follow_meetings(ws: Workspace, audio: list[str], *, everything: bool) -> None:
@@ -197,13 +196,10 @@ def receive(ws: Workspace, file: Path, name: str, found: work.Measures) -> Recor
         shutil.copyfile(file, recording.file(ws))
     if recording.status == "held":
         consent.withdraw(ws, recording)
-    recording.stamp, recording.size, recording.seconds = (
-        stamp_of(recording.file(ws)),
-        found.size,
-        found.seconds,
-    )
-    recording.become("measured")
-    consent.ask(ws, ws.store[Recording].put(recording))
+    recording.stamp = stamp_of(recording.file(ws))
+    recording.size, recording.seconds = found.size, found.seconds
+    recording.become(ws, "measured")
+    consent.ask(ws, recording)
     if consent.is_given(ws, recording):
         Journal(ws, recording.run_id).write(
             "queued", kind="transcription", ref=recording.path or recording.name
@@ -227,5 +223,4 @@ def adopt(ws: Workspace) -> None:
         if path and not (recording := add(ws, path)).note:
             with suppress(OSError):
                 recording.digest = digest_of(recording.file(ws))
-            recording.become("done")
-            ws.store[Recording].put(recording)
+            recording.become(ws, "done")

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from hashlib import file_digest
 from pathlib import Path
@@ -12,7 +12,9 @@ from typing import Any, ClassVar, Literal
 
 from obsigate.base.errors import Problem
 from obsigate.base.settings import Transcription
+from obsigate.core.erasures import Erased
 from obsigate.core.workspace import Workspace
+from obsigate.features import inbox
 from obsigate.features.models import month
 from obsigate.features.models.costs import FREE, Meter, cost_of, money
 from obsigate.features.models.history import Journal
@@ -66,8 +68,15 @@ class Recording:
     def fail(self, problem: Problem) -> None:
         self.problem = {"key": problem.key, "fields": {name: str(v) for name, v in problem.fields.items()}}
 
-    def become(self, status: Status) -> None:
-        self.status, self.problem, self.retry_at, self.settled_at = status, {}, None, None
+    @property
+    def is_settled(self) -> bool:
+        return self.status in ("done", "silent", "refused")
+
+    def become(self, ws: Workspace, status: Status) -> None:
+        """Store it with a new status, and without the failure that it may have had."""
+        self.status, self.problem, self.retry_at = status, {}, None
+        self.settled_at = ws.kept_from if status in ("done", "silent") else None
+        ws.store[Recording].put(self)
 
 
 def folder(ws: Workspace) -> Path:
@@ -86,7 +95,7 @@ def digest_of(file: Path) -> str:
 
 
 def recorded_at(ws: Workspace, name: str, file: Path, created: datetime | None = None) -> datetime:
-    """By its name, else by what the file says, else by its last change. Copying can only make that later."""
+    """From its name, else from its metadata, else from the file's last change, which may be later."""
     moment = created or ws.now
     with suppress(OSError, OverflowError, ValueError):
         moment = created or datetime.fromtimestamp(file.stat().st_mtime, ws.clock.zone)
@@ -101,7 +110,7 @@ def recorded_at(ws: Workspace, name: str, file: Path, created: datetime | None =
 
 
 def clear_out(ws: Workspace) -> None:
-    """Delete the copies that have served, and whatever belongs to no recording that is under way."""
+    """Delete the copies that are no longer needed, and any file that belongs to no recording under way."""
     files = [] if ws.dry_run else list(folder(ws).glob("*"))
     keeps = bool(ws.settings.transcription and ws.settings.transcription.keep_audio)
     for file in files:
@@ -122,7 +131,7 @@ def clear_out(ws: Workspace) -> None:
 
 
 def parts_file(ws: Workspace, settings: Transcription, recording: Recording) -> Path:
-    """Deleting it stops the work."""
+    """The file of the parts transcribed so far. Deleting it stops the work."""
     cut = digest(str([recording.digest, settings.provider, settings.upload_mb, can_decode()]))
     file = folder(ws) / f"{recording.id}.{cut}.parts"
     if not ws.dry_run and not file.exists():
@@ -189,3 +198,13 @@ def estimate_in_words(ws: Workspace, settings: Transcription, size: int, seconds
         where=ws.t("voice.here") if settings.provider == "local" else ws.t("voice.sent", host=settings.host),
         cost=price if amount is None else ws.t("voice.estimated", cost=price),
     )
+
+
+def forget_erased(ws: Workspace, erased: Erased) -> None:
+    """Our own copy of a recording that names them is deleted."""
+    for recording in ws.store[Recording].where("copy NOT NULL AND status = 'done'"):
+        item = inbox.get(ws, recording.item_id)
+        if erased.is_in(f"{recording.name}\n{item.words if item else recording.transcript or ''}"):
+            if not ws.dry_run:
+                recording.file(ws).unlink(missing_ok=True)
+            ws.store[Recording].put(replace(recording, copy=None))

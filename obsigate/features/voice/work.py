@@ -53,7 +53,7 @@ def start(ws: Workspace) -> None:
         return
     if ws.store.recall("voice:settings") != (current := digest(repr(settings))):
         ws.store.remember("voice:settings", current)
-        ws.store.execute("UPDATE recordings SET retry_at = NULL, failures = 0")  # They may be the remedy.
+        ws.store.execute("UPDATE recordings SET retry_at = NULL, failures = 0")  # New settings may fix them.
     busy = set()
     for recording in ws.store[Recording].where("status IN ('new', 'measured') ORDER BY rowid"):
         lane = (recording.status, recording.note is None)
@@ -79,22 +79,22 @@ def measure(file: Path, settings: Transcription, quiet: float = 0) -> Measures:
     return found
 
 
-def take_in(ws: Workspace, recording: Recording, found: Measures) -> None:
+def _store_measures(ws: Workspace, recording: Recording, found: Measures) -> None:
     is_other_audio = recording.digest not in (None, found.digest)
     if is_other_audio and (card := consent.card_of(ws, recording)) and card.status == "approved":
-        cards.undo(ws, card)  # The tick was not for this.
+        cards.undo(ws, card)  # The consent was for the audio that the file held before.
     recording.stamp, recording.digest = found.stamp, found.digest
     recording.size, recording.seconds = found.size, found.seconds
     if found.created:
         recording.recorded_at = recorded_at(ws, recording.name, recording.file(ws), found.created)
     twin = twin_of(ws, recording)
-    if twin and twin.status in ("done", "silent", "refused") and not (twin.path or recording.copy):
+    if twin and twin.is_settled and not (twin.path or recording.copy):
         ws.store[Recording].delete(recording.id)  # It was only moved or touched.
         twin.path, twin.name, twin.stamp = recording.path, recording.name, recording.stamp
         ws.store[Recording].put(twin)
         return
-    recording.become("duplicate" if twin else "measured")
-    consent.ask(ws, ws.store[Recording].put(recording))
+    recording.become(ws, "duplicate" if twin else "measured")
+    consent.ask(ws, recording)
 
 
 def twin_of(ws: Workspace, recording: Recording) -> Recording | None:
@@ -107,7 +107,7 @@ def twin_of(ws: Workspace, recording: Recording) -> Recording | None:
 
 def _measure(ws: Workspace, settings: Transcription, recording: Recording) -> bool:
     file, quiet = recording.file(ws), 0 if recording.copy else ws.settings.quiet_seconds
-    _ask(ws, recording, lambda: measure(file, settings, quiet), take_in)
+    _start_job(ws, recording, lambda: measure(file, settings, quiet), _store_measures)
     return True
 
 
@@ -124,7 +124,7 @@ def _send(ws: Workspace, settings: Transcription, recording: Recording) -> bool:
         ws.store[Recording].put(recording)
     if refusal is None:
         file, kept = recording.file(ws), parts_file(ws, settings, recording)
-        _ask(ws, recording, lambda: _transcribe(recording, file, kept, settings, meter), _deliver)
+        _start_job(ws, recording, lambda: _transcribe(recording, file, kept, settings, meter), _deliver)
     return refusal is None
 
 
@@ -144,20 +144,17 @@ def _transcribe(recording: Recording, file: Path, kept: Path, settings: Transcri
 
 
 def _deliver(ws: Workspace, recording: Recording, text: str) -> None:
-    recording.become("done")
-    recording.settled_at = ws.kept_from
     if recording.note:
         recording.transcript = text
-        ws.store[Recording].put(recording)
-        if consent.is_given(ws, recording):
-            consent.deliver(ws, recording)
     else:
         item = inbox.receive_voice(ws, one_line(text), text, recording.recorded_at, recording.path)
         recording.item_id = item.id
-        ws.store[Recording].put(recording)
+    recording.become(ws, "done")
+    if consent.is_given(ws, recording):
+        consent.deliver(ws, recording)
 
 
-def _ask(
+def _start_job(
     ws: Workspace, asked: Recording, work: Callable[[], T], done: Callable[[Workspace, Recording, T], None]
 ) -> None:
     """Failures come back as results, since each recording has a line and a back-off of its own."""
@@ -188,14 +185,13 @@ def _fail(ws: Workspace, recording: Recording, problem: Problem) -> None:
     if problem.code == "stopped":
         return
     if problem.code == "silent":
-        recording.become("silent")
-        recording.settled_at = ws.kept_from
+        recording.become(ws, "silent")
     elif problem.code in _MAY_BE_BILLED and not is_free:
-        recording.become("held")
+        recording.become(ws, "held")
         consent.ask_again(ws, recording)
     else:
         if problem.code == "cut_short":
-            recording.become("new")
+            recording.become(ws, "new")
         recording.failures += 1
         recording.retry_at = ws.now + COSTLY.after(recording.failures)
     recording.fail(problem)

@@ -1,8 +1,9 @@
-"""Taking signals in and letting them go. Either rescores their neighbours, and nothing else."""
+"""Storing and deleting signals. Only the neighbours of a signal that comes or goes are scored again."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from operator import attrgetter
 from typing import Literal
 
 from pydantic import BaseModel
@@ -12,15 +13,14 @@ from obsigate.core.erasures import Erased
 from obsigate.core.workspace import Workspace
 from obsigate.features import changes, models
 from obsigate.features.signals import scores
-from obsigate.features.signals.purchases import covers
 from obsigate.features.signals.scores import rescore
 from obsigate.features.signals.signal import (
-    LINK,
     LONGEST_TEXT,
     PERSON,
     PURCHASES,
-    TAG,
     Signal,
+    covers,
+    is_word,
     retention,
     terms_of,
 )
@@ -48,20 +48,18 @@ def update(ws: Workspace, new: Iterable[Signal] = (), gone: Iterable[Signal] = (
         signal.text, signal.detail = mask(signal.text)[:LONGEST_TEXT], mask(signal.detail)[:LONGEST_TEXT]
         if known := ws.store[Signal].first("key = ?", signal.key):
             signal.id = known.id
-            if _content(known) == _content(signal) or (
-                known.kind == signal.kind == "wish" and known.resolved
-            ):
+            is_fulfilled = known.kind == signal.kind == "wish" and known.resolved
+            if is_fulfilled or _content(known) == _content(signal):
                 if known.line != signal.line:
                     ws.store.execute("UPDATE signals SET line = ? WHERE id = ?", signal.line, known.id)
                 continue
             touched |= _drop(ws, known)
-        if _dated(ws, signal).expires is None or (signal.expires or ws.today) >= ws.trusted_today:
+        if kept := retention(signal):
+            signal.expires = (signal.last_day or signal.day or ws.day_of(signal.at)) + kept
+        if signal.expires is None or signal.expires >= ws.trusted_today:
             signal.terms = terms_of(ws, f"{signal.text}\n{signal.detail}")
-            touched |= {
-                signal.id,
-                *scores.link(ws, ws.store[Signal].put(signal)),
-                *_fulfil_wishes(ws, signal),
-            }
+            neighbours = scores.link(ws, ws.store[Signal].put(signal))
+            touched |= {signal.id, *neighbours, *_fulfil_wishes(ws, signal)}
             stored.append(signal)
             _offer_changes(ws, signal)
     if touched:
@@ -87,9 +85,7 @@ def update_terms(ws: Workspace) -> None:
         ws.store.remember("signals:stemmer", STEMMER)
         ws.store.execute("DELETE FROM signal_terms")
         for signal in ws.store[Signal].where():
-            marked = {
-                term: written for term, written in signal.terms.items() if term[0] in (PERSON, LINK, TAG)
-            }
+            marked = {term: written for term, written in signal.terms.items() if not is_word(term)}
             renamed = {term: stem(written) for term, written in signal.terms.items() if term[0].isalnum()}
             signal.terms = marked | {new: signal.terms[old] for old, new in renamed.items()}
             ws.store.execute("UPDATE signals SET terms = ? WHERE id = ?", signal.terms, signal.id)
@@ -128,7 +124,7 @@ def _names(erased: Erased, signal: Signal) -> bool:
 
 
 def _is_erased(ws: Workspace, erased: Erased, signal: Signal) -> bool:
-    """What is sent again counts only if it is later than the erasure."""
+    """A signal that was erased stays out when its source gives it again, unless it dates from after."""
     if until := erased.signals_until:
         if erased.knows(signal.key) and (signal.at < until or signal.source not in ("intake", "asked")):
             return True
@@ -142,22 +138,7 @@ def _drop(ws: Workspace, signal: Signal) -> set[str]:
     return scores.unlink(ws, signal)
 
 
-def _content(signal: Signal) -> tuple[object, ...]:
-    return (
-        signal.stream,
-        signal.kind,
-        signal.text,
-        signal.detail,
-        signal.day,
-        signal.last_day,
-        signal.resolved,
-    )
-
-
-def _dated(ws: Workspace, signal: Signal) -> Signal:
-    kept, last = retention(signal), signal.last_day or signal.day or ws.day_of(signal.at)
-    signal.expires = last + kept if kept else None
-    return signal
+_content = attrgetter("stream", "kind", "text", "detail", "day", "last_day", "resolved")
 
 
 def _fulfil_wishes(ws: Workspace, purchase: Signal) -> list[str]:
@@ -189,7 +170,7 @@ def _offer_changes(ws: Workspace, signal: Signal) -> None:
         changes.from_text(ws, signal.text, origin, cited)
 
 
-# Once a night, a model looks for the links that shared words cannot show. It can only pair numbers
+# Once a night, a model looks for the links that shared words cannot show. It answers with line numbers only
 
 
 class Pair(BaseModel):
@@ -202,8 +183,8 @@ class Pairs(BaseModel):
     links: list[Pair]
 
 
-def close_the_day(ws: Workspace) -> None:
-    """What came in before this first pass of the day is the night's batch."""
+def mark_nightly_batch(ws: Workspace) -> None:
+    """In the first pass of a day, mark the signals that came in since the last batch for the model."""
     if ws.settings.llm and ws.last_day:
         (last,) = ws.store.execute("SELECT coalesce(max(number), 0) FROM signals").fetchone()
         ws.store.remember(_BOOKMARK, [ws.store.recall(_BOOKMARK, [0])[0], last])
