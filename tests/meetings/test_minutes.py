@@ -107,7 +107,10 @@ def test_one_tick_approves_tasks_and_decisions_but_no_delegation(home):
     assert "- [ ] renouveler le certificat" in home.read("Projets/Site.md")
     with home.engine() as engine:
         (decision,) = meetings.recorded_decisions(engine.read())
-    assert "logo bleu" in decision.text and (decision.path, decision.project) == (MEETING, "Projets/Site.md")
+    assert "logo bleu" in decision.text and (decision.origin_ref, decision.data["note"]) == (
+        MEETING,
+        "Projets/Site.md",
+    )
     home.tick(APPROVALS, "d’un coup", " ")
     home.sync()
     assert home.read("Projets/Site.md") == "# Site\n" and len(home.cards()) == 5
