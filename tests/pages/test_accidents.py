@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from obsigate.core import cards
-from obsigate.operations import commitments
+from obsigate.operations import assistant
 from tests.harness import APPROVALS, COMMITMENTS, TASKS, Home
 
 
@@ -142,7 +142,7 @@ def test_a_dry_run_changes_nothing_and_says_what_a_pass_would(asked):
 def test_inserted_text_cannot_run_load_or_forge_anything(home):
     text = "<%* run() %> ![[secret]] <img src=x> ^og-abc123 [due:: 2027-01-01] %% `= 1`\n- [x] 06 12 34 56 78"
     with home.engine() as engine:
-        commitments.propose(engine, "api", text, "Marie", "je_dois")
+        assistant.propose_commitment(engine, "api", text, "Marie", "je_dois")
     home.tick(APPROVALS, "Marie")
     home.sync()
     for page in (home.line(APPROVALS, "secret"), home.line(COMMITMENTS, "secret")):
