@@ -25,6 +25,8 @@ class Daemon:
         self.people = sorted(file.stem for file in vault.glob("People/*.md"))
         *_, self.today = days = sorted(vault.glob("Journal/*.md"))
         self.recent_days = cycle(days[-10:])
+        kinds = (sorted(vault.glob(pattern))[:10] for pattern in ("People/*.md", "Notes/Rayon 0/*.md"))
+        self.other_notes = cycle(file for pair in zip(*kinds, strict=False) for file in pair)
 
     def cpu(self) -> float:
         if sys.platform == "linux":  # `cpu_times` counts in steps of 10 ms: read the process's own clock.
@@ -37,6 +39,10 @@ class Daemon:
     def edit(self) -> float:
         """One more sentence in today's note."""
         return self._append(self.today, f"Une phrase de plus, la {next(self.numbers)}e.")
+
+    def edit_elsewhere(self) -> float:
+        """The same in a person's note and in a note of no kind, in turn."""
+        return self._append(next(self.other_notes), "Une phrase de plus.")
 
     def promise(self) -> float:
         """A sentence that raises a card. The last ten daily notes take turns."""

@@ -1,6 +1,6 @@
 """Time the real commands and daemon on generated vaults, against the floor measured in the same run.
 
-python -m benchmarks.speed [--notes 5000 50000] [--cpu] [--quick] [--no-daemon]
+python -m benchmarks.speed [--notes 6500 50000] [--cpu] [--quick] [--no-daemon]
 The exit status is 1 if a target is missed.
 """
 
@@ -13,7 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, timedelta
 from pathlib import Path
@@ -32,6 +32,7 @@ from obsigate.features.registry import all_features
 
 SETTINGS = "language: fr\nme: {name: Bruno Tremblay}\n"
 OPEN_COMMITMENTS = 5000
+DIARY = ("Journal", "Meetings")
 
 
 class Result(NamedTuple):
@@ -47,7 +48,22 @@ class Result(NamedTuple):
     def __str__(self) -> str:
         value = f"{round(self.value, 2):g} {self.unit}"
         target = "" if self.limit is None else f"at most {round(self.limit, 2):g}"
-        return f"  {self.measure:<48}{value:<18}{target:<16}{'MISSED' * self.missed}".rstrip()
+        return f"  {self.measure:<52}{value:<18}{target:<16}{'MISSED' * self.missed}".rstrip()
+
+
+class Timing(NamedTuple):
+    elapsed: float
+    processor: float  # on all cores together. Windows does not tell it, and gives 0.
+
+
+def timed(*command: object) -> Timing:
+    start, spent = time.perf_counter(), sum(os.times()[2:4])
+    subprocess.run(list(map(str, command)), check=True, capture_output=True)
+    return Timing(time.perf_counter() - start, sum(os.times()[2:4]) - spent)
+
+
+def medians(timings: Sequence[Timing]) -> Timing:
+    return Timing(*map(statistics.median, zip(*timings, strict=True)))
 
 
 class Bench:
@@ -63,35 +79,49 @@ class Bench:
         self.config.write_text(SETTINGS)
 
     def seconds(self, *command: object, runs: int = 1) -> float:
-        clock = (lambda: sum(os.times()[2:4])) if self.options.cpu else time.perf_counter
-        times = []
-        for _ in range(runs):
-            start = clock()
-            subprocess.run(list(map(str, command)), check=True, capture_output=True)
-            times.append(clock() - start)
-        return statistics.median(times)
+        timing = medians([timed(*command) for _ in range(runs)])
+        return timing.processor if self.options.cpu else timing.elapsed
 
-    def floor(self) -> float:
+    def floor(self) -> Timing:
         with tempfile.TemporaryDirectory(dir=self.folder) as folder:
             script = Path(__file__).with_name("floor.py")
-            return self.seconds(sys.executable, script, self.vault, Path(folder, "floor.sqlite3"))
+            return timed(sys.executable, script, self.vault, Path(folder, "floor.sqlite3"))
 
-    def first_pass(self) -> float:
+    def sync_afresh(self) -> Timing:
         for folder in (self.state, self.vault / "Assistant"):
             shutil.rmtree(folder, ignore_errors=True)
-        return self.seconds(*self.obsigate, "sync")
+        return timed(*self.obsigate, "sync")
+
+    def first_pass(self, measure: str) -> Generator[Result, None, float]:
+        """Returns the floor. The target is for elapsed time, in which the cores share the reading."""
+        is_long = self.options.quick or self.notes > 10_000
+        runs = [(self.floor(), self.sync_afresh()) for _ in range(1 if is_long else 3)]
+        floor, first = map(medians, zip(*runs, strict=True))
+        if not self.options.cpu:
+            ratio = first.elapsed / floor.elapsed
+            yield Result(f"{measure}, {first.elapsed:.1f} s elapsed", ratio, "floors", 2.5)
+        if floor.processor:
+            ratio = first.processor / floor.processor
+            yield Result(f"{measure}, {first.processor:.1f} s of CPU", ratio, "floors")
+        return floor.processor if self.options.cpu else floor.elapsed
+
+    def without_a_diary(self) -> Iterator[Result]:
+        """Like the public vault that the generator follows, which has no daily or meeting notes."""
+        for name in DIARY:
+            (self.vault / name).rename(self.folder / name)
+        yield from self.first_pass("First pass with no diary")
+        for name in DIARY:
+            (self.folder / name).rename(self.vault / name)
 
     def commands(self) -> Iterator[Result]:
-        is_long = self.options.quick or self.notes > 10_000
-        runs = [(self.floor(), self.first_pass()) for _ in range(1 if is_long else 3)]
-        floor, first = map(statistics.median, zip(*runs, strict=True))
+        if self.notes <= 10_000:
+            yield from self.without_a_diary()
+        floor = yield from self.first_pass("First pass")
         report = json.loads(subprocess.check_output([*self.obsigate, "sync", "--json"]))
         if report["notes"] < self.notes or report["written"]:
             raise RuntimeError(f"The first pass left work undone: {report['notes']}, {report['written']}")
         unchanged = self.seconds(*self.obsigate, "sync", runs=5)
         yield Result("Floor", floor, "s")
-        yield Result("First pass", first, "s")
-        yield Result("First pass", first / floor, "floors", 2.5)
         yield Result("sync with nothing new", unchanged, "s", max(floor / 2, 0.7))
         yield Result("--help", 1000 * self.seconds(*self.obsigate[:3], "--help", runs=5), "ms", 200)
         yield Result("cards list", 1000 * self.seconds(*self.obsigate, "cards", "list", runs=5), "ms", 600)
@@ -104,14 +134,17 @@ class Bench:
             daemon.promise()  # The first card and the first tick load what they need, once.
             daemon.tick("Approbations", "doi[st]")
             edits = [daemon.edit() for _ in range(samples)]
+            others = [daemon.edit_elsewhere() for _ in range(samples)]
             pairs = [(daemon.promise(), daemon.tick("Approbations", "doi[st]")) for _ in range(samples)]
             promises, ticks = zip(*pairs, strict=True)
             for name, times in (
-                ("An edit", edits),
+                ("An edit to today's note", edits),
+                ("An edit to another note", others),
                 ("An edit that raises a card", promises),
                 ("A tick", ticks),
             ):
-                yield Result(f"{name}, p95 of {samples}", 1000 * percentile_95(times), "ms of CPU", 250)
+                measure = f"{name}, median {1000 * statistics.median(times):.0f}, p95"
+                yield Result(measure, 1000 * percentile_95(times), "ms of CPU", 250)
             yield Result("Idle daemon", daemon.megabytes(), "MB", 150)
         self.owe(OPEN_COMMITMENTS)
         with running(self.obsigate, self.vault, self.state) as daemon:
@@ -163,7 +196,7 @@ def warm_up(options: argparse.Namespace) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--notes", type=int, nargs="+", default=[5000, 50_000], help="the vaults' sizes")
+    parser.add_argument("--notes", type=int, nargs="+", default=[6500, 50_000], help="the vaults' sizes")
     parser.add_argument("--cpu", action="store_true", help="count processor time, on a busy Unix machine")
     parser.add_argument("--quick", action="store_true", help="take fewer samples")
     parser.add_argument("--no-daemon", action="store_true", help="time the commands only")
