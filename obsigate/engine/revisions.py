@@ -96,7 +96,7 @@ def withdraw(ws: Workspace, token: str) -> None:
 
 def keep_texts(ws: Workspace, block: str, old: str | None, new: str) -> None:
     table = ws.store[RecentPage]
-    table.delete_where("replaced_at < ?", ws.ago(KEEPS_ITS_PLACE))
+    table.delete_where("replaced_at <= ?", ws.ago(KEEPS_ITS_PLACE))
     ws.store.execute(
         "UPDATE recent_pages SET replaced_at = ? WHERE block = ? AND replaced_at IS NULL", ws.kept_from, block
     )
@@ -109,7 +109,7 @@ def keep_texts(ws: Workspace, block: str, old: str | None, new: str) -> None:
 
 def replay(ws: Workspace, block: str, on_disk: str | None) -> Replay:
     """The ticks that may still come, which the next version of the page must not mislead."""
-    recent = "block = ? AND (replaced_at IS NULL OR replaced_at >= ?)"
+    recent = "block = ? AND (replaced_at IS NULL OR replaced_at > ?)"
     texts = _texts(ws, recent, block, ws.ago(KEEPS_ITS_PLACE))
     return Replay(filter(None, [with_open_boxes(on_disk or ""), *texts]))
 
