@@ -156,7 +156,7 @@ class Recogniser:
             return None
         if signs.lists_attendees and folder.hint != "daily":
             return None
-        if any(map(meeting_word, signs.titles)):
+        if signs.meeting_words:
             return None
         has_day = day or signs.moment("date", *JOURNAL_DAYS)[0]
         if (week_in(name) and not day) or (has_day and (folder.hint == "weekly" or said & _WEEKLY_WORDS)):
@@ -263,7 +263,7 @@ def _meeting_moment(signs: Signs) -> tuple[date | None, time | None]:
 
 def _opens_as_a_meeting(signs: Signs, folder: _Folder) -> bool:
     """For a note named by its day alone, where a daily note could also tell of a meeting."""
-    is_titled_so = signs.lists_attendees and any(map(meeting_word, signs.titles))
+    is_titled_so = signs.lists_attendees and bool(signs.meeting_words)
     return folder.hint == "meeting" or is_titled_so or signs.opens_with_attendees()
 
 
@@ -273,7 +273,7 @@ def _reads_as_a_meeting(signs: Signs, folder: _Folder) -> bool:
         return False
     if folder.hint == "meeting" and not signs.lists_attendees and is_plainly_a_person(signs.note.name):
         return False  # `1-1s/Ann Roy.md` is the log of every meeting with her.
-    said = [found for title in signs.titles if (found := meeting_word(title))]
+    said = signs.meeting_words
     is_said = bool(said) or folder.hint == "meeting"
     if signs.lists_attendees:
         is_dated = _meeting_moment(signs)[0] is not None
@@ -288,5 +288,5 @@ def _reads_as_a_meeting(signs: Signs, folder: _Folder) -> bool:
 def _resembles(signs: Signs, folder: _Folder) -> Kind | None:
     if signs.looks_like_a_person() and _STRANGERS.isdisjoint(plain(signs.note.path).split()):
         return "person"
-    is_said = folder.hint == "meeting" or any(map(meeting_word, signs.titles))
+    is_said = folder.hint == "meeting" or signs.meeting_words
     return "meeting" if signs.lists_attendees or is_said else None

@@ -115,6 +115,11 @@ class Signs:
         return [self.note.name, *self.texts(["title", "titre"]), *[first] * is_title]
 
     @cached_property
+    def meeting_words(self) -> list[re.Match[str]]:
+        """For each of its titles that has one, a word such as "minutes"."""
+        return list(filter(None, map(meeting_word, self.titles)))
+
+    @cached_property
     def titled_day(self) -> date | None:
         days = (day_in(title, self.note.settings) for title in self.titles[1:])
         return self.named_day or next(filter(None, days), None)
