@@ -78,3 +78,17 @@ def test_a_name_stays_text_in_the_chart(home):
     home.person("Marie Lefèvre", org='A"] `x` <b>')
     promise(home, "envoyer le devis", due=1)
     assert 'x-axis ["A x b"]' in home.read(WEEK)
+
+
+def test_a_running_daemon_regroups_a_task_when_its_project_changes(home):
+    home.write("Notes/Courses.md", "- [ ] Acheter des graines [[Potager]] 📅 2026-10-15\n")
+    with home.engine() as engine:
+        for path, text, is_grouped in (
+            ("Notes/Idées.md", "Rien.", False),
+            ("Projets/Potager.md", "Un carré de légumes.", True),
+            ("Projets/Potager.md", "---\nstatus: terminé\n---\n", False),
+            ("Projets/Potager.md", "---\nstatus: actif\n---\n", True),
+        ):
+            home.write(path, text)
+            engine.run_pass("daemon")
+            assert ("[[Potager]]" in groups(home)) == is_grouped

@@ -11,6 +11,7 @@ from obsigate.features.commitments.commitment import Commitment
 from obsigate.language.links import find_links
 from obsigate.language.text import fold, words
 from obsigate.vault.index import IndexedNote
+from obsigate.vault.names import file_name
 
 
 class Projects:
@@ -22,8 +23,12 @@ class Projects:
         self._by_path = {note.path: _name(note) for note in self._notes}
         self._of_notes: dict[str, str | None] = {}
         self.names = sorted(set(self._by_path.values()))
-        # While it stays the same, so does the project of a given text in an unchanged note.
-        self.revision = ([(note.path, note.digest) for note in self._notes], ws.index.names.revision)
+
+    @property
+    def revision(self) -> object:
+        """While it stays the same, so does the project of a given text in an unchanged note."""
+        namesakes = [self._ws.index.names.bearers(file_name(note.path)) for note in self._notes]
+        return self._by_path, namesakes, self._listed
 
     def named(self, written: str) -> str:
         """For commands, which take a name or a part of one."""
