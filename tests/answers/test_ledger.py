@@ -71,7 +71,7 @@ def test_each_answer_holds_what_was_asked_and_nothing_else(ledger):
     assert {question: listed(ledger, question) for question in expected} == expected
     assert "un engagement antérieur" in ledger.command("ask", "Je dois quoi cette semaine ?")[1]
     said = ledger.command("ask", "Que me doit Marie demain ?")[1]
-    assert said == "Ce qu’on vous doit (Marie Lefèvre, le 2026-10-13) : rien.\n"
+    assert said == "Ce qu’on vous doit (Marie Lefèvre, le mardi 2026-10-13) : rien.\n"
 
 
 def test_an_empty_list_says_what_else_is_due(home):

@@ -7,6 +7,7 @@ from obsigate.core import cards
 from obsigate.features import calendars
 from tests.calendars.ics import calendar, event
 from tests.harness import APPROVALS, CONTROL, TASKS, TODAY
+from tests.insights.vaults import promise
 
 MONDAY = date(2026, 10, 12)
 AT_TWO = ";TZID=Europe/Paris:20261012T140000"
@@ -173,13 +174,22 @@ def test_a_meeting_counts_as_contact_once_it_is_over(home, agenda):
         ("dej marie", ["Marie Lefèvre"]),
         ("Point budget avec marie lefevre", ["Marie Lefèvre"]),
         ("Call re: budget w/ Marie", ["Marie Lefèvre"]),
+        ("Budget Review Marie", ["Marie Lefèvre"]),
+        ("Copil Orion Marie", ["Marie Lefèvre"]),
+        ("Catch Up With Marie And Pierre", ["Marie Lefèvre", "Pierre Roy"]),
+        ("marie et pierre", ["Marie Lefèvre", "Pierre Roy"]),
+        ("Review Marie Green", []),
+        ("Concert Jean Marie", []),
+        ("Messe Saint Pierre", []),
+        ("Rue Pierre", []),
         ("expo marie curie", []),
         ("tailler la pierre", []),
     ],
 )
-def test_a_title_typed_in_a_hurry_names_its_people(home, agenda, title, names):
+def test_a_title_names_its_people_whatever_its_capitals(home, agenda, title, names):
     home.person("Marie Lefèvre")
     home.person("Pierre Roy")
+    home.write("Projets/Orion.md", "")
     agenda(event(title))
     home.sync()
     assert [who.name for who in stored(home)[0].attendees] == names
@@ -187,7 +197,11 @@ def test_a_title_typed_in_a_hurry_names_its_people(home, agenda, title, names):
 
 def test_an_event_that_names_only_a_project_is_prepared(home, agenda):
     home.write("Projets/Orion.md", "- [ ] Relire le contrat\n")
+    home.person("Marie Lefèvre")
+    promise(home, "livrer la maquette Orion", due=9)
+    promise(home, "rendre la perceuse")
     agenda(event("point orion"), event("Salon Orion", ";VALUE=DATE:20261012"))
     home.sync()
     (prep,) = [path for path in home.files() if "préparation" in path]
     assert "point orion" in prep and "Relire le contrat ([[Orion]])" in home.read(prep)
+    assert "maquette" in home.read(prep) and "perceuse" not in home.read(prep)

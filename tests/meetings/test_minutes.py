@@ -528,3 +528,11 @@ def test_the_minutes_of_the_first_release_stay_until_their_notes_change(tmp_path
     home.tick(APPROVALS, "Mettre à jour le compte rendu")
     home.sync()
     assert "]] : commander les ardoises" in home.read(path) and home.read(path).count("Message de suivi") <= 1
+
+
+@pytest.mark.parametrize("label", ["🎤 Marie:", "Marie 🎙️:", ">> Marie:"])
+def test_a_lone_speaker_is_known_under_the_marks_of_a_recorder(home, label):
+    home.write(MEETING, f"## Transcript\n\n{label} Je vais envoyer le devis jeudi.\n")
+    assert [each["owner"] for each in home.json("meetings", "minutes", MEETING)["actions"]] == [
+        "Marie Lefèvre"
+    ]

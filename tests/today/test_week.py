@@ -92,3 +92,12 @@ def test_a_running_daemon_regroups_a_task_when_its_project_changes(home):
             home.write(path, text)
             engine.run_pass("daemon")
             assert ("[[Potager]]" in groups(home)) == is_grouped
+
+
+def test_the_page_says_that_very_late_tasks_are_left_out(home):
+    home.write("Maison.md", "- [ ] Ramoner 📅 2026-07-14\n")
+    home.sync()
+    assert "Ramoner" in home.read(WEEK) and "90 jours" not in home.read(WEEK)
+    home.later(days=1)
+    home.sync()
+    assert "Ramoner" not in home.read(WEEK) and "plus de 90 jours" in home.read(WEEK)

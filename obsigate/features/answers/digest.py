@@ -7,7 +7,7 @@ from itertools import islice, zip_longest
 
 from obsigate.base.errors import Problem
 from obsigate.core.cards import Card
-from obsigate.core.cards.wording import with_due
+from obsigate.core.cards.wording import with_due, with_weekday
 from obsigate.core.workspace import Workspace
 from obsigate.features import commitments, people, signals
 from obsigate.features.answers import meaning
@@ -150,7 +150,7 @@ def _passage(ws: Workspace, passage: Passage) -> Entry:
 
 def _person(ws: Workspace, person: Person) -> Entry:
     last = activity.of(ws, person).last_interaction
-    seen = [ws.t("context.last_seen", day=last)] if last else []
+    seen = [ws.t("context.last_seen", day=with_weekday(ws, last))] if last else []
     return Entry(", ".join([person.name, *person.position, *seen]), person.path, person.id)
 
 

@@ -78,7 +78,7 @@ def _own_tasks(ws: Workspace, question: Question) -> list[str]:
     )
     lines = []
     for task in due[:MOST_TASKS]:
-        text = with_due(ws, task.text[:LONGEST_ENTRY], task.due)
+        text = with_due(ws, task.description[:LONGEST_ENTRY], task.due)
         lines.append(mask(ws.t("context.own_task", text=text, note=note_name(task.path))))
     more = len(due) - MOST_TASKS
     return [*lines, ws.t("context.own_tasks", count=more)] if more > 0 else lines
@@ -87,12 +87,13 @@ def _own_tasks(ws: Workspace, question: Question) -> list[str]:
 def _heading(ws: Workspace, question: Question, count: int) -> str:
     since, until = question.since, question.until
     period = "day" if since == until else "between" if since else "until"
+    days = {name: with_weekday(ws, day) for name, day in (("since", since), ("until", until)) if day}
     filters = [
         *(each.name for each in _people(ws, question)),
         *(without_links(name) for name in question.people if not people.matches(ws, name)),
         question.project,
         question.topic,
-        ws.t(f"context.periods.{period}", since=since, until=until) if until else None,
+        ws.t(f"context.periods.{period}", **days) if until else None,
     ]
     what = ws.t(f"context.asks.{question.asks}.{question.direction or 'any'}")
     what += f" ({told})" if (told := ", ".join(filter(None, filters))) else ""

@@ -5,7 +5,7 @@ its events.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta, tzinfo
 from functools import cache, partial
@@ -18,9 +18,10 @@ from obsigate.core.failures import SERVER
 from obsigate.core.parts import Appointment
 from obsigate.core.workspace import Job, Workspace
 from obsigate.features import people, tasks
-from obsigate.features.people import Attendee, correspondents
+from obsigate.features.people import Attendee, Person, correspondents
 from obsigate.language.masking import mask
-from obsigate.language.names import name_key
+from obsigate.language.names import is_first_name, name_key, names_a_thing
+from obsigate.language.reader.tokens import NOTHING, tokenize
 from obsigate.language.text import fold
 from obsigate.store import digest, new_id
 from obsigate.vault.escape import plain_text
@@ -31,7 +32,6 @@ if TYPE_CHECKING:
     from obsigate.providers.calendar.events import Event as CalendarEvent
 
 _ABOUT = re.compile(r"\b(?:for|pour|about|re|au sujet)\b.*?(?=\b(?:with\b|avec\b|w/)|$)", re.IGNORECASE)
-_JOINS_NAMES = ("with", "avec", "and", "et")
 _OCCASION = re.compile(r"\b(?:birthday|anniversaire|gift|cadeau|ooo|out of office|absente?|conges?)\b")
 READ_EVERY = timedelta(minutes=10)
 BEHIND, AHEAD = timedelta(days=14), timedelta(days=62)
@@ -83,10 +83,21 @@ def attendees(ws: Workspace, event: Event) -> list[Attendee]:
         return [_attendee(ws, *each) for each in event.attendees]
     # A present for Marie, or her birthday, is no meeting with her.
     said = "" if _OCCASION.search(fold(event.title)) else _ABOUT.sub("", event.title)
-    if event.title[1:].islower():  # Typed in a hurry: names are found by their capitals, so give it some.
-        said = " ".join(word if word in _JOINS_NAMES else word.title() for word in said.split())
-    named = {each.id: each for each in people.named_in(ws, said).values()}
+    named = {each.id: each for each in people.named_in(ws, said).values() or _named_in_any_case(ws, said)}
     return [Attendee(each.name, (each,)) for each in named.values() if not people.is_me(ws, each.name)]
+
+
+def _named_in_any_case(ws: Workspace, title: str) -> Iterator[Person]:
+    """For a title with capitals on every word or on none. "Marie Curie" is not the user's Marie."""
+    if not any(people.is_known(ws, word) for word in title.split()):
+        return
+    tokens = [NOTHING, *tokenize(title)[0], NOTHING]
+    for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        is_inside_a_name = is_first_name(before.text) or names_a_thing(f"{before.text} {token.text}".title())
+        stands_alone = not (is_inside_a_name or before.is_("article") or after.is_content)
+        name = token.text if stands_alone else f"{token.text} {after.text}" if after.is_content else ""
+        if (token.text.istitle() or title[1:].islower()) and len(found := people.matches(ws, name)) == 1:
+            yield found[0]
 
 
 def _attendee(ws: Workspace, name: str, person_id: str | None) -> Attendee:

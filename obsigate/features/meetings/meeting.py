@@ -31,6 +31,7 @@ _HIDDEN = re.compile(
 )
 _QUOTATION = re.compile(r"(?:^ {0,3}>.*\n?)+", re.MULTILINE)
 _CALLOUT_OR_TURN = re.compile(
+    r">> [^:\n]{1,40}: |"  # as captions mark a new speaker
     r"[> ]*(?:\[!(?!quote|cite)|\[!.*(?i:transcri)|[^:\n]{1,40}: \S.*\n[> \n]*[^:\n]{1,40}: )"
 )
 _OURS = re.compile(r"^(?:.*\^og-[a-z0-9]+.*|> \[!quote\]- Transcript(?:ion)?\r?\n> .*$(?!\n>))", re.MULTILINE)

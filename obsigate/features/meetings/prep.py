@@ -148,6 +148,7 @@ MOST_MEETINGS = 3
 SERIES_WITHIN = timedelta(days=100)
 _MENTIONS_READ = 60
 _CANDIDATES_READ = 12
+_OWED_READ = 500
 
 
 def prep_block(ws: Workspace, meeting: Meeting, path: str) -> Block:
@@ -250,6 +251,13 @@ class _PrepPage:
             owed += [
                 each for each in commitments.still_open(ws) if not each.person_id and each.person in strangers
             ]
+        if self.meeting.project and not self.meeting.participants:
+            projects = commitments.Projects(ws)
+            name, soonest = (
+                projects.of_text("", self.meeting.project),
+                commitments.still_open(ws, limit=_OWED_READ),
+            )
+            owed = [each for each in soonest if name and projects.of(each) == name][:MOST_LINES]
         yield from (f"- {commitments.summary(ws, each, self.path)}" for each in owed)
         tasks = (task for person in self.meeting.people for task in activity.of(ws, person).tasks)
         lines = (task_line(ws, task, self.path) for task in tasks if task["path"] != self.meeting.path)

@@ -78,6 +78,7 @@ _OPENING = re.compile(r"[\s>]*+(?:(#{1,6})\s+|(\[![\w-]+\][-+]?\s*)|((?:[-*+•�
 _MARKUP = re.compile(r"\*+|__|==(?!>)|~~[^~]*~~|\s\^[\w-]+$|</?(?:details|summary)>| - WATCH: \S+$")
 _NEXT_LABEL = re.compile(r"(?<=[.!?…])\s{1,9}(?=([^\s:.!?][^:.!?]{0,40}?) ?: )")
 _SOUND = re.compile(r"[\[(](?:musi[cq]|laugh|rire|applau|inaudible|crosstalk|silence)\w{0,12}[\])]", re.I)
+_EMOJI = re.compile("[\u2600-\u27bf\U0001f300-\U0001faff\ufe0f\u200d]")
 _RULE = re.compile(r"[-=_ ]*")
 _FINISHED = re.compile(r"[.!?…:][\"»”)\s]*$")
 _LONGEST_TURN = 2000
@@ -221,7 +222,7 @@ def _is_a_title(text: str) -> bool:
 def _label(text: str) -> _Label | None:
     for shape, pattern in _SHAPES.items():
         if found := pattern.fullmatch(text):
-            who = found["who"].strip().lstrip("@")
+            who = _EMOJI.sub("", found["who"]).strip().lstrip("@")
             last_word = who.rpartition(" ")[2]
             # "See you at 10:30" is a sentence.
             runs_on = " " in who and last_word.islower() and fold(last_word) in _NOT_NAMES

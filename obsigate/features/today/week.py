@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from functools import cache, partial
 from itertools import accumulate
 from typing import NamedTuple
@@ -47,7 +47,7 @@ def render(ws: Workspace, view: View) -> Block:
         groups[line.group].append(line)
     intro = [ws.t("week.hint", first=ws.spelled(week.first), last=ws.spelled(week.last))]
     if not groups:
-        return Block(intro, outro=[ws.t("week.empty")])
+        return Block(intro, outro=[ws.t("week.empty"), *_too_late(ws, view.path)])
     named = sorted(filter(None, groups), key=lambda name: (-len(groups[name]), fold(name)))
     others = [line for name in ("", *named[MOST_GROUPS:]) for line in groups.get(name, [])]
     titled = [(name, groups[name]) for name in named[:MOST_GROUPS]]
@@ -59,7 +59,14 @@ def render(ws: Workspace, view: View) -> Block:
             if own := [line for line in lines if line.part == part]:
                 bullets = [_bullet(line) if at <= MOST_LINES else "" for at, line in enumerate(own)]
                 outro += ["", f"**{ws.t(f'week.parts.{part}')}**", "", *shortened(ws, bullets, MOST_LINES)]
-    return Block(intro, outro=outro)
+    return Block(intro, outro=[*outro, *_too_late(ws, view.path)])
+
+
+def _too_late(ws: Workspace, path: str) -> list[str]:
+    """Says that the oldest tasks are on no page of ours, if there are any."""
+    for task in ws.index.tasks(open=True, due_until=ws.today - day.TASKS_SINCE - timedelta(days=1), limit=1):
+        return ["", ws.t("week.too_late", days=day.TASKS_SINCE.days, note=ws.link(task.path, path))]
+    return []
 
 
 class _Week:
