@@ -254,7 +254,7 @@ def _answers_to(name: str, key: str, written: str) -> bool:
         len(said) == 2 and said[0] == parts[0] and parts[-1].startswith(said[1])
     ):
         return True
-    return len(parts) > 1 and key == _initials(name) and (not written.istitle() or len(key) > 2)
+    return len(key) == len(parts) > 1 and key == _initials(name) and (not written.istitle() or len(key) > 2)
 
 
 def _initials(name: str) -> str:
