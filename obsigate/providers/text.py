@@ -6,6 +6,7 @@ MAX_HTML = 500_000
 # A picture pasted into a page can be far longer than its text.
 _EMBEDDED = re.compile(r"data:[\w/+.-]{1,50};base64,[\w+/=\r\n]*")
 _SIGNATURES = ".gmail_signature, .moz-signature, #Signature"
+_QUOTATIONS = ".yahoo_quoted, .zmail_extra, #mail-editor-reference-message-container"
 
 
 def decoded(data: bytes, declared: str = "utf-8") -> str:
@@ -27,6 +28,8 @@ def html_to_text(html: str) -> str:
     page = BeautifulSoup(_EMBEDDED.sub("", html)[:MAX_HTML], "lxml")
     for hidden in page.select(f"head, style, script, {_SIGNATURES}"):
         hidden.extract()
+    for quotation in page.select(_QUOTATIONS):
+        quotation.name = "blockquote"
     return MarkdownConverter(
         convert=["blockquote", "br", "div", "p", "li", "ol", "ul", "pre", "tr", "td", "hr", "h1", "h2", "h3"],
         bullets="-",

@@ -2,7 +2,8 @@
 
 import re
 from contextlib import suppress
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo
 
 from obsigate.language.dates import MONTHS, english, find_dates, french, written_day
 from obsigate.language.text import fold, lexicon
@@ -46,6 +47,22 @@ _WEEK_NAMES = [
 _WEEK_NUMBER = re.compile(r"(?<![a-z])[ws]\d\d?(?!\d)")
 _DATED_FOLDERS = re.compile(r"(?:^|/)(?P<year>(?:19|20)\d\d)(?:[-/](?:\d{4}-)?(?P<month>\d\d?)(?!\d)[^/]*)?/")
 _ANY_DAY = date(2000, 1, 1)  # for the grammar, when the text gives its own year
+_REGIONS = {
+    name: region
+    for names, region in {
+        "ET EST EDT": "America/New_York",
+        "CT CST CDT": "America/Chicago",
+        "MT MST MDT": "America/Denver",
+        "PT PST PDT": "America/Los_Angeles",
+        "BST": "Europe/London",
+        "CET CEST": "Europe/Paris",
+    }.items()
+    for name in names.split()
+}
+_NAMED_ZONE = re.compile(
+    rf" \(?(?:(?P<name>UTC|GMT|{'|'.join(_REGIONS)})|(?=[+-]\d{{4}}))"
+    r"(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?\)?\Z"
+)
 
 
 def day_in(text: str, settings: ObsidianSettings, near: date | None = None) -> date | None:
@@ -55,15 +72,32 @@ def day_in(text: str, settings: ObsidianSettings, near: date | None = None) -> d
     return written_day(text, near or _ANY_DAY, "en" if settings.month_first else "fr")
 
 
-def moment_in(text: str, settings: ObsidianSettings) -> tuple[date | None, time | None]:
-    """The day and time in a property. A stamp in UTC, or with an offset, is moved to the user's zone."""
+def moment_in(
+    text: str, settings: ObsidianSettings, day: date | None = None
+) -> tuple[date | None, time | None]:
+    """The day and time in a property, in the user's zone. `day` is for a time that stands alone."""
     with suppress(ValueError, OverflowError):
-        if ":" in text:
+        if re.search(r":|\dT\d", text):
             stamp = datetime.fromisoformat(text.strip())
             local = stamp.astimezone(settings.zone) if stamp.tzinfo else stamp
             return local.date(), local.time()
-    times = (mention.time for mention in find_dates(text, _ANY_DAY) if mention.time)
-    return day_in(text, settings), next(times, None)
+    named = _NAMED_ZONE.search(text := text.strip()[:200])
+    text = text[: named.start()] if named else text
+    mentions = find_dates(text, _ANY_DAY) or find_dates(f"à {text}" if "h" in text else "", _ANY_DAY)
+    day, hour = day_in(text, settings) or day, next((each.time for each in mentions if each.time), None)
+    with suppress(ValueError, OverflowError):
+        if named and day and hour:
+            local = datetime.combine(day, hour, _zone(named)).astimezone(settings.zone)
+            return local.date(), local.time()
+    return day, hour
+
+
+def _zone(named: re.Match[str]) -> tzinfo:
+    """People write EST all year round, so a region's name stands for its clock on that day."""
+    if region := _REGIONS.get(named["name"] or ""):
+        return ZoneInfo(region)
+    offset = timedelta(hours=int(named["hours"] or 0), minutes=int(named["minutes"] or 0))
+    return timezone(-offset if named["sign"] == "-" else offset)
 
 
 def is_only_a_date(name: str, besides: frozenset[str] = frozenset()) -> bool:

@@ -203,3 +203,22 @@ def test_a_sentence_answered_in_the_first_release_is_not_asked_again_in_two_part
         home.sync()
         assert home.cards() == []
         home.daily("Belle journée.")
+
+
+@pytest.mark.parametrize("answer", ["approve", "reject"])
+def test_an_answer_does_not_hold_for_the_same_words_but_a_small_one(home, answer):
+    pairs = {
+        "le premier chapitre": "le dernier chapitre",
+        "les deux contrats": "les trois contrats",
+        "la version 1.2": "la version 2.1",
+        "la facture 2026-041": "la facture 2026-014",
+        "le cours de C++": "le cours de C#",
+        "50 €": "50 $",
+    }
+    for things in (pairs, pairs.values()):
+        home.daily("\n".join(f"- Je dois envoyer {thing} à Marie" for thing in things))
+        home.sync()
+        assert len(home.cards()) == len(things)
+        for card in home.cards():
+            home.json("cards", answer, card["id"])
+        home.later(days=1)

@@ -8,7 +8,7 @@ import pytest
 
 from obsigate.providers.accounts import Address
 from obsigate.providers.mail import body
-from obsigate.providers.mail.message import Batch, read_mail
+from obsigate.providers.mail.message import Batch, folder_named, read_mail
 from tests.mail.letters import letter
 from tests.shared_data import DATA, needs_shared_data
 
@@ -50,6 +50,17 @@ def test_public_replies_give_their_authors_words():
         f"{NEW}\n\n-----Messaggio originale-----\nDa: Paul\nInviato: 06/10/26 10:02\nA: M\nOggetto: x\n{OLD}",
         f"{NEW}\n\n10/06/2026 10:02 AM\nTo: Marie\ncc:\nSubject: x\n\n{OLD}",
         f"{NEW}\n\n>>> Bruno 10/06/26 10:02 AM >>>\n{OLD}",
+        f"{NEW}\n\nDe : Bruno Tremblay\n\n{OLD}",
+        f"{NEW}\n\nFrom: b@example.org\n{OLD}",
+        f"{NEW}\n\nVan: Bruno\nAan: Marie\n\n{OLD}",
+        f"{NEW}\n\nOnderwerp: offerte\nDatum: gisteren\nVan: Tremblay, Bruno\n\n{OLD}",
+        f"{NEW}\n\n发件人：Bruno Tremblay\n\n{OLD}",
+        f"{NEW}\n\nDne 6.10.2026 v 9:14 Bruno napsal(a):\n\n{OLD}",
+        f"{NEW}\n\nLe mardi 6 octobre, vous écriviez :\n\n{OLD}",
+        f"{NEW}\n\nQuoting Bruno <b@example.org>:\n\n{OLD}",
+        f"{NEW}\n\nSelon Bruno Tremblay :\n\n{OLD}",
+        f"{NEW}\n\n-----Mensaje original-----\n{OLD}",
+        f"{NEW}\n\n-------- Message d'origine --------De : Paul Objet : x {OLD}",
         f"{NEW}\n\nBien cordialement,\nM. L.\n{OLD}",
         f"{NEW}\n\nMarie\n{OLD}",
         f"{NEW}\n-- \n{OLD}",
@@ -70,6 +81,8 @@ def test_history_and_signatures_are_dropped(text):
         "Lieu : Paris\nDébut : 15 octobre 2026 10:00\nContact : z@example.com\n\nLe devis partira jeudi",
         "Pour la réunion du 15 octobre 2026 à 10:00 :\nLe devis partira jeudi",
         "Écrivez à Zoé <z@example.com> :\nLe devis partira jeudi",
+        "De : Paris\nÀ : Lyon\n\nLe devis partira jeudi",
+        "Animateur : Bruno Tremblay\nSecrétaire : Marie Lefèvre\n\nLe devis partira jeudi",
         "Merci,\n- Le devis partira jeudi",
         "Bonjour\n-----\nLe devis partira jeudi",
     ],
@@ -122,6 +135,13 @@ def test_hard_wrapping_is_undone_but_lists_stay():
         ({"Subject": "Réponse automatique : devis"}, OLD, "automatic_reply"),
         ({"Sender": "Agenda <calendar-notification@example.com>"}, OLD, "bulk"),
         ({"Sender": "Zoé <zoe@example.com>"}, OLD, "personal"),
+        ({"From": "Bahn <keine-antwort@example.com>"}, OLD, "bulk"),
+        ({"Subject": "***SPAM*** Devis"}, OLD, "bulk"),
+        ({"Subject": "Le spam de lundi"}, OLD, "personal"),
+        ({"X_MS_Exchange_Organization_SCL": "6"}, OLD, "bulk"),
+        ({"X_MS_Exchange_Organization_SCL": "-1"}, OLD, "personal"),
+        ({"Return_Path": "<>"}, OLD, "bulk"),
+        ({"Subject": "Automatische Antwort: Devis"}, OLD, "automatic_reply"),
         ({"Auto_Submitted": "no"}, OLD, "personal"),
         ({}, "I'll unsubscribe you tomorrow.", "personal"),
         ({}, f"{OLD}\n\n> Se désabonner", "personal"),
@@ -180,3 +200,13 @@ def test_wrapping_never_cuts_a_sentence():
     assert read_mail(letter(html, subtype="html")).text == NEW.replace("lundi", "Lundi")
     head = b"From: m@example.com\nContent-Type: text/plain; format=flowed; delsp=yes\n\n"
     assert read_mail(head + b"Je vous envoie le  \nplan lun \ndi.\n").text == NEW
+
+
+def test_a_quotation_that_only_its_style_marks_is_dropped():
+    html = f"<p>{NEW}</p><div class='yahoo_quoted'><div>{OLD}</div></div>"
+    assert read_mail(letter(html, subtype="html")).text == NEW
+
+
+@pytest.mark.parametrize("folder", ["Correo no deseado", "INBOX.Gelöschte Objekte", "Корзина", "Trash/2025"])
+def test_trash_and_spam_are_known_in_other_languages_and_with_their_sub_folders(folder):
+    assert folder_named(folder) == "discarded"

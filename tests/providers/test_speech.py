@@ -191,6 +191,8 @@ def test_usage_is_what_the_server_reports_and_the_length_sent(server, hear, repo
         "Thank you. Thank you. Bye.",
         " you",
         "[BLANK_AUDIO]",
+        "Sous-titrage FR : Jean Dupont",
+        "Captioning by CaptionWorks.",
         "♪ ♪ ...",
     ],
 )
@@ -206,6 +208,8 @@ def test_stock_hallucinations_are_not_speech(text):
         "Thanks for watching the kids on Friday.",
         "Non. Non. Plutôt jeudi.",
         "Soup",
+        "Subtitles by Friday.",
+        "Sous-titrage par Marie à relire.",
         "Tell Anna thanks for watching.",
         "Envoyer les sous-titres à Amara demain.",
     ],
@@ -225,6 +229,7 @@ def test_credits_and_loops_go_from_real_speech():
         "Sous-titrage ST' 501",
         "Thanks for watching",
         "Captions by www.example.com",
+        "Untertitel im Auftrag des ZDF, 2021",
         "merci d’avoir regardé cette vidéo",
     ],
 )

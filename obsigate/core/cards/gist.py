@@ -23,6 +23,8 @@ _DAYS = lexicon("""
     monday tuesday wednesday thursday friday saturday sunday
 """)
 _SMALL = (FRENCH | ENGLISH | _DETERMINERS | lexicon("me m te t se s n y on or as so up pr re ll")) - _DAYS
+_WORD = re.compile(r"[€$£]|[^\W_]+(?:(?<=\d)[./-]\d+)*[+#]*")  # 2.1 is not 1.2, nor C# C++
+_CURRENCIES = {"€": "euro", "EUR": "euro", "$": "dollar", "USD": "dollar", "£": "pound", "GBP": "pound"}
 _VERB_STEM = 4  # letters: « envoie » is « envoyer »
 
 
@@ -153,7 +155,7 @@ def _terms(gist: Gist) -> set[str]:
 
 def _split(card: Card) -> tuple[str, list[str]]:
     """The verb, known by the determiner after it, and the other words that matter."""
-    written = re.findall(r"[^\W_]+", without_links(card.text))
+    written = [_CURRENCIES.get(word, word) for word in _WORD.findall(without_links(card.text))]
     party = set(words(card.person or ""))
     written = [word for word in written if fold(word) not in party] or written
     has_verb = len(written) > 1 and written[1].lower() in _DETERMINERS and written[0].isalpha()

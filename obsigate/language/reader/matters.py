@@ -33,6 +33,10 @@ from obsigate.language.text import fold, guess_language, lexicon, words
 
 LONGEST = 300  # characters of a matter that are read
 
+_SMALL_WORDS = lexicon(
+    "le la les un une des du de a au aux pour sur son sa ses mon ma mes ton ta tes ce cet cette ces notre "
+    "votre nos vos leur leurs the an my his her our your their this that these those some to for of on about"
+)
 _ARTICLES = lexicon("the le la les l de du")
 _LEADING = lexicon("need must will have get go remember devoir falloir aller penser passer faire")
 
@@ -214,7 +218,7 @@ class Matter:
             is_between_them = not self.people or (other.due is not None and other.due == self.due)
         if not is_between_them or (self.is_mine != other.is_mine and bool(other.people or not self.people)):
             return False
-        if self.verbs and other.verbs and not self._allows(other):
+        if (self.verbs and other.verbs and not self._allows(other)) or self._swaps_a_word(other):
             return False
         said = [token for token in other._subject if not is_vague(token.key)]
         if not (said and self.head):
@@ -236,6 +240,24 @@ class Matter:
         )
         is_listed = any(t.is_("cue:deliverable") for t in things if t.start > end)
         return [token for token in things if (token.start < end or is_listed) and "say" not in senses(token)]
+
+    def _swaps_a_word(self, other: "Matter") -> bool:
+        """The same words but one, however small: the first chapter and the last, invoice 041 and 014."""
+        ours, theirs = (
+            [word.strip(".,;:!?") for word in each.text[:LONGEST].split()[bool(each.verbs) :]]
+            for each in (self, other)
+        )
+        swapped = [pair for pair in zip(ours, theirs, strict=False) if fold(pair[0]) != fold(pair[1])]
+        if len(ours) != len(theirs) or len(swapped) != 1:
+            return False
+        one, another = (fold(word).rpartition("'")[2] for word in swapped[0])
+        if {one, another} & _SMALL_WORDS and not any(word.isupper() for word in swapped[0]):
+            return False
+        if not (one + another).isalpha():
+            return one.isalpha() == another.isalpha() and one != another
+        return not (
+            is_same_word(one, another) or is_synonym(one, another) or is_vague(one) or is_vague(another)
+        )
 
     def _allows(self, other: "Matter") -> bool:
         if self.is_handed_over and other.is_handed_over:

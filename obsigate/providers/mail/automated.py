@@ -11,15 +11,18 @@ from obsigate.providers.accounts import Address
 Kind = Literal["personal", "bulk", "automatic_reply"]
 
 _REPLY_HEADERS = ("X-Autoreply", "X-Autorespond", "X-Failed-Recipients")
-_BULK_HEADERS = ("List-Unsubscribe", "List-Id", "X-Campaign", "X-CampaignID")
+_BULK_HEADERS = ("List-Unsubscribe", "List-Id", "X-Campaign", "X-CampaignID", "X-Cron-Env")
 _SPAM_HEADERS = ("X-Spam", "X-Spam-Flag", "X-Spam-Status")
+_SPAM_SUBJECT = re.compile(r"[\[*{(]+ ?(?:\w+ )?(?:spam|junk|phishing)\b")
 _REPLY_SUBJECT = re.compile(
     r"\[?(?:reponse automatique|message automatique|(?:message d')?absence du bureau|message d'absence"
     r"|absente?(?: du bureau| ?:)|automatic reply|auto(?:matic|mated)?[- ]?(?:reply|response)|auto ?:"
-    r"|out of (?:the )?office|undeliver|non remis|delivery status|accuse de reception)"
+    r"|out of (?:the )?office|undeliver|non remis|delivery status|accuse de reception"
+    r"|automatische? antwo|abwesenheit|afwezig|(?:respuesta|risposta|resposta) automatica|autosvar)"
 )
 _ROBOT = re.compile(
     r"(?:^|[._+-])(?:no[._-]?reply|do[._-]?not[._-]?reply|ne[._-]?pas[._-]?repondre|mailer-daemon|postmaster"
+    r"|no[._-]?respond\w*|nao[._-]?respond\w*|non[._-]?rispondere|keine[._-]?antwort|nicht[._-]?antworten"
     r"|newsletters?|infolettre|notifications?|notify|alert(?:e?s)?|bounces?|automat(?:ed|ic|ique)|robot|bot)"
     r"(?:$|[._+-])"
 )
@@ -127,7 +130,8 @@ def kind_of(message: EmailMessage, sender: Address, subject: str, text: str) -> 
         not submitted.startswith("no")
         or precedence in ("bulk", "list", "junk")
         or any(header in message for header in _BULK_HEADERS)
-        or any(str(message.get(header, "")).lower().startswith(("yes", "true")) for header in _SPAM_HEADERS)
+        or _is_spam(message, subject)
+        or str(message.get("Return-Path", "")).strip() == "<>"
         or _ROBOT.search(sender.email.partition("@")[0])
         or _ROBOT_HOST.search(sender.email)
         or _ROBOT.search(parseaddr(str(message.get("Sender", "")))[1].partition("@")[0])  # in a person's name
@@ -137,6 +141,14 @@ def kind_of(message: EmailMessage, sender: Address, subject: str, text: str) -> 
     ):
         return "bulk"
     return "personal"
+
+
+def _is_spam(message: EmailMessage, subject: str) -> bool:
+    """As a filter has marked it. Exchange gives a level, which means spam from 5."""
+    verdicts = (str(message.get(header, "")).lower() for header in _SPAM_HEADERS)
+    level = str(message.get("X-MS-Exchange-Organization-SCL", "")).strip()
+    is_flagged = any(verdict.startswith(("yes", "true")) for verdict in verdicts)
+    return is_flagged or level in ("5", "6", "7", "8", "9") or bool(_SPAM_SUBJECT.match(fold(subject)))
 
 
 def _reads_like_a_machine(message: EmailMessage, sender: Address, subject: str, text: str) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from obsigate.language.names import is_nobody
 from obsigate.language.text import fold, words
 
 _SPACES = str.maketrans({"\xa0": " ", "\u202f": " ", "\t": " ", "\u200b": None, "\ufeff": None})
@@ -18,16 +19,21 @@ _DAY = re.compile(r"(?<!\d)(?:(?:19|20)\d\d|\d\d?([./-])\d\d?\1\d\d)(?!\d)")
 _CLOCK = re.compile(r"(?<!\d)[012]?\d(?:[:.]| ?h ?)[0-5]\d(?!\d)")
 # Where part of that shape is missing, these words of the commonest languages are enough.
 _COPY_BANNER = re.compile(
-    r"-{2,} ?(?:\S+ ){0,2}(?:message|mail|e-mail|courriel|forwarded)\b.{0,160}-{2,}|-{3,} ?forwarded .*"
+    r"-{2,} ?(?:\S+ ){0,2}(?:message|mail|e-mail|courriel|forwarded|nachricht|bericht|\w*origin\w+)\b"
+    r".{0,160}-{2,}(?: ?\w{2,12} ?:.*)?|-{3,} ?forwarded .*"
     r"|begin forwarded message ?:|debut du message (?:transfere|reexpedie) ?:"
 )
-_FROM = re.compile(r"\**(?:from|de|expediteur|von|message du) ?\**:")
+_FROM = re.compile(
+    r"\**(?:from|de|expediteur|message du|von|absender|van|afzender|da|mittente|remitente|de la|od|nadawca"
+    r"|fra|fran|lahettaja|kimden|felado|от|від|απο|发件人|寄件者|差出人) ?\**:\**(.*)"
+)
 _OTHER_HEADER = re.compile(r"\**(?:date|sent|envoye(?: le)?|to|a|pour|subject|objet|sujet|gesendet|an) ?\**:")
 _TO = re.compile(r"to:.*@")
 _AFTER_TO = re.compile(r"cc:|subject:|.*@.*,.*@")
 _WROTE = re.compile(
-    r"(?:.*[\d@].*\b|(?:\S+ ){1,3})(?:a ecrit|wrote|ha scritto|escribio|escreveu) ?:"
-    r"|.*\b(?:schrieb|schreef|skrev)\b.*:"
+    r"(?:.*[\d@].*\b|(?:\S+ ){1,3})(?:a ecrit|ecriv(?:ait|iez|ais)|wrote|writes|ha scritto|escribio|escreveu"
+    r"|a scris|kirjoitti|irta|yazd[iı]|pisze|(?:napisa[lł]|napsal|написал|писал)\S{0,4}) ?:"
+    r"|.*\b(?:schrieb|schreef|skrev)\b.*:|(?:quoting|citando|zitat von|selon) .*@.*:"
 )
 _SIGNATURE = re.compile(
     r"--|__|(?:sent from|get outlook|envoye (?:de mon|depuis|a partir de)"
@@ -94,7 +100,7 @@ def without_history(body: str, names: Sequence[str] = (), subject: str = "") -> 
 def _starts_copied_message(lines: list[str], names: list[set[str]]) -> bool:
     """Whether these lines open with the headers of another message: who, when, to whom, what about."""
     first, is_ruled = lines[0], bool(_RULE.fullmatch(lines[0]) or _BANNER.fullmatch(lines[0]))
-    if _COPY_BANNER.fullmatch(first) or (_FROM.match(first) and any(map(_OTHER_HEADER.match, lines[1:6]))):
+    if _COPY_BANNER.fullmatch(first) or _name_a_sender(lines, names):
         return True
     if _TO.match(first) and any(map(_AFTER_TO.match, lines[1:])):
         return True
@@ -111,6 +117,19 @@ def _starts_copied_message(lines: list[str], names: list[set[str]]) -> bool:
         _ADDRESS.search(sender) or _names_one_of(sender, names) or (is_ruled and len(headers) > 3)
     )
     return bool(is_from_someone) and any(map(_is_stamped, headers))
+
+
+def _name_a_sender(lines: list[str], names: list[set[str]]) -> bool:
+    """A "From:" that gives a correspondent is enough. Any other needs more headers, and to be no town."""
+    headers = lines[:1] + list(takewhile(_LABELLED.match, lines[1:])) if _LABELLED.match(lines[0]) else []
+    for at, sender in enumerate(map(_FROM.match, headers)):
+        if sender and not is_nobody(value := sender[1].strip()):
+            said = set(words(value))
+            if _ADDRESS.search(value) or any(said and (said <= name or name <= said) for name in names):
+                return True
+            if at == 0 and (any(map(_OTHER_HEADER.match, lines[1:6])) or len(headers) > 3):
+                return True
+    return False
 
 
 def _are_headers_of(lines: list[str], subject: str) -> bool:
@@ -143,6 +162,8 @@ def _introduces(line: str, following: str, names: list[set[str]]) -> bool:
     if not (line.endswith(":") or _BANNER.fullmatch(line)):
         return bool(bracketed) and _is_stamped(line) and not line.endswith((".", "!", "?"))
     if _WROTE.fullmatch(line) or (_DAY.search(line) and _ADDRESS.search(line)):
+        return True
+    if line.startswith(("quoting ", "selon ")) and set(words(line)[1:]) in names:
         return True
     if _is_stamped(line):
         return following.startswith(">") or _names_one_of(line, names)

@@ -35,14 +35,19 @@ _EMLX_TRAILER = re.compile(rb"<\?xml [^>]*>\s*<!DOCTYPE plist")
 _FOLDER_NAMES: dict[Folder, str] = {
     "sent": "sent|sent items|sent mail|sent messages|envoyes|elements envoyes|messages envoyes|gesendet"
     "|gesendete elemente|enviados|posta inviata|verzonden items",
-    "drafts": "drafts|draft|brouillons|brouillon|entwurfe|borradores|bozze|concepten|rascunhos"
-    "|outbox|boite d'envoi|unsent messages",
-    "discarded": "trash|bin|deleted|deleted items|deleted messages|corbeille|elements supprimes|papierkorb"
-    "|geloschte elemente|papelera|cestino|prullenbak|lixeira|junk|junk email|junk e-mail|bulk mail|spam"
-    "|indesirables|courrier indesirable|pourriel|pourriels",
+    "drafts": "drafts|draft|brouillons|brouillon|entwurfe|borradores|bozze|concepten|rascunhos|utkast|kladder"
+    "|luonnokset|koncepty|robocze|wersje robocze|черновики|草稿箱|下書き|templates|modeles"
+    "|outbox|boite d'envoi|unsent messages|postausgang",
+    "discarded": "trash|bin|deleted|deleted items|deleted messages|corbeille|elements supprimes"
+    "|messages supprimes|papierkorb|geloschte elemente|geloschte objekte|geloscht|papelera"
+    "|elementos eliminados|cestino|posta eliminata|prullenbak|verwijderde items|lixeira|itens excluidos"
+    "|kosz|papperskorgen|papirkurv|roskakori|корзина|удаленные|已删除|ゴミ箱"
+    "|junk|junk email|junk e-mail|junk-e-mail|junk mail|bulk|bulk mail|spam|quarantine|indesirables"
+    "|courrier indesirable|pourriel|pourriels|spamverdacht|correo no deseado|posta indesiderata"
+    "|ongewenste e-mail|lixo eletronico|skrappost|roskaposti|спам|垃圾邮件|迷惑メール",
     "archive": "archive|archives",
 }
-_FOLDERS = {name: use for use, names in _FOLDER_NAMES.items() for name in names.split("|")}
+_FOLDERS = {fold(name): use for use, names in _FOLDER_NAMES.items() for name in names.split("|")}
 _CONTROL = re.compile(r"[\s\x00-\x1f\x7f]+")
 _PLAIN_ADDRESS = re.compile(r"[\w.!#$%&'*+/=^`{|}~-]+@[\w.-]+", re.ASCII)
 
@@ -97,7 +102,8 @@ class Batch:
 def folder_named(name: str) -> Folder | None:
     """What `INBOX.Envoyés`, `[Gmail]/Spam` or `Trash.sbd` is for, where nothing else says so."""
     path = re.sub(r"(?:\.(?:mbox|mbx|sbd|gz))+$", "", fold(name))
-    return _FOLDERS.get(re.split("[./]", path)[-1].strip())
+    uses = [_FOLDERS.get(part.strip()) for part in re.split("[./]", path)]
+    return "discarded" if "discarded" in uses else uses[-1]  # A deleted folder goes into the trash whole.
 
 
 def may_have_more_text(start: bytes) -> bool:

@@ -20,14 +20,23 @@ def _phrases(pattern: str) -> str:
 # Nobody dictates a credit, so it goes wherever it stands, even in the middle of a sentence.
 _CREDIT = re.compile(
     r"(?:sous\Wtitres?|subtitles|captions|untertitel\w*|ondertitel\w*|sottotitoli|subtitulos|legendas)\b"
-    r"[^.!?]{0,50}\bamara\W{0,2}org(?:\W(?:community|gemeenschap))?|"
+    r"[^.!?]{0,50}\b(?:amara\W{0,2}org(?:\W(?:community|gemeenschap))?|communaute\W(?:d\W)?amara)|"
     + _phrases(
         r"sous titrage (?:st\W{0,3}501|societe radio canada|fr 20\d\d|mfp)"
         r"|(?:sous titres )?(?:par )?soustitreur com"
         r"|transcribed by (?:https )?otter ai|transcription by castingwords"
-        r"|(?:captions|subtitles|transcribed|transcription) by (?:www )?\w{1,30} (?:com|org|co uk)"
+        r"|(?:captions|subtitles|subs|transcribed|transcription) by (?:www )?\w{1,30} (?:com|org|co uk)"
+        r"|transcription by eso|translation by(?=\W*$)"
+        r"|untertitel\w* (?:\w+ ){0,3}[znw]d[fr](?: fur funk)?(?: 20\d\d)?"
         r"|merci d avoir regarde cette video"
     )
+)
+# Any other is known by its shape: it ends the sentence with names alone.
+_SIGNED = re.compile(
+    r"\b(?:Sous-titr|Subtitle|Caption|Untertitel|Ondertitel|Sottotitol|Subtítul|Legenda|Субтитр)\w*"
+    r"(?: \w+){0,4}? (?:by|par|von|door|di|por|сделал|создавал|:)"
+    r"(?: (?![A-Z][a-z]+day\b)[A-Z][\w'’.-]*+){1,4}\W*$"
+    r"|ご視聴ありがとうございました"
 )
 # A goodbye can be the start of something real ("Thanks for watching the kids"), so it must end the sentence.
 _GOODBYE = re.compile(
@@ -57,6 +66,7 @@ def without_phantoms(text: str) -> str:
 
 
 def _without_credits(sentence: str) -> str:
+    sentence = _SIGNED.sub("", sentence)
     folded = "".join(fold(letter)[:1] or " " for letter in sentence)  # letter for letter, to keep positions
     kept = list(sentence)
     for credit in _CREDIT.finditer(folded):

@@ -98,14 +98,18 @@ class Signs:
 
     def moment(self, *keys: str) -> tuple[date | None, time | None]:
         """The first day and the first time that these properties give."""
-        written = (
+        settings = self.note.settings
+        written = [
             _UTC_MIDNIGHT.sub("", text) if key == "date" else text
             for key in keys
             for text in self.texts([key])
-        )
-        moments = [moment_in(text, self.note.settings) for text in written]
-        days, times = (day for day, _ in moments if day), (hour for _, hour in moments if hour)
-        return next(days, None), next(times, None)
+        ]
+        moments = [moment_in(text, settings) for text in written]
+        day = next((day for day, _ in moments if day), None)
+        for text, (own_day, hour) in zip(written, moments, strict=True):
+            if hour:
+                return (day, hour) if own_day else moment_in(text, settings, day or self.named_day)
+        return day, None
 
     @cached_property
     def titles(self) -> list[str]:
