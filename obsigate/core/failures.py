@@ -101,15 +101,17 @@ def as_problem(error: Exception, path: str | None = None) -> Problem:
 class BackOff:
     first: timedelta
     longest: timedelta
+    factor: int = 2
 
     def after(self, failures: int) -> timedelta:
-        """The wait doubles with each failure in a row."""
-        return min(self.first * (1 << min(failures - 1, 20)), self.longest)
+        """The wait grows with each failure in a row."""
+        return self.first * min(float(self.factor ** min(failures - 1, 20)), self.longest / self.first)
 
 
 LOCAL = BackOff(timedelta(seconds=2), timedelta(minutes=1))  # a locked file, a full disk
 SERVER = BackOff(timedelta(minutes=1), timedelta(minutes=30))  # a try costs nothing, so `sync` never waits
 COSTLY = BackOff(timedelta(minutes=1), timedelta(hours=6))  # a try may be billed
+BILLED = BackOff(timedelta(hours=1), timedelta(weeks=1), 24)  # the last try was billed, and of no use
 
 FORGOTTEN_AFTER = timedelta(days=1)
 

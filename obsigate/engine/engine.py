@@ -126,7 +126,7 @@ class Engine:
         if not dry_run:
             outcome = self._follow_up(self.run_pass("sync", tidy=tidy, progress=progress))
             for problem in [] if outcome.written else self._unwritten.values():
-                if problem.code == "unwritable" or (self._patient and problem.code == "busy"):
+                if problem.code in ("unwritable", "internal") or (self._patient and problem.code == "busy"):
                     raise problem
             return outcome
         with self.rehearsal(tidy=tidy, progress=progress) as outcome:

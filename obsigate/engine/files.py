@@ -60,7 +60,7 @@ class Files:
         except writer.NotYet as busy:
             self._wait(path, busy)
             return False
-        except FileNotFoundError:
+        except OSError:  # A missing file is quiet, and the write will report any other cause.
             pass
         return True
 

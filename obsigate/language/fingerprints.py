@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from obsigate.language.links import LINK_PATTERN
 from obsigate.language.masking import MARK
-from obsigate.language.names import is_title, name_key, name_parts, without_remark
+from obsigate.language.names import is_nobody, is_title, name_key, name_parts, without_remark
 from obsigate.language.text import fold, lexicon
 
 Form = Literal["full", "first", "last"]
@@ -25,7 +25,9 @@ _ALSO_DATES = lexicon("""
     monday tuesday wednesday thursday friday saturday sunday summer autumn winter easter noel toussaint
 """)
 _ALSO_VERBS = lexicon("will may mark bill grant chase sue pat page hope")
+_ALSO_THINGS = lexicon("price park bank book church hall king lane law post sun case cook court field green")
 _ARTICLES = lexicon("le la les un une du au the")
+_BEFORE_A_TOWN = _ARTICLES | lexicon("in at to near à de vers")
 _OBJECT = re.compile(r" (?:the|an?|my|our|your|their|this|that|all|it|them|you|I|we|they)\b")
 _BEFORE_A_PERSON = re.compile(
     r"(?:[\[@/]|\b(?:with|(?<!\d )to|tell|told|ask|asked|call|called|email|ping|meet|met|saw|send|sent"
@@ -111,7 +113,7 @@ class NameFinder:
         first = words[at]
         if first[0][0].islower() and not first.string.endswith(("@", "#"), 0, first.start()):
             return False
-        if _is_ordinary_word(first):
+        if _is_ordinary_word(first, form):
             return False
         is_continued = end < len(words) and _is_name(words[end]) and _gap(words, end) in _JOINED
         if is_continued and (form == "first" or (at and words[at - 1][0].lower() in _ARTICLES)):
@@ -122,14 +124,20 @@ class NameFinder:
         return form == "first" and not is_double
 
 
-def _is_ordinary_word(word: re.Match[str]) -> bool:
-    """As in "the May invoice" and "Mark the date". A month is a name only where a person is expected."""
+def _is_ordinary_word(word: re.Match[str], form: Form) -> bool:
+    """As in "the May invoice" and "Mark the date". A month or a town must stand for a person."""
     text, name = word.string, fold(word[0])
     before, after = text[max(word.start() - 20, 0) : word.start()], text[word.end() : word.end() + 20]
     if name in _ALSO_VERBS and _OBJECT.match(after) and not before.rstrip()[-1:].isalnum():
         return True
-    is_person = text == word[0] or _BEFORE_A_PERSON.search(before) or _AFTER_A_PERSON.match(after)
-    return name in _ALSO_DATES and not is_person
+    if text == word[0] or _AFTER_A_PERSON.match(after):
+        return False
+    last = before.lower().split()[-1] if before.endswith(" ") and before.strip() else ""
+    if is_nobody(name) and last in _BEFORE_A_TOWN and (form == "last" or last not in ("to", "à", "de")):
+        return True
+    if name in _ALSO_THINGS:
+        return last in _ARTICLES
+    return name in _ALSO_DATES and not _BEFORE_A_PERSON.search(before)
 
 
 @lru_cache(maxsize=100_000)

@@ -1,4 +1,4 @@
-"""Hiding e-mail addresses, phone numbers and labelled postal addresses in what ObsiGate copies or sends.
+"""Hiding e-mail addresses, phone numbers and postal addresses in what ObsiGate copies or sends.
 
 Every repetition below is bounded or possessive, so the cost is linear whatever the text.
 """
@@ -37,27 +37,61 @@ _SPELT_LOCAL_PART = re.compile(rf"(?i)([^\W_][\w.+-]{{0,40}}(?:{_DOT}[\w-]{{1,30
 _FILE_TYPES = {"png", "jpg", "jpeg", "gif", "svg", "webp", "pdf"}  # logo@2x.png
 
 _ADDRESS_WORD = (
-    r"(?:add?ress?e?s?|adr|domicile)\b(?:;[^:\n]{1,60}| ?\([^()\n]{1,20}\))?"
+    r"(?:add?ress?e?s?|add?r|domicile|anschrift|direcci[oó]n|indirizzo)\b"
+    r"(?:;[^:\n]{1,60}| ?\([^()\n]{1,20}\))?"
     r"(?: (?:postale|perso|personnelle|pro|professionnelle|(?:de|du|of|for|chez)(?: [^\W\d]{2,20}){1,2}?))?"
 )
 _ADDRESS_LABEL = re.compile(
-    rf"(?im)\b{_ADDRESS_WORD}[*_\"]{{0,2}}(?:[ \xa0\u202f]?:+[*_]{{0,2}}| +\|| is\b| est\b)"
+    rf"(?im)\b{_ADDRESS_WORD}[*_\"]{{0,2}}(?:[ \xa0\u202f]?:+[*_]{{0,2}}| +\|| is\b| est\b| [-–—] )"
+    r"|\b(?:lives? at|habite(?:nt)?(?: au| à)?|domiciliée? au|ship to:|home:)(?= \d)"
     rf"|^[#* ]{{0,8}}{_ADDRESS_WORD}\*{{0,2}}(?=[ \t]*+\r?\n)"
 )
-_ADDRESS_WORDS = ("adr", "addres", "domicile")
+_ADDRESS_WORDS = (
+    "adr",
+    "addr",
+    "domicil",
+    "anschrift",
+    "direcci",
+    "indirizzo",
+    "live",
+    "habite",
+    "ship",
+    "home:",
+)
 # It ends with its line, cell, quotation or sentence. A short word before a full stop is an abbreviation.
 _ADDRESS = re.compile(r"(?:(?!(?<=\w{4})\.(?:\s|\Z)|\.\s*+(?:\n|\Z)|\[\[| \^)[^\r\n|»”\"•📅]){1,200}")
 _LINE_END = re.compile(r"[ \t]*+(?:\r?\n){1,2}")
 _LINE_OPENING = re.compile(r"[ \t\xa0\u202f>*\"-]{0,12}")
 _STREET = re.compile(
     r"(?i)\b(?:rue|av|ave|avenue|bd|boulevard|impasse|chemin|allée|quai|route|place|lieu-dit"
-    r"|st|street|rd|road|lane|drive|square)\b"
+    r"|st|street|rd|road|lane|drive|square|po box|bp)\b"
 )
 _NUMBER_AND_NAME = re.compile(
-    r"(?<![\w.:/-])\d{1,5}[a-z]?,? [A-ZÀ-Ý][a-zà-ÿ]|[A-Z][^\W\d]{2,30} \d{1,5}\w?(?:,|$)"
+    r"(?<![\w.:/-])\d{1,5}[A-Za-z]?,? [A-ZÀ-Ý][a-zà-ÿ]|[A-Z][^\W\d]{2,30} \d{1,5}\w?(?:,|$)"
 )
 _TOWN = re.compile(r"\b\d{4,5}\b|\b[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z][A-Z\d]\b")
 _ADDRESS_LINES = 4
+# With no label it takes a number, a word for a street, a name and a postcode.
+_NAME = r"[A-ZÀ-Ý][\w'’.-]{1,30}+"
+_NAMES = rf"{_NAME}(?: {_NAME}){{0,2}}"
+_HOUSE = r"\d{1,5}(?:[A-Za-z]| ?bis| ?ter)?"
+_FULL_STREET = (
+    rf"{_HOUSE},? (?:(?i:rue|av\.?|avenue|bd|boul\.?|boulevard|impasse|all[ée]e|quai)"
+    r"|(?i:chemin|route|place|cours|square)(?= (?:(?:de|du|des|la) ){0,2}(?:[dl]['’])?[A-ZÀ-Ý]))"
+    r"(?: [\w'’.-]{1,30}+){1,6}?"
+    rf"|{_HOUSE} (?:(?:{_NAME}|\d{{1,3}}(?:st|nd|rd|th)|[NSEW]) ){{1,3}}"
+    r"(?:St|Street|Rd|Road|Ave|Avenue|Lane|Ln|Drive|Dr|Blvd|Boulevard|Way|Close|Court|Place|Square|Terrace)\b\.?"
+    rf"|(?:Calle|Avenida|Via|Viale|Piazza|Rua)(?: [\w'’.-]{{1,30}}+){{1,4}}?,? {_HOUSE}"
+    rf"|[A-ZÀ-Ý][\w-]{{1,30}}(?:stra(?:ß|ss)e|str\.|weg|platz|gasse|straat|laan) {_HOUSE}"
+)
+_FULL_TOWN = (
+    rf"(?:\d{{5}}|(?!19|20)\d{{4}}(?: [A-Z]{{2}})?) {_NAME}"
+    rf"|(?:{_NAMES},? ){{0,2}}(?:\({_NAME}\) )?"
+    r"(?:[A-Z]{2} \d{5}(?:-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z][A-Z\d])\b"
+)
+_FLAT = r"(?i:apt|app|appt|suite|unit|flat|b[aâ]t)\.? ?\w{1,5},? "
+_UNLABELLED = rf"(?<![\w.:/-])(?:{_FULL_STREET})(?:,? | [-–] )(?:{_FLAT})?(?:{_FULL_TOWN})"  # slow to compile
+_POSTCODE = re.compile(r" (?:\d{4,5} [A-ZÀ-Ý]|[A-Z]{2} \d{5}|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z])")
 _ONLY_WORDS = re.compile(r"[A-Za-z_/-]*+(?: [A-Za-z]++)?")
 
 
@@ -124,6 +158,8 @@ def _contacts(text: str, held: Collection[str]) -> Iterator[Contact]:
         yield from _spelt_emails(text)
     if any(word in lower for word in _ADDRESS_WORDS):
         yield from _addresses(text)
+    for found in re.finditer(_UNLABELLED, text) if _POSTCODE.search(text) else ():
+        yield Contact("address", address := found[0].rstrip("."), found.start(), found.start() + len(address))
     yield from (Contact("phone", *number) for number in phones.find_numbers(text, held))
 
 

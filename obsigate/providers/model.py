@@ -1,7 +1,10 @@
 """Chat completions. Whatever is sent is masked here, so that no caller can forget."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -13,6 +16,9 @@ from obsigate.providers.endpoint import connect, raise_if_error, read_usage
 from obsigate.providers.exchange import Exchange, Report
 
 Answer = TypeVar("Answer", bound=BaseModel)
+
+_OPENING = re.compile(r"\{|^\[", re.MULTILINE)
+_MOST_OPENINGS = 20
 
 
 class _Chunk(BaseModel):
@@ -65,12 +71,12 @@ def structured(settings: Llm, instructions: str, text: str, schema: type[Answer]
     content = message.text.strip() or message.reasoning_content  # where LM Studio may put the answer
     usage = read_usage(completion.usage)
     report(Exchange(settings.model, f"{instructions}\n\n{text}", content or body, usage))
-    if completion.choice.finish_reason == "length":
+    if completion.choice.finish_reason in ("length", "content_filter"):
         raise Problem("model.cut_short", host=settings.host)
-    try:
-        return schema.model_validate_json(_json_in(content or ""))
-    except ValidationError as error:
-        raise Problem("model.malformed", host=settings.host) from error
+    for value in _json_in(content or ""):
+        with suppress(ValidationError):
+            return schema.model_validate(value)
+    raise Problem("model.malformed", host=settings.host)
 
 
 def stream(settings: Llm, instructions: str, text: str, report: Report) -> Iterator[str]:
@@ -137,7 +143,11 @@ def _ask(send: Callable[..., Any], settings: Llm, instructions: str, text: str, 
             del options[refused[0]]
 
 
-def _json_in(content: str) -> str:
+def _json_in(content: str) -> Iterator[object]:
     """Where the schema is not enforced, a model may think aloud first, or wrap its JSON in prose."""
-    answer = content.rpartition("</think>")[2]
-    return answer[answer.find("{") : answer.rfind("}") + 1]
+    answer, end = content.rpartition("</think>")[2].strip(), 0
+    for opening in islice(_OPENING.finditer(answer), _MOST_OPENINGS):
+        with suppress(ValueError, RecursionError):
+            if opening.start() >= end:
+                value, end = json.JSONDecoder().raw_decode(answer, opening.start())
+                yield value

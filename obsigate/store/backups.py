@@ -45,10 +45,19 @@ def back_up_daily(store: Store, today: date, trusted_today: date | None = None) 
     """While today's date is in doubt, the backup is named after the last sure day, and displaces none."""
     folder, trusted = folder_of(store.folder), trusted_today or today
     if not (target := folder / f"daily-{min(today, trusted + timedelta(days=1))}.sqlite3").exists():
+        _spare_a_fuller_one(store)
         back_up(store, target)
     past = sorted(file for file in folder.glob("daily-*.sqlite3") if file.stem <= f"daily-{trusted}")
     for old in past[:-DAILY_BACKUPS]:
         old.unlink()
+
+
+def _spare_a_fuller_one(store: Store) -> None:
+    """If the store has lost most of its approvals, the last backup takes a name that is never displaced."""
+    approvals = "SELECT count(*) FROM cards WHERE status = 'approved'"
+    for last in sorted(folder_of(store.folder).glob("daily-*.sqlite3"))[-1:]:
+        if any(before > 2 * store.execute(approvals).fetchone()[0] for (before,) in rows_of(last, approvals)):
+            last.replace(last.with_name(f"replaced-{last.name}"))
 
 
 def latest(state: Path) -> Path:

@@ -23,10 +23,12 @@ _CONFLICT = re.compile(
     r"|copia (?:en conflicto|in conflitto))|[(\[]conflicted(?: \d+)?[)\]]",
     re.IGNORECASE,
 )
-# iCloud and Google Drive add a number to their copies, and OneDrive the computer's name.
+# iCloud and Google Drive add a number to their copies, OneDrive the computer's name, and others a word
+# that an ordinary name may hold too.
 _COPY_MARK = re.compile(
     r"(?: [2-9]| ?\([1-9]\)|-(?:DESKTOP|LAPTOP)-[\w-]+|-[A-Z][A-Z\d-]{3,16}"
-    r"|-[^-/]*(?:Mac|PC\b)[^/]*)(?=\.md\Z)"
+    r"|-[^-/]*(?:Mac|PC\b)[^/]*|-(?i:(?:\w+-)?(?:thinkpad|laptop|desktop|surface))[\w-]*|\.dup"
+    r"|(?: ?\((?:# Edit )?|[._])(?i:[ck]onfli[ck]?t)[^/]*)(?=\.md\Z)"
 )
 _BREAKS_WIKILINK = re.compile(r"[\[\]|#^]|%%|<[%!]")
 _BREAKS_URL = re.compile(r"[ %#^<>()\[\]|`\x00-\x1f]")

@@ -163,7 +163,19 @@ def test_a_conflict_copy_is_reported_and_not_read(indexed, copy):
     assert indexed.problems() == [(copy, "conflict_copy")]
 
 
-@pytest.mark.parametrize("name", ["Marie 2", "Marie (1)", "Marie-DESKTOP-4F7KQ2", "Marie-MacBook de Zoé"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Marie 2",
+        "Marie (1)",
+        "Marie-DESKTOP-4F7KQ2",
+        "Marie-MacBook de Zoé",
+        "Marie-zoe-laptop",
+        "Marie (Konflikt)",
+        "Marie_conflict-7f3a",
+        "Marie.dup",
+    ],
+)
 def test_a_copy_with_an_ordinary_name_is_known_by_its_content(indexed, name):
     text = "---\nrole: chef\n---\nAime le thé.\n\n- [ ] Lui écrire\n"
     index = indexed({"b.md": "", "People/Marie.md": text, f"People/{name}.md": text + "Vue hier.\n"})

@@ -101,3 +101,40 @@ def test_an_invisible_character_does_not_shelter_a_contact(contact, unseen):
 )
 def test_a_labelled_postal_address_is_masked_and_its_lines_are_kept(text, masked):
     assert mask(text) == mask(masked) == masked
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "8 bis, avenue du Général Foch 69006 Lyon",
+        "12 rue des lilas, 35000 Rennes",
+        "1234, rue Saint-Denis, Montréal (Québec) H2X 3J6",
+        "9 Mill Lane, York YO1 7HH",
+        "1600 W 5th Ave, Apt 4, San Jose, CA 95112",
+        "Lindenstraße 5, 10115 Berlin",
+        "Via Roma 10, 00100 Roma",
+    ],
+)
+def test_a_whole_postal_address_needs_no_label(address):
+    assert mask(f"Colis pour Léa, {address}, demain.") == "Colis pour Léa, •••, demain."
+    assert mask(f"Livré {address}. Merci") == "Livré •••. Merci"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Réserver 1 place pour le salon 2027 Paris",
+        "Il reste 1 place dans le budget de 15000 Euros",
+        "2 cours de maths, 12000 FCFA",
+        "RDV 12 rue Haute à 10 h",
+        "Top 10 Wall Street Picks 2026 Edition",
+        "Karim habite à 20 minutes, and Ann lives at 300 m",
+    ],
+)
+def test_words_that_resemble_an_address_stay(text):
+    assert mask(text) == text
+
+
+@pytest.mark.parametrize("label", ["Elle habite au", "She lives at", "Mailing address -", "Anschrift:"])
+def test_other_words_introduce_an_address(label):
+    assert mask(f"{label} 221B Baker Street") == f"{label} •••"

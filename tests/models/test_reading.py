@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -198,15 +199,51 @@ def test_lines_whose_answer_was_unreadable_are_reported_and_read_again(home, ser
     assert shown(home, "kind", "text") == [("commitment", "plan de table")]
 
 
-@pytest.mark.parametrize(("prices", "requests"), [({}, 3), ({"test": {"input": 0, "output": 0}}, 5)])
-def test_a_model_that_may_bill_gets_three_tries(home, server, prices, requests):
-    home.configure(costs={"prices": prices})
+def test_a_model_whose_answers_are_of_no_use_is_asked_after_a_day_and_then_once_a_week(home, server):
     server.script(completion("Bien sûr !"))
     home.daily(MISSED)
-    for _ in range(5):
+    for days in (1, 1, 1, 5, 1, 0):
         assert home.json("sync")["warnings"]
-        home.later(days=1)
-    assert len(server.requests) == requests
+        home.later(days=days)
+    assert len(server.requests) == 4
+
+
+@pytest.mark.parametrize("path", ["Journal/2026-10-12.md", INBOX])
+@pytest.mark.parametrize("reply", [completion("", finish_reason="content_filter"), failure(404)])
+def test_unread_lines_wait_for_a_better_model_beyond_the_look_back(home, server, reply, path):
+    server.script(reply)
+    home.append(path, f"{MISSED}\n")
+    for _ in range(3):
+        assert home.json("sync")["warnings"]
+        home.later(days=20)
+    server.script(answer(PROMISE))
+    home.configure(llm=home.settings["llm"] | {"model": "better"})
+    home.sync()
+    assert ("commitment", "plan de table") in shown(home, "kind", "text")
+
+
+def test_lines_that_a_model_only_misquoted_are_read_by_the_next(home, server):
+    server.script(answer(PROMISE | {"quote": "her seating plan"}), answer(PROMISE))
+    home.daily(MISSED)
+    home.sync()
+    home.configure(llm=home.settings["llm"] | {"model": "better"})
+    home.sync()
+    assert shown(home, "kind", "text") == [("commitment", "plan de table")]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        json.dumps([PROMISE], indent=1),
+        json.dumps({"findings": [PROMISE | {"act": "idea"}, PROMISE | {"act": "Promise"}]}),
+        f"Voici {{le résultat}} :\n```json\n{json.dumps({'findings': [PROMISE]})}\n```\n{{fin}}",
+    ],
+)
+def test_an_answer_that_strays_from_the_schema_is_read_as_it_was_meant(home, server, content):
+    server.script(completion(content))
+    home.daily(MISSED)
+    home.sync()
+    assert shown(home, "kind", "text") == [("commitment", "plan de table")]
 
 
 def test_where_the_model_contradicts_the_rules_their_card_stays_and_its_own_is_a_maybe(home, server):

@@ -168,3 +168,8 @@ def test_markers_in_fenced_code_are_examples(asked):
     asked.write("Mode d’emploi.md", example)
     asked.sync()
     assert asked.read(APPROVALS).startswith(example) and asked.statuses()["devis"] == "approved"
+
+
+def test_sync_fails_when_a_file_stands_where_the_pages_go(home):
+    home.write("Assistant", "Un fichier.")
+    assert home.json("sync", status=1)["error"]["code"] == "unwritable"

@@ -219,6 +219,18 @@ def test_an_excluded_note_takes_its_words_away_and_its_answers_still_hold(home):
     ] == sentences[:1]
 
 
+def test_a_note_moved_into_an_excluded_folder_takes_its_words_away(home):
+    home.write("Santé/Carnet.md", "Rien.")
+    home.configure(recognition={"exclude": ["Santé"]})
+    path = home.daily("Je vais envoyer la radio à Marie vendredi.")
+    home.sync()
+    home.later(days=1)
+    home.sync()
+    (home.vault / path).rename(home.vault / "Santé/2026-10-12.md")
+    home.sync()
+    assert "radio" not in pages(home) and not holding(home, "radio")
+
+
 def test_a_rejected_mail_leaves_no_words_in_the_backups(home, tmp_path):
     (tmp_path / "mail").mkdir()
     (tmp_path / "mail" / "1.eml").write_text(
@@ -262,6 +274,9 @@ def test_an_unknown_name_is_refused(home):
         ("Avril Roux", "la facture d'Avril, à voir avec Avril", "la facture d'Avril, à voir avec •••"),
         ("Mark Webb", "Mark the date and send Mark the plan", "Mark the date and send ••• the plan"),
         ("Rose Petit", "rendre le Petit Larousse à Mme Petit", "rendre le Petit Larousse à Mme •••"),
+        ("Jean Lyon", "les billets à Lyon, pour M. Lyon", "les billets à Lyon, pour M. •••"),
+        ("Paris Okafor", "Send the Paris hotel list to Paris", "Send the Paris hotel list to •••"),
+        ("Jo Price", "the Price list, which Price wants", "the Price list, which ••• wants"),
         ("Karim Roux", "Karim et Karim Roux", "Karim et •••"),
     ],
 )

@@ -1,5 +1,8 @@
 """A store that has lost its content must never take the place of its backups."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 
@@ -31,3 +34,15 @@ def test_starting_from_the_pages_instead_keeps_the_old_backups(lost):
         lost.json("sync")
     assert len(lost.commitments()) == 3
     assert good in [file.read_bytes() for file in lost.state.glob("backups/*")]
+
+
+def test_a_store_that_has_lost_its_rows_never_displaces_the_last_good_backup(owing):
+    owing.later(days=1)
+    owing.sync()
+    good = (owing.state / "backups/daily-2026-10-13.sqlite3").read_bytes()
+    with closing(sqlite3.connect(owing.state / "assistant.sqlite3")) as store:
+        store.executescript("DELETE FROM commitments; DELETE FROM cards")
+    for _ in range(8):
+        owing.later(days=1)
+        owing.json("sync")
+    assert good in [file.read_bytes() for file in owing.state.glob("backups/*")]

@@ -9,7 +9,7 @@ from obsigate.base.errors import Problem
 from obsigate.base.settings import Llm
 from obsigate.core.workspace import Job, Workspace
 from obsigate.features.models import history
-from obsigate.features.models.costs import Meter, cost_of
+from obsigate.features.models.costs import Meter
 from obsigate.features.models.history import Journal
 from obsigate.features.people.directory import Names, frozen_names
 from obsigate.providers.exchange import Exchange, Temporary
@@ -102,11 +102,6 @@ def ask_model(
             return None
 
     ws.start(Job(key, run, done))
-
-
-def is_free(ws: Workspace) -> bool:
-    llm = ws.settings.llm
-    return llm is not None and cost_of({}, ws.settings.costs.prices.get(llm.model)) == 0
 
 
 def warn_of_cap(ws: Workspace) -> None:

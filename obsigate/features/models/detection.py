@@ -32,6 +32,7 @@ def read_notes(ws: Workspace) -> None:
     if not waiting:
         ws.warnings.keep_only("job:model:detection:", [])
     ws.store.remember(_WAITING, waiting)
+    reading.hold_first_day(ws, "detection", is_behind=bool(waiting))
 
 
 def _to_read(ws: Workspace) -> list[str]:
@@ -72,7 +73,7 @@ def _text_of(ws: Workspace, path: str) -> Text | None:
     if context.topic and frozen_names(ws).appear_in(note.name):
         return None
     asked = ws.store[Card].where("origin_ref = ? AND +detector = ?", path, DETECTOR)
-    since = min([ws.unread_since, *(card.origin_day for card in asked if card.origin_day)])
+    since = min([reading.first_day(ws, "detection"), *(card.origin_day for card in asked if card.origin_day)])
     segments = [
         each
         for each in reader.segments(text, context)
@@ -117,16 +118,13 @@ def _as_second_opinion(ws: Workspace, new: Card, card: Card) -> None:
 
 
 def read_inbox(ws: Workspace) -> None:
-    recent = inbox.present(ws) if ws.settings.llm else []
-    frozen = frozen_names(ws) if recent else None
-    items = [
-        item
-        for item in recent
-        if item.first_seen >= ws.lookback_start and not (frozen and frozen.appear_in(item.words))
-    ]
-    if not items:
+    if not ws.settings.llm:
         ws.warnings.keep_only("job:model:triage:", [])
         return
+    since, frozen = reading.first_day(ws, "triage"), frozen_names(ws)
+    items = [
+        each for each in inbox.present(ws) if each.first_seen >= since and not frozen.appear_in(each.words)
+    ]
     page = ws.page_path("inbox")
     segments = [reader.Segment(item.words, item.line or 0, ws.day_of(item.written_at)) for item in items]
     text = Text("triage", page, segments, replace(findings.context(ws), genre="inbox"))
@@ -136,4 +134,5 @@ def read_inbox(ws: Workspace) -> None:
         changes.from_findings(ws, said, inbox.origin_of(ws, items[index], page))
         inbox.suggest(ws, items[index], [each for each in said if each.act not in reading.CHANGES])
     note = ws.index.note(page)
-    reading.has_read(ws, text, saved=note.modified if note else 0)
+    is_read = reading.has_read(ws, text, saved=note.modified if note else 0)
+    reading.hold_first_day(ws, "triage", is_behind=not is_read)

@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from functools import cached_property
 from textwrap import wrap
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, get_args
 
-from pydantic import BaseModel
+from pydantic import BaseModel, model_validator
 
 from obsigate.base.errors import Problem
+from obsigate.core.failures import BILLED
 from obsigate.core.workspace import Workspace
-from obsigate.features.models.calls import Model, ask_model, is_free
+from obsigate.features.models.calls import Model, ask_model
 from obsigate.features.people import frozen_names
 from obsigate.language import sentences
 from obsigate.language.links import without_links
@@ -28,7 +29,6 @@ LONGEST_PROCEDURE = 1500
 MOST_FINDINGS = 100
 TYPING_SECONDS = 60
 KEPT = timedelta(days=30)  # beyond the look-back: as long as a card waits
-RETRIES = (timedelta(hours=1), timedelta(days=1))  # after an answer that may have been billed
 
 CHANGES = ("done", "moved", "cancelled")
 
@@ -57,8 +57,11 @@ The user describes the minutes that they want as follows. Use this only to choos
 """
 
 
+Act = Literal["promise", "task", "request", "decision", "fact", "done", "moved", "cancelled"]
+
+
 class Said(BaseModel):
-    act: Literal["promise", "task", "request", "decision", "fact", "done", "moved", "cancelled"]
+    act: Act
     quote: str
     what: str | None = None
     who: str | None = None
@@ -67,6 +70,16 @@ class Said(BaseModel):
 
 class Findings(BaseModel):
     findings: list[Said]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_meant(cls, answer: Any) -> Any:
+        """With no schema enforced, a model may give the bare list, capitalise an act or invent one."""
+        found = answer.get("findings") if isinstance(answer, dict) else answer
+        if not (isinstance(found, list) and all(isinstance(each, dict) for each in found)):
+            return answer
+        found = [each | {"act": str(each.get("act")).lower()} for each in found]
+        return {"findings": [each for each in found if each["act"] in get_args(Act)] or found}
 
 
 @dataclass
@@ -78,7 +91,7 @@ class ReadSegment:
     findings: list[dict[str, Any]]  # the claims that passed
     purpose: str = ""
     failures: int = 0  # in a row, with the same server and model
-    failed_with: str = ""  # a digest of those
+    failed_with: str = ""  # a digest of those, also if they answered but only misquoted
     error: str = ""
     retry_at: datetime | None = None
 
@@ -147,8 +160,19 @@ def has_read(ws: Workspace, text: Text, *, saved: float = 0) -> bool:
 
 def to_read_again(ws: Workspace, purpose: str) -> list[str]:
     """The sources where an answer could not be used, once it is worth asking again."""
-    failed = ws.store[ReadSegment].where("failures > 0 AND purpose = ?", purpose)
+    failed = ws.store[ReadSegment].where("failed_with != '' AND purpose = ?", purpose)
     return list(dict.fromkeys(each.ref for each in failed if _is_due(ws, each)))
+
+
+def first_day(ws: Workspace, purpose: str) -> date:
+    """The start of the look-back, which stands still for as long as the model has lines left to read."""
+    held = ws.store.recall(f"model:since:{purpose}")
+    return min(date.fromisoformat(held), ws.unread_since) if held else ws.unread_since
+
+
+def hold_first_day(ws: Workspace, purpose: str, *, is_behind: bool) -> None:
+    is_behind |= ws.store[ReadSegment].count("failures > 0 AND purpose = ?", purpose) > 0
+    ws.store.remember(f"model:since:{purpose}", str(first_day(ws, purpose)) if is_behind else None)
 
 
 def warn_of_unread(ws: Workspace) -> None:
@@ -157,15 +181,14 @@ def warn_of_unread(ws: Workspace) -> None:
     counts = Counter(each.ref for each in failed)
     problems = []
     for last in {each.ref: each for each in failed}.values():
-        key = "model.unread_for_now" if last.retry_at else "model.unread"
-        problems.append(Problem(key, path=last.ref, count=counts[last.ref], cause=last.error))
+        problems.append(Problem("model.unread", path=last.ref, count=counts[last.ref], cause=last.error))
         ws.wake_at(last.retry_at or ws.now)
     ws.warnings.report("model:unread", *problems)
 
 
 def forget_old(ws: Workspace) -> None:
     oldest = ws.ago(KEPT + timedelta(days=ws.settings.detection.lookback_days))
-    ws.store[ReadSegment].delete_where("day < ?", oldest.date())
+    ws.store[ReadSegment].delete_where("day < ? AND failures = 0", oldest.date())
 
 
 def _known(ws: Workspace, text: Text) -> dict[str, ReadSegment]:
@@ -179,7 +202,7 @@ def _server(ws: Workspace) -> str:
 
 def _is_due(ws: Workspace, known: ReadSegment) -> bool:
     is_time = known.retry_at is not None and known.retry_at <= ws.now
-    return known.failures > 0 and (is_time or known.failed_with != _server(ws))
+    return is_time or known.failed_with not in ("", _server(ws))
 
 
 def _send(ws: Workspace, text: Text, batch: list[int], known: dict[str, ReadSegment]) -> None:
@@ -197,12 +220,13 @@ def _send(ws: Workspace, text: Text, batch: list[int], known: dict[str, ReadSegm
             raise
         kept, counts = _sifted(answer.findings, text, batch)
         model.count(counts)
-        return kept
+        return kept if counts.keys() != {f"dropped_{Dropped.QUOTE}"} else {}
 
     def done(ws: Workspace, kept: dict[int, list[Claim]] | None) -> None:
         for index in reversed(batch):  # Of equal segments, the first has the findings.
             claims = [vars(claim) for claim in (kept or {}).get(index, [])]
             read = ReadSegment(text.keys[index], text.ref, ws.kept_from.date(), claims, text.purpose)
+            read.failed_with = "" if kept else _server(ws)
             ws.store[ReadSegment].put(read if kept is not None else _failed(ws, read, known, errors))
 
     ask_model(ws, text.purpose, text.ref, work, done, about=text.keys[batch[0]])
@@ -212,11 +236,9 @@ def _failed(
     ws: Workspace, read: ReadSegment, known: dict[str, ReadSegment], errors: list[Problem]
 ) -> ReadSegment:
     before = known.get(read.key)
-    count = before.failures if before and before.failed_with == _server(ws) else 0
-    delay = RETRIES[count] if count < len(RETRIES) else RETRIES[-1] if is_free(ws) else None
+    count = before.failures + 1 if before and before.failed_with == read.failed_with else 1
     error = mask(" ".join(problem.message(ws.settings.language) for problem in errors))
-    retry_at = ws.now + delay if delay else None
-    return replace(read, failures=count + 1, failed_with=_server(ws), error=error, retry_at=retry_at)
+    return replace(read, failures=count, error=error, retry_at=ws.now + BILLED.after(count))
 
 
 def _sifted(answer: list[Said], text: Text, batch: list[int]) -> tuple[dict[int, list[Claim]], Counter[str]]:

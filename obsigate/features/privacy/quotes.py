@@ -13,7 +13,7 @@ from obsigate.core.parts import Holds
 from obsigate.core.workspace import Workspace
 from obsigate.features.privacy.sweep import automatic_backups, decoded
 from obsigate.language.masking import MARK
-from obsigate.vault.names import is_note
+from obsigate.vault.names import file_name, is_note
 
 _RULES = "privacy:exclude"
 _EXCLUDED = "privacy:excluded"  # the index and the backups still hold what was copied from excluded notes
@@ -21,7 +21,7 @@ _EXCLUDED = "privacy:excluded"  # the index and the backups still hold what was 
 
 def forget_excluded(ws: Workspace) -> None:
     """What the user approved or corrected keeps its wording. A refusal holds by its fingerprints."""
-    if not ws.changes.everything:
+    if not (ws.changes.everything or any(_is_excluded(ws, path) for path in ws.changes.removed)):
         return
     before = ws.store.connection.total_changes
     for card in ws.store[Card].where("origin_quote IS NOT NULL"):
@@ -75,4 +75,8 @@ def _remove_copies(ws: Workspace, store: sqlite3.Connection) -> None:
 
 
 def _is_excluded(ws: Workspace, ref: str | None) -> bool:
-    return ref is not None and is_note(ref) and ws.index.is_excluded(ref)
+    """A note that has moved into an excluded folder is only known by its name there."""
+    if ref is None or not is_note(ref):
+        return False
+    namesakes = ws.index.names.bearers(file_name(ref))
+    return any(map(ws.index.is_excluded, [ref] if ref in namesakes else [ref, *namesakes]))

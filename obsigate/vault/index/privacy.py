@@ -10,7 +10,8 @@ from obsigate.language.text import words
 
 _CONTACT_WORD = re.compile(
     r"(?:e?mail|courriel|(?:tele|cell)?phone|tel|mobile|portable|cell|gsm|fax|whatsapp"
-    r"|address?e?|adress?e?|adr|domicile|street|postcode|zipcode|geo|impp|(?:icloud)?vcard)s?\d*"
+    r"|address?e?|adress?e?|adr|domicile|anschrift|direccion|indirizzo|rue|street"
+    r"|postcode|zipcode|geo|impp|(?:icloud)?vcard)s?\d*"
 )
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _INLINE_FIELD = re.compile(r"(?<![^\n\[(])([^\[\]():\n]{1,60}+)::((?:[^\n\[\]]++|\[\[[^\[\]\n]*+\]\])*)")
