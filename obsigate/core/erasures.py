@@ -17,6 +17,7 @@ from obsigate.store import Store, digest, new_id
 from obsigate.store.private import write_private
 
 FILE_NAME = "erasures.json"
+TO_PURGE = "privacy:purge"
 
 Scope = Literal["person", "people", "signals", "runs"]
 
@@ -72,6 +73,11 @@ def record(state: Path, erasures: list[Erasure]) -> None:
     write_private(state / FILE_NAME, json.dumps([asdict(each) for each in erasures]))
 
 
+def ask_for_purge(store: Store, *reasons: str) -> None:
+    """Have the bytes of deleted rows cleared. With `traces`, the automatic backups are replaced too."""
+    store.remember(TO_PURGE, sorted({*(store.recall(TO_PURGE) or []), *reasons}))
+
+
 def _erasure(entry: dict[str, Any]) -> Erasure:
     tombstones = [Tombstone(**each) for each in entry["tombstones"]]
     return Erasure(entry["scope"], entry["at"], tombstones, entry["removed"], entry["id"])
@@ -86,6 +92,8 @@ class Erased(NameFinder):
         self.erasures = list(erasures)
         standing = [t for each in self.erasures for t in each.tombstones if even_lifted or not t.lifted]
         super().__init__((name for each in standing for name in each.names.items()), is_taken)
+        full = (name for each in standing for name in each.names.items() if name[1] == "full")
+        self.full_names = NameFinder(full, lambda name: False)  # needs no store, so safe beside the passes
         self._marks = {mark for each in standing for mark in each.marks}
         of_people = (each for each in self.erasures if each.scope in ("person", "people"))
         self.has_people = any(even_lifted or not t.lifted for each in of_people for t in each.tombstones)

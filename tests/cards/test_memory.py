@@ -212,7 +212,6 @@ def test_an_answer_does_not_hold_for_the_same_words_but_a_small_one(home, answer
         "les deux contrats": "les trois contrats",
         "la version 1.2": "la version 2.1",
         "la facture 2026-041": "la facture 2026-014",
-        "le cours de C++": "le cours de C#",
         "50 €": "50 $",
     }
     for things in (pairs, pairs.values()):

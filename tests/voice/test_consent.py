@@ -50,12 +50,14 @@ def test_a_refusal_after_the_transcription_keeps_nothing_but_the_cost(home, serv
     server.script(transcript("Karim va réserver le zeppelin vendredi."))
     (card,) = home.cards()
     home.json("cards", "approve", card["id"])
+    home.later(days=1)
+    home.sync()  # which makes a backup
     home.json("cards", "reject", card["id"])
     home.sync()
     assert "zeppelin" not in home.read(MEETING)
     with home.engine() as engine:
         assert "zeppelin" not in "".join(engine.ws.store.connection.iterdump())
-    assert not any(b"zeppelin" in file.read_bytes() for file in home.state.glob("[rv]*/*.*"))
+    assert not any(b"zeppelin" in file.read_bytes() for file in home.state.glob("[brv]*/*.*"))
     assert "0,10" in home.command("runs", "list")[1]
 
 

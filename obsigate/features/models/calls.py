@@ -1,5 +1,6 @@
 """The one way to call the language model: as a run, under the cap, without contacts or frozen people."""
 
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
@@ -7,12 +8,15 @@ from typing import TYPE_CHECKING, TypeVar
 
 from obsigate.base.errors import Problem
 from obsigate.base.settings import Llm
+from obsigate.core.failures import SERVER
 from obsigate.core.workspace import Job, Workspace
 from obsigate.features.models import history
 from obsigate.features.models.costs import Meter
 from obsigate.features.models.history import Journal
 from obsigate.features.people.directory import Names, frozen_names
+from obsigate.language.fingerprints import NameFinder
 from obsigate.providers.exchange import Exchange, Temporary
+from obsigate.store import digest
 from obsigate.vault.index.privacy import private_text
 
 if TYPE_CHECKING:
@@ -24,11 +28,12 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Model:
-    """Safe beside the passes. A line that names a frozen person is left out of what it sends."""
+    """Safe beside the passes. A line that names a frozen or erased person is left out of what it sends."""
 
     settings: Llm
     meter: Meter
     frozen: Names
+    erased: NameFinder
 
     def run(self, kind: str, ref: str | None = None) -> AbstractContextManager[None]:
         """Calls are made inside this."""
@@ -51,10 +56,14 @@ class Model:
         """Add to the figures that the run shows, such as how many answers were kept and dropped."""
         self.meter.journal.write("counts", counts=dict(counts))
 
+    def _allowed(self, text: str) -> str:
+        lines = self.frozen.left_out_of(private_text(text)).split("\n")
+        return "\n".join(line for line in lines if not self.erased.is_in(line))
+
     @contextmanager
     def _sending(self, *texts: str) -> Iterator[list[str]]:
         self.meter.check()
-        sent = [self.frozen.left_out_of(private_text(text)) for text in texts]
+        sent = [self._allowed(text) for text in texts]
         try:
             yield sent
         except Problem as problem:
@@ -68,7 +77,7 @@ def model(ws: Workspace) -> Model | None:
     if (llm := ws.settings.llm) is None:
         return None
     meter = Meter(Journal(ws), llm.model, ws.settings.costs.prices.get(llm.model), history.month(ws).charged)
-    return Model(llm, meter, frozen_names(ws))
+    return Model(llm, meter, frozen_names(ws), ws.erased.full_names)
 
 
 def ask_model(
@@ -91,6 +100,10 @@ def ask_model(
         ws.warnings.report(f"job:{key}")
         return
 
+    silence, timed_out = f"model:silent:{digest(repr(caller.settings))}", threading.Event()
+    if ws.must_wait(silence):  # Otherwise each note would wait out its own time-out.
+        return
+
     def run() -> Result | None:
         spent_on = caller.meter.journal
         try:
@@ -99,9 +112,18 @@ def ask_model(
         except Problem as problem:
             if isinstance(problem, Temporary) and all(each["event"] != "call" for each in spent_on.events()):
                 raise
+            if problem.code == "timeout":
+                timed_out.set()
             return None
 
-    ws.start(Job(key, run, done))
+    def finish(ws: Workspace, result: Result | None) -> None:
+        if timed_out.is_set():
+            ws.retries.failed(silence, ws.now, SERVER)
+        else:
+            ws.retries.clear(silence)
+        done(ws, result)
+
+    ws.start(Job(key, run, finish))
 
 
 def warn_of_cap(ws: Workspace) -> None:

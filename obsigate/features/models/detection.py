@@ -95,7 +95,8 @@ def _propose(ws: Workspace, path: str, text: Text | None) -> None:
     for card in ws.store[Card].where("origin_ref = ? AND +key = '' AND +detector != ?", path, DETECTOR):
         rivals = [new for new in drafts if new.kind != "person" and _is_same_sentence(card, new)]
         finds_its_party = card.kind == "task" and any(new.direction == "je_dois" for new in rivals)
-        if card.status == "pending" and (card.maybe or finds_its_party) and not card.edited:
+        is_unanswered = card.status == "pending" or (card.status == "expired" and card.maybe)
+        if is_unanswered and (card.maybe or finds_its_party) and not card.edited:
             if not all(new.maybe for new in rivals):
                 ws.store[Card].put(replace(card, detector=DETECTOR))
         elif card.kind != "person" and all(new.direction not in (None, card.direction) for new in rivals):

@@ -23,7 +23,7 @@ from obsigate.language.fingerprints import Form, fingerprint, forms_of
 from obsigate.language.names import name_key
 from obsigate.store import digest
 
-_APPLIED, _TO_PURGE = "privacy:applied", "privacy:purge"
+_APPLIED = "privacy:applied"
 _NAMING, _EDITED, _BLOCKS = "privacy:notes", "privacy:edited", "privacy:blocks"
 
 
@@ -98,7 +98,7 @@ def apply_new(ws: Workspace) -> None:
         ws.store.remember("erasures", [asdict(each) for each in known])
         ws.store.remember(_APPLIED, [each.id for each in known])
         ws.store.remember(_NAMING, None)
-        _ask_for_purge(ws, *(each.scope for each in new))
+        erasures.ask_for_purge(ws.store, *(each.scope for each in new))
 
 
 def follow_notes(ws: Workspace) -> None:
@@ -118,7 +118,7 @@ def follow_notes(ws: Workspace) -> None:
     ws.store.remember(_NAMING, sorted(before - looked_at | naming))
     # An edit that leaves the name in a note waits for the next day: a purge costs the size of the vault.
     if looked_at - naming or (ws.new_day and ws.store.recall(_EDITED)):
-        _ask_for_purge(ws, "traces" if sweep.remove_traces(ws, erased) else "notes")
+        erasures.ask_for_purge(ws.store, "traces" if sweep.remove_traces(ws, erased) else "notes")
         ws.store.remember(_EDITED, False)
     elif looked_at:
         ws.store.remember(_EDITED, True)
@@ -126,8 +126,8 @@ def follow_notes(ws: Workspace) -> None:
 
 def finish(ws: Workspace) -> None:
     """Purges the bytes of what has been erased. It is tried again at each pass until it succeeds."""
-    if (reasons := ws.store.recall(_TO_PURGE)) and sweep.purge(ws, reasons):
-        ws.store.remember(_TO_PURGE, None)
+    if (reasons := ws.store.recall(erasures.TO_PURGE)) and sweep.purge(ws, reasons):
+        ws.store.remember(erasures.TO_PURGE, None)
 
 
 def still_naming(ws: Workspace) -> set[str]:
@@ -158,7 +158,3 @@ def _with_changed_blocks(ws: Workspace) -> list[str]:
     current = {digest(f"{path} {content}")[:8]: path for path, content in ws.index.with_blocks().items()}
     ws.store.remember(_BLOCKS, sorted(current))
     return [path for stamp, path in current.items() if stamp not in seen]
-
-
-def _ask_for_purge(ws: Workspace, *reasons: str) -> None:
-    ws.store.remember(_TO_PURGE, sorted({*(ws.store.recall(_TO_PURGE) or []), *reasons}))

@@ -7,6 +7,7 @@ from obsigate.core import cards, edits
 from obsigate.core.cards import Card, CardData, CardKind, Event, Origin
 from obsigate.core.cards.card import GONE
 from obsigate.core.cards.wording import folded_transcript
+from obsigate.core.erasures import ask_for_purge
 from obsigate.core.workspace import Workspace
 from obsigate.features import meetings
 from obsigate.features.models import history
@@ -83,6 +84,8 @@ def erase(ws: Workspace, recording: Recording) -> None:
     history.forget(ws, recording.run_id, *runs)
     quoting = "origin_ref = ? AND status = 'expired' AND instr(?, origin_quote)"
     ws.store[Card].delete_where(quoting, recording.note, recording.transcript)
+    if recording.transcript:
+        ask_for_purge(ws.store, "traces")
     recording.transcript, recording.seconds, recording.size = None, None, 0
     recording.become(ws, "refused")
 

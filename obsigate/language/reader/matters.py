@@ -255,9 +255,8 @@ class Matter:
             return False
         if not (one + another).isalpha():
             return one.isalpha() == another.isalpha() and one != another
-        return not (
-            is_same_word(one, another) or is_synonym(one, another) or is_vague(one) or is_vague(another)
-        )
+        is_looser = is_vague(another) and swapped[0][1] == theirs[-1]  # "the thing", for "the quote"
+        return not (is_same_word(one, another) or is_synonym(one, another) or is_looser)
 
     def _allows(self, other: "Matter") -> bool:
         if self.is_handed_over and other.is_handed_over:
