@@ -173,3 +173,22 @@ def test_mentions_quote_the_text_in_order(words, today):
         assert position <= mention.start < mention.end
         assert text[mention.start : mention.end] == mention.words
         position = mention.end
+
+
+@pytest.mark.parametrize(
+    ("clause", "due"),
+    [
+        ("ship it by Thursday of the week after next", "2026-10-29"),
+        ("ship it by Friday the 13th of next month", "2026-11-13"),
+        ("ship it by Friday the 30th of next month", None),
+        ("ship it by Nov 3 ’27", "2027-11-03"),
+        ("ship it Thursday at the earliest", None),
+        ("livrer jeudi au plus tôt", None),
+        ("ship it ~~Wednesday~~ Thursday", "2026-10-15"),
+        ("ship [the list](2026-11-03)", None),
+        ("ship scan 20.10.2026.pdf", None),
+    ],
+)
+def test_the_words_next_to_a_date_can_change_it(clause, due):
+    found = find_deadline(clause, date(2026, 10, 12))
+    assert (found and found.day) == (due and date.fromisoformat(due))

@@ -106,6 +106,7 @@ WORDS = {
     "on": "on, for, until, till, til, come",
     "at": "at, around, @",
     "latest": "at the latest, latest, at the very latest, without fail",
+    "earliest": "at the earliest",
     "or": "or, or maybe, or else",
     "to": "to, through, thru, until, till",
     "from": "from, between",

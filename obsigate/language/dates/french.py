@@ -94,6 +94,7 @@ WORDS = {
     "on": "des, jusqu'a, jusqu'au, en date du",
     "at": "a, au, vers, aux alentours de, autour de, sur le coup de, sur",
     "latest": "au plus tard, dernier delai, sans faute, au max, max, maximum, au maximum",
+    "earliest": "au plus tot",
     "or": "ou, voire, ou alors, ou au plus tard, ou sinon",
     "to": "au, a, jusqu'a, jusqu'au",
     "from": "de, du, entre",

@@ -3,6 +3,7 @@
 A rule returns None when the words turn out not to be a date, and raises ValueError for an impossible one.
 """
 
+import re
 from collections.abc import Callable
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -115,7 +116,7 @@ def _weekday_weeks_later(phrase: Phrase) -> Reading:
     return Reading(first + timedelta(weeks=weeks), ambiguous=phrase.word("weeks_later") == "after next")
 
 
-_THAT_WEEK = f"the? (?:this week | {_WHICH} week | week {_WHICH})"
+_THAT_WEEK = f"the? (?:this week | {_WHICH} week | week (?:{_WHICH}|weeks_later))"
 
 
 @rule(f"the? {_WEEKDAY} comma? (?:of|in)? {_THAT_WEEK}", f"{_THAT_WEEK} comma? on? the? weekday (?!the? dom)")
@@ -186,6 +187,8 @@ def _written(phrase: Phrase) -> Reading | None:
     short_year = text.starting("number $", phrase.end)  # "14 April 27"
     if month_last and short_year and 0 <= short_year["number"] - phrase.today.year % 100 <= 5:
         year = [short_year["number"]]
+    if not year and text.word(phrase.end) == "'" and re.fullmatch(r"\d\d", text.word(phrase.end + 1)):
+        year = [int(text.word(phrase.end + 1))]  # "Oct 16 '27"
     if not year and text.starting(_ANOTHER_YEAR, phrase.end):
         return Reading(None)
     day = _dated(phrase, phrase["month"], phrase["dom"], year)
@@ -208,9 +211,12 @@ def _spaced_numbers(phrase: Phrase) -> Reading | None:
     return Reading(_dated(phrase, month, day, year)) if month <= 12 and phrase.word("dom").isdigit() else None
 
 
-@rule(f"the? dom (?:of|day of)? the? (?:this a_month | {_WHICH} a_month | a_month {_WHICH})")
+@rule(
+    f"(?:{_WEEKDAY} comma?)? the? dom (?:of|day of)? the? (?:this a_month | {_WHICH} a_month | a_month {_WHICH})"
+)
 def _day_of_relative_month(phrase: Phrase) -> Reading:
-    return Reading(days.month_end(phrase.today, _periods_away(phrase)).replace(day=phrase["dom"]))
+    day = days.month_end(phrase.today, _periods_away(phrase)).replace(day=phrase["dom"])
+    return Reading(day if _agrees(phrase, day) else None)
 
 
 @rule(

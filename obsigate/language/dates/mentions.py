@@ -258,7 +258,7 @@ def _mention(text: Text, span: _Span, floor: int) -> DateMention | None:
 
 
 def _belongs_elsewhere(text: Text, span: _Span, core: int) -> bool:
-    if text.has(span.end, "possessive") or (span.start == core and text.has(core - 1, "owner")):
+    if text.has(span.end, "possessive", "earliest") or (span.start == core and text.has(core - 1, "owner")):
         return True
     if span.start == core and (text.has(core - 1, "of", "not_due") or text.word(core - 1) == "un"):
         return True
