@@ -106,14 +106,15 @@ WORDS = {
     "on": "on, for, until, till, til, come",
     "at": "at, around, @",
     "latest": "at the latest, latest, at the very latest, without fail",
-    "earliest": "at the earliest",
+    "earliest": "at the earliest, onwards, onward, or later",
+    "week_of": "w/c, week commencing, week starting, week beginning",
     "or": "or, or maybe, or else",
     "to": "to, through, thru, until, till",
     "from": "from, between",
     "and": "and",
     "after": "after, from",
     "not_due": "since, after, from, every, each, about, re, regarding, dated, starting, as of, except, not, "
-    "not before, not until",
+    "not before, not until, not on, not by, no earlier than, not earlier than",
     "owner": "my, our, your, his, their",
     "possessive": "'s",
     "vague": "soon, asap, shortly, at some point, eventually, one of these days, in a few days, in a bit, "

@@ -94,7 +94,7 @@ WORDS = {
     "on": "des, jusqu'a, jusqu'au, en date du",
     "at": "a, au, vers, aux alentours de, autour de, sur le coup de, sur",
     "latest": "au plus tard, dernier delai, sans faute, au max, max, maximum, au maximum",
-    "earliest": "au plus tot",
+    "earliest": "au plus tot, ou plus tard",
     "or": "ou, voire, ou alors, ou au plus tard, ou sinon",
     "to": "au, a, jusqu'a, jusqu'au",
     "from": "de, du, entre",
@@ -103,7 +103,7 @@ WORDS = {
     "eve": "veille",
     "morrow": "lendemain",
     "not_due": "depuis, apres, a partir de, a partir du, a compter de, a compter du, chaque, tous les, sauf, "
-    "pas, pas avant, date du, datee du",
+    "pas, pas avant, pas pour, date du, datee du",
     "vague": "bientot, prochainement, sous peu, rapidement, au plus vite, des que possible, un de ces jours, "
     "un de ces quatre, plus tard, ces jours ci, dans quelques jours, d'ici quelques jours, d'ici peu, "
     "dans quelques semaines, dans les prochains jours, dans les jours qui viennent, a l'occasion, "

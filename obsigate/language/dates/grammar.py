@@ -48,9 +48,11 @@ def _vague(_: Phrase) -> Reading:
     return Reading(None)
 
 
-@rule("the? days_away", "this (?:morning|evening|clock)", "tonight")
+@rule("the? days_away weeks_later?", "this (?:morning|evening|clock)", "tonight")
 def _near_day(phrase: Phrase) -> Reading:
-    return Reading(phrase.today + timedelta(sum(phrase.values("days_away"))))
+    return Reading(
+        phrase.today + timedelta(sum(phrase.values("days_away")), weeks=sum(phrase.values("weeks_later")))
+    )
 
 
 @rule(f"(?:the|this)? coming? {_WEEKDAY} coming?")
@@ -93,7 +95,11 @@ def _named_weekday(phrase: Phrase) -> int:
     return phrase.values("weekday", "short_weekday")[0]
 
 
-@rule(f"the? (?:next|following) {_WEEKDAY}", "the? weekday (?:next|following)", "short_weekday dot? next")
+@rule(
+    f"the? (?:next|following) {_WEEKDAY}",
+    "the? weekday (?:next|following) (?!a_month|a_year)",
+    "short_weekday dot? next",
+)
 def _next_weekday(phrase: Phrase) -> Reading:
     day = days.next_weekday(phrase.today, _named_weekday(phrase))
     this_week = day <= days.in_week(phrase.today, days.SUNDAY)
@@ -109,7 +115,7 @@ def _last_weekday(phrase: Phrase) -> Reading:
     return Reading(days.next_weekday(phrase.today - timedelta(8), _named_weekday(phrase)))
 
 
-@rule("weekday weeks_later", "weekday week")
+@rule("weekday weeks_later", "weekday week (?!number|of)")
 def _weekday_weeks_later(phrase: Phrase) -> Reading:
     first = days.next_weekday(phrase.today - timedelta(1), _named_weekday(phrase))
     weeks = sum(phrase.values("weeks_later")) or 1
@@ -211,9 +217,10 @@ def _spaced_numbers(phrase: Phrase) -> Reading | None:
     return Reading(_dated(phrase, month, day, year)) if month <= 12 and phrase.word("dom").isdigit() else None
 
 
-@rule(
-    f"(?:{_WEEKDAY} comma?)? the? dom (?:of|day of)? the? (?:this a_month | {_WHICH} a_month | a_month {_WHICH})"
-)
+_RELATIVE_MONTH = f"the? (?:this a_month | {_WHICH} a_month | a_month {_WHICH})"
+
+
+@rule(f"(?:{_WEEKDAY} comma?)? the? dom (?:of|day of)? {_RELATIVE_MONTH}")
 def _day_of_relative_month(phrase: Phrase) -> Reading:
     day = days.month_end(phrase.today, _periods_away(phrase)).replace(day=phrase["dom"])
     return Reading(day if _agrees(phrase, day) else None)
@@ -291,6 +298,8 @@ def _in_so_long(phrase: Phrase) -> Reading | None:
         phrase.end
     ) not in ("de", "d'"):
         return Reading(None)  # "in a week and a half"
+    if phrase.text.has(phrase.end, "following") or phrase.text.word(phrase.end) in ("after", "apres"):
+        return Reading(None)  # "within 30 days after signature"
     # « Huit jours » and « quinze jours » also mean one and two weeks.
     idiom = unit == "eight_days" or (phrase.word("day") == "jours" and count in (8, 15))
     return Reading(days.shift(phrase.today, count, unit), ambiguous=idiom)

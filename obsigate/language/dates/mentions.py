@@ -45,8 +45,9 @@ class _Span:
 
 _INTRODUCTION = "(?:latest | by colon?)? (?:by|before|on|in|at)"
 _OFFSET = f"(?:number|one|the) {UNIT} (?:before|after|on) | one week | the (?:eve|morrow) of"
-_OFFSET += " | the? (?:week|weekend) of"
+_OFFSET += " | the? (?:week|weekend) of | the? week_of"
 
+_WHICH_PERIOD = "the? (?:this|next)? (?:week|a_month|a_year) | week_of"
 
 # Times of day.
 _TIME_ROLES = ("clock", "number", "morning", "evening", "day", "close", "filler")  # no time without one
@@ -115,7 +116,9 @@ def _apply_offset(text: Text, span: _Span, floor: int) -> None:
     offset, day = text.ending(_OFFSET, span.start, floor), span.reading.day
     if offset is None or day is None or not date(1900, 1, 1) < day < date(3000, 1, 1):
         return
-    if "of" in offset and (unit := offset.role("week", "weekend")):
+    if "week_of" in offset:
+        day = days.period_end(day, "week", 0)
+    elif "of" in offset and (unit := offset.role("week", "weekend")):
         if not text.has(span.start, "dom", "month", "the", "numeric", "iso", "weekday", "holiday"):
             return
         day = days.period_end(day, unit, 0)
@@ -179,9 +182,23 @@ def _joined(text: Text, spans: Iterator[_Span]) -> list[_Span]:
     """One mention for "Thursday or Friday", « du 3 au 5 mars » and "tomorrow, 13 October"."""
     joined: list[_Span] = []
     for span in spans:
-        if not (joined and _join(text, joined[-1], span)):
+        if not (joined and (_place(text, joined[-1], span) or _join(text, joined[-1], span))):
             joined.append(span)
     return joined
+
+
+def _place(text: Text, day: _Span, period: _Span) -> bool:
+    """One mention for "Thursday noon next week". Any day but a weekday must lie in that period already."""
+    named, first, last = text.starting(_WHICH_PERIOD, period.start), day.reading.day, period.reading.day
+    is_next_to = compiled("(?:of|in)?").fullmatch(text.letters, day.end, period.start)
+    if not (named and is_next_to and first and last) or text.has(period.end, "possessive"):
+        return False
+    unit = named.role("a_month", "a_year") or "week"
+    if days.period_end(first, unit, 0) != days.period_end(last, unit, 0):
+        is_weekday = unit == "week" and text.has(day.start, "weekday", "short_weekday")
+        day.reading = Reading(days.in_week(last, first.weekday()) if is_weekday else None)
+    day.end = period.end
+    return True
 
 
 def _join(text: Text, first: _Span, second: _Span) -> bool:
