@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from obsigate.language.dates import days, find_dates, find_deadline, parse_date, symbols
+from obsigate.language.dates import days, find_dates, find_deadline, find_repeat, parse_date, symbols
 
 MONDAY = date(2026, 10, 12)
 
@@ -206,3 +206,23 @@ def test_mentions_quote_the_text_in_order(words, today):
 def test_the_words_next_to_a_date_can_change_it(clause, due):
     found = find_deadline(clause, date(2026, 10, 12))
     assert (found and found.day) == (due and date.fromisoformat(due))
+
+
+@pytest.mark.parametrize(
+    ("words", "rule", "first"),
+    [
+        ("every Thursday and Tuesday", "every week on Tuesday, Thursday", 13),
+        ("every Mon, Wed, Fri", "every week on Monday, Wednesday, Friday", 14),
+        ("tous les lundis et jeudis", "every week on Monday, Thursday", 15),
+        ("le mercredi et le samedi", "every week on Wednesday, Saturday", 14),
+        ("every other Friday", "every 2 weeks on Friday", 16),
+    ],
+)
+def test_a_repeat_keeps_all_its_weekdays(words, rule, first):
+    found = find_repeat(f"{words}, mon cher", date(2026, 10, 12))
+    assert found == (rule, date(2026, 10, first), 0, len(words))
+
+
+def test_a_range_of_times_starts_in_its_own_half_of_the_day():
+    times = [find_dates(words, date(2026, 10, 12))[0].time for words in ("tmrw 11am-1pm", "tmrw night at 1")]
+    assert times == [time(11), None]

@@ -160,6 +160,8 @@ def time_of(phrases: list[Phrase]) -> Time | None:
     phrase = next((each for each in phrases if each.role("clock", "number")), None)
     if phrase is None:
         return None
+    if phrase.role("to", "dash") and phrase.role("morning", "evening") == "morning":  # "11am-1pm"
+        evening = False
     if phrase.role("clock", "number") == "clock":
         minutes = phrase["clock"]
     else:
@@ -171,6 +173,8 @@ def time_of(phrases: list[Phrase]) -> Time | None:
     office_hours = (
         twelve_hour and not morning and minutes < 7 * 60 and not phrase.word("clock").startswith("0")
     )
+    if minutes < 5 * 60 and any(each.word("evening") in ("night", "nuit") for each in phrases):
+        return None  # "tomorrow night at 1" is on the day after
     if 60 <= minutes < 12 * 60 and (evening or office_hours):
         minutes += 12 * 60
     elif minutes // 60 == 12 and any(each.word("morning", "meridiem") in ("am", "a.m") for each in phrases):

@@ -60,7 +60,9 @@ def _short_date(text: str, today: date, language: Language | None) -> list[DateM
     return find_dates(opening[0], today, language) if opening else []
 
 
-_ISO_BIRTHDAY = re.compile(r"(?:(\d{4})[-/.]|--|[x?y]{4}-)(\d\d?)[-/.]?(\d\d?)(?:[t ]\d\d:.*)?")
+_ISO_BIRTHDAY = re.compile(
+    r"(?:(\d{4})(?:[-/.]|(?=\d{4}\b))|--|[x?y]{4}-)(\d\d?)[-/.]?(\d\d?)(?:[t ]\d\d:.*)?"
+)
 _PLACEHOLDER_YEARS = (0, 1, 1604, 1900)  # what address books write for "unknown"
 
 
