@@ -38,7 +38,7 @@ _OTHERS = lexicon(
     "others autres guests invites members membres observers staff remote online distance nous us"
 )
 _NAME_COLUMNS = lexicon("name nom prenom who qui attendee participant membre member")
-_ITEM = re.compile(r"([\s>]*)(?:[-*+•]|\d+[.)])\s+(?:\[(.?)\]\s+)?(.*)")
+LIST_ITEM = re.compile(r"([\s>]*)(?:[-*+•]|\d+[.)])\s+(?:\[(.?)\]\s+)?(.*)")  # indent, box, words
 # One name with what belongs to it, up to the next separator.
 _PIECE = re.compile(rf'(?:{LINK_PATTERN}|"[^"]*+"|\([^()]*+\)|<[^<>]*+>|(?!\s(?:et|and|&|/|\+)\s)[^,;])+|;')
 _BRACKETS = re.compile(r"\([^()]*+\)|<[^<>]*+>|\[[^\[\]]*+\]")
@@ -76,7 +76,7 @@ def entries(lines: Sequence[str], titles: Collection[str] = ()) -> Iterator[List
     """What follows each such title, or one such as "Apologies": after its colon, or below it."""
     read = 0
     for index, line in enumerate(lines):
-        item = _ITEM.fullmatch(line)
+        item = LIST_ITEM.fullmatch(line)
         label, _, rest = (item[3] if item else line).partition(":")
         if index < read or not (opens_a_list(label, titles) or _lists_absentees(label)):
             continue
@@ -117,7 +117,7 @@ def _below(lines: Sequence[str], start: int, depth: int) -> list[Listed]:
     if start == len(lines):
         return []
     following = ((index + 1, lines[index]) for index in range(start, len(lines)))
-    if _ITEM.fullmatch(lines[start]):
+    if LIST_ITEM.fullmatch(lines[start]):
         return _items(following, depth)
     if lines[start].lstrip().startswith("|"):
         return _rows(list(takewhile(lambda each: each[1].lstrip().startswith("|"), following)))
@@ -134,7 +134,7 @@ def _is_names(line: str) -> bool:
     """A line of names, as opposed to a title or a sentence."""
     line = line.strip(" >\t")
     label, colon, _ = _BRACKETS.sub("", line).partition(":")
-    if not line or line.startswith(("#", "**", "|", "---")) or _ITEM.fullmatch(line):
+    if not line or line.startswith(("#", "**", "|", "---")) or LIST_ITEM.fullmatch(line):
         return False
     if colon:
         return _is_a_group(label)
@@ -148,7 +148,7 @@ def _items(lines: Iterator[tuple[int, str]], depth: int) -> list[Listed]:
     items = []
     for number, line in lines:
         if not _is_filler(line.strip(" >\t")):
-            item = _ITEM.fullmatch(line)
+            item = LIST_ITEM.fullmatch(line)
             if not item or (indent := len(item[1].expandtabs(4))) <= depth:
                 break
             items.append((indent, Listed(item[3], number, True), item[2] in ("", " ")))

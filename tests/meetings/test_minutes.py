@@ -536,3 +536,28 @@ def test_a_lone_speaker_is_known_under_the_marks_of_a_recorder(home, label):
     assert [each["owner"] for each in home.json("meetings", "minutes", MEETING)["actions"]] == [
         "Marie Lefèvre"
     ]
+
+
+def test_a_meeting_renamed_and_edited_at_once_keeps_its_minutes_and_is_still_the_source(home):
+    home.write(MEETING, "## Actions\n- Marie : envoyer le devis jeudi\n")
+    home.json("meetings", "minutes", MEETING)
+    home.tick(APPROVALS, "devis")
+    home.sync()
+    text, moved = home.read(MEETING), "Réunions/2026-10-12 Autre nom.md"
+    (home.vault / MEETING).unlink()
+    home.write(moved, "Salle bleue.\n\n" + text)
+    home.sync()
+    assert [each["source_ref"] for each in home.commitments()] == [moved]
+    home.json("meetings", "minutes", moved)
+    assert home.read(moved).count("obsigate:begin minutes") == 1
+
+
+def test_the_procedure_is_followed_under_a_new_name(home):
+    home.write(MEETING, "## Actions\n- Marie : envoyer le devis jeudi\n")
+    home.json("meetings", "minutes", MEETING)
+    usual = "Assistant/Procédure de compte rendu.md"
+    home.append(usual, "\n## Risques\n")
+    home.sync()
+    (home.vault / usual).rename(home.vault / "Assistant/Ma trame.md")
+    home.json("meetings", "minutes", MEETING)
+    assert "### Risques" in home.read(MEETING) and usual not in home.files()

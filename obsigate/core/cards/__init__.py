@@ -28,7 +28,7 @@ from obsigate.core.cards.decisions import (
     save,
     undo,
 )
-from obsigate.core.cards.proposals import fold, propose, reconcile, repeated, repeats_of, unfold
+from obsigate.core.cards.proposals import as_allowed, fold, propose, reconcile, repeated, repeats_of, unfold
 from obsigate.core.parts import Follows, Holds, Page, Recovery, Step
 from obsigate.core.workspace import Feature
 

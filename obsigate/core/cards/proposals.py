@@ -22,7 +22,7 @@ _FIRST = "json_extract(data, '$.repeats')"
 
 def propose(ws: Workspace, new: Card) -> Card:
     """Returns the stored card: `new`, or the one that already asked this, whatever its answer was."""
-    if (allowed := _allowed(ws, new)) is None:
+    if (allowed := as_allowed(ws, new)) is None:
         blank = Card(
             id=LEFT_OUT, kind="task", text=MARK, origin_type="erasure", key=LEFT_OUT, status="expired"
         )
@@ -90,7 +90,7 @@ def reconcile(ws: Workspace, detector: str | tuple[str, ...], found: Mapping[str
             replace(each, detector=each.detector if each.detector in ours else ours[0], data=each.data.copy())
             for each in drafts
         ]
-        drafts = [_with_gist(allowed) for each in drafts if (allowed := _allowed(ws, each))]
+        drafts = [_with_gist(allowed) for each in drafts if (allowed := as_allowed(ws, each))]
         known = ws.store[Card].where("origin_ref = ? ORDER BY rowid", ref)
         older = [card for card in known if gist.has_old_gist(card)]
         known = list(map(_with_gist, known))
@@ -126,7 +126,9 @@ def reconcile(ws: Workspace, detector: str | tuple[str, ...], found: Mapping[str
 
 
 def _is_still_in_its_note(ws: Workspace, card: Card) -> bool:
-    if not (card.origin_quote and card.origin_ref and ws.index.note(card.origin_ref) and _allowed(ws, card)):
+    if not (
+        card.origin_quote and card.origin_ref and ws.index.note(card.origin_ref) and as_allowed(ws, card)
+    ):
         return False
     with suppress(Problem):
         return " ".join(words(card.origin_quote)) in " ".join(
@@ -167,7 +169,7 @@ def _read_twice(known: Card, new: Card) -> float:
     return gist.likeness(known, new) + 1 if gist.is_read_twice(known, new) else 0
 
 
-def _allowed(ws: Workspace, new: Card) -> Card | None:
+def as_allowed(ws: Workspace, new: Card) -> Card | None:
     """The one place where frozen and erased people are left out."""
     return spared(ws.erased, new) if all(f.allows(ws, new) for f in ws.parts(CardFilter)) else None
 

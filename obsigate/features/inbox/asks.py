@@ -57,7 +57,7 @@ def update_cards(ws: Workspace, path: str) -> None:
         item, refusals = replace(stored), list[Problem]()
         if not item.read_with or (item.read_with != known and item.id not in decided):
             item.asks, item.read_with = as_asks(ws, item, _read(ws, item)), known
-        if (twin := (item.text, item.first_seen)) not in drafts:  # A line that sync has doubled asks once.
+        if (twin := (item.text, item.first_seen)) not in drafts:  # Sync may have doubled a line.
             drafts[twin] = _drafts(ws, item, path, refusals)
         for refusal in refusals if item.id not in decided else []:
             if [refusal.key, refusal.fields["name"]] not in stored.refusals:
@@ -176,7 +176,7 @@ def capture(ws: Workspace, text: str, origin: str | None = None) -> InboxItem:
     text, line = clean(typed), f"- {with_tags(harmless(typed))}"
     item = InboxItem(text=text, first_seen=ws.today, written_at=ws.now, origin=origin)
     same = _with_words(ws, text)
-    if same is None or not _is_written(ws, typed):  # Items are masked, so two numbers look the same.
+    if same is None or not _is_written(ws, typed):  # Masked, two phone numbers look alike.
         return _add(ws, item, line)
     if same.first_seen == ws.today:
         return same
@@ -202,7 +202,7 @@ def receive_voice(
 
 
 def suggest(ws: Workspace, item: InboxItem, found: Sequence[Finding]) -> None:
-    """What a model found in an item. Dropped if the line has changed since."""
+    """Store what a model found in an item, unless the line has changed since."""
     stored = ws.store[InboxItem].get(item.id)
     if stored and stored.words == item.words and (asked := as_asks(ws, stored, found)) != stored.suggested:
         _add(ws, replace(stored, suggested=asked))

@@ -59,7 +59,7 @@ class InboxItem:
     transcript: str | None = None  # of a voice note, whose line is only a summary
     asks: list[Ask] = field(default_factory=list)
     suggested: list[Ask] = field(default_factory=list)  # by a model; used when the rules are not sure
-    read_with: str = ""  # who was known when it was triaged; empty until it is
+    read_with: str = ""  # a digest of who was known when it was last read; empty until then
     refusals: list[list[str]] = field(default_factory=list)  # [catalogue key, name]
     gone_at: datetime | None = None
     origin: str | None = None  # `api` or `mcp`, when the words are a program's
@@ -264,7 +264,7 @@ def _move(ws: Workspace, item: InboxItem, line: TypedLine) -> None:
 
 
 def _earlier_wording(line: TypedLine, gone: list[InboxItem]) -> InboxItem | None:
-    """Words added or taken away, a typo mended, a date changed; not « du pain » for « du lait »."""
+    """The item that this line rewords: with words added or removed, a typo mended, or another date."""
     new = _content(line.text)
     for item in gone:
         old = _content(item.text)
@@ -279,7 +279,7 @@ def _earlier_wording(line: TypedLine, gone: list[InboxItem]) -> InboxItem | None
 
 
 def _content(text: str) -> set[str]:
-    """Weekdays and "tomorrow" are among the small words."""
+    """The words that matter. Weekdays and "tomorrow" are left out with the small words."""
     return {word for word in words(text) if word not in FRENCH and word not in ENGLISH}
 
 
@@ -294,5 +294,5 @@ def _last_saved(ws: Workspace, path: str) -> datetime:
 
 
 def _unless_a_recording(link: Link) -> str | None:
-    """A recording is an item once it is transcribed."""
+    """Blank out embedded audio: it becomes an item only once it is transcribed."""
     return "" if link.embed and is_audio(link.target) else None

@@ -71,7 +71,7 @@ def _recheck(ws: Workspace, detector: Detector, card: Card) -> None:
     threshold = data_of(card)["threshold"]
     finding = detector.examine(ws, emission.object, threshold)
     is_muted = tuning.in_force(ws, detector.name, "suspended") or (finding and finding.is_asked)
-    if is_muted or _is_left_alone(ws, card.person_id, card.text):
+    if is_muted or not _may_be_shown(ws, card):
         cards.expire(ws, card, "silenced")
     elif finding and emission.outcome == "ignored" and emission.last_active != ws.today and card.is_open:
         cards.expire(ws, card, "ignored")
@@ -117,8 +117,8 @@ def _new(ws: Workspace, detector: Detector, threshold: int) -> Iterator[Card]:
         if finding is None or finding.is_asked or not _is_current(ws, finding):
             continue
         is_news = all(emission.state != finding.state for emission in earlier)
-        if is_news and not _is_left_alone(ws, finding.person_id, finding.label):
-            yield _draft(ws, detector, object, finding, threshold)
+        if is_news and _may_be_shown(ws, card := _draft(ws, detector, object, finding, threshold)):
+            yield card
 
 
 def _blocks_another(ws: Workspace, emission: Emission) -> bool:
@@ -130,8 +130,9 @@ def _blocks_another(ws: Workspace, emission: Emission) -> bool:
     return task is not None and task.open
 
 
-def _is_left_alone(ws: Workspace, person_id: str | None, label: str) -> bool:
-    return people.is_left_alone(ws, person_id) or people.names_someone_frozen(ws, label)
+def _may_be_shown(ws: Workspace, card: Card) -> bool:
+    """Asked before proposing, so that an insight which would be refused takes no other's place."""
+    return cards.as_allowed(ws, card) is not None and not people.is_left_alone(ws, card.person_id)
 
 
 def _draft(ws: Workspace, detector: Detector, object: str, finding: Finding, threshold: int) -> Card:

@@ -154,7 +154,7 @@ def _message_title(record: WriteUp) -> str | None:
 
 
 def _has_a_message(ws: Workspace, record: WriteUp) -> bool:
-    """It comes with the first approval, and not to a note whose minutes the user has deleted."""
+    """The message appears with the first approval, unless the user has deleted the minutes."""
     has_minutes = record.to_show or ws.index.holding(record.block)
     return bool(ws.index.holding(record.message_block) or (has_minutes and _letter(ws, record)))
 

@@ -136,7 +136,7 @@ class _Together(CardData, total=False):
 
 
 def offer_together(ws: Workspace, path: str) -> None:
-    """The card lists what a tick approves, so another list is another card."""
+    """When the list of what a tick would approve changes, the card is replaced by a new one."""
     ids = [card.id for card in of_meeting(ws, path, "pending") if _goes_together(card)]
     key = f"together:{digest(' '.join(ids))}"
     for card in _offers(ws, path):
@@ -159,7 +159,7 @@ def _offers(ws: Workspace, path: str | None) -> list[Card]:
 
 
 def _listed(ws: Workspace, offer: Card) -> list[Card]:
-    """Those that its tick approved, or would approve."""
+    """The cards that its tick approved, or would approve."""
     data = offer.data_as(_Together)
     among = "id IN (SELECT value FROM json_each(?)) ORDER BY rowid"
     if offer.status == "approved" and "approved" in data:

@@ -14,6 +14,7 @@ from obsigate.base.errors import NotFound, Problem
 from obsigate.core.workspace import Workspace
 from obsigate.features import calendars, people
 from obsigate.features.people import Attendee, Person
+from obsigate.language.attendance import LIST_ITEM
 from obsigate.language.links import find_links
 from obsigate.language.masking import mask
 from obsigate.language.text import ENGLISH, FRENCH, legible, lexicon, words
@@ -35,7 +36,6 @@ _CALLOUT_OR_TURN = re.compile(
     r"[> ]*(?:\[!(?!quote|cite)|\[!.*(?i:transcri)|[^:\n]{1,40}: \S.*\n[> \n]*[^:\n]{1,40}: )"
 )
 _OURS = re.compile(r"^(?:.*\^og-[a-z0-9]+.*|> \[!quote\]- Transcript(?:ion)?\r?\n> .*$(?!\n>))", re.MULTILINE)
-_ITEM = re.compile(r"(\s*)(?:[-*+•]|\d+[.)])\s+(?:\[.\]\s+)?(.*)")
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Meeting:
 
     @property
     def people(self) -> list[Person]:
-        """Those who are known for sure, and not frozen."""
+        """The participants who are known for sure, and not frozen."""
         return [each.person for each in self.participants if each.person and not each.person.frozen]
 
 
@@ -130,8 +130,8 @@ def _agenda_in(text: str) -> Iterator[str]:
     depth: int | None = None  # of the title, while its list lasts
     first: int | None = None  # the depth of its first item: deeper ones are remarks
     for line in filter(str.strip, text.split("\n")):
-        item = _ITEM.fullmatch(line)
-        indent, said = (len(item[1].expandtabs(4)), item[2].strip()) if item else (-1, line)
+        item = LIST_ITEM.fullmatch(line)
+        indent, said = (len(item[1].expandtabs(4)), item[3].strip()) if item else (-1, line)
         label, _, rest = said.partition(":")
         if len(label) < 60 and plain(label) in _AGENDA:
             rest = rest.strip(" :*_")
@@ -145,7 +145,7 @@ def _agenda_in(text: str) -> Iterator[str]:
 
 
 def _project(ws: Workspace, note: IndexedNote, linked: list[str]) -> str | None:
-    """The one that its properties name, whose folder holds it, that its title names, or the one linked."""
+    """The project in its properties, else that of its folder, else in its title, else the only one linked."""
     for value in values(note, "project", "projects", "projet", "projets"):
         target = next((link.target for link in find_links(value)), value)
         if (path := ws.index.resolve(target, note.path)) and ws.index.note(path):
@@ -186,9 +186,9 @@ def _of_event(ws: Workspace, event: calendars.Event) -> Meeting:
 
 
 def _invitation(description: str) -> Iterator[str]:
-    """Its list if it has one; else its lines, without a greeting, a farewell or the signature below that."""
+    """An event's agenda: its list, else its lines without the greeting, farewell and signature."""
     lines = [line.strip() for line in description.split("\n")]
-    listed = [item[2] for line in lines if (item := _ITEM.fullmatch(line))]
+    listed = [item[3] for line in lines if (item := LIST_ITEM.fullmatch(line))]
     for number, line in enumerate(listed or lines):
         if not listed and line.endswith(",") and len(line.split()) < 5:
             if number:

@@ -27,7 +27,7 @@ class Attendee:
     name: str
     matches: tuple[Person, ...] = ()
     line: int | None = field(default=None, compare=False)  # of the note
-    handles: tuple[str, ...] = field(default=(), compare=False)  # as keys
+    handles: tuple[str, ...] = field(default=(), compare=False)  # as `name_key` gives them
 
     @property
     def person(self) -> Person | None:
@@ -39,7 +39,7 @@ class Attendee:
 
 
 def attendees(ws: Workspace, path: str) -> list[Attendee]:
-    """Those whom a note lists, or else names in its title. The user is left out."""
+    """The people whom a note lists as attendees, or else names in its title. The user is left out."""
     titles = {" ".join(words(each)) for each in ws.settings.recognition.meeting.attendees}
     with suppress(Problem):  # The index reports a note that cannot be read.
         note, known = ws.vault.note(path), partial(directory.answers_to, ws)
@@ -51,7 +51,7 @@ def attendees(ws: Workspace, path: str) -> list[Attendee]:
 
 
 def as_attendees(ws: Workspace, names: Iterable[str], source: str = "") -> list[Attendee]:
-    """The same for names that come one by one, as from a calendar."""
+    """Attendees from bare names, where there is no list to read."""
     return _distinct(_attendee(ws, name, source, None) for name in list(names)[:MOST_ATTENDEES])
 
 
@@ -65,7 +65,7 @@ def meant(ws: Workspace, written: str, source: str) -> list[Person]:
 
 
 def who_is(ws: Workspace, written: str, source: str) -> Attendee:
-    """Like `matches`, but in a meeting's note "Yann" is the Yann who was there, even if he is a stranger."""
+    """Whom a name means. In a meeting's note "Yann" is the Yann who was there, even if he is a stranger."""
     key, found = name_key(written), directory.matches(ws, written, source)
     anyone = Attendee(directory.as_name(written), tuple(found))
     note = ws.index.note(source) if " " not in written.strip() and not whole_link(written) else None

@@ -36,7 +36,7 @@ def identify(ws: Workspace, name: str, address: str) -> list[Person]:
     if not address:
         return named
     recorded = {person.id: addresses(ws, person) for person in named}
-    # Looking at namesakes first nearly always spares reading everybody's note.
+    # Try the people of that name first: `by_address` reads everybody's note.
     owners = [person for person in named if address in recorded[person.id]]
     return (
         owners
@@ -56,7 +56,7 @@ def my_addresses(ws: Workspace) -> list[str]:
 
 
 def my_full_names(ws: Workspace) -> set[str]:
-    """As keys. Without the first name alone, which strangers share."""
+    """The user's name and aliases as keys, without the first name alone, which strangers may share."""
     return {name_key(name) for name in (ws.settings.me.name, *ws.settings.me.aliases) if name}
 
 
@@ -68,7 +68,7 @@ def add_details(ws: Workspace, person: Person, details: list[str]) -> None:
 
 
 def hold_numbers(ws: Workspace, people: Iterable[Person]) -> None:
-    """Remember those of their numbers that masking would miss, and have it hide them."""
+    """Give masking the phone numbers of these people that it would not recognise by their shape."""
     ws.hold_numbers({person.id: _odd_numbers(ws, person) for person in people})
 
 

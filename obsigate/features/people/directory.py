@@ -19,7 +19,7 @@ from obsigate.vault.conventions import NAMESPACE
 from obsigate.vault.escape import inert
 from obsigate.vault.names import stem
 
-GIVEN, SHORTENED, SURNAME = range(3)  # ranks of a name: a surname counts only if nobody has it as another
+GIVEN, SHORTENED, SURNAME = range(3)  # a name's rank; a surname matches only if nothing else does
 # Initials and guessed handles are stored with a prefix, so that "Eva" does not match E. V. A.
 INITIALS, HANDLE = "^", "@"
 _ME = ("me", "moi", "you", "myself", "moi meme", "vous")
@@ -109,7 +109,7 @@ def everyone(ws: Workspace) -> list[Person]:
 
 
 def every_record(ws: Workspace) -> list[Person]:
-    """Merged duplicates too."""
+    """Everyone, with the duplicates that were merged."""
     return ws.store[Person].where()
 
 
@@ -323,7 +323,7 @@ class Names:
         if not self.keys:
             return False
         text = unquote(text)
-        # An apostrophe joins O'Neil, and parts « d'Anne » or "Anne's".
+        # An apostrophe may be inside a name (O'Neil) or beside it (« d'Anne », "Anne's"), so try each way.
         joined = re.sub(r"(?<=\b[^\W\d_])['’]", "", text)
         readings = {_APOSTROPHE.sub(" ", text), _APOSTROPHE.sub(" ", joined), _APOSTROPHE.sub("", text)}
         spelled = " ".join(name_key(word) for reading in readings for word in reading.split())
@@ -336,7 +336,7 @@ class Names:
 
 
 def frozen_names(ws: Workspace) -> Names:
-    """All that frozen people answer to, first names and surnames included."""
+    """Every name of the frozen people, first names and surnames included."""
 
     def build() -> Names:
         everyone = ws.store[Person].where("instr(profile || given, 'frozen') OR merged_into NOT NULL")

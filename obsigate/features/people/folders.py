@@ -1,4 +1,4 @@
-"""The `setup` cards, which ask whether a folder's notes are people or meetings, or some other notes are."""
+"""The `setup` cards: are the notes of this folder people, or meetings? Are these scattered notes people?"""
 
 from collections import Counter
 from datetime import date, timedelta
@@ -72,7 +72,7 @@ def _notes_of_attendees(ws: Workspace) -> set[str]:
 
 
 def _attendees_folders(ws: Workspace, listed: set[str]) -> list[LikelyFolder]:
-    """Those where a fair share of the notes are listed at meetings."""
+    """The folders where a third of the notes or more are listed as attendees."""
     found = []
     for folder, count in Counter(map(dirname, sorted(listed))).items():
         if folder and count > 1 and 3 * count >= len(paths := ws.index.files([".md"], folder)):
@@ -81,7 +81,7 @@ def _attendees_folders(ws: Workspace, listed: set[str]) -> list[LikelyFolder]:
 
 
 def _propose_notes(ws: Workspace, listed: set[str], folders: set[str]) -> None:
-    """Among other notes, those of people who came to a meeting, or whom the daily notes name."""
+    """One card for notes outside those folders that seem to be of attendees, or of people in daily notes."""
     earlier = ws.store[Card].where("kind = 'setup' AND key LIKE 'notes:%'")
     if any(card.status == "pending" for card in earlier):
         return

@@ -139,7 +139,7 @@ def _add(ws: Workspace, card: Card) -> str | None:
 
 
 def _remove(ws: Workspace, card: Card) -> bool:
-    """Someone whose note has been written in stays, and the others go all the same."""
+    """Take back the people that the card added, except those whose note the user has written in."""
     removed = [
         upkeep.remove_if_blank(ws, person) for person in ws.store[Person].where("card_id = ?", card.id)
     ]

@@ -29,7 +29,7 @@ _PLACEHOLDERS = lexicon("""
 _HANDLE = re.compile(r"[a-z][a-z\d_.-]+")
 _COMMON_NOUN = re.compile(r"\w{3,}(?:tion|sion|ment|ics|ity|ities|ware|ology|ness|ships?)")
 _SPEAKS = re.compile(r"\W*(?:m['’]a|a dit|dit|pense|said|says|told|asked|thinks|called|rang)\b")
-_IS_ASSIGNED = re.compile(r"\W*?(?:→|->| to\b)")  # A colon follows any topic.
+_IS_ASSIGNED = re.compile(r"\W*?(?:→|->| to\b)")  # Not a colon, which may follow any topic.
 _IS_PERSONAL = re.compile(
     r"(?i)\W*[,:] *(?:\w+['’ ]){0,3}?(?:he|she|him|her|his|lui)\b| (?:and i|et moi|came over|est passée?)\b"
 )
@@ -64,7 +64,7 @@ def is_short_for(name: str, full: str) -> bool:
 
 
 def _regular_attendees(ws: Workspace) -> Iterator[Stranger]:
-    """Those at two meetings of the last year. In a vault that knows nobody yet, one is enough."""
+    """The strangers at two meetings of the last year. In a vault that knows nobody yet, one is enough."""
     is_empty = not ws.store[Person].count()
     meetings = recent_meetings(ws, date.min if is_empty else ws.today - _YEAR)
     seen: dict[str, list[tuple[str, Origin]]] = defaultdict(list)
@@ -83,7 +83,7 @@ def _regular_attendees(ws: Workspace) -> Iterator[Stranger]:
 
 
 def _recurring_names(ws: Workspace) -> Iterator[Stranger]:
-    """Those whom the notes of several days treat as people: met, called, or in charge of something."""
+    """The names that the notes of several days treat as people: met, called, or in charge of something."""
     since = ws.today - WINDOW
     for key in sorted(ws.index.mention_keys_dated(since, ws.today, on_days=ON_DAYS, journal=True)):
         if directory.is_known(ws, key) or directory.is_me(ws, key):
@@ -159,7 +159,7 @@ def _notes_for(ws: Workspace, name: str) -> list[str]:
 
 
 def _is_an_ordinary_word(ws: Workspace, word: str) -> bool:
-    """The reader knows it, it ends like a common noun, or the user's own notes use it as one."""
+    """Whether the reader knows the word, it ends like a common noun, or the notes use it as one."""
     from obsigate.language import reader
 
     if len(word := word.lower().rstrip(".")) == 1 or is_first_name(word):
@@ -197,7 +197,7 @@ def _is_a_variant(key: str, known: str) -> bool:
         return False
     ((word, other),) = differing
     if word == mine[0] and len(word) >= 3 and other.startswith(word) and len(other) - len(word) >= 3:
-        return other.removeprefix(word) not in ("ine", "ette", "elle", "ane", "iane")  # Nico, but not Paul
+        return other.removeprefix(word) not in ("ine", "ette", "elle", "ane", "iane")  # Paul is not Pauline.
     if is_first_name(word) and is_first_name(other) and (len(mine) == 1 or word[-2:] != other[-2:]):
         return False  # Paula Roy is not Paul Roy, but Nicholas Roy may be Nicolas Roy.
     return min(len(word), len(other)) >= 4 and SequenceMatcher(None, word, other).ratio() >= 0.8

@@ -135,7 +135,7 @@ def _from_note(
 
 
 def _is_garbled(ws: Workspace, before: Person | None, now: Person) -> bool:
-    """Properties that no longer parse count as unchanged."""
+    """Whether the profile is empty only because its properties no longer parse. It then stays as it was."""
     lost = before is not None and before.profile and not now.profile
     return bool(lost) and any(problem.path == now.path for problem in ws.index.problems())
 

@@ -160,7 +160,7 @@ def _from_owntracks(ws: Workspace, sent: _OwnTracks) -> Payload:
 
 
 def _places_at(ws: Workspace, position: _Position, accuracy: float = 0) -> list[str]:
-    """A position serves to find a name, and is not kept. One vaguer than a place is wide names nothing."""
+    """The named places around a position, which is itself never stored. Too vague a position gives none."""
     if position.lat is None or position.lon is None:
         return []
     names = []
@@ -214,7 +214,7 @@ def _kind(text: str, stream: Stream, has_place: bool) -> str:
 
 
 def _announced(ws: Workspace, text: str, at: datetime) -> date | None:
-    """« Soirée le 31 octobre » takes place on that day."""
+    """The coming day that a text announces, as in « Soirée le 31 octobre »."""
     found = find_dates(text, ws.day_of(at), ws.settings.language)
     return next((each.day for each in found if each.day and not each.past), None)
 

@@ -45,7 +45,7 @@ def fire(ws: Workspace, signals: Iterable[Signal]) -> None:
 
 
 def reached(ws: Workspace) -> list[Reminder]:
-    """Those that fired today."""
+    """The reminders that fired today."""
     fired = ws.store[Reached].where("at >= ? ORDER BY at, text", ws.at(ws.today))
     return [
         Reminder(
@@ -83,7 +83,7 @@ _OPENING = re.compile(
 )
 _CLOCK = "(?:clock | number (?:hour number?)?) meridiem?"
 _DAY = "(?:weekday | weekdays | short_weekday)"
-# In the roles of the date grammar.
+# These patterns name roles of the date grammar.
 _DAY_SPAN = f"{_DAY} dot? (?:dash|to) {_DAY}"
 _TO, _AFTER, _BEFORE = "dash|to|and", "after|not_due|on", "before|to"
 _WORKING_DAYS = re.compile(r"\b(?:en semaine|jours? de semaine|weekdays?)\b")
@@ -139,7 +139,7 @@ def find_place(text: str) -> PlaceClause | None:
 def _days(text: Text) -> Iterator[tuple[int, list[int]]]:
     """Each condition on the day, with its offset."""
     for index, symbol in enumerate(text.symbols):
-        # A hyphen between two words is no symbol.
+        # The date grammar gives no symbol for the hyphen in "mon-fri".
         is_hyphenated = text.written.startswith("-", symbol.end)
         if span := text.starting(f"{_DAY} {_DAY}" if is_hyphenated else _DAY_SPAN, index):
             first, last = span.values("weekday", "weekdays", "short_weekday")
@@ -153,7 +153,7 @@ def _days(text: Text) -> Iterator[tuple[int, list[int]]]:
 
 
 def _is_day(text: Text, day: Phrase) -> bool:
-    """Short names are words too: « mon sirop », « bord de mer », "chez Sam"."""
+    """A short weekday may be an ordinary word: « mon sirop », « bord de mer », "chez Sam"."""
     if "short_weekday" not in day:
         return True
     before, after = day.start - 1, day.end + text.has(day.end, "dot")

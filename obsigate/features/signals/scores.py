@@ -34,9 +34,9 @@ _OVERLAP_OF_ONE_MATTER = 0.6  # the share of their terms
 
 _BASE = {"commitment": 4, "task": 3, "capture": 3, "event": 3, "brief": 0, **dict.fromkeys(AMBIENT, 1)}
 _USUAL_BASE = 2
-_LIFT = ((2, 7), (30, 6), (90, 4))  # by an event that is at most so many days away
-_URGENCY = ((0, 3), (3, 2), (7, 1))  # by a signal's own date
-_FADES_IN = 3  # days, halving on each
+_LIFT = ((2, 7), (30, 6), (90, 4))  # (days away at most, points) for a linked event
+_URGENCY = ((0, 3), (3, 2), (7, 1))  # the same for a signal's own date
+_FADES_IN = 3  # days after an event; its effect halves on each
 _ON_THE_MIND = timedelta(days=7)
 _RECURS_WITHIN, _EACH_TIME, _ROUTINE = timedelta(days=30), 1.5, 7
 _LONGEST_QUOTE = 80
@@ -94,7 +94,7 @@ def holding(ws: Workspace, terms: list[str], limit: int) -> list[Signal]:
 
 
 def strength(term: str) -> float:
-    """People and tags come up in many matters; a rare word or a link, in few."""
+    """Sharing a person or a tag counts half, as they come up in many matters."""
     return 0.5 if term[:1] in (PERSON, TAG) else 1
 
 
@@ -259,7 +259,7 @@ def _quote(other: Neighbour) -> str:
 
 
 def _neighbours(ws: Workspace, signal: Signal) -> list[Neighbour]:
-    """Those that can weigh on it, today or later. An effect does not weigh on its cause."""
+    """The linked signals that can change its score, today or later. A cause can, but not an effect."""
     rows = ws.store.execute(
         """SELECT type, term, stream, kind, text, resolved, at, day, last_day
         FROM signal_links JOIN signals ON id = other
@@ -294,7 +294,7 @@ def _stored_score(ws: Workspace, key: str) -> float:
 
 
 def _salient(ws: Workspace) -> list[Signal]:
-    """One for each matter. Events, commitments, what is due and answered cards have their own places."""
+    """The signals to show, one for each matter, without what Today shows elsewhere or a card has settled."""
     best = ws.store[Signal].where(
         """score > ? AND stream != 'context' AND kind NOT IN ('commitment', 'question')
         AND (kind = 'task' AND day <= ?) IS NOT 1 AND NOT EXISTS (

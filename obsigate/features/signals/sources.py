@@ -96,7 +96,9 @@ def _is_wanted(ws: Workspace, signal: Signal) -> bool:
 def _in_note(ws: Workspace, note: IndexedNote, known: set[str]) -> Iterator[Signal]:
     since = ws.unread_since
     tasks = ws.index.tasks(path=note.path)
-    found = [_task(ws, task) for task in sorted(tasks, key=lambda task: task.open)]  # an open twin wins
+    found = [
+        _task(ws, task) for task in sorted(tasks, key=lambda task: task.open)
+    ]  # Of two alike, the open one wins.
     recent = {task.line for task in tasks if task.done and (task.completed or task.day or date.min) >= since}
     yield from _bounded([s for s in found if s.key in known or not s.resolved or s.line in recent], known)
     is_inbox = note.path == ws.page_path("inbox")
@@ -177,7 +179,7 @@ def from_mail(
 
 
 def asked(ws: Workspace, kind: str, text: str = "") -> None:
-    """A `brief`, or a `question` with its text. The same one counts once a day."""
+    """Record that the user asked for a `brief`, or asked a `question`. The same one counts once a day."""
     if not people.names_someone_frozen(ws, text):
         key = f"{kind}:{digest(fold(text))}:{ws.today}"
         text = text or ws.t("signals.brief")

@@ -75,7 +75,7 @@ def _notifications(ws: Workspace) -> list[str]:
 
 
 def _capabilities(ws: Workspace) -> list[str]:
-    """Those that are off, each with the setting that turns it on."""
+    """The capabilities that are off, each with the setting that turns it on."""
     settings = ws.settings
     mail, calendar = (
         any(isinstance(source, kind) for source in settings.sources) for kind in (MailSource, CalendarSource)
@@ -98,7 +98,7 @@ def _capabilities(ws: Workspace) -> list[str]:
 
 
 def _boxes(ws: Workspace, view: View) -> list[Item]:
-    """Each open box joins the user's task queries, so the older rejections have one only on request."""
+    """Every open box shows up in the user's task queries, so older rejections get one only on request."""
     since = ws.today - RESTORABLE
     rejected = ws.store[Card].where("status = 'rejected' AND decided_at >= ? ORDER BY rowid", ws.at(since))
     refused = [(each.decided_at or ws.now, _box_id(each.id)) for each in rejected]

@@ -20,7 +20,6 @@ WEEK = timedelta(days=7)
 TASKS_SINCE = timedelta(days=90)
 REMINDERS_SINCE = timedelta(days=30)
 _WORK = ("commitment", "delegation", "task", "request", "clarify")  # the cards that would add to a day
-_ASKED_ONE_BY_ONE = 100  # notes
 
 
 class Due(NamedTuple):
@@ -54,7 +53,7 @@ def due(ws: Workspace, until: date) -> list[Due]:
 
 
 def cards_due(ws: Workspace, until: date) -> list[Card]:
-    """From today on, those that would add something to do. A maybe is too doubtful."""
+    """The pending cards, due from today on, that would add something to do. Maybes are left out."""
     waiting = (
         "status = 'pending' AND later_until IS NULL AND NOT maybe AND due BETWEEN ? AND ? ORDER BY rowid"
     )
@@ -93,37 +92,24 @@ def _can_be_missed(task: IndexedTask) -> bool:
 
 
 def recent_tasks(ws: Workspace) -> list[IndexedTask]:
-    """Those with a date near today, open or not. The whole vault is asked once a day, then what changes."""
-    memory: dict[str, list[IndexedTask]] = ws.cached("recent tasks", ws.today, dict)
-    cursor, tasks = next(iter(memory.items()), (None, []))
-    if cursor == ws.index.cursor:
-        return tasks
-    changes = ws.index.changes(cursor) if cursor else None
-    if changes is None or changes.everything or len(changes.changed) > _ASKED_ONE_BY_ONE:
-        tasks = _near_today(ws, None)
-    else:
-        stale = {*changes.changed, *changes.removed}
-        tasks = [task for task in tasks if task.path not in stale]
-        tasks += [task for path in changes.changed for task in _near_today(ws, path)]
-    memory.clear()
-    memory[ws.index.cursor] = sorted(tasks, key=lambda task: (task.path, task.line))
-    return memory[ws.index.cursor]
-
-
-def _near_today(ws: Workspace, path: str | None) -> list[IndexedTask]:
+    """The tasks with a date near today, open or not."""
     tasks, today = ws.index.tasks, ws.today
-    found = {
-        *tasks(path=path, open=True, due_since=today - TASKS_SINCE, due_until=today + WEEK),
-        *tasks(path=path, open=True, scheduled=(today - REMINDERS_SINCE, today + WEEK)),
-        *tasks(path=path, open=True, reminder=True),
-        *tasks(path=path, open=False, due_since=today - WEEK, due_until=today + WEEK),
-        *tasks(path=path, completed_since=today - WEEK),
-    }
-    return list(found)
+
+    def find() -> list[IndexedTask]:
+        found = {
+            *tasks(open=True, due_since=today - TASKS_SINCE, due_until=today + WEEK),
+            *tasks(open=True, scheduled=(today - REMINDERS_SINCE, today + WEEK)),
+            *tasks(open=True, reminder=True),
+            *tasks(open=False, due_since=today - WEEK, due_until=today + WEEK),
+            *tasks(completed_since=today - WEEK),
+        }
+        return sorted(found, key=lambda task: (task.path, task.line))
+
+    return ws.cached("recent tasks", (today, ws.index.cursor), find)
 
 
 def reminders(ws: Workspace) -> list[Reminder]:
-    """Today's, and earlier ones that are still open, in the order of their times."""
+    """Today's reminders, and earlier ones that are still open, in the order of their times."""
     found = [
         # Its note is no part of the key, so that a task moved or carried over does not ring again.
         Reminder(
@@ -140,7 +126,7 @@ def reminders(ws: Workspace) -> list[Reminder]:
 
 
 def other_reminders(ws: Workspace) -> list[Reminder]:
-    """Those that no task's time gives, such as a reminder by place."""
+    """The reminders that come from other features, such as those by place."""
     return [reminder for part in ws.parts(Reminders) for reminder in part.current(ws)]
 
 
@@ -167,7 +153,7 @@ def _is_same_meeting(one: Appointment, other: Appointment) -> bool:
 
 
 def birthdays(ws: Workspace) -> list[Birthday]:
-    """Within a week."""
+    """The birthdays of the coming week."""
 
     def coming() -> list[Birthday]:
         found = [

@@ -189,7 +189,7 @@ def _of_project(
 
 
 def _mentioned(ws: Workspace, mention: Mention, path: str, name: str) -> Happening:
-    """A list of attendees or a title says no more than the link to its note."""
+    """The sentence with its source, or only the link if the name stands in a title or a meeting."""
     sentence = _MARKUP.sub("", mention.sentence)
     note = ws.index.note(mention.path)
     is_bare = sentence == stem(mention.path) or len(words(sentence)) < 2 or words(sentence) == words(name)

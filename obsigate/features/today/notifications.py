@@ -65,7 +65,7 @@ def sent_today(ws: Workspace) -> int:
 
 
 def _due_reminders(ws: Workspace) -> list[Reminder]:
-    """Those from before the day on which notifications were turned on stay silent."""
+    """Reminders from before the day on which notifications were turned on are never sent."""
     since = ws.store.recall("notifications:since") or ws.today.isoformat()
     ws.store.remember("notifications:since", since)
     due = []

@@ -108,7 +108,7 @@ def _calm(ws: Workspace) -> str:
 
 
 def _that_fit(ws: Workspace, due: list[Due], shown: Collection[str] = ()) -> list[Due]:
-    """As many as a page can take. What has been late for longest gives way, unless it has its box already."""
+    """As many as a page can take. The longest overdue are left out, unless they have a box already."""
     late = [each for each in due if each.day < ws.today]
     days = groupby(due[len(late) :], key=lambda each: each.day)
     chosen = [*late[-MOST_LATE:], *(each for _, same in days for each in islice(same, MOST_IN_A_DAY))]

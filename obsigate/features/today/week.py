@@ -127,7 +127,7 @@ class _Week:
         return self._groups[key]
 
     def _done_tasks(self) -> Iterator[Bullet]:
-        """Those with a date or a project: the other boxes of a diary are habits and errands."""
+        """Only tasks with a due date or a project: the other boxes of a diary are habits and errands."""
         ws, lines = self.ws, {}
         for task in day.recent_tasks(ws):
             when = task.completed or task.day or task.due
@@ -138,7 +138,7 @@ class _Week:
         return iter(lines.values())
 
     def _maybes(self) -> Iterator[Bullet]:
-        """With those that have just expired unanswered, since this is the last place to show them."""
+        """The unanswered maybes, including those that have just expired: nothing else will show them."""
         ws, approvals = self.ws, self.ws.page_path("cards")
         for card in ws.store[Card].where(
             """maybe AND (status = 'pending' AND later_until IS NULL OR reason = ? AND decided_at >= ?)

@@ -31,7 +31,7 @@ def is_given(ws: Workspace, recording: Recording) -> bool:
 
 
 def ask(ws: Workspace, recording: Recording) -> None:
-    """Once it is measured, so that the card can say what it would cost."""
+    """Ask for consent, but only once the audio is measured, so that the card can give the cost."""
     if recording.note and recording.status == "measured":
         origin = Origin("meeting", recording.note, day=ws.day_of(recording.recorded_at))
         data = _About(variant="recording", recording=recording.id)
@@ -78,7 +78,7 @@ def transcripts(ws: Workspace, note: str) -> list[tuple[str, str]]:
 
 
 def erase(ws: Workspace, recording: Recording) -> None:
-    """Only the fingerprint of its bytes stays, so as not to ask again."""
+    """Forget a refused recording. Only its digest stays, so as not to ask again."""
     discard_parts(ws, recording)
     runs = history.model_runs_on(ws, recording.note) if recording.transcript else []
     history.forget(ws, recording.run_id, *runs)

@@ -75,7 +75,7 @@ def add(ws: Workspace, path: str, note: str | None = None) -> Recording:
     elif note is None:
         return recording
     if note and not recording.note:
-        discard_parts(ws, recording)  # It may be on its way as a voice note.
+        discard_parts(ws, recording)  # Stop any transcription of it as a voice note.
         if recording.status in ("done", "duplicate"):
             recording.become(ws, "new")
     recording.note = note
@@ -112,7 +112,7 @@ def _notice_change(ws: Workspace, path: str) -> None:
         recording = ws.store[Recording].put(replace(recording, name=name))
     if recording and recording.stamp != (stamp := stamp_of(ws.vault.file(path))):
         recording.stamp, recording.failures = stamp, 0
-        if recording.is_settled:  # Measuring tells whether it is only touched.
+        if recording.is_settled:  # Measure it again: its bytes may be the same.
             lose(ws, recording)
             add(ws, path, recording.note)
         else:
@@ -159,7 +159,7 @@ def _day(ws: Workspace, note: IndexedNote) -> date:
 
 
 def _audio_in(ws: Workspace, path: str, *, embeds_only: bool = False) -> list[str] | None:
-    """None for a note that cannot be read, which means unchanged."""
+    """The audio files that a note links to. None if it cannot be read."""
     try:
         note = ws.vault.note(path)
     except Problem:

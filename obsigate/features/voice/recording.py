@@ -51,8 +51,8 @@ class Recording:
     size: int = 0
     seconds: float | None = None
     run_id: str = field(default_factory=new_id)
-    item_id: str | None = None  # a voice note's transcript is in the inbox,
-    transcript: str | None = None  # and a meeting's here
+    item_id: str | None = None  # of the inbox line that holds a voice note's transcript
+    transcript: str | None = None  # a meeting's
     problem: dict[str, Any] = field(default_factory=dict)
     failures: int = 0
     retry_at: datetime | None = None
@@ -127,7 +127,7 @@ def clear_out(ws: Workspace) -> None:
             file.unlink(missing_ok=True)
 
 
-# The parts that have been heard are kept on disk, so that none is paid for twice.
+# The parts already transcribed are kept on disk, so that none is paid for twice.
 
 
 def parts_file(ws: Workspace, settings: Transcription, recording: Recording) -> Path:
@@ -150,7 +150,7 @@ def transcribe_in_parts(audio: Path, kept: Path, settings: Transcription, report
         heard = _heard(kept)
         for part in _while_wanted(kept, speech.transcribe(audio, settings, report, skip=len(heard))):
             heard.append(mask(part))
-            with kept.open("r+b") as file:  # never created here
+            with kept.open("r+b") as file:  # This mode fails if the file was deleted, which stops the work.
                 file.seek(0, 2)
                 file.write(f"{json.dumps(heard[-1])}\n".encode())
     except FileNotFoundError:
@@ -201,7 +201,7 @@ def estimate_in_words(ws: Workspace, settings: Transcription, size: int, seconds
 
 
 def forget_erased(ws: Workspace, erased: Erased) -> None:
-    """Our own copy of a recording that names them is deleted."""
+    """Delete our copy of any recording that names an erased person."""
     for recording in ws.store[Recording].where("copy NOT NULL AND status = 'done'"):
         item = inbox.get(ws, recording.item_id)
         if erased.is_in(f"{recording.name}\n{item.words if item else recording.transcript or ''}"):

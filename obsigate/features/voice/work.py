@@ -98,7 +98,7 @@ def _store_measures(ws: Workspace, recording: Recording, found: Measures) -> Non
 
 
 def twin_of(ws: Workspace, recording: Recording) -> Recording | None:
-    """Another with the same bytes. A voice note does not stand for a meeting's recording."""
+    """Another recording with the same bytes. A voice note does not stand for a meeting's recording."""
     return ws.store[Recording].first(
         "digest = ? AND id != ? AND status != 'duplicate' AND (note NOT NULL OR ?) ORDER BY note IS NULL",
         *(recording.digest, recording.id, recording.note is None),
@@ -157,7 +157,7 @@ def _deliver(ws: Workspace, recording: Recording, text: str) -> None:
 def _start_job(
     ws: Workspace, asked: Recording, work: Callable[[], T], done: Callable[[Workspace, Recording, T], None]
 ) -> None:
-    """Failures come back as results, since each recording has a line and a back-off of its own."""
+    """The job returns a failure and does not raise it: each recording reports and retries its own."""
 
     def run() -> T | Problem:
         try:
@@ -168,7 +168,7 @@ def _start_job(
     def hand_back(ws: Workspace, result: T | Problem) -> None:
         recording = ws.store[Recording].get(asked.id)
         if recording and recording.status == "refused":
-            consent.erase(ws, recording)  # again, for what the work has journalled since
+            consent.erase(ws, recording)  # The job may have logged more since it was first erased.
         elif recording is None or recording.status != asked.status:
             return
         elif isinstance(result, Problem):
