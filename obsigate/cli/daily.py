@@ -111,9 +111,10 @@ def list_commitments(console: Console, everything: bool, person: str | None, pro
 @click.option("--due", help="An ISO date, or a day in words.")
 def add(console: Console, text: str, person: str, direction: "Direction", due: str | None) -> None:
     """Record a commitment."""
-    console.table(
-        [operations.commitments.add(console.engine, text, person, direction, due)], *COMMITMENT_COLUMNS
-    )
+    added = operations.commitments.add(console.engine, text, person, direction, due)
+    console.table([added], *COMMITMENT_COLUMNS)
+    if "•" in added.text and "•" not in text:
+        click.echo(console.t("commands.contact_not_kept"), err=True)
 
 
 @commitments_group.command()

@@ -92,8 +92,6 @@ class Erased(NameFinder):
         self.erasures = list(erasures)
         standing = [t for each in self.erasures for t in each.tombstones if even_lifted or not t.lifted]
         super().__init__((name for each in standing for name in each.names.items()), is_taken)
-        full = (name for each in standing for name in each.names.items() if name[1] == "full")
-        self.full_names = NameFinder(full, lambda name: False)  # needs no store, so safe beside the passes
         self._marks = {mark for each in standing for mark in each.marks}
         of_people = (each for each in self.erasures if each.scope in ("person", "people"))
         self.has_people = any(even_lifted or not t.lifted for each in of_people for t in each.tombstones)

@@ -1,4 +1,7 @@
-"""Finding and hiding names in a text, given only their fingerprints, so that erased names are not stored."""
+"""Finding and hiding given names in any text: those of frozen and erased people.
+
+They are known by their fingerprints, so that an erased name need not be stored.
+"""
 
 import re
 import unicodedata
@@ -61,8 +64,14 @@ class NameFinder:
         """`is_taken` says whether someone else bears a name, which then never matches."""
         self._is_taken = is_taken
         self._by_first_word: dict[str, list[tuple[list[str], Form]]] = defaultdict(list)
-        for name, form in sorted(set(names), key=lambda each: -len(each[0])):
+        self.names = sorted({each for each in names if each[0]}, key=lambda each: (-len(each[0]), each))
+        for name, form in self.names:
             self._by_first_word[name.partition(" ")[0]].append((name.split(), form))
+
+    @staticmethod
+    def in_any_case(fingerprints: Iterable[str]) -> "NameFinder":
+        """For leaving out whole lines, where a doubt is enough. It can be used from any thread."""
+        return NameFinder(((each, "full") for each in fingerprints), lambda name: False)
 
     def is_in(self, text: str, *, any_case: bool = False) -> bool:
         return bool(self._by_first_word) and any(self._spans(_plain(unquote(text)), any_case))

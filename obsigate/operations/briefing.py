@@ -135,7 +135,7 @@ def ask(engine: Engine, question: str, tell: Callable[[str], None] = lambda sent
     found, ws = view.context, engine.read()
     sources: list[Entry] = found.entries()
     model, said = models.model(ws), []
-    if model and sources and not frozen_names(ws).appear_in(question):
+    if model and sources and not frozen_names(ws).is_in(question):
         with model.run("ask"):
             for sentence in answers.answer(model, found.topic, sources, ws.today, ws.t):
                 said.append(sentence)

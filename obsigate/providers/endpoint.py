@@ -1,9 +1,10 @@
-"""The openai client for any compatible server, with its failures turned into problems."""
+"""Calls to an OpenAI-compatible server: the client, its failures, and what each call used."""
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, NonNegativeFloat, ValidationError
@@ -11,10 +12,30 @@ from pydantic import BaseModel, NonNegativeFloat, ValidationError
 from obsigate.base.errors import Problem
 from obsigate.base.settings import Endpoint
 from obsigate.language.masking import MARK, mask
-from obsigate.providers.exchange import Temporary, Usage
 
 if TYPE_CHECKING:
     from openai import OpenAI
+
+# Tokens by modality (`input`, `cached_input`, `audio_input`, `output`), and `seconds` of audio.
+Usage = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """A call that was answered, usable or not. Its usage is empty if the server reported none."""
+
+    model: str
+    sent: str
+    received: str
+    usage: Usage
+
+
+# Providers report an exchange before they judge its answer: a useless one is billed all the same.
+Report = Callable[[Exchange], None]
+
+
+class Temporary(Problem):
+    """A failure that may pass by itself, and that cost nothing as far as we know."""
 
 
 @contextmanager

@@ -12,8 +12,7 @@ from pydantic import BaseModel, ValidationError
 from obsigate.base.errors import Problem
 from obsigate.base.settings import Llm
 from obsigate.language.masking import mask
-from obsigate.providers.endpoint import connect, raise_if_error, read_usage
-from obsigate.providers.exchange import Exchange, Report
+from obsigate.providers.endpoint import Exchange, Report, connect, raise_if_error, read_usage
 
 Answer = TypeVar("Answer", bound=BaseModel)
 

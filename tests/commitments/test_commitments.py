@@ -251,3 +251,8 @@ def test_a_checkbox_typed_on_the_page_is_a_commitment_if_it_names_a_person(
     found = [(each["direction"], each["person"], each["due"]) for each in home.commitments()]
     assert found == ([(direction, person, due)] if direction else [])
     assert line.split()[-1].strip("#") in home.read(COMMITMENTS)
+
+
+def test_a_number_typed_into_a_command_is_said_not_to_be_kept(home):
+    status, out, err = home.command("commitments", "add", "rappeler au 06 11 22 33 44", "--person", "Marie")
+    assert status == 0 and "rappeler au •••" in out and "people note" in err

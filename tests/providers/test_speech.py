@@ -7,7 +7,7 @@ import pytest
 from obsigate.base.errors import Problem
 from obsigate.base.settings import Transcription
 from obsigate.providers import speech
-from obsigate.providers.speech import audio, local
+from obsigate.providers.speech import audio
 from obsigate.providers.speech.phantoms import without_phantoms
 from tests.openai_server import OpenAIServer, Reply, failure, transcript
 from tests.recordings import RATE, encoded, hum, silence
@@ -130,7 +130,7 @@ def test_bad_audio_is_refused_before_anything_is_sent(
 
 def test_a_missing_extra_is_named(hear, monkeypatch):
     monkeypatch.setattr(audio, "can_decode", lambda: False)
-    monkeypatch.setattr(local, "find_spec", lambda _: None)
+    monkeypatch.setattr(speech, "find_spec", lambda _: None)
     assert code(hear, encoded(hum(5)), upload_mb=0.1) == "needs_decoder"
     assert code(hear, encoded(hum(1)), provider="local") == "needs_whisper"
 

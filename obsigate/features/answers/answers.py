@@ -133,7 +133,7 @@ def _quotes_too_much(ws: Workspace, answer: Answer) -> bool:
     """Whether it quotes a note that has since been deleted or excluded, or names someone since frozen."""
     frozen = frozen_names(ws)
     return any(
-        each.ref in ws.changes.removed or frozen.appear_in(f"{each.text} {each.ref or ''}")
+        each.ref in ws.changes.removed or frozen.is_in(f"{each.text} {each.ref or ''}")
         for each in answer.entries
     )
 

@@ -104,7 +104,7 @@ def gather(ws: Workspace, text: str, near: Sequence[Passage] | None = None) -> D
 
     def best(found: Iterable[tuple[int, Entry]], limit: int = MOST) -> list[Entry]:
         ranked = (entry for points, entry in sorted(found, key=lambda each: -each[0]) if points)
-        return list(islice((e for e in ranked if not frozen.appear_in(f"{e.text} {e.ref or ''}")), limit))
+        return list(islice((e for e in ranked if not frozen.is_in(f"{e.text} {e.ref or ''}")), limit))
 
     owed = [(topic.bearing(f"{e.text} {e.person}", e.person_id), e) for e in commitments.still_open(ws)]
     involved = [*topic.people, *(people.get(ws, each.person_id) for points, each in owed if points)]

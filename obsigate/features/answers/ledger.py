@@ -44,8 +44,8 @@ def answer(ws: Workspace, text: str) -> Listing | None:
     else:
         section, entries = "commitments", [commitment_entry(ws, each) for each in _owed(ws, question)]
     frozen = frozen_names(ws)
-    entries = [each for each in entries if not frozen.appear_in(f"{each.text} {each.ref or ''}")]
-    if not entries and (question.topic or section != "commitments" or frozen.appear_in(text)):
+    entries = [each for each in entries if not frozen.is_in(f"{each.text} {each.ref or ''}")]
+    if not entries and (question.topic or section != "commitments" or frozen.is_in(text)):
         return None
     found = Digest(mask(text), [], [], [], [], [], [])
     found.sections()[section].extend(entries[:MOST])
@@ -73,7 +73,7 @@ def _own_tasks(ws: Workspace, question: Question) -> list[str]:
         return []
     frozen, due = frozen_names(ws), ws.index.tasks(open=True, due_since=question.since, due_until=until)
     due = sorted(
-        (each for each in due if not frozen.appear_in(f"{each.text} {each.path}")),
+        (each for each in due if not frozen.is_in(f"{each.text} {each.path}")),
         key=lambda each: each.due or until,
     )
     lines = []

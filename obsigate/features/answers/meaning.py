@@ -13,8 +13,9 @@ from filelock import FileLock
 
 from obsigate.base.errors import Problem
 from obsigate.core.workspace import Job, Workspace
-from obsigate.features.people.directory import Names, frozen_names
+from obsigate.features.people.directory import frozen_names
 from obsigate.language import sentences
+from obsigate.language.fingerprints import NameFinder
 from obsigate.language.links import without_links
 from obsigate.language.masking import mask
 from obsigate.language.text import legible, words
@@ -129,7 +130,7 @@ def _queue_changes(ws: Workspace) -> bool:
         "cursor": ws.index.cursor,
         "model": ws.settings.search.model,
         "erasures": " ".join(each.id for each in ws.erased.erasures if each.scope in ("person", "people")),
-        "frozen": digest(" ".join(sorted(frozen.keys | frozen.unspaced))),
+        "frozen": digest(str(frozen.names)),
     }
     with Vectors(ws.state) as vectors:
         before = vectors.bookmarks()
@@ -178,12 +179,12 @@ def _as_they_stand(ws: Workspace, matches: list[Match]) -> Iterator[Passage]:
             yield Passage(path, found[1], similarity)
 
 
-def _passages(ws: Workspace, path: str, frozen: Names) -> dict[str, tuple[str, str]]:
+def _passages(ws: Workspace, path: str, frozen: NameFinder) -> dict[str, tuple[str, str]]:
     """By key: what the encoder reads, which begins with the note's title, and what the user is shown."""
     note = ws.index.note(path)
 
     def is_private(text: str) -> bool:
-        return frozen.appear_in(text) or _is_erased(ws, text)
+        return frozen.is_in(text) or _is_erased(ws, text)
 
     if note is None or is_private(path):
         return {}

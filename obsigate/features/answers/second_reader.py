@@ -47,7 +47,7 @@ def without_card(ws: Workspace, since: date) -> list[UnansweredLine]:
         line
         for path in dict.fromkeys(paths)
         for line in _unanswered(ws, path, since)
-        if not frozen.appear_in(whole := " ".join([path, line.text, *line.above, *line.people]))
+        if not frozen.is_in(whole := " ".join([path, line.text, *line.above, *line.people]))
         and not erased.is_in(whole)
     ]
     return sorted(lines, key=lambda line: line.day, reverse=True)
@@ -136,7 +136,7 @@ def _grounded(ws: Workspace, path: str, claim: Claim) -> Finding:
     if isinstance(finding, Dropped):
         raise BadUsage(f"assistant.dropped.{finding}", path=path)
     whole = " ".join([path, finding.quote, *finding.who, finding.to or ""])
-    if frozen_names(ws).appear_in(whole) or ws.erased.is_in(whole):
+    if frozen_names(ws).is_in(whole) or ws.erased.is_in(whole):
         raise BadUsage("assistant.left_alone")
     return finding
 

@@ -13,9 +13,9 @@ from obsigate.core.workspace import Job, Workspace
 from obsigate.features.models import history
 from obsigate.features.models.costs import Meter
 from obsigate.features.models.history import Journal
-from obsigate.features.people.directory import Names, frozen_names
+from obsigate.features.people.directory import frozen_names
 from obsigate.language.fingerprints import NameFinder
-from obsigate.providers.exchange import Exchange, Temporary
+from obsigate.providers.endpoint import Exchange, Temporary
 from obsigate.store import digest
 from obsigate.vault.index.privacy import private_text
 
@@ -32,8 +32,7 @@ class Model:
 
     settings: Llm
     meter: Meter
-    frozen: Names
-    erased: NameFinder
+    left_out: NameFinder
 
     def run(self, kind: str, ref: str | None = None) -> AbstractContextManager[None]:
         """Calls are made inside this."""
@@ -57,8 +56,7 @@ class Model:
         self.meter.journal.write("counts", counts=dict(counts))
 
     def _allowed(self, text: str) -> str:
-        lines = self.frozen.left_out_of(private_text(text)).split("\n")
-        return "\n".join(line for line in lines if not self.erased.is_in(line))
+        return "\n".join(line for line in private_text(text).split("\n") if not self.left_out.is_in(line))
 
     @contextmanager
     def _sending(self, *texts: str) -> Iterator[list[str]]:
@@ -77,7 +75,8 @@ def model(ws: Workspace) -> Model | None:
     if (llm := ws.settings.llm) is None:
         return None
     meter = Meter(Journal(ws), llm.model, ws.settings.costs.prices.get(llm.model), history.month(ws).charged)
-    return Model(llm, meter, frozen_names(ws), ws.erased.full_names)
+    names = (name for name, form in (*frozen_names(ws).names, *ws.erased.names) if form == "full")
+    return Model(llm, meter, NameFinder.in_any_case(names))
 
 
 def ask_model(

@@ -8,7 +8,7 @@ from obsigate.base.settings import Costs, Price
 from obsigate.core.workspace import Workspace
 from obsigate.features.models import history
 from obsigate.features.models.history import Journal
-from obsigate.providers.exchange import Exchange, Temporary, Usage
+from obsigate.providers.endpoint import Exchange, Temporary, Usage
 from obsigate.vault.escape import inert
 
 SHOWN = 5  # runs, in the control center

@@ -70,7 +70,7 @@ def _text_of(ws: Workspace, path: str) -> Text | None:
     if note is None or note.kind not in _KINDS:
         return None
     text, context = findings.source_of(ws, path)
-    if context.topic and frozen_names(ws).appear_in(note.name):
+    if context.topic and frozen_names(ws).is_in(note.name):
         return None
     asked = ws.store[Card].where("origin_ref = ? AND +detector = ?", path, DETECTOR)
     since = min([reading.first_day(ws, "detection"), *(card.origin_day for card in asked if card.origin_day)])
@@ -123,9 +123,7 @@ def read_inbox(ws: Workspace) -> None:
         ws.warnings.keep_only("job:model:triage:", [])
         return
     since, frozen = reading.first_day(ws, "triage"), frozen_names(ws)
-    items = [
-        each for each in inbox.present(ws) if each.first_seen >= since and not frozen.appear_in(each.words)
-    ]
+    items = [each for each in inbox.present(ws) if each.first_seen >= since and not frozen.is_in(each.words)]
     page = ws.page_path("inbox")
     segments = [reader.Segment(item.words, item.line or 0, ws.day_of(item.written_at)) for item in items]
     text = Text("triage", page, segments, replace(findings.context(ws), genre="inbox"))

@@ -142,7 +142,7 @@ def has_read(ws: Workspace, text: Text, *, saved: float = 0) -> bool:
     batch: list[int] = []
     size = 0
     for index, (key, piece) in enumerate(zip(text.keys, text.pieces, strict=True)):
-        if (key in known and not _is_due(ws, known[key])) or frozen.appear_in(_as_sent(piece)):
+        if (key in known and not _is_due(ws, known[key])) or frozen.is_in(_as_sent(piece)):
             continue
         size += len(_as_sent(piece))
         # An answer that was cut short may fit if less is asked at once.

@@ -1,19 +1,18 @@
 """People as they are stored, and going from a name to a person. In doubt a name matches nobody."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, ClassVar, Self
-from urllib.parse import unquote
+from typing import Any, ClassVar
 
 from obsigate.base.errors import BadUsage, NotFound
 from obsigate.core.workspace import Workspace
+from obsigate.language.fingerprints import NameFinder, fingerprint, forms_of
 from obsigate.language.links import find_links
 from obsigate.language.names import mention_keys, name_key, name_parts, without_remark
-from obsigate.language.text import fold, lexicon
+from obsigate.language.text import lexicon
 from obsigate.store import backups, new_id
 from obsigate.vault.conventions import NAMESPACE
 from obsigate.vault.escape import inert
@@ -303,46 +302,17 @@ def _keys(person: Person) -> dict[str, int]:
 
 # Keeping frozen people out of searches and of what a model is sent. In doubt, a line is left out
 
-# Scripts whose words run together. Slow to compile, and seldom needed.
-_UNSPACED = "[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]"
-_APOSTROPHE = re.compile("['’]")
 
-
-@dataclass(frozen=True)
-class Names:
-    keys: frozenset[str] = frozenset()
-    unspaced: frozenset[str] = frozenset()
-
-    @classmethod
-    def of(cls, names: Iterable[str]) -> Self:
-        names = list(names)
-        keys = frozenset(filter(None, map(name_key, names)))
-        return cls(keys, frozenset(fold(name) for name in names if re.search(_UNSPACED, name)))
-
-    def appear_in(self, text: str) -> bool:
-        if not self.keys:
-            return False
-        text = unquote(text)
-        # An apostrophe may be inside a name (O'Neil) or beside it (« d'Anne », "Anne's"), so try each way.
-        joined = re.sub(r"(?<=\b[^\W\d_])['’]", "", text)
-        readings = {_APOSTROPHE.sub(" ", text), _APOSTROPHE.sub(" ", joined), _APOSTROPHE.sub("", text)}
-        spelled = " ".join(name_key(word) for reading in readings for word in reading.split())
-        return any(f" {key} " in f" {spelled} " for key in self.keys) or any(
-            name in fold(text) for name in self.unspaced
-        )
-
-    def left_out_of(self, text: str) -> str:
-        return "\n".join(line for line in text.split("\n") if not self.appear_in(line))
-
-
-def frozen_names(ws: Workspace) -> Names:
+def frozen_names(ws: Workspace) -> NameFinder:
     """Every name of the frozen people, first names and surnames included."""
 
-    def build() -> Names:
+    def build() -> NameFinder:
         everyone = ws.store[Person].where("instr(profile || given, 'frozen') OR merged_into NOT NULL")
         frozen = [each for each in everyone if each.frozen or (get(ws, each.id) or each).frozen]
         query = "SELECT key FROM person_names WHERE person_id IN (SELECT value FROM json_each(?))"
         keys = [key for (key,) in ws.store.execute(query, [person.id for person in frozen])]
-        return Names.of([*keys, *(name for person in frozen for name in (person.name, *person.aliases))])
+        names = [name for person in frozen for name in (person.name, *person.aliases)]
+        forms = (form for name in names for form in forms_of(name))
+        return NameFinder.in_any_case(map(fingerprint, [*keys, *forms]))
 
     return ws.cached("frozen names", revision(ws), build)

@@ -20,7 +20,7 @@ from obsigate.features.models.costs import FREE, Meter, cost_of, money
 from obsigate.features.models.history import Journal
 from obsigate.language.masking import mask
 from obsigate.providers import speech
-from obsigate.providers.exchange import Report
+from obsigate.providers.endpoint import Report
 from obsigate.providers.speech.audio import MB, can_decode
 from obsigate.store import digest, new_id
 

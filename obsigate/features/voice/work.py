@@ -30,7 +30,7 @@ from obsigate.features.voice.recording import (
 from obsigate.language import sentences
 from obsigate.language.text import ENGLISH, FRENCH, lexicon, words
 from obsigate.providers import speech
-from obsigate.providers.exchange import Exchange
+from obsigate.providers.endpoint import Exchange
 from obsigate.store import digest
 from obsigate.vault.writer import NotYet, wait_for_quiet
 

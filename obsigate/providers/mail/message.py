@@ -36,7 +36,7 @@ _FOLDER_NAMES: dict[Folder, str] = {
     "sent": "sent|sent items|sent mail|sent messages|envoyes|elements envoyes|messages envoyes|gesendet"
     "|gesendete elemente|enviados|posta inviata|verzonden items",
     "drafts": "drafts|draft|brouillons|brouillon|entwurfe|borradores|bozze|concepten|rascunhos|utkast|kladder"
-    "|luonnokset|koncepty|robocze|wersje robocze|черновики|草稿箱|下書き|templates|modeles"
+    "|luonnokset|koncepty|robocze|wersje robocze|черновики|草稿箱|下書き"
     "|outbox|boite d'envoi|unsent messages|postausgang",
     "discarded": "trash|bin|deleted|deleted items|deleted messages|corbeille|elements supprimes"
     "|messages supprimes|papierkorb|geloschte elemente|geloschte objekte|geloscht|papelera"
@@ -44,7 +44,8 @@ _FOLDER_NAMES: dict[Folder, str] = {
     "|kosz|papperskorgen|papirkurv|roskakori|корзина|удаленные|已删除|ゴミ箱"
     "|junk|junk email|junk e-mail|junk-e-mail|junk mail|bulk|bulk mail|spam|quarantine|indesirables"
     "|courrier indesirable|pourriel|pourriels|spamverdacht|correo no deseado|posta indesiderata"
-    "|ongewenste e-mail|lixo eletronico|skrappost|roskaposti|спам|垃圾邮件|迷惑メール",
+    "|ongewenste e-mail|lixo eletronico|skrappost|roskaposti|спам|垃圾邮件|迷惑メール"
+    "|templates|modeles",
     "archive": "archive|archives",
 }
 _FOLDERS = {fold(name): use for use, names in _FOLDER_NAMES.items() for name in names.split("|")}
