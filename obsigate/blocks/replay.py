@@ -6,7 +6,7 @@ is deterministic, so it can be replayed. Either device may do the merging, and t
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from obsigate.blocks.model import OPEN
 
@@ -14,7 +14,7 @@ MOST_BOXES = 150  # A page with more open boxes is too slow to replay.
 
 _BOX = re.compile(r"^[ \t]*+[-*+] \[(.)\] [^\r\n]*\^og-([a-z0-9]+)", re.MULTILINE)
 _CONTEXT = 40  # characters around a box that its patch can hold
-_REACH = 1000  # characters: how far a patch is looked for, and then the rest of the line where it lands
+_REACH = 500  # characters from its place at which a patch can still apply
 _MARK = 0xE000  # Private characters, to tell the tick of each box from the others.
 
 
@@ -26,11 +26,8 @@ def with_open_boxes(page: str) -> str:
 
 class _Tick(NamedTuple):
     id: str
-    version: str
     at: int
-
-    def around(self, page: str, distance: int = _CONTEXT) -> str:
-        return page[max(self.at - distance, 0) : self.at + distance]
+    patch: Any
 
 
 class Replay:
@@ -40,10 +37,9 @@ class Replay:
         from obsigate.blocks.merger import Merger
 
         self._merger, self._versions = Merger(), list(dict.fromkeys(versions))
-        ticks = (_Tick(box[2], text, box.start(1)) for text in self._versions for box in _open_boxes(text))
-        self._ticks = {(tick.id, tick.at, tick.around(tick.version)): tick for tick in ticks}.values()
-        # Layouts that are tried in a row differ little. Working each out afresh takes seconds on a busy page.
-        self._landings: dict[tuple[_Tick, str], str | None] = {}
+        boxes = (box for text in self._versions for box in _open_boxes(text))
+        distinct = {(box[2], box.start(1), _around(box)): box for box in boxes}
+        self._ticks = [self._tick(box) for box in distinct.values()]
 
     def reached(self, page: str) -> set[str]:
         """The boxes of `page` that another box's tick can reach, whichever device merges."""
@@ -51,21 +47,17 @@ class Replay:
 
     def reached_by_a_patch(self, page: str) -> Iterator[str]:
         """The tick is merged into `page`. This is the quicker half to replay."""
+        places = {box[2]: box.start(1) for box in _BOX.finditer(page)}
         for tick in self._ticks:
-            key = tick, tick.around(page, _REACH)
-            if key not in self._landings:
-                self._landings[key] = self._lands_on(tick, page)
-            if (other := self._landings[key]) and other != tick.id:
-                yield other
+            rivals = {id: at - tick.at for id, at in places.items()}
+            if self._merger.may_prefer(tick.patch, page, rivals.pop(tick.id, None), rivals.values()):
+                merged = self._merger.patch_apply([tick.patch], page)[0]
+                yield from (id for mark, id in _BOX.findall(merged) if mark == chr(_MARK) and id != tick.id)
 
-    def _lands_on(self, tick: _Tick, page: str) -> str | None:
-        if tick.around(page) == tick.around(tick.version):  # The merge looks no further.
-            box = _BOX.search(page, page.rfind("\n", 0, tick.at) + 1)
-            return box[2] if box and box.start(1) == tick.at else None
-        before, after = tick.version[: tick.at], tick.version[tick.at + 1 :]
-        change = [(0, before), (-1, OPEN), (1, chr(_MARK)), (0, after)]
-        merged = self._merger.patch_apply(self._merger.patch_make(tick.version, change), page)[0]
-        return next((id for mark, id in _BOX.findall(merged) if mark == chr(_MARK)), None)
+    def _tick(self, box: re.Match[str]) -> _Tick:
+        version, at = box.string, box.start(1)
+        change = [(0, version[:at]), (-1, OPEN), (1, chr(_MARK)), (0, version[at + 1 :])]
+        return _Tick(box[2], at, self._merger.patch_make(version, change)[0])
 
     def _reached_in_reverse(self, page: str) -> Iterator[str]:
         """Our changes are merged into the version that holds the ticks."""
@@ -79,9 +71,13 @@ class Replay:
             yield from (id for mark, id in _BOX.findall(merged) if owners.get(mark, id) != id)
 
 
+def _around(box: re.Match[str]) -> str:
+    return box.string[max(box.start(1) - _CONTEXT, 0) : box.start(1) + _CONTEXT]
+
+
 def _open_boxes(page: str) -> list[re.Match[str]]:
     return [box for box in _BOX.finditer(page) if box[1] == OPEN]
 
 
 def _down_to_the_last_box(page: str) -> str:
-    return page[: max((box.end() + _CONTEXT for box in _BOX.finditer(page)), default=0)]
+    return page[: max((box.end() + _REACH for box in _BOX.finditer(page)), default=0)]
