@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product, takewhile
 
 from obsigate.blocks.model import OPEN, YES, Item, Revision
@@ -27,23 +27,26 @@ class Risks:
 
     def __init__(self, replay: Callable[[], Replay], text_of: Callable[[list[Item]], str]) -> None:
         self._load, self._text_of = replay, text_of
+        # Each trial is compared with the same layout, and a replay can take half a second.
+        self._by_a_patch = cache(lambda page: set(self._replay.reached_by_a_patch(page)))
+        self._in_reverse = cache(lambda page: set(self._replay.reached_in_reverse(page)))
 
     @cached_property
     def _replay(self) -> Replay:
         return self._load()  # Most writes move no line, and need none.
 
-    def is_at_risk(self, items: list[Item]) -> bool:
-        return any(self._replay.reached_by_a_patch(self._text_of(items)))
+    def reached(self, items: list[Item]) -> set[str]:
+        return self._by_a_patch(self._text_of(items))
 
     def is_as_safe(self, tried: list[Item], current: list[Item], *, safer: bool = False) -> bool:
-        replay, new, old = self._replay, self._text_of(tried), self._text_of(current)
-        most, found = len(set(replay.reached_by_a_patch(old))) - safer, set()
-        for id in replay.reached_by_a_patch(new):
+        new, old = self._text_of(tried), self._text_of(current)
+        most, found = len(self._by_a_patch(old)) - safer, set()
+        for id in self._replay.reached_by_a_patch(new):  # Most layouts fail here, and early.
             found.add(id)
             if len(found) > most:
                 return False
-        reached = replay.reached(new)
-        return not reached or len(reached) <= len(replay.reached(old)) - safer
+        reached = found | self._in_reverse(new)
+        return not reached or len(reached) <= len(self._by_a_patch(old) | self._in_reverse(old)) - safer
 
 
 def cleared(placed: list[Item], new: list[Item], old: Collection[str], risks: Risks) -> list[Item]:
@@ -93,10 +96,10 @@ def _changes(
         yield changed({gone.id: item})
     for gone in reversed(stale):
         yield changed({gone.id: None})
-    if waiting and risks.is_at_risk(items):  # Even the end of a page can be where another box once stood.
-        for item in waiting:
+    for item in waiting:
+        if item.id in risks.reached(items):  # Even the end of a page can be where another box once stood.
             others = [other for other in items if other is not item]
-            for at in reversed(range(len(others))):
+            for at in reversed(range(len(others))[-MOST_PLACES:]):
                 yield [*others[:at], item, *others[at:]], [item]
 
 
@@ -118,9 +121,7 @@ def moved_up(items: list[Item], new: list[Item], wanted: Sequence[Item], risks: 
         pushed = next((other for other in tried[tried.index(item) :] if other not in new), None)
         without = [other for other in tried if other is not pushed]
         ticked = [replace(other, mark=YES) if other is pushed else other for other in tried]
-        return (
-            not risks.is_at_risk(without) and not risks.is_at_risk(ticked) and risks.is_as_safe(tried, items)
-        )
+        return not risks.reached(without) and not risks.reached(ticked) and risks.is_as_safe(tried, items)
 
     for item in new[:MOST_MOVED_UP]:
         others = [other for other in items if other is not item]

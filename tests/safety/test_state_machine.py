@@ -401,7 +401,8 @@ class Player:
                 if is_alone and id not in shown and (was, marks, status) == ([" "], ["x"], still_open):
                     allowed[id] = {ticked}
                 elif is_alone and id not in shown and was == marks:
-                    allowed[id] = {status}
+                    is_forgotten = self.restores and marks == ["x"]  # That tick may count once more.
+                    allowed[id] = {status, ticked} if is_forgotten else {status}
                 else:  # Copies may disagree, but none of them is a no.
                     allowed[id] = {status, still_open, ticked}
         return allowed
