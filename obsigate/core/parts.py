@@ -5,7 +5,6 @@ A function that takes a path writes for the page there, and must pass users' tex
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time
 from typing import Any, Literal
 
 from obsigate.blocks import Answer, Block, Gesture, Item
@@ -140,36 +139,6 @@ class TodaySection(Part):
     name: str
     title: str  # a catalogue key
     lines: Callable[[Workspace, str], Sequence[str]]
-
-
-@dataclass(frozen=True)
-class Appointment:
-    title: str  # plain text
-    start: time | None = None
-    note: str | None = None  # the path of the meeting's note
-    prep: str | None = None  # the path of its prep note
-
-
-@dataclass(frozen=True)
-class Agenda(Part):
-    """The meetings or events of a day. Those that share a note, a prep note or a title are shown as one."""
-
-    on: Callable[[Workspace, date], Sequence[Appointment]]
-
-
-@dataclass(frozen=True)
-class Reminder:
-    key: str  # The user is notified once for each key.
-    text: str  # plain text
-    at: datetime  # with its zone
-    path: str | None = None
-
-
-@dataclass(frozen=True)
-class Reminders(Part):
-    """Reminders to show in Today, and to deliver within the interruption budget once their time has come."""
-
-    current: Callable[[Workspace], Sequence[Reminder]]
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,6 @@ from obsigate.base.errors import Problem
 from obsigate.base.settings import CalDavSource, CalendarSource
 from obsigate.core import edits
 from obsigate.core.failures import SERVER
-from obsigate.core.parts import Appointment
 from obsigate.core.workspace import Job, Workspace
 from obsigate.features import people, tasks
 from obsigate.features.people import Attendee, Person, correspondents
@@ -65,11 +64,6 @@ def events(ws: Workspace, first: date, last: date | None = None) -> list[Event]:
         for row in rows
         if seen.setdefault((row.start, row.title), row.source) == row.source
     ]
-
-
-def appointments(ws: Workspace, day: date) -> list[Appointment]:
-    """Only the events that began on an earlier day: `meetings` gives those of the day, with their prep."""
-    return [Appointment(event.title) for event in events(ws, day) if event.start.date() < day]
 
 
 def revision(ws: Workspace) -> str:

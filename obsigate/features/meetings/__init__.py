@@ -5,15 +5,15 @@ whether to write it up, `material` gathers its notes and `speech`, `minutes` has
 shows the result.
 """
 
-from obsigate.core.parts import Agenda, Follows, Holds, Pages, Step
+from obsigate.core.parts import Follows, Holds, Pages, Step
 from obsigate.core.workspace import Feature
 from obsigate.features.findings import Speech
 from obsigate.features.meetings import blocks, kinds, material, minutes, offers, prep
 from obsigate.features.meetings.kinds import recorded_decisions
 from obsigate.features.meetings.material import Transcripts
-from obsigate.features.meetings.meeting import WriteUp, with_note
+from obsigate.features.meetings.meeting import Meeting, WriteUp, on, with_note
 from obsigate.features.meetings.minutes import write_up
-from obsigate.features.meetings.prep import Prep
+from obsigate.features.meetings.prep import Prep, prep_path
 
 FEATURE = Feature(
     offers.MINUTES,
@@ -41,5 +41,4 @@ FEATURE = Feature(
     Step("follow-up messages", blocks.offer_messages),
     Pages("preps", prep.pages),
     Pages("minutes", blocks.pages),
-    Agenda(prep.appointments),
 )

@@ -12,7 +12,7 @@ from obsigate.base.errors import NotFound, Problem
 from obsigate.blocks import Block
 from obsigate.core.cards import Card
 from obsigate.core.cards.wording import cited, sections
-from obsigate.core.parts import Appointment, Page, View
+from obsigate.core.parts import Page, View
 from obsigate.core.workspace import Workspace
 from obsigate.features import commitments, models, people
 from obsigate.features.meetings.kinds import recorded_decisions
@@ -72,13 +72,6 @@ def prep_path(ws: Workspace, meeting: Meeting) -> str | None:
     prep = _find(ws, meeting)
     is_there = prep and (prep.until > ws.now or ws.index.holding(prep.block))
     return ws.page_path(prep.block, prep.name) if prep and is_there else None
-
-
-def appointments(ws: Workspace, day: date) -> list[Appointment]:
-    return [
-        Appointment(each.title, each.start.time() if each.start else None, each.path, prep_path(ws, each))
-        for each in on(ws, day)
-    ]
 
 
 def pages(ws: Workspace) -> Iterator[Page]:

@@ -1,9 +1,9 @@
 """What matters now: short records in three streams, linked to each other and scored by their surroundings."""
 
-from obsigate.core.parts import Forgets, Holds, Reminders, Step, TodaySection
+from obsigate.core.parts import Forgets, Holds, Step, TodaySection
 from obsigate.core.workspace import Feature
 from obsigate.features.signals import intake, places, records, scores, sources
-from obsigate.features.signals.places import Reached
+from obsigate.features.signals.places import Reached, Reminder, reached
 from obsigate.features.signals.records import erase, erase_person, every
 from obsigate.features.signals.scores import commitment_score, holding, reasons, task_score
 from obsigate.features.signals.signal import PERSON, Signal, is_telling, words_of
@@ -20,7 +20,6 @@ FEATURE = Feature(
     Step("reminders by place", places.rearm),
     Step("links of meaning", records.link_by_meaning),
     TodaySection("signals", "signals.title", scores.lines),
-    Reminders(places.reached),
     Holds(
         Signal,
         "signals",

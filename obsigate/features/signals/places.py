@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import ClassVar
 
-from obsigate.core.parts import Reminder
 from obsigate.core.workspace import Workspace
 from obsigate.features.signals.signal import Signal
 from obsigate.language.dates import symbols
@@ -29,6 +28,14 @@ class Reached:
     at: datetime
 
 
+@dataclass(frozen=True)
+class Reminder:
+    key: str  # The user is notified once for each key.
+    text: str  # plain text
+    at: datetime  # with its zone
+    path: str | None = None
+
+
 def fire(ws: Workspace, signals: Iterable[Signal]) -> None:
     fresh = (each for each in signals if each.kind == "place" and abs(ws.now - each.at) <= STILL_THERE)
     here = [(place, each.at) for each in fresh for place in each.detail.splitlines()]
@@ -46,15 +53,9 @@ def fire(ws: Workspace, signals: Iterable[Signal]) -> None:
 
 def reached(ws: Workspace) -> list[Reminder]:
     """The reminders that fired today."""
-    fired = ws.store[Reached].where("at >= ? ORDER BY at, text", ws.at(ws.today))
     return [
-        Reminder(
-            f"place:{each.key}:{ws.today}",
-            f"{each.text} ({each.place})",
-            each.at.astimezone(ws.clock.zone),
-            each.path,
-        )
-        for each in fired
+        Reminder(f"place:{each.key}:{ws.today}", f"{each.text} ({each.place})", each.at, each.path)
+        for each in ws.store[Reached].where("at >= ? ORDER BY at, text", ws.at(ws.today))
     ]
 
 

@@ -1,16 +1,16 @@
 """What a day holds, as data."""
 
 import calendar
-from dataclasses import replace
 from datetime import date, time, timedelta
 from typing import NamedTuple
 
 from obsigate.core.cards import Card
-from obsigate.core.parts import Agenda, Appointment, Reminder, Reminders
 from obsigate.core.workspace import Workspace
-from obsigate.features import commitments, people, signals
+from obsigate.features import calendars, commitments, meetings, people, signals
 from obsigate.features.commitments import Commitment
+from obsigate.features.meetings import Meeting
 from obsigate.features.people import Person
+from obsigate.features.signals import Reminder
 from obsigate.language.text import words
 from obsigate.store import digest
 from obsigate.vault.index import IndexedTask
@@ -121,35 +121,20 @@ def reminders(ws: Workspace) -> list[Reminder]:
         for task in recent_tasks(ws)
         if task.open and (at := task.reminder) and ws.today - REMINDERS_SINCE <= at.date() <= ws.today
     ]
-    found += other_reminders(ws)
+    found += signals.reached(ws)
     return sorted({each.key: each for each in found}.values(), key=lambda each: each.at.timestamp())
 
 
-def other_reminders(ws: Workspace) -> list[Reminder]:
-    """The reminders that come from other features, such as those by place."""
-    return [reminder for part in ws.parts(Reminders) for reminder in part.current(ws)]
-
-
-def appointments(ws: Workspace, day: date) -> list[Appointment]:
-    merged: list[Appointment] = []
-    for new in (each for agenda in ws.parts(Agenda) for each in agenda.on(ws, day)):
-        if known := next((each for each in merged if _is_same_meeting(each, new)), None):
-            merged.remove(known)
-            new = replace(
-                known,
-                start=known.start or new.start,
-                note=known.note or new.note,
-                prep=known.prep or new.prep,
-            )
-        merged.append(new)
-    return sorted(merged, key=lambda each: (each.start or time.min, each.title))
-
-
-def _is_same_meeting(one: Appointment, other: Appointment) -> bool:
-    if one.note and other.note:
-        return one.note == other.note
-    at_once = one.start == other.start or None in (one.start, other.start)
-    return bool(one.prep and one.prep == other.prep) or (at_once and words(one.title) == words(other.title))
+def appointments(ws: Workspace, day: date) -> list[Meeting]:
+    """The day's meetings and the events that began earlier, each once. Those with no time come first."""
+    held = {(each.path or each.title, each.start): each for each in meetings.on(ws, day)}.values()
+    titles = {" ".join(words(each.title)) for each in held}
+    going_on = [
+        Meeting(event.title, day)
+        for event in calendars.events(ws, day)
+        if event.start.date() < day and " ".join(words(event.title)) not in titles
+    ]
+    return sorted([*going_on, *held], key=lambda each: (each.start is not None, each.start, each.title))
 
 
 def birthdays(ws: Workspace) -> list[Birthday]:

@@ -7,9 +7,9 @@ from typing import ClassVar
 
 from obsigate.base.settings import Notifications
 from obsigate.core.failures import SERVER
-from obsigate.core.parts import Reminder
 from obsigate.core.workspace import Job, Workspace
 from obsigate.features.commitments import Commitment
+from obsigate.features.signals import Reminder
 from obsigate.features.today import day
 from obsigate.language.links import without_links
 from obsigate.language.masking import mask

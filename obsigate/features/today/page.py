@@ -12,9 +12,9 @@ from obsigate.blocks.lines import landmark
 from obsigate.core.cards import Card, kind_of, queue
 from obsigate.core.cards.decisions import options_of
 from obsigate.core.cards.wording import cited, shortened, weekday
-from obsigate.core.parts import Appointment, Subject, TodaySection, View
+from obsigate.core.parts import Subject, TodaySection, View
 from obsigate.core.workspace import Workspace
-from obsigate.features import commitments, followups, insights, people, tasks
+from obsigate.features import commitments, followups, insights, meetings, people, signals, tasks
 from obsigate.features.commitments import Commitment
 from obsigate.features.today import day
 from obsigate.features.today.day import Due
@@ -235,22 +235,22 @@ CARD = _without_remark("due card", queue.SUBJECT)
 
 
 def _agenda(ws: Workspace, path: str) -> list[Section]:
-    meetings = [f"- {_meeting(ws, each, path)}" for each in day.appointments(ws, day.day_ahead(ws))]
-    return _titled(ws, {"tomorrow" if day.is_evening(ws) else "meetings": meetings})
+    lines = [f"- {_meeting(ws, each, path)}" for each in day.appointments(ws, day.day_ahead(ws))]
+    return _titled(ws, {"tomorrow" if day.is_evening(ws) else "meetings": lines})
 
 
-def _meeting(ws: Workspace, meeting: Appointment, path: str) -> str:
+def _meeting(ws: Workspace, meeting: meetings.Meeting, path: str) -> str:
     title = inert(meeting.title.replace(str(day.day_ahead(ws)), "").strip(" -–_")) or ws.t("today.untitled")
-    if meeting.note:
-        title = ws.link(meeting.note, path, None if title == stem(meeting.note) else title)
-    prep = meeting.prep and ws.link(meeting.prep, path, ws.t("today.prep"))
+    if meeting.path:
+        title = ws.link(meeting.path, path, None if title == stem(meeting.path) else title)
+    prep = (note := meetings.prep_path(ws, meeting)) and ws.link(note, path, ws.t("today.prep"))
     return " · ".join(filter(None, (f"{meeting.start:%H:%M}" if meeting.start else None, title, prep)))
 
 
 def _other_sections(ws: Workspace, path: str, due: list[Due]) -> list[Section]:
     reminders = [
         f"- {each.at.astimezone(ws.clock.zone):%H:%M} · {cited(ws, each.text, each.path, path)}"
-        for each in day.other_reminders(ws)
+        for each in signals.reached(ws)
     ]
     birthdays = [f"- {_birthday(ws, each, path)}" for each in day.birthdays(ws)]
     told = {words for each in due for words in _wordings(each)}  # What is due is not told again below.
