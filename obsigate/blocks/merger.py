@@ -18,8 +18,8 @@ class Merger(diff_match_patch):  # type: ignore[misc]
             return super().diff_bisect(old, new, deadline)
         # Of equally short paths, the library takes one outermost if the count is odd, and else the other.
         edits = Indel.editops(old, new) if count % 2 else Indel.editops(new, old).inverse()
-        _, in_old, in_new = edits.as_list()[(count + 1) // 2]
-        return self.diff_bisectSplit(old, new, in_old, in_new, deadline)
+        middle = list(edits)[(count + 1) // 2]
+        return self.diff_bisectSplit(old, new, middle.src_pos, middle.dest_pos, deadline)
 
     def may_prefer(self, patch: Any, text: str, right: int | None, rivals: Iterable[int]) -> bool:
         """Whether a patch might miss the `right` place for one of its `rivals`, all given as shifts.
