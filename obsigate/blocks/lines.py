@@ -25,7 +25,8 @@ _DUE = re.compile(rf"(?:[📅📆🗓]\ufe0f? *|[\[(]due:: *)({_DAY})[\])]?")
 # Stored fingerprints depend on this exact pattern. `language.links` reads odd links differently.
 _LINK_TARGET = re.compile(r"\[\[[^\[\]|]*|\[[^\[\]]*\]\((?:[^()\s]|\([^()\s]*\))*\)")
 _LANDMARK = re.compile(r" \^[a-z0-9]{8}$")
-_RESTYLED = re.compile(r"[\s*_~\"“”„«»]+|==")
+_RESTYLED = re.compile(r"[\s*_~\"“”„«»]+")
+_WRAPPED = re.compile(r"(?:==|`|<\w+[^<>]{0,100}>)(.+?)(?:==|`|</\w+>)")  # as by a toolbar, all at once
 _FINGERPRINT_LENGTH = 12
 
 
@@ -51,6 +52,7 @@ def read_line(raw: str) -> Line:
     text = as_typed(_ADDED_BY_A_TICK.sub("", ID.sub("", raw[bullet.end() :])))
     mark = "x" if bullet[1] == "X" else bullet[1]
     text = " ".join(filter(None, text.split(" ")))
+    text = wrapped[1] if ids and (wrapped := _WRAPPED.fullmatch(text)) else text
     prose = text.casefold() if text.startswith("#") else text  # Linter may change the case of headings.
     prose = _LANDMARK.sub("", prose)
     fingerprint = "".join(fingerprints(f"{mark or ''}{prose}"))

@@ -76,8 +76,9 @@ class Notes:
         return None
 
     def unread_with(self, id: str, since: float) -> str | None:
-        """A file that is not read as a note and has lately got this id. Nothing else is taken from it."""
-        texts = ((path, self._text(path)) for path in self._ws.index.unread(since)[:_MOST_READ_FOR_WORDS])
+        """A file that has lately got this id where lines are not read: in code, a canvas, a template."""
+        paths = [*self.changed_with_ids, *self._ws.index.unread(since)[:_MOST_READ_FOR_WORDS]]
+        texts = ((path, self._text(path)) for path in paths)
         return next((path for path, text in texts if f"^og-{id}" in text and not any(find_spans(text))), None)
 
     def _text(self, path: str) -> str:

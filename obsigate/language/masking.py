@@ -80,18 +80,22 @@ _FULL_STREET = (
     r"|(?i:chemin|route|place|cours|square)(?= (?:(?:de|du|des|la) ){0,2}(?:[dl]['’])?[A-ZÀ-Ý]))"
     r"(?: [\w'’.-]{1,30}+){1,6}?"
     rf"|{_HOUSE} (?:(?:{_NAME}|\d{{1,3}}(?:st|nd|rd|th)|[NSEW]) ){{1,3}}"
-    r"(?:St|Street|Rd|Road|Ave|Avenue|Lane|Ln|Drive|Dr|Blvd|Boulevard|Way|Close|Court|Place|Square|Terrace)\b\.?"
-    rf"|(?:Calle|Avenida|Via|Viale|Piazza|Rua)(?: [\w'’.-]{{1,30}}+){{1,4}}?,? {_HOUSE}"
+    r"(?:St|Street|Rd|Road|Ave|Avenue|Lane|Ln|Drive|Dr|Blvd|Boulevard|Way|Close|Court|Place|Square|Terrace)\b"
+    r"\.?(?: [NSEW]{1,2}\b)?"
+    rf"|(?:Rue|Avenue|Calle|Avenida|Via|Viale|Piazza|Rua|Am|An der)(?: [\w'’.-]{{1,30}}+){{1,4}}?,? {_HOUSE}"
     rf"|[A-ZÀ-Ý][\w-]{{1,30}}(?:stra(?:ß|ss)e|str\.|weg|platz|gasse|straat|laan) {_HOUSE}"
 )
 _FULL_TOWN = (
     rf"(?:\d{{5}}|(?!19|20)\d{{4}}(?: [A-Z]{{2}})?) {_NAME}"
     rf"|(?:{_NAMES},? ){{0,2}}(?:\({_NAME}\) )?"
-    r"(?:[A-Z]{2} \d{5}(?:-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z][A-Z\d])\b"
+    rf"(?:{_NAME} \d{{5}}(?:-\d{{4}}| {_NAME})?|(?:NSW|VIC|QLD|[SW]A) \d{{4}}"
+    r"|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z][A-Z\d])(?!\w)"
 )
 _FLAT = r"(?i:apt|app|appt|suite|unit|flat|b[aâ]t)\.? ?\w{1,5},? "
-_UNLABELLED = rf"(?<![\w.:/-])(?:{_FULL_STREET})(?:,? | [-–] )(?:{_FLAT})?(?:{_FULL_TOWN})"  # slow to compile
-_POSTCODE = re.compile(r" (?:\d{4,5} [A-ZÀ-Ý]|[A-Z]{2} \d{5}|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z])")
+# Slow to compile, so left to its first use.
+_UNLABELLED = rf"(?<![\w.:/-])(?:{_FULL_STREET})(?:,? | [-–] |,? {{0,2}}\r?\n)(?:{_FLAT})?(?:{_FULL_TOWN})"
+_ONE_LINE = re.compile(r"[^\r\n]*\w")
+_POSTCODE = re.compile(r"\s(?:\d{4,5} [A-ZÀ-Ý]|\d{5}|[A-Z]{2,3} \d{4}|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z])")
 _ONLY_WORDS = re.compile(r"[A-Za-z_/-]*+(?: [A-Za-z]++)?")
 
 
@@ -159,7 +163,8 @@ def _contacts(text: str, held: Collection[str]) -> Iterator[Contact]:
     if any(word in lower for word in _ADDRESS_WORDS):
         yield from _addresses(text)
     for found in re.finditer(_UNLABELLED, text) if _POSTCODE.search(text) else ():
-        yield Contact("address", address := found[0].rstrip("."), found.start(), found.start() + len(address))
+        for line in _ONE_LINE.finditer(text, *found.span()):
+            yield Contact("address", line[0], *line.span())
     yield from (Contact("phone", *number) for number in phones.find_numbers(text, held))
 
 

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from obsigate.language.dates import MONTHS, english, find_dates, french, written_day
 from obsigate.language.text import fold, lexicon
@@ -60,7 +60,8 @@ _REGIONS = {
     for name in names.split()
 }
 _NAMED_ZONE = re.compile(
-    rf" \(?(?:(?P<name>UTC|GMT|{'|'.join(_REGIONS)})|(?=[+-]\d{{4}}))"
+    rf"(?: \(?|(?<=\d))(?:(?P<name>Z|(?i:utc|gmt)|[A-Z]\w+/[A-Z]\w+|{'|'.join(_REGIONS)})|"
+    r"(?<= )(?=[+-]\d{4}))"
     r"(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?\)?\Z"
 )
 
@@ -85,7 +86,7 @@ def moment_in(
     text = text[: named.start()] if named else text
     mentions = find_dates(text, _ANY_DAY) or find_dates(f"à {text}" if "h" in text else "", _ANY_DAY)
     day, hour = day_in(text, settings) or day, next((each.time for each in mentions if each.time), None)
-    with suppress(ValueError, OverflowError):
+    with suppress(ValueError, OverflowError, ZoneInfoNotFoundError, OSError):
         if named and day and hour:
             local = datetime.combine(day, hour, _zone(named)).astimezone(settings.zone)
             return local.date(), local.time()
@@ -94,8 +95,9 @@ def moment_in(
 
 def _zone(named: re.Match[str]) -> tzinfo:
     """People write EST all year round, so a region's name stands for its clock on that day."""
-    if region := _REGIONS.get(named["name"] or ""):
-        return ZoneInfo(region)
+    name = named["name"] or ""
+    if name in _REGIONS or "/" in name:
+        return ZoneInfo(_REGIONS.get(name, name))
     offset = timedelta(hours=int(named["hours"] or 0), minutes=int(named["minutes"] or 0))
     return timezone(-offset if named["sign"] == "-" else offset)
 

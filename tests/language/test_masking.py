@@ -95,6 +95,7 @@ def test_an_invisible_character_does_not_shelter_a_contact(contact, unseen):
         ("Her new address is Lindenweg 4, Bonn. I'll write.", "Her new address is •••. I'll write."),
         ("| Adresse postale | lieu-dit Kerhuel | 3 |", "| Adresse postale | ••• | 3 |"),
         ("## Address\n\n9 Mill Lane\nYork\nYO1 7HH\nLikes tea", "## Address\n\n•••\n•••\n•••\nLikes tea"),
+        ("Léa\n3 rue Haute\r\n35000 Rennes\nMerci", "Léa\n•••\r\n•••\nMerci"),
         ("ADR;TYPE=home:;;7 allée Verte;Pau", "ADR;TYPE=home:•••"),
         ("« adresse de Léa : 3 rue Haute » ([[2026-10-12]])", "« adresse de Léa : ••• » ([[2026-10-12]])"),
     ],
@@ -112,6 +113,9 @@ def test_a_labelled_postal_address_is_masked_and_its_lines_are_kept(text, masked
         "9 Mill Lane, York YO1 7HH",
         "1600 W 5th Ave, Apt 4, San Jose, CA 95112",
         "Lindenstraße 5, 10115 Berlin",
+        "Rue de la Loi 16, 1000 Bruxelles",
+        "100 Queen St W, Toronto, ON M5H 2N2",
+        "350 Fifth Avenue, New York, New York 10118",
         "Via Roma 10, 00100 Roma",
     ],
 )

@@ -58,6 +58,9 @@ def test_public_replies_give_their_authors_words():
         f"{NEW}\n\nDne 6.10.2026 v 9:14 Bruno napsal(a):\n\n{OLD}",
         f"{NEW}\n\nLe mardi 6 octobre, vous écriviez :\n\n{OLD}",
         f"{NEW}\n\nQuoting Bruno <b@example.org>:\n\n{OLD}",
+        f"{NEW}\n\nPada 6 Okt 2026 pukul 09.14 Bruno menulis:\n\n{OLD}",
+        f"{NEW}\n\nOn Tuesday, Bruno said:\n\n{OLD}",
+        f"{NEW}\n\nBruno Tremblay, mardi 6 octobre 2026 09:14\n\n{OLD}",
         f"{NEW}\n\nSelon Bruno Tremblay :\n\n{OLD}",
         f"{NEW}\n\n-----Mensaje original-----\n{OLD}",
         f"{NEW}\n\n-------- Message d'origine --------De : Paul Objet : x {OLD}",
@@ -81,6 +84,7 @@ def test_history_and_signatures_are_dropped(text):
         "Lieu : Paris\nDébut : 15 octobre 2026 10:00\nContact : z@example.com\n\nLe devis partira jeudi",
         "Pour la réunion du 15 octobre 2026 à 10:00 :\nLe devis partira jeudi",
         "Écrivez à Zoé <z@example.com> :\nLe devis partira jeudi",
+        "Réunion du 15 octobre 2026 à 10:00 avec Bruno :\nLe devis partira jeudi",
         "De : Paris\nÀ : Lyon\n\nLe devis partira jeudi",
         "Animateur : Bruno Tremblay\nSecrétaire : Marie Lefèvre\n\nLe devis partira jeudi",
         "Merci,\n- Le devis partira jeudi",
@@ -96,6 +100,7 @@ def test_own_words_that_look_like_history_are_kept(text):
     [
         "Da: Paolo Rossi\nInviato: 6 ottobre 2026 10:02\nA: Zoé\nOggetto: R: Devis",
         "*Fra:* Bruno\n*Sendt:* 6. oktober 2026\n*Til:* Marie\n*Emne:* devis",
+        "Nosūtītājs: Paul\nKam: Zoé\nTēma: Devis",
         "Temat: Devis\nData: 06.10.2026\nNadawca: b@example.org\nAdresat: Marie",
     ],
 )

@@ -400,7 +400,13 @@ def test_words_typed_before_a_card_join_its_own(home, sentence, typed):
 
 
 @pytest.mark.parametrize(
-    "form", ["- [ ] =={words}== {id}", "%% - [ ] {words} {id} %%", "| {words} {id} | vite |"]
+    "form",
+    [
+        "- [ ] =={words}== {id}",
+        "- [ ] <mark>{words}</mark> {id}",
+        "%% - [ ] {words} {id} %%",
+        "| {words} {id} | vite |",
+    ],
 )
 def test_a_line_highlighted_commented_out_or_put_in_a_table_is_not_reworded(vault, page, form):
     line = vault.line(page, "devis")
@@ -447,3 +453,8 @@ def test_a_line_moved_to_a_file_that_is_not_read_is_no_deletion(vault, page, fil
     vault.delete(page, "devis")
     vault.sync()
     assert devis(vault, page)[0] == "no"
+
+
+def test_a_line_moved_into_a_code_block_is_no_deletion(owing):
+    move(owing, COMMITMENTS, "Projet.md", lambda line: f"```\n{line}\n```")
+    assert owing.sync(warnings=True)["warnings"] and devis(owing) == UNCHANGED

@@ -253,7 +253,7 @@ class Matter:
         one, another = (fold(word).rpartition("'")[2] for word in swapped[0])
         if {one, another} & _SMALL_WORDS and not any(word.isupper() for word in swapped[0]):
             return False
-        if not (one + another).isalpha():
+        if not (one + another).isalpha() or "".join(swapped[0]).isupper():
             return one.isalpha() == another.isalpha() and one != another
         is_looser = is_vague(another) and swapped[0][1] == theirs[-1]  # "the thing", for "the quote"
         return not (is_same_word(one, another) or is_synonym(one, another) or is_looser)

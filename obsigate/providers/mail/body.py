@@ -34,7 +34,10 @@ _WROTE = re.compile(
     r"(?:.*[\d@].*\b|(?:\S+ ){1,3})(?:a ecrit|ecriv(?:ait|iez|ais)|wrote|writes|ha scritto|escribio|escreveu"
     r"|a scris|kirjoitti|irta|yazd[iı]|pisze|(?:napisa[lł]|napsal|написал|писал)\S{0,4}) ?:"
     r"|.*\b(?:schrieb|schreef|skrev)\b.*:|(?:quoting|citando|zitat von|selon) .*@.*:"
+    r"|(?:votre|ton|your) (?:message|mail|courriel) ?:"
 )
+_SAID = re.compile(r"^(?:quoting|selon|en reponse a|in reply to) |\b(?:said|a dit|disait) ?:")
+_NOT_THE_WRITER = re.compile(r"\b(?:avec|with|chez|pour|for) \S+(?: \S+)? ?:")
 _SIGNATURE = re.compile(
     r"--|__|(?:sent from|get outlook|envoye (?:de mon|depuis|a partir de)"
     r"|(?:obtenir|telecharger) outlook)\b.{0,70}"
@@ -133,10 +136,9 @@ def _name_a_sender(lines: list[str], names: list[set[str]]) -> bool:
 
 
 def _are_headers_of(lines: list[str], subject: str) -> bool:
-    """In a reply, labelled lines that give a day and the thread's subject head an earlier message."""
+    """In a reply, three labelled lines or more that give the thread's subject head an earlier message."""
     values = [found[1].strip("* ") for found in takewhile(bool, map(_LABELLED.match, lines)) if found]
-    is_dated = len(values) > 3 and any(map(_DAY.search, values))
-    return bool(subject) and is_dated and subject in map(topic_of, values)
+    return bool(subject) and len(values) > 2 and subject in map(topic_of, values)
 
 
 def _introduction_length(lines: list[str], names: list[set[str]], *, may_wrap: bool) -> int:
@@ -160,13 +162,16 @@ def _introduces(line: str, following: str, names: list[set[str]]) -> bool:
         return False
     bracketed = _BRACKETED_ADDRESS.search(line)
     if not (line.endswith(":") or _BANNER.fullmatch(line)):
-        return bool(bracketed) and _is_stamped(line) and not line.endswith((".", "!", "?"))
+        is_signed = bracketed or set(words(line)[:2]) in names
+        return bool(is_signed) and _is_stamped(line) and not line.endswith((".", "!", "?"))
     if _WROTE.fullmatch(line) or (_DAY.search(line) and _ADDRESS.search(line)):
         return True
-    if line.startswith(("quoting ", "selon ")) and set(words(line)[1:]) in names:
-        return True
+    said = set(words(_NOT_THE_WRITER.sub("", line)))
+    is_by_one_of_them = any(said & name for name in names)
     if _is_stamped(line):
-        return following.startswith(">") or _names_one_of(line, names)
+        return following.startswith(">") or is_by_one_of_them
+    if is_by_one_of_them and _SAID.search(line):
+        return True
     return bool(bracketed and bracketed.end() < len(line) - 2 and len(line[: bracketed.start()].split()) <= 3)
 
 
