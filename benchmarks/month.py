@@ -30,7 +30,7 @@ REPORT = (
     "of these, as maybes: {followed as maybes} followed, {wrong maybes} wrong; {duplicates} duplicates; "
     "{matters missed} of {matters} matters missed; {false cards} false cards; {maybes} maybes in {days} days"
 )
-_MARK = re.compile(r" *§([A-Z])(\d*)(?::(\w+))?")
+MARK = re.compile(r" *§([A-Z])(\d*)(?::(\w+))?")
 _ITEM = re.compile(r"^- (?:\[(.)\] )?.*\^og-(\w+)$", re.MULTILINE)
 
 
@@ -49,19 +49,23 @@ def load(file: Path) -> Month:
         rows = key.read_text("utf-8").splitlines()
         marks = {int(number): each for number, *each in (row.split() for row in rows if row[0] != "#")}
         lines = [
-            _MARK.sub("", line) + "".join(f" §{mark}" for mark in marks[number])
+            MARK.sub("", line) + "".join(f" §{mark}" for mark in marks[number])
             if number in marks
             else re.sub(r"§([OIT])", rf"§\g<1>{number}", line)
             for number, line in enumerate(text.split("\n"), 1)
         ]
         text = "\n".join([*(row for row in rows if row[0] == "#"), *lines])
+    return parse(file.stem, text)
+
+
+def parse(name: str, text: str) -> Month:
     head, *days = re.split(r"^=== (\S+).*\n", text, flags=re.MULTILINE)
     said = dict(re.findall(r"# (me|people): (.*)", head))
     notes = {
         date.fromisoformat(day): each.split("\n") for day, each in zip(days[::2], days[1::2], strict=True)
     }
-    language = "en" if file.name.startswith("en") else "fr"
-    return Month(file.stem, language, said["me"], said["people"].split(", "), notes)
+    language = "en" if name.startswith("en") else "fr"
+    return Month(name, language, said.get("me", "Nadia"), said.get("people", "").split(", "), notes)
 
 
 @dataclass
@@ -90,7 +94,7 @@ class User:
             if day == until or day > last:
                 return
             if lines := self.month.days.get(day):
-                self.home.write(f"Journal/{day}.md", _MARK.sub("", "\n".join(lines)))
+                self.home.write(f"Journal/{day}.md", MARK.sub("", "\n".join(lines)))
                 self.keep_checkboxes(day)
                 self.sync(day, EVENING)
                 while sum(map(self.answer, self.open_cards())):
@@ -122,7 +126,7 @@ class User:
 
     def answer(self, card: dict) -> bool:
         day, number, line = self.source_of(card)
-        marks = _MARK.findall(line)
+        marks = MARK.findall(line)
         if (card["guess"] or card["kind"]) in ("confirm", "change"):
             is_right = self.judge_change(card, day, number, line)
         elif card["kind"] in OPENING:
@@ -149,7 +153,7 @@ class User:
         offered = (
             "done" if "confirm" in (card["kind"], card["guess"]) else "moved" if card["due"] else "cancelled"
         )
-        for mark, matter, change in _MARK.findall(line):
+        for mark, matter, change in MARK.findall(line):
             if mark == "D" and offered == "moved" and not any(c["due"] for c in self.kept.get(matter, [])):
                 change = "either"  # It gives a first date to a matter that had none.
             if change in (offered, "either") and any(
@@ -166,7 +170,7 @@ class User:
 
     def catch_up(self, day: date) -> None:
         for number, line in enumerate(self.month.days[day], 1):
-            for mark, matter, change in _MARK.findall(line):
+            for mark, matter, change in MARK.findall(line):
                 if mark in "OIT":
                     self.counts["matters"] += 1
                     if matter not in self.kept:
@@ -178,7 +182,7 @@ class User:
                         self.counts["followed"] += 1
                     elif matter in self.kept:
                         self.fault("not followed", line, self.kept[matter][0])
-                        self.by_hand(self.kept[matter][0], change, _MARK.sub("", line), day)
+                        self.by_hand(self.kept[matter][0], change, MARK.sub("", line), day)
 
     def by_hand(self, card: dict, change: str, line: str, day: date) -> None:
         results = {each["text"]: each["result_id"] for each in self.home.cards("--all") if each["result_id"]}

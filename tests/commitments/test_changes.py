@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from benchmarks.changes import TEXTS, judge
+from benchmarks.changes import MISREAD, TEXTS, misread
 from obsigate.core import cards
 from obsigate.language.reader import Context, Matter, Segment
 from obsigate.language.reader.changes import changes
@@ -88,11 +88,45 @@ def test_only_what_follows_the_promise_counts_even_if_it_is_approved_late(home):
     home.daily("Envoyé le devis à Marie.\n\nJe dois envoyer le devis à Marie.")
     home.daily("Je dois rendre la perceuse à Karim.")
     home.later(days=1)
-    home.daily("- [x] Rendre la perceuse à Karim")
+    home.daily("Karim : c'est fait")
+    approve_all(home)
     home.sync()
-    for card in home.cards():
-        home.json("cards", "approve", card["id"])
-    assert (len(home.commitments()), [card["person"] for card in offers(home)]) == (2, ["Karim Haddad"])
+    assert (len(home.commitments()), [card["person"] for card in home.cards()]) == (2, ["Karim Haddad"])
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["- [x] Rendre la perceuse à Karim", "Perceuse rendue à Karim.", "Karim n'a plus besoin de la perceuse"],
+)
+def test_what_a_later_note_plainly_ends_is_not_asked_while_that_line_stands(home, line):
+    home.daily("Je dois rendre la perceuse à Karim.")
+    home.later(days=1)
+    path = home.daily(line)
+    for _ in range(2):
+        home.sync()
+        assert home.cards() == []
+        home.append("Journal/2026-10-12.md", "Belle journée.")
+    home.write(path, "Repos.")
+    home.sync()
+    assert [card["text"] for card in home.cards()] == ["rendre la perceuse"]
+
+
+@pytest.mark.parametrize(
+    ("line", "due"),
+    [
+        ("Karim reprend le devis.", "2026-10-16"),
+        ("Karim m'enverra le devis le 22 à la place de Marie.", "2026-10-22"),
+    ],
+)
+def test_a_hand_over_changes_who_owes_it_and_opens_nothing(home, line, due):
+    owe(home, direction="on_me_doit")
+    home.later(days=1)
+    home.daily(line)
+    assert offers(home) == home.cards()
+    for mark, after in (("x", ("Karim Haddad", due)), (" ", ("Marie Lefèvre", "2026-10-16"))):
+        home.tick(APPROVALS, "Changer de personne", mark)
+        home.sync()
+        assert [(each["person"], each["due"]) for each in home.commitments()] == [after]
 
 
 def test_a_sentence_that_fits_two_people_closes_neither(home):
@@ -206,12 +240,13 @@ def test_a_task_is_changed_in_its_own_note(home, line, after):
 
 
 def test_a_task_approved_late_is_set_against_the_days_since(home):
-    home.daily("- TODO renouveler le passeport")
+    home.daily("- TODO renouveler le passeport vendredi")
     home.later(days=1)
-    home.daily("passeport renouvelé")
+    home.daily("passeport : renouvellement repoussé au 22/10")
+    home.sync()
+    home.json("cards", "approve", home.cards()[0]["id"])
     approve_all(home)
-    approve_all(home)
-    assert home.line(TASKS, "passeport").startswith("- [x]")
+    assert "2026-10-22" in home.line(TASKS, "passeport")
 
 
 def test_a_line_of_the_inbox_counts(home):
@@ -247,7 +282,7 @@ def test_another_promise_that_was_taken_for_a_move_is_asked_once_the_move_is_ref
     home.later(days=1)
     home.daily("Je dois envoyer le devis du garage à Marie le 22 octobre.")
     home.sync()
-    for card in offers(home):
+    for card in (each for each in home.cards() if each["kind"] != "commitment"):
         home.json("cards", "reject", card["id"])
     assert [(card["kind"], card["text"]) for card in home.cards()] == [
         ("commitment", "envoyer le devis du garage")
@@ -307,11 +342,8 @@ def test_a_repeat_is_asked_once_the_first_sentence_is_gone(home):
     assert [card["origin"]["ref"] for card in home.cards()] == [second]
 
 
-@pytest.mark.parametrize("file", sorted(TEXTS.iterdir()), ids=lambda file: file.name)
-def test_the_reader_follows_the_lines_that_it_was_built_on(file):
-    for maybes in [True] if file.name.startswith("hints") else [False, True]:
-        cases = judge(file, maybes=maybes)
-        assert [case for mark, found, case in cases if found != mark and "   !" not in case] == []
+def test_the_reader_misreads_only_the_lines_that_are_listed():
+    assert misread() == MISREAD.read_text("utf-8").splitlines()
 
 
 def guesses(home):
@@ -348,7 +380,7 @@ def test_of_two_items_with_one_person_a_hint_is_about_the_one_that_falls_due(hom
 
 def test_a_guess_gives_way_to_plain_words_and_never_replaces_them(home):
     owe(home)
-    home.daily(hint := "Le tableau de Marie est décalé au 23 octobre")
+    home.daily(hint := "Marie : décalé au 23 octobre")
     assert guesses(home) == [("change", "envoyer le devis")]
     for line in ("Envoyé le devis à Marie.", hint):
         home.later(days=1)

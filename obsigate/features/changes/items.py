@@ -75,6 +75,15 @@ def asked_about(ws: Workspace, person: str) -> list[Item]:
     return [of_card(ws, card) for card in found if card.kind in OPENING]
 
 
+def asked_from_notes(ws: Workspace) -> list[Item]:
+    found = ws.store[Card].where(
+        """status = 'pending' AND origin_type IN ('note', 'meeting') AND NOT edited AND key = ''
+        ORDER BY rowid DESC LIMIT ?""",
+        MOST_TASKS,
+    )
+    return [of_card(ws, card) for card in found if card.kind in OPENING]
+
+
 def asked_before(ws: Workspace, card: Card) -> list[Item]:
     """The cards that still wait, come from an earlier source, and are at least as sure."""
     found = ws.store[Card].where(

@@ -6,11 +6,12 @@ from datetime import date
 from obsigate.base.errors import Problem
 from obsigate.core import cards, edits
 from obsigate.core.cards import GONE, Card, CardData, CardKind, Origin
-from obsigate.core.cards.wording import split_due, with_weekday
+from obsigate.core.cards.wording import split_due, with_due, with_weekday
 from obsigate.core.workspace import Workspace
 from obsigate.features import commitments, people, tasks
 from obsigate.features.changes.items import Item
 from obsigate.features.commitments import Commitment
+from obsigate.features.people.kinds import rename
 from obsigate.language.reader.changes import Outcome
 from obsigate.store import digest
 from obsigate.vault.escape import inert
@@ -22,12 +23,13 @@ _ARROW = " → "
 
 
 class Offer(CardData, total=False):
-    """A `confirm` card closes its item. A `change` card moves it to its date, or drops it if it has none."""
+    """A `confirm` card closes its item. A `change` card moves it to its date or its person, or else drops it."""
 
     commitment: str
     task: str  # present for a task, which is known by its words
     signal: str
     before: str | None  # the item's date
+    giver: list[str | None]  # of a hand-over to the card's person: the name and id of who owed it
     closed: bool | list[str]  # whether the commitment was changed, or the notes in which tasks were
 
 
@@ -40,16 +42,19 @@ def propose(
     data: Offer | None = None,
     *,
     maybe: bool = False,
+    heir: str | None = None,
 ) -> Card | None:
     """One question at a time about an item, the latest; and the same one only once for each source."""
     owed, task, day = item.commitment, item.task, origin.day or ws.today
-    if (owed and owed.status != "open") or (
-        due and (due == item.matter.due or (task and not tasks.can_move(task)))
-    ):
+    person_id, person = (owed.person_id, owed.person) if owed else (None, None)
+    if heir:
+        person_id, person = rename(ws, heir, None, None)
+    is_idle = due and not heir and (due == item.matter.due or (task and not tasks.can_move(task)))
+    if is_idle or (owed and owed.status != "open") or (heir and (not owed or person == owed.person)):
         return None
     kind, asked = "confirm" if act == "done" else "change", about(ws, item)
     for card in (each for each in asked if not each.is_gone):
-        is_same = (card.kind, card.due) == (kind, due)
+        is_same = (card.kind, card.due, "giver" in card.data) == (kind, due, bool(heir))
         same_source = card.origin_ref == origin.ref and (origin.ref or card.origin_quote == origin.quote)
         if card.status == "pending" and card.maybe and not maybe and (is_same or not due):
             continue  # A guess gives way to plain words, and never takes the place of a plain ending.
@@ -67,19 +72,20 @@ def propose(
         cards.expire(ws, card, OVERTAKEN)
     subject = Offer(commitment=owed.id) if owed else Offer(task=item.key, note=task.path if task else None)
     subject |= Offer(item=item.key, before=item.matter.due.isoformat() if item.matter.due else None)
+    subject |= Offer(giver=[owed.person, owed.person_id]) if owed and heir else Offer()
     card = cards.draft(
         kind,
         item.matter.text,
         origin,
         direction=owed.direction if owed else None,
-        person=owed.person if owed else None,
+        person=person,
         due=due,
         detector=DETECTOR,
         key=f"{'maybe ' * maybe}{act}:{item.key}:{digest(f'{origin.ref or origin.quote} {day} {due}')}",
         maybe=maybe,
         data=subject | (Offer(variant="close") if act == "done" else {}) | (data or {}),
     )
-    return cards.propose(ws, replace(card, person_id=owed.person_id if owed else None))
+    return cards.propose(ws, replace(card, person_id=person_id))
 
 
 def about(ws: Workspace, item: Item, ref: str | None = None) -> list[Card]:
@@ -142,6 +148,10 @@ def _open_tasks(ws: Workspace, card: Card) -> list[IndexedTask]:
 def _line(ws: Workspace, card: Card, path: str) -> str:
     act = "done" if card.kind == "confirm" else "moved" if card.due else "cancelled"
     person = people.link(ws, card.person_id, card.person, path)
+    if giver := card.data_as(Offer).get("giver"):
+        before = people.link(ws, giver[1], giver[0], path)
+        line = ws.t("changes.handed", text=inert(card.text), before=before, person=person)
+        return with_due(ws, line, card.due)
     line = ws.t(f"changes.{act}.{card.direction or 'task'}", text=inert(card.text), person=person)
     before = with_weekday(ws, day) if (day := _before(card)) else ws.t("changes.undated")
     if card.due:
@@ -151,6 +161,9 @@ def _line(ws: Workspace, card: Card, path: str) -> str:
 
 def _edit(ws: Workspace, card: Card, line: str) -> bool:
     """Only the new date of a move can be corrected."""
+    if "giver" in card.data:
+        card.due = split_due(ws, line)[1]
+        return True
     _, arrow, written = line.rpartition(_ARROW.strip())
     due = split_due(ws, f"…, due {written.strip()}")[1] if arrow and card.due else None
     card.due = due or card.due
@@ -164,8 +177,10 @@ def _approve(ws: Workspace, card: Card) -> str | None:
         data["closed"] = owed.status == "open"
         if not data["closed"]:
             return None
-        if card.due:
-            return commitments.move(ws, owed, card.due).id
+        if "giver" in data:
+            owed = commitments.hand_over(ws, owed, card.person, card.person_id)
+        if card.due or "giver" in data:
+            return commitments.move(ws, owed, card.due or owed.due).id
         return commitments.close(ws, owed, _ending(card), card.origin_quote).id
     data["closed"] = [task.path for task in _open_tasks(ws, card) if _apply(ws, card, task)]
     if not data["closed"]:
@@ -187,7 +202,9 @@ def _undo(ws: Workspace, card: Card) -> bool:
     """What the user has changed again since stays as they left it."""
     owed = _commitment(ws, card)
     if owed and card.data_as(Offer).get("closed"):
-        if card.due is None and owed.status == _ending(card):
+        if (giver := card.data_as(Offer).get("giver")) and owed.person == card.person:
+            owed = commitments.hand_over(ws, owed, *giver)
+        if card.due is None and not giver and owed.status == _ending(card):
             commitments.reopen(ws, owed)
         elif card.due and owed.due == card.due:
             commitments.move(ws, owed, _before(card))

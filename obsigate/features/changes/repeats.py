@@ -43,7 +43,7 @@ def notice(ws: Workspace, card: Card, event: Event) -> None:
     passed_over = [
         each for each in cards.repeats_of(ws, card.id) if card.due and each.due not in (None, card.due)
     ]
-    if card.detector == offers.DETECTOR and card.due:
+    if card.detector == offers.DETECTOR and (card.due or "giver" in card.data):
         same_line = "origin_ref = ? AND origin_line IS ? AND +reason = ? AND NOT maybe"
         passed_over += ws.store[Card].where(same_line, card.origin_ref, card.origin_line, cards.REPEAT)
     for again in passed_over:
@@ -125,6 +125,8 @@ def _is_changed_by(ws: Workspace, item: Item, card: Card, told: list[Told]) -> b
         return is_there and bool(origin.quote) and str(origin.quote) in (card.origin_quote or "")
 
     offered = [each for each in offers.about(ws, item, card.origin_ref) if is_its_line(each.origin)]
+    if any("giver" in each.data and each.status in ("pending", "approved") for each in offered):
+        return True
     dates = [each.due for each in offered if not each.is_gone]
     # A sure card is only given up for a question that the user will see.
     dates += [

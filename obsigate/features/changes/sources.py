@@ -19,16 +19,22 @@ from obsigate.features.commitments import Commitment
 from obsigate.language import reader, sentences
 from obsigate.language.links import without_links
 from obsigate.language.masking import mask
-from obsigate.language.reader import ME, Finding, Segment
+from obsigate.language.reader import ME, Context, Finding, Segment
 from obsigate.language.reader.changes import Change, Outcome, change_of, changes
 from obsigate.language.text import words
+from obsigate.store import digest
 from obsigate.vault.index import IndexedNote
 
 LOOKS_BACK = timedelta(days=30)
 MOST_EDITED = 20  # More undated notes than this at once were copied or synced, not typed.
 LONGEST_MAIL = 5000  # characters that are read
 _NEWS = "changes:cards"  # those proposed or approved since the last pass
+_SPARED = "ended"  # the reason of an expiry
 _SHOPPING = re.compile(r"courses|achats|shopping|grocer", re.IGNORECASE)
+
+
+class _Spared(CardData, total=False):
+    ended_by: list[str]  # a note's path, and a hash of its sentence
 
 
 class _Ledger:
@@ -53,9 +59,16 @@ class _Ledger:
                 self.told.append(Told(self.items[change.matter], cited, change.due))
         made = [
             offers.propose(
-                ws, self.items[matter], change.act, cited, change.due, data, maybe=not change.is_sure
+                ws,
+                self.items[matter],
+                each.act,
+                cited,
+                each.due,
+                data,
+                maybe=not each.is_sure,
+                heir=each.heir,
             )
-            for matter, (change, cited) in last.items()
+            for matter, (each, cited) in last.items()
         ]
         return [card for card in made if card]
 
@@ -73,7 +86,8 @@ def follow(ws: Workspace) -> None:
     edited = _edited(ws)
     notes = edited | _written_after(ws, approved)
     told: list[Told] = []
-    if notes and (commitments.still_open(ws, limit=1) or ws.index.tasks(open=True, limit=1)):
+    is_spared = notes and ws.store[Card].first("reason = ?", _SPARED)
+    if is_spared or (notes and (commitments.still_open(ws, limit=1) or ws.index.tasks(open=True, limit=1))):
         for note in sorted(notes.values(), key=lambda note: (note.day or ws.today, note.path)):
             with suppress(Problem):  # Unreadable means unchanged, and the index has reported it.
                 told += _read_note(ws, note, None if note.path in edited else approved)
@@ -82,6 +96,8 @@ def follow(ws: Workspace) -> None:
     for path in ws.changes.removed:
         _withdraw(ws, path, [])
     repeats.follow(ws, news, approved, list(notes), told)
+    proposed = [items.of_card(ws, card) for card in news if card.status == "pending" and card.origin_day]
+    _spare_questions(ws, [*(edited | _written_after(ws, proposed)).values()])
 
 
 # Notes
@@ -107,8 +123,8 @@ def _dated(ws: Workspace, since: date) -> dict[str, IndexedNote]:
     return {note.path: note for note in notes if note.kind == "weekly" or (note.day or since) >= since}
 
 
-def _read_note(ws: Workspace, note: IndexedNote, approved: list[Item] | None) -> list[Told]:
-    """A note that has not changed has news only if it speaks of something `approved`."""
+def _news_in(ws: Workspace, note: IndexedNote) -> tuple[list[Segment], Context]:
+    """Each line with its day. Of checkboxes, only those that are ticked."""
     text, context = findings.source_of(ws, note.path)
     boxes = {task.line: task for task in ws.index.tasks(path=note.path, all_checkboxes=True)}
     segments = []
@@ -116,12 +132,18 @@ def _read_note(ws: Workspace, note: IndexedNote, approved: list[Item] | None) ->
         box = boxes.get(segment.line)
         day = (box and box.completed) or segment.day or (note.day if note.kind == "weekly" else None)
         if day and day <= ws.today and (box is None or box.done):
-            segments.append(replace(segment, day=day))
+            segments.append(replace(segment, day=day, box="closed" if box else segment.box))
+    return segments, context
+
+
+def _read_note(ws: Workspace, note: IndexedNote, approved: list[Item] | None) -> list[Told]:
+    """A note that has not changed has news only if it speaks of something `approved`."""
+    segments, context = _news_in(ws, note)
     if approved and not any(changes(segments, context, [item.matter for item in approved])):
         return []
     since = min((each.day for each in segments if each.day), default=ws.today)
     ledger = _Ledger(ws, since, [each.text for each in segments])
-    # Ticking one task says nothing of another.
+    boxes = {each.line for each in segments if each.box}  # Ticking one task says nothing of another.
     found = [
         each
         for each in changes(segments, context, list(ledger.items))
@@ -131,6 +153,29 @@ def _read_note(ws: Workspace, note: IndexedNote, approved: list[Item] | None) ->
     _withdraw(ws, note.path, segments)
     ledger.offer(found, origin)
     return ledger.told
+
+
+def _spare_questions(ws: Workspace, notes: list[IndexedNote]) -> None:
+    """What a later line plainly ends is not asked, for as long as that line stands."""
+    if not (notes and (asked := {item.matter: item for item in items.asked_from_notes(ws)})):
+        return
+    rivals = [item.matter for item in items.owed_since(ws, ws.today)]
+    for note in notes:
+        with suppress(Problem):
+            for each in changes(*_news_in(ws, note), [*asked, *rivals]):
+                item, origin = asked.get(each.matter), Origin("note", note.path, each.line, day=each.day)
+                if (
+                    item
+                    and item.card
+                    and each.is_sure
+                    and each.act != "moved"
+                    and item.is_older_than(ws, origin)
+                ):
+                    item.card.data_as(_Spared)["ended_by"] = [
+                        note.path,
+                        digest(" ".join(words(without_links(each.quote)))),
+                    ]
+                    cards.expire(ws, item.card, _SPARED)
 
 
 def _read_inbox(ws: Workspace) -> list[Told]:
@@ -152,7 +197,11 @@ def _withdraw(ws: Workspace, path: str, segments: Sequence[Segment]) -> None:
         return {tuple(words(each)) for each in sentences.split(without_links(text).replace("\n", " "))}
 
     waiting = [card for card in offers.pending_from(ws, path) if card.origin_type != repeats.TICKED]
-    said = {sentence for each in segments for sentence in sentences_of(each.text)} if waiting else set()
+    spared = ws.store[Card].where("reason = ? AND json_extract(data, '$.ended_by[0]') = ?", _SPARED, path)
+    said = {sentence for each in segments if waiting or spared for sentence in sentences_of(each.text)}
+    for card in spared:
+        if card.data_as(_Spared)["ended_by"][1] not in {digest(" ".join(each)) for each in said}:
+            cards.unfold(ws, card)
     for card in waiting:
         if not sentences_of(card.origin_quote or "") <= said:
             cards.expire(ws, card, GONE)
@@ -206,9 +255,9 @@ def from_mail(
 
 def _settle_unanswered(ws: Workspace, card: Card, change: Change, label: str) -> None:
     """Mail is read only once, so what it says of a card that still waits cannot be kept for later."""
-    if change.due is None:
+    if change.act != "moved" and change.is_sure:
         cards.expire(ws, card, offers.OVERTAKEN)
-    elif card.origin_type == "mail" and change.due != card.due:
+    elif card.origin_type == "mail" and change.due not in (None, card.due):
         data = card.data | CardData(source=label)
         data.pop("two_readings", None)
         cards.save(ws, replace(card, due=change.due, origin_quote=change.quote, data=data))

@@ -15,6 +15,7 @@ from obsigate.features.commitments.commitment import (
     every,
     find,
     get,
+    hand_over,
     move,
     release_tasks,
     reopen,

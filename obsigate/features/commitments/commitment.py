@@ -84,6 +84,10 @@ def move(ws: Workspace, commitment: Commitment, due: date | None) -> Commitment:
     return commitment if due == commitment.due else save(ws, replace(commitment, due=due, changed=True))
 
 
+def hand_over(ws: Workspace, commitment: Commitment, name: str | None, person_id: str | None) -> Commitment:
+    return save(ws, replace(commitment, person=name or "", person_id=person_id, changed=True))
+
+
 def add_task(ws: Workspace, commitment: Commitment, task: IndexedTask) -> None:
     """A checkbox of the user's that says the same. It is known by its words."""
     if commitment.status == "open" and task.description not in commitment.tasks:

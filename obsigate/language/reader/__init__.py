@@ -10,7 +10,7 @@
    conversation.
 5. `grounding` holds what a model or an assistant says to the same source.
 6. Following. `mentions` finds which open `matters` a later line speaks of, `deeds` what it reports, and
-   `changes` whether that ends, moves or cancels them.
+   `outcomes` what that may mean for them. `changes` weighs it all.
 """
 
 from obsigate.language.reader.layout import segments

@@ -13,7 +13,7 @@ from obsigate.language.reader.morphology import stem
 from obsigate.language.reader.tokens import NOTHING, Token, at
 from obsigate.language.text import fold, lexicon
 
-_WITHIN_A_NAME = lexicon("de d' du des la l' vous")
+WITHIN_A_NAME = lexicon("de d' du des la l' vous")
 _IDIOMS = ("reply", "call", "introduce")
 _HELPERS = lexicon("be have do will can must être avoir")
 
@@ -23,6 +23,10 @@ class Vocabulary:
         tables = tomllib.loads((Path(__file__).parent / "vocabulary" / "changes.toml").read_text("utf-8"))
         self.cues = {name: _pattern(listing) for name, listing in tables["cues"].items()}
         self.verbs = {name: _stems(listing) for name, listing in tables["verbs"].items()}
+        self.classes: dict[str, set[str]] = {
+            name: {each.strip() for each in listing.split(",")} for name, listing in tables["verbs"].items()
+        }
+        self.wishes = _stems(tables["things"]["wishes"])
         self.families = {name: _stems(listing) for name, listing in tables["families"].items()}
         self.alike = [frozenset(map(stem, group.split())) for group in tables["things"]["alike"].split(",")]
         self.vague, self.loose, self.idle = (
@@ -71,11 +75,13 @@ def roots(token: Token) -> frozenset[str]:
     """The stems of a word, and of each verb that it may be a form of. "Get back" is "reply"."""
     if idioms := [verb for verb in _IDIOMS if token.is_(f"change:{verb}")]:
         return frozenset(map(stem, idioms))
-    return frozenset([stem(token.key), *(stem(form.lemma) for form in token.forms)])
+    forms = token.forms or lexicon_of("en").forms(token.key, token.key)
+    return frozenset([stem(token.key), *(stem(form.lemma) for form in forms)])
 
 
 def senses(token: Token) -> set[str]:
-    return {lexicon_of(each).sense(form.lemma, ()) for form in token.forms for each in ("fr", "en")}
+    forms = token.forms or lexicon_of("en").forms(token.key, token.key)
+    return {lexicon_of(each).sense(form.lemma, ()) for form in forms for each in ("fr", "en")}
 
 
 def hands_over(token: Token) -> bool:
@@ -98,6 +104,12 @@ def is_past(token: Token) -> bool:
         return not may_be_a_noun and all(form.tense in ("past", "participle") for form in token.forms)
     has_ending = re.search(r"\w{3}(?:(?<![ailrv]i)(?<![ai]t)ée?s?|[^e]ed)$", token.text)
     return bool(has_ending) and not token.is_("plain", "known", "named")
+
+
+def may_be_past(token: Token) -> bool:
+    """Shorthand borrows verbs from the other language."""
+    forms = token.forms or (lexicon_of("en").forms(token.key, token.key) if token.tags == {"word"} else ())
+    return is_past(token) or any(form.tense in ("past", "participle") for form in forms)
 
 
 def is_thing(token: Token) -> bool:
@@ -152,8 +164,10 @@ def groups(tokens: Sequence[Token]) -> Iterator[list[Token]]:
     """Each run of words that names one thing: "fee proposal", « les photos du chantier »."""
     run: list[Token] = []
     for before, token in zip([NOTHING, *tokens], tokens, strict=False):
-        is_noun = is_thing(token) and (not is_past(token) or before.key in _WITHIN_A_NAME)
-        if run and not (is_noun or token.key in _WITHIN_A_NAME):
+        is_noun = is_thing(token) and (
+            not is_past(token) or before.key in WITHIN_A_NAME or before.is_("article")
+        )
+        if run and not (is_noun or token.key in WITHIN_A_NAME):
             yield run
             run = []
         run += [token] * is_noun

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -25,19 +25,21 @@ from obsigate.language.reader.likeness import (
     spellings,
     vocabulary,
 )
-from obsigate.language.reader.model import ME, Context
+from obsigate.language.reader.model import ME, Context, Segment
 from obsigate.language.reader.morphology import stem
 from obsigate.language.reader.parties import Cast
 from obsigate.language.reader.tokens import NOTHING, Token, at, tokenize
-from obsigate.language.text import fold, guess_language, lexicon, words
+from obsigate.language.text import ENGLISH, FRENCH, fold, guess_language, lexicon, words
 
 LONGEST = 300  # characters of a matter that are read
+MOST_NEAR = 12  # More matters than this are equal rivals for a sentence.
 
 _SMALL_WORDS = lexicon(
     "le la les un une des du de a au aux pour sur son sa ses mon ma mes ton ta tes ce cet cette ces notre "
     "votre nos vos leur leurs the an my his her our your their this that these those some to for of on about"
 )
 _ARTICLES = lexicon("the le la les l de du")
+_TITLES = lexicon("m mme madame monsieur mr mrs ms dr docteur maitre prof")
 _LEADING = lexicon("need must will have get go remember devoir falloir aller penser passer faire")
 
 
@@ -86,11 +88,11 @@ class Matter:
 
     def is_answered_by(self, letter: str) -> bool:
         """Whether a letter from whoever owes it is itself what was promised."""
-        said = set(words(letter))
-        is_on_topic = any(
-            is_same_word(term, word) for thing in self.things for term in thing for word in said
-        )
-        return self.is_an_answer and (is_on_topic or not self.things)
+        return self.is_an_answer and (self.is_named_in(letter) or not self.things)
+
+    def is_named_in(self, text: str) -> bool:
+        said = set(words(text))
+        return any(is_same_word(term, word) for thing in self.things for term in thing for word in said)
 
     @property
     def is_a_contact(self) -> bool:
@@ -100,10 +102,18 @@ class Matter:
     def is_handed_over(self) -> bool:
         return any(map(hands_over, self.verbs))
 
-    @property
-    def is_a_thing(self) -> bool:
-        """Whether it ends when something changes hands."""
-        return bool(self.names) or self.is_handed_over or not self.verbs or self.has_verb("make")
+    @cached_property
+    def kind(self) -> str:
+        """What it takes to end it."""
+        if self.has_verb("pay") and not self.has_verb("submit"):
+            return "money"
+        if self.is_a_contact and not self.has_verb("make"):
+            return "a call or an answer"
+        if self.is_handed_over or (self.names and (not self.verbs or self.has_verb("make", "buy"))):
+            return "a thing to hand over"
+        if self.has_verb("buy", "fetch", "find", "book"):
+            return "a thing to get"
+        return "work" if self.verbs else "a bare task"
 
     @property
     def is_money(self) -> bool:
@@ -114,7 +124,9 @@ class Matter:
     @cached_property
     def _groups(self) -> list[list[Token]]:
         """Words that name nothing, such as « promis pour lundi », leave that to their sentence."""
-        own = list(groups([NOTHING if t in self.verbs or self.is_party(t) else t for t in self._read[0]]))
+        tokens = self._read[0]
+        verbs = [*self.verbs, *(t for n, t in enumerate(tokens) if _is_conjugated(t, at(tokens, n - 1)))]
+        own = list(groups([NOTHING if t in verbs or self.is_party(t) else t for t in tokens]))
         if self.verbs or not self.source or not all(is_vague(token.key) for group in own for token in group):
             return own
         said = Cast(self.context).mark(
@@ -161,7 +173,7 @@ class Matter:
         named = [
             fold(verb.forms[0].lemma if verb.forms else verb.key)
             for verb in self.verbs
-            if roots(verb).isdisjoint(verbs["do"] | verbs["receive"] | verbs["wish"])
+            if roots(verb).isdisjoint(verbs["do"] | verbs["receive"] | vocabulary().wishes)
         ]
         joined = [each.replace("-", "") for each in re.findall(r"\b\w{1,2}-\w+", fold(self.text[:LONGEST]))]
         return [*(word for thing in self.things for word in thing), *named, *joined]  # "xray"
@@ -176,9 +188,11 @@ class Matter:
 
     def terms_like(self, token: Token) -> list[str]:
         """Those of its terms that a word may stand for."""
-        last = token.key.rpartition(" ")[2]
-        if token.text[-1:].isupper() and last in self.initials:
+        last = fold(token.text.removesuffix("s")).rpartition(" ")[2]
+        if token.text.removesuffix("s")[-1:].isupper() and last in self.initials:
             return self.initials[last]
+        if len(token.key) < 5 and (token.forms or token.is_("role", "plain")):  # "Man" is short for nothing.
+            return [term for term in self.terms if stem(term) == stem(token.key)]
         said = spellings(token)
         return [term for term in self.terms if any(is_same_word(term, word) for word in said)]
 
@@ -277,9 +291,20 @@ class Matters:
             for term in matter.terms:
                 self._terms[term[0]][term].append(matter)
             alike = (meaning for term in matter.terms for meaning in meanings(term))
-            for key in (*alike, *matter.initials, *(word for name in matter.people for word in name)):
+            names = (word for name in matter.people for word in (*name, _initials(name)))
+            for key in (*alike, *matter.initials, *names):
                 self._others[key].append(matter)
         self._by_word, self._by_name = cache(self._with_word), cache(self._with_name)
+
+    def concerning(self, segments: Sequence[Segment]) -> list[Segment]:
+        """Those that share a word with a matter, and those that may go on about it with a pronoun."""
+
+        def shares(each: Segment) -> bool:
+            said = (each.text, *each.above[-1:], each.about, each.speaker, each.addressee, *each.owners)
+            return any(map(self._by_word, set(words(" ".join(filter(None, said)))) - FRENCH - ENGLISH))
+
+        found = [bool(self._all) and shares(each) for each in segments]
+        return [each for index, each in enumerate(segments) if any(found[max(index - 1, 0) : index + 1])]
 
     def near(self, tokens: Sequence[Token], names: Iterable[str]) -> list[Matter]:
         found = [
@@ -289,18 +314,29 @@ class Matters:
             for word in spellings(token)
         ]
         found += [self._by_name(name) for name in (*names, *(token.party for token in tokens if token.party))]
-        return list(dict.fromkeys(matter for each in found for matter in each))
+        shared = Counter(matter for each in found for matter in dict.fromkeys(each))
+        return [matter for matter, _ in shared.most_common(MOST_NEAR)]
 
     def _with_word(self, word: str) -> list[Matter]:
         alike = [each for term, each in self._terms.get(word[:1], {}).items() if is_same_word(term, word)]
         return [
             matter
-            for each in (*alike, *(self._others.get(key, []) for key in (word, *meanings(word))))
+            for each in (
+                *alike,
+                *(self._others.get(key, []) for key in (word, word.removesuffix("s"), *meanings(word))),
+            )
             for matter in each
         ]
 
     def _with_name(self, name: str) -> list[Matter]:
         return [matter for matter in self._all if matter.answers_to(name)]
+
+
+def _is_conjugated(token: Token, before: Token) -> bool:
+    """A matter may be a whole sentence, whose verbs name nothing."""
+    if not token.forms or before.is_("article", "of"):
+        return False
+    return before.is_("i", "we", "he", "clitic") or bool(senses(token) & {"say", "pledge", "want", "arrive"})
 
 
 def _is_verb(tokens: Sequence[Token], index: int, language: Language) -> bool:
@@ -328,7 +364,7 @@ def _is_verb(tokens: Sequence[Token], index: int, language: Language) -> bool:
 @lru_cache(maxsize=1024)
 def _name_words(name: str) -> list[str]:
     key = name_key(name.strip("[]").rpartition("/")[2].removesuffix(".md"))
-    return [word for word in key.split() if word not in _ARTICLES]
+    return [word for word in key.split() if word not in _ARTICLES and (word not in _TITLES or word == key)]
 
 
 def _initials(name: list[str]) -> str:

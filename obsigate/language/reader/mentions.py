@@ -1,55 +1,39 @@
-"""Which matters a sentence speaks of, and by which of its words."""
+"""Which matters a sentence may speak of, and the evidence that it does."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import timedelta
+from functools import cached_property
+from itertools import takewhile
 from typing import Literal
 
-from obsigate.language.reader.deeds import SOMEBODY, Report, may_be_past, reports
-from obsigate.language.reader.likeness import (
-    groups,
-    is_past,
-    is_synonym,
-    is_thing,
-    is_vague,
-    roots,
-)
+from obsigate.language.reader.deeds import SOMEBODY, Report
+from obsigate.language.reader.likeness import WITHIN_A_NAME, is_synonym, is_thing, is_vague, vocabulary
 from obsigate.language.reader.matters import Matter, Matters
 from obsigate.language.reader.model import ME
 from obsigate.language.reader.morphology import stem
 from obsigate.language.reader.scene import Scene
-from obsigate.language.reader.tokens import NOTHING, Token, at, has
+from obsigate.language.reader.tokens import Token, at, has
 
 Side = Literal["ower", "owed", "other"]
 
+NEARLY_DUE, FAR_OFF = timedelta(days=2), timedelta(days=8)
+STILL_SPOKEN_OF = timedelta(days=10)  # A line about a matter that has just ended is about no other.
+LONG = 16  # tokens. Whoever writes more has room to name the thing.
+WORDY = 5  # A matter of more terms shares one with many lines.
+_INDEFINITE = ("a", "an", "some", "another", "un", "une", "des")
+
 
 def mentions(scene: Scene, above: list[Token], matters: Matters) -> list["Mention"]:
-    """`above` is the line that "it" may point to. A closed matter still has the lines of its own time."""
-    day = scene.segment.day or scene.cast.context.today
-    near = matters.near([*scene.tokens, *above], _around(scene, above))
-    near = [each for each in near if each.since <= day <= (each.until or day)]
-    said = reports(scene) if near else []
-    return [Mention(scene, said, above, each) for each in near]
-
-
-def best(found: list["Mention"], rivals: list["Mention"]) -> list["Mention"]:
-    """Those of `found` that no rival fits as well. Where two fit the same words, neither is meant."""
-
-    def beats(rival: Mention, mention: Mention) -> bool:
-        if rival in found and mention.only_describes(rival):
-            return True
-        if rival is mention or not rival.explained >= mention.explained:
-            return False
-        if rival not in found:
-            return len(rival.named) > len(mention.named)
-        if rival.explained > mention.explained or rival.exactness != mention.exactness:
-            return rival.explained > mention.explained or rival.exactness > mention.exactness
-        one, other = mention.matter, rival.matter
-        if one.source and (one.text, one.source) == (other.text, other.source):  # several owe it together
-            return False
-        is_its_task = bool(one.names) != bool(other.names)
-        return not (is_its_task and (one.is_repeated_by(other) or other.is_repeated_by(one)))
-
-    return [mention for mention in found if not any(beats(rival, mention) for rival in rivals)]
+    """`above` is the line that "it" may point to."""
+    day, around = scene.segment.day or scene.cast.context.today, _around(scene, above)
+    near = matters.near([*scene.tokens, *above], around)
+    near = [each for each in near if each.since <= day <= (each.until or day) + STILL_SPOKEN_OF]
+    reports = [Report(clause, scene) for clause in scene.clauses] if near else []
+    found = [each for matter in near if (each := Mention(scene, reports, above, around, matter)).is_possible]
+    # Where one matter explains all that another does, and more, the sentence is not about that other.
+    widest = [each for each in found if not any(each.explained < other.explained for other in found)]
+    return [each for each in widest if day <= (each.matter.until or day)]
 
 
 def _around(scene: Scene, above: list[Token]) -> list[str]:
@@ -64,37 +48,83 @@ def _around(scene: Scene, above: list[Token]) -> list[str]:
 class Mention:
     """One sentence, as it bears on one matter."""
 
-    def __init__(self, scene: Scene, said: Sequence[Report], above: list[Token], matter: Matter) -> None:
-        self.scene, self.reports, self.matter = scene, said, matter
-        parties = [token for token in scene.tokens if matter.is_party(token)]
-        named = (token for token in scene.tokens if token.is_("known") and token.party != ME)
-        others = [
-            token for token in named if token not in parties and stem(token.key) not in matter.background
+    def __init__(
+        self, scene: Scene, reports: Sequence[Report], above: list[Token], around: list[str], matter: Matter
+    ) -> None:
+        self.scene, self.reports, self.matter = scene, reports, matter
+        self.parties = [token for token in scene.tokens if matter.is_party(token)]
+        self.strangers = [
+            token
+            for token in scene.tokens
+            if token.is_("known") and token.party != ME
+            if token not in self.parties and stem(token.key) not in matter.background
         ]
-        self.has_party = bool(parties) or (not others and any(map(matter.answers_to, _around(scene, above))))
-        self.has_stranger = bool(others) or (not self.has_party and has(scene.tokens, "he"))
-        is_anothers = matter.people and not self.has_party and (others or scene.segment.speaker != ME)
-        words = [token for each in said for token in (*each.tokens, NOTHING)]
-        self.named = [] if is_anothers else self._naming(words)
-        inherited = [] if is_anothers or self.named else self._naming(above)
-        inherited = inherited if inherited and not self.foreign(scene.tokens) else []
-        self.has_thing = bool(self.named or inherited)
-        self.explained = {*self.named, *inherited, *parties, *[NOTHING] * self.has_party}
-
-    @property
-    def is_clear(self) -> bool:
-        return self.has_thing or self.has_party
-
-    @property
-    def is_taken_back(self) -> bool:
-        """ "Sent? No." Or "no figures yet, reminder sent", or a call that nobody took."""
-        last, naming = self.reports[-1].tokens, [each for each in self.reports if self.is_in(each)]
-        is_denied = has(last, "not", "change:unreal", "question") and not any(map(is_thing, last))
-        is_awaited = bool(naming) and all(
-            has(each.tokens, "not", "change:without", "cue:waiting") for each in naming
+        self.has_party = bool(self.parties) or (not self.strangers and any(map(matter.answers_to, around)))
+        # The terms of the matter that each word stands for.
+        self.terms = {
+            token: terms for each in reports for token in each.things if (terms := self._terms(token, each))
+        }
+        self._said = {term for terms in self.terms.values() for term in terms}
+        telling = [token for token in self.terms if not (is_vague(token.key) or token.key[0].isdigit())]
+        self.named = telling or [token for token in self.terms if self.has_party or len(token.key) > 2]
+        self.is_named_above = not telling and any(
+            is_thing(token) and not is_vague(token.key) and matter.terms_like(token) for token in above
         )
-        is_missed = self.matter.has_verb("call") and has(self.scene.tokens, "change:unanswered")
-        return is_denied or is_awaited or is_missed
+        self.explained: set[Token | str] = set(self.named if self.has_party else telling)
+        self.explained |= {*["above"] * self.is_named_above, *["its person"] * self.has_party}
+
+    def _terms(self, token: Token, report: Report) -> list[str]:
+        """Its verb only names it as a noun does: "the order came", but not "order the pizza"."""
+        matter = self.matter
+        if token in self.parties:
+            return []
+        terms = matter.terms_like(token) or [term for term in matter.terms if is_synonym(term, token.key)]
+        return [each for each in terms if token in report.nouns or any(each in t for t in matter.things)]
+
+    @property
+    def is_possible(self) -> bool:
+        is_anothers = self.matter.people and not self.has_party and self.scene.segment.speaker != ME
+        return bool(self.explained or self.named) and not (is_anothers or self._is_another())
+
+    def _is_another(self) -> bool:
+        """ "Invoice 115" is not invoice 114, nor are "flights to Madrid" those to Lisbon."""
+        if not self._phrase:
+            return False
+        has_a_number = any(re.search(r"\d", token.key) for token in self._phrase if token not in self.terms)
+        if has_a_number and re.search(r"\d", "".join(self._missing)):
+            return True
+        report = next(filter(self.is_in, self.reports))
+        following = report.tokens[report.tokens.index(self._phrase[-1]) + 1 :]
+        wanted = self.matter.complements.get(at(following, 0).key)
+        is_replaced = bool(set(following[1:3]) & set(self.foreign(report)))
+        return wanted is not None and self._said.isdisjoint(wanted) and is_replaced
+
+    @cached_property
+    def _phrase(self) -> list[Token]:
+        """The nouns among which it is first named."""
+        if not self.named:
+            return []
+        report = next(filter(self.is_in, self.reports))
+
+        def belongs(token: Token) -> bool:
+            is_joined = at(report.tokens, report.tokens.index(token) - 1).key == "de"
+            is_within = token.key in WITHIN_A_NAME and (is_joined or token.key not in ("la", "l'"))
+            return token in report.nouns or token in self.terms or is_within
+
+        index = report.tokens.index(self.named[0])
+        before = [*takewhile(belongs, reversed(report.tokens[:index]))][::-1]
+        run = [*before, *takewhile(belongs, report.tokens[index:])]
+        return [token for token in run if token.key not in WITHIN_A_NAME and token not in self.parties]
+
+    @cached_property
+    def _missing(self) -> list[str]:
+        """The words of the thing that it names which are left out."""
+        own = next((thing for thing in self.matter.things if self._said.intersection(thing)), [])
+        return [term for term in own if term not in self._said and not is_vague(term)]
+
+    @property
+    def names_every_step(self) -> bool:
+        return len(self.matter.steps) < 2 or all(map(self._said.intersection, self.matter.steps))
 
     def side(self, name: str | None) -> Side | None:
         matter = self.matter
@@ -104,124 +134,114 @@ class Mention:
             return "ower" if (name == ME) == matter.is_mine else "owed"
         return None if stem(name) in matter.background else "other"
 
-    def echoes(self, token: Token) -> bool:
-        """Whether a word is one of its own, wherever it stands."""
-        return is_thing(token) and not self.matter.is_party(token) and bool(self._terms(token))
-
-    @property
-    def exactness(self) -> int:
-        """How many of its words are there themselves, and not by another name. Its head counts twice."""
-        found = [self.matter.terms_like(token) for token in self.named]
-        return sum(bool(terms) + (self.has_party and self.matter.head in terms) for terms in found)
-
-    @property
-    def names_its_head(self) -> bool:
-        return any(self.matter.head in self._terms(token) for token in self.named)
-
-    @property
-    def names_every_step(self) -> bool:
-        said = {term for token in self.named for term in self._terms(token)}
-        return len(self.matter.steps) < 2 or all(said.intersection(step) for step in self.matter.steps)
-
-    def only_describes(self, rival: "Mention") -> bool:
-        """Whether its words are only part of the name of the rival's thing: « trame atelier 2 »."""
-        shared = (
-            group for each in self.reports for group in groups(each.tokens) if set(group) & set(self.named)
-        )
-        heads = {t for group in shared for t in group if rival.matter.head in rival.matter.terms_like(t)}
-        return bool(heads - set(self.named)) and not self.names_its_head
-
     def is_in(self, report: Report) -> bool:
         return any(token in self.named for token in report.tokens)
 
-    def foreign(self, tokens: Sequence[Token]) -> list[Token]:
-        """The words for things that are nothing to it."""
-        matter = self.matter
+    def _is_new(self, token: Token) -> bool:
+        return token not in self.terms and stem(token.key) not in self.matter.background
+
+    def foreign(self, report: Report) -> list[Token]:
+        """The nouns of a clause that are nothing to the matter."""
         return [
             token
-            for token in tokens
-            if self._is_noun(token) and not is_vague(token.key)
-            if not (matter.is_party(token) or self._terms(token) or stem(token.key) in matter.background)
+            for token in report.nouns
+            if self._is_new(token)
+            if not (token in self.parties or token.key[0].isdigit() or is_vague(token.key))
         ]
 
     def other_things(self, report: Report) -> list[Token]:
-        """Those of a clause, but for the words that only say where, when or how."""
-        tokens = report.tokens
-        ends = (n for n, token in enumerate(tokens) if n and token.is_("place", "preposition", "with", "for"))
-        return self.foreign(tokens[: next(ends, None)])
+        """Those that do not only say where, when or how, nor describe its own thing."""
+        return [each for each in self.foreign(report) if each in report.core and each not in self._phrase]
 
-    def _is_noun(self, token: Token) -> bool:
-        if not is_thing(token) or token.key[0].isdigit() or any(tag[:7] == "change:" for tag in token.tags):
-            return False
-        tokens = self.scene.tokens
-        if may_be_past(token):
-            is_listed = is_past(token) and bool(token.forms)  # « Ciné » only looks like a participle.
-            return not is_listed and token in tokens and at(tokens, tokens.index(token) - 1).is_("article")
-        is_verb = token.forms and any(each.verb is token for each in self.scene.clauses)
-        return not is_verb or token.is_("cue:deliverable")
+    def has_event(self, report: Report) -> bool:
+        events = (each for each in report.tokens if each.is_("cue:event") and not each.date)
+        return any(self._is_new(each) and each.key not in ("off", "away", "leave") for each in events)
 
-    def _terms(self, token: Token) -> list[str]:
-        """Its verb only names it as a noun does: "the order came", but not "order the pizza"."""
-        terms = self.matter.terms_like(token) or [t for t in self.matter.terms if is_synonym(t, token.key)]
-        if not terms or not token.forms:
-            return terms
-        is_verb = token.forms[0].lemma.endswith(("er", "ir")) and token.key == token.forms[0].lemma
-        is_verb |= any(
-            each.verb is token
-            and (has(each.rest[:1], "article") or each.subject or each.mood not in ("bare", "present"))
-            for each in self.scene.clauses
-        )
-        return [term for term in terms if not is_verb or any(term in thing for thing in self.matter.things)]
+    # Evidence
 
-    def _naming(self, tokens: list[Token]) -> list[Token]:
-        """The words that name its thing."""
-        found = []
-        for group in groups([token for token in tokens if not self.matter.is_party(token)]):
-            hits = [token for token in group if self._terms(token)]
-            if hits and self._is_enough(hits, tokens) and not self._is_another(group, tokens):
-                found += hits
-        return found
+    @cached_property
+    def naming(self) -> str:
+        if not self.named:
+            return "named above" if self.is_named_above else "not named"
+        if all(is_vague(token.key) for token in self.named):
+            return "a vague word"
+        own = [term for token in self.named for term in self.matter.terms_like(token)]
+        if not own:
+            return "another name"
+        if not any(stem(token.key) in map(stem, own) for token in self.named):
+            return "a short form"
+        return "its name" if self.matter.head in own else "one of its words"
 
-    def _is_enough(self, hits: list[Token], tokens: list[Token]) -> bool:
-        """Without its person, a loose likeness only counts in a sentence that speaks of nothing else."""
-        telling = [token for token in hits if not is_vague(token.key) and not token.key.isdigit()]
-        if self.has_party or not telling:
-            return self.has_party
-        nouns = {stem(word) for thing in self.matter.things for word in thing}
-        exact = [token for token in telling if stem(token.key) in nouns]
-        if any(stem(token.key) == stem(self.matter.head) for token in exact) or len(telling) > 1:
-            return True
-        nearby = tokens[: tokens.index(NOTHING, tokens.index(hits[0]))] if NOTHING in tokens else tokens
-        return not self.has_stranger and (bool(exact) or not self.foreign(nearby))
+    @cached_property
+    def evidence(self) -> list[str]:
+        """For and against its being what the sentence is about."""
+        matter, how = self.matter, "named" if self.named else "unnamed"
+        who = "its person" if self.has_party else "nobody" if matter.people else "a task"
+        who = f"{who} but another person" if self.strangers and not self.has_party else who
+        nouns = [token for each in self.reports for token in each.nouns if token not in self.parties]
+        foreign = [token for each in self.reports for token in self.foreign(each)]
+        left = matter.due - self.reports[0].day if matter.due else FAR_OFF
+        telling = {terms[0] for token, terms in self.terms.items() if not is_vague(token.key)}
+        # Fewer words, or more, name the same thing. Other words in place of its own may name another.
+        added = [token for token in self._phrase if token in foreign]
+        describes = added and self._phrase[0 if self.scene.lexicon.language == "fr" else -1] in added
+        is_a_known_noun = has(added, "cue:deliverable", "cue:event", "cue:message", "role")
+        signs = {
+            "several of its words": len(telling) > 1,
+            "a word that was said with it": any(not (self._is_new(t) or t in self.terms) for t in nouns),
+            "not its first thing": self.named and not any(map(self._said.intersection, matter.things[:1])),
+            "words are missing": self._missing,
+            "it opens the sentence": self.named and self.named[0] in self.scene.tokens[:2],
+            "the matter has many words": len(matter.terms) > WORDY,
+            "another party": matter.names and not self.has_party and has(foreign, "role", "named"),
+            "other people too": self.has_party and self.strangers,
+            "describes another thing": describes and is_a_known_noun,  # "passport photos"
+            "describes some word": describes and not is_a_known_noun,
+            "another kind": added and self._missing and not describes,  # "the sales deck"
+            f"{how}, long": len(self.scene.tokens) > LONG,
+            f"{how}, nothing else": not foreign,
+            f"{how}, long overdue": left < -FAR_OFF,
+            f"{how}, nearly due": -FAR_OFF <= left <= NEARLY_DUE,
+            f"{how}, not due": left >= FAR_OFF,
+        }
+        return [self.naming, who, f"{self.naming}, {who}", *shown(signs)]
 
-    def _is_another(self, group: list[Token], tokens: list[Token]) -> bool:
-        """Fewer words, or more, name the same thing. Other words in place of its own name another."""
-        matter = self.matter
-        said, anywhere = ({term for token in each for term in self._terms(token)} for each in (group, tokens))
-        own = next((thing for thing in matter.things if said.intersection(thing)), [])
-        missing = [term for term in own if term not in anywhere and not is_vague(term)]
-        numbers = [token for token in group if re.search(r"\d", token.key) and not self._terms(token)]
-        if numbers and any(re.search(r"\d", term) for term in missing):
-            return True
-        start, end = tokens.index(group[0]), tokens.index(group[-1]) + 1
-        end += at(tokens, end).key == "vous"  # « rendez-vous »
-        wanted = matter.complements.get(at(tokens, end).key, [])
-        if (
-            wanted
-            and anywhere.isdisjoint(wanted)
-            and self.foreign(next(groups(tokens[end + 1 : end + 4]), []))
-        ):
-            return True  # "flights to Madrid"
-        head = group[0 if matter.language == "fr" else -1]
-        is_its_verb = any(roots(token) & matter.deeds for token in tokens)
-        if not matter.names and matter.verbs and self.foreign([head]) and not is_its_verb:
-            return True  # "passport photos"
-        if matter.head in anywhere:  # "the sales deck"
-            return bool(missing and self.foreign(group)) and (len(said) < 2 or not self.has_party)
-        if self.has_party or not own:
-            return bool(own) and has(self.foreign(group), "cue:deliverable")
-        foreign = self.foreign([*tokens[max(start - 3, 0) : start], *group])  # "the hotel in Lisbon"
-        if not matter.names:
-            return bool(foreign)
-        is_aside = own is not matter.things[0] and len(anywhere) < 2 and not has(group, "cue:deliverable")
-        return is_aside or has(foreign, "cue:deliverable")
+    def place_of(self, report: Report) -> Iterator[str]:
+        """For and against one clause's being about it."""
+        others, tokens = self.other_things(report), report.tokens
+        earlier = self.reports[: self.reports.index(report)]
+        yield f"{self._where(report, earlier)}, {'other things' if others else 'nothing else'}"
+        if self.is_in(report):
+            return
+        is_loose = any(stem(token.key) in vocabulary().loose for token in others)
+        before = tokens[: tokens.index(others[0])][-2:] if others else []
+        signs = {
+            "a pronoun for it": has(tokens, "it") or has(report.clause.clitics, "article"),
+            "an event instead": self.has_event(report),
+            "any document instead": is_loose,
+            "another document instead": not is_loose and has(others, "cue:deliverable", "cue:message"),
+            "something new instead": any(token.key in _INDEFINITE for token in before),
+            "other things before": not self.named and any(map(self.other_things, earlier)),
+        }
+        yield from shown(signs)
+
+    def _where(self, report: Report, earlier: Sequence[Report]) -> str:
+        if self.is_in(report):
+            before = list(takewhile(lambda token: token not in self.named, report.tokens))
+            is_topic = any(token.is_("change:about") and not token.is_("we") for token in before[1:][-4:])
+            is_news = report.says("thanks", "moved", "postponed", "cancelled") or has(before, "date")
+            return (
+                "only its topic" if is_topic and not (is_news or self.matter.is_a_contact) else "its clause"
+            )
+        if not self.named:
+            return "its person's clause" if set(report.tokens) & set(self.parties) else "some clause"
+        if not any(map(self.is_in, earlier)):
+            return "a clause before it"
+        label = earlier[-1]  # « TVA : envoyée »
+        is_a_label = self.is_in(label) and not (label.clause.subject or label.is_denied)
+        is_labelled = is_a_label and report.clause.link in ("colon", "arrow", "dash")
+        return "its clause" if is_labelled else "a clause after it"
+
+
+def shown(signs: Mapping[str, object]) -> list[str]:
+    return [name for name, is_there in signs.items() if is_there]
