@@ -23,7 +23,7 @@ _ARROW = " → "
 
 
 class Offer(CardData, total=False):
-    """A `confirm` card closes its item. A `change` card moves it to its date or its person, or else drops it."""
+    """A `confirm` card closes its item. A `change` card moves it to its date or person, or drops it."""
 
     commitment: str
     task: str  # present for a task, which is known by its words

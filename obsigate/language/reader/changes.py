@@ -113,6 +113,7 @@ def candidates(
 ) -> Iterator[tuple[Scene, list[Candidate]]]:
     """For each sentence, every way of reading it as news."""
     news = [each for each in segments if each.day and each.box != "open" and each.role not in _NOT_NEWS]
+    news = [each for each in news if each.speaker or not each.is_quoted]
     known = Matters(matters)
     earlier: Scene | None = None
     for outer, line in scenes(known.concerning(news), context):
