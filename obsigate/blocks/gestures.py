@@ -166,7 +166,9 @@ def _match_by_words(mended: Mended, loose: dict[int, Line], items: list[Item]) -
     best_first = sorted(scores.items(), key=lambda each: each[1], reverse=True)
     for (id, at), score in best_first:
         is_sure = _is_same(*score) and ties[at, score] == 1
-        if is_sure and id not in taken and at in loose and loose[at].mark is not None:
+        # A box that is answered decides at once, so it must hold all of the item's words.
+        unsure = (None, YES, NO) if score[0] < 1 else (None,)
+        if is_sure and id not in taken and at in loose and loose[at].mark not in unsure:
             mended.lines[at] = _as_item(loose.pop(at), id)
             taken.add(id)
     for (id, at), (own, whole) in best_first:

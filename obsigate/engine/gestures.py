@@ -196,7 +196,7 @@ class _PageGestures:
             shown = self.known.get(id)
         elif typed and (item := typed(self.ws, mask(line.text), record.path)):
             id, shown = item.id, Shown(item.subject, OPEN, item.version, "", "", False)
-            record.typed[line.fingerprint] = [self.ws.now.timestamp(), id]
+            record.typed[line.fingerprint] = [self.ws.kept_from.timestamp(), id]
         else:
             return
         if shown and is_outside:

@@ -215,7 +215,8 @@ class _Rewrite:
 
 
 def _users_fingerprints(lines: list[Line], revision: Revision) -> list[str]:
-    return sorted({line.fingerprint for line in lines if line.text and not line.id} - set(revision.lines))
+    theirs = (line for line in lines if line.text and line.id not in revision.items)
+    return sorted({line.fingerprint for line in theirs} - set(revision.lines))
 
 
 def _without_erased_names(erased: Erased, block: Block) -> Block:

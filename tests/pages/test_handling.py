@@ -458,3 +458,11 @@ def test_a_line_moved_to_a_file_that_is_not_read_is_no_deletion(vault, page, fil
 def test_a_line_moved_into_a_code_block_is_no_deletion(owing):
     move(owing, COMMITMENTS, "Projet.md", lambda line: f"```\n{line}\n```")
     assert owing.sync(warnings=True)["warnings"] and devis(owing) == UNCHANGED
+
+
+def test_a_ticked_line_about_something_else_does_not_answer_for_a_deleted_card(asked):
+    line = asked.line(APPROVALS, "devis")
+    asked.replace(APPROVALS, line, line.replace("[ ]", "[x]").replace("devis", "bilan")[:-13])
+    assert asked.sync(warnings=True)["warnings"]
+    assert asked.commitments() == [] and "bilan" in asked.read(APPROVALS)
+    assert asked.statuses()["devis"] == "pending"

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.harness import INBOX
+from tests.harness import COMMITMENTS, INBOX
 
 # Worked out again by each pass, or bounded by a count and not by age.
 RECOMPUTED = {"warnings", "revisions", "saved_bytes", "job_failures"}
@@ -79,6 +79,19 @@ def test_what_is_made_under_a_clock_in_the_past_has_its_thirty_days(home):
     home.now = right + timedelta(days=1)
     home.sync()
     assert versions(home) and [card["id"] for card in home.cards()] == [card["id"] for card in cards]
+
+
+def test_a_line_typed_on_a_page_written_under_a_wrong_clock_counts_once(owing):
+    owing.tick(COMMITMENTS, "facture")
+    pass_at(owing, days=4000)
+    owing.replace(COMMITMENTS, "<!-- obsigate:end", "- [ ] rendre le livre à Karim\n<!-- obsigate:end")
+    on_the_phone = owing.read(COMMITMENTS)
+    owing.json("sync")
+    owing.replace(COMMITMENTS, "le livre", "la perceuse")
+    owing.json("sync")
+    owing.write(COMMITMENTS, on_the_phone)
+    owing.json("sync")
+    assert len(owing.commitments()) == 3
 
 
 def test_after_a_long_absence_cards_wait_one_more_day(asked):

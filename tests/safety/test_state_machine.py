@@ -19,6 +19,7 @@ import pytest
 
 from obsigate.base import clock
 from obsigate.base.errors import Problem
+from obsigate.blocks import order
 from obsigate.core import cards
 from obsigate.core.cards import Card
 from obsigate.engine import recovery
@@ -500,6 +501,7 @@ def play(seed, steps):
         tempfile.TemporaryDirectory() as folder,
         patch("secrets.token_bytes", random.Random(seed).randbytes),
         patch.object(clock, "LARGEST_STEP", LARGEST_STEP),
+        patch.object(order, "MOST_TRIALS", 2),  # Which layout is chosen has no bearing on these rules.
         patch.object(os, "fsync"),  # No power is cut here.
     ):
         player = Player(Path(folder), chance)
