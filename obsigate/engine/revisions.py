@@ -80,7 +80,9 @@ def explaining(ws: Workspace, disk: DiskBlock, base: Revision | None) -> list[Re
 def add(ws: Workspace, block: str, revision: Revision) -> str:
     content = {"items": revision.items, "lines": " ".join(revision.lines)}
     table = ws.store[StoredRevision]
-    token = table.put(StoredRevision(new_id(_RANDOM) + checksum(revision), block, ws.trusted_now, content)).token
+    token = table.put(
+        StoredRevision(new_id(_RANDOM) + checksum(revision), block, ws.trusted_now, content)
+    ).token
     table.delete_where(
         "rowid IN (SELECT rowid FROM revisions WHERE block = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
         block,

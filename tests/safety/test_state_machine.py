@@ -366,8 +366,10 @@ class Player:
 
         ws.unsettle()
         assert self.engine.run_pass("sync").written == [], "the vault did not settle"
-        self.were_outside = self.outside()
-        self.were_converted |= self.task_notes.keys() & self.were_outside.keys()
+        # The moved lines of a page that is not whole are read once it is.
+        now, read = self.outside(), self.were_outside
+        self.were_outside = {id: now[id] for id in now if not self.whole or read.get(id) == now[id]}
+        self.were_converted |= self.task_notes.keys() & now.keys()
         self.remember_copies()
 
     def allowed(self):
@@ -483,7 +485,7 @@ class Player:
 
     def typed_on_disk(self):
         lines = "\n".join(map(self.text, MEANINGS)).split("\n")
-        own = (line for line in lines if not line.endswith("([[Archive]])"))  # Those list that note's tasks.
+        own = (line for line in lines if "[[Archive]]" not in line)  # Those only mirror that note.
         return set(re.findall(r"mot\d+z", " ".join(own)))
 
 

@@ -140,7 +140,7 @@ def _own_tasks(ws: Workspace, path: str) -> list[str]:
         if is_its_line(ws, task)
     }
     moved |= {(task.path, task.description) for each in with_tasks(ws) for task in tasks_of(ws, each)}
-    tasks = tagged + activity.tasks_naming_anyone(ws)
+    tasks = [task for task in tagged + activity.tasks_naming_anyone(ws) if task["path"] != path]
     tasks = _soonest([task for task in tasks if (task["path"], task["text"]) not in moved])
     lines = [f"- {task_line(ws, task, path)}" for task in tasks[:MOST_TASKS]]
     more = ["", ws.t("commitments.more_tasks")] if len(tasks) > MOST_TASKS else []
