@@ -466,3 +466,11 @@ def test_a_ticked_line_about_something_else_does_not_answer_for_a_deleted_card(a
     assert asked.sync(warnings=True)["warnings"]
     assert asked.commitments() == [] and "bilan" in asked.read(APPROVALS)
     assert asked.statuses()["devis"] == "pending"
+
+
+def test_a_ticked_line_that_is_much_edited_and_then_split_stays_ticked(owing):
+    owing.tick(COMMITMENTS, "devis")
+    owing.sync()
+    owing.replace(COMMITMENTS, "envoyer le devis", "envoyer le tout dernier et très bon\n- [ ] devis")
+    owing.sync()
+    assert owing.statuses("commitments")["devis"] == "done"

@@ -19,10 +19,10 @@ import pytest
 
 from obsigate.base import clock
 from obsigate.base.errors import Problem
-from obsigate.blocks import order
+from obsigate.blocks.replay import Replay
 from obsigate.core import cards
 from obsigate.core.cards import Card
-from obsigate.engine import recovery
+from obsigate.engine import recovery, revisions
 from obsigate.features import people
 from obsigate.features.commitments import Commitment
 from obsigate.store import backups
@@ -240,6 +240,7 @@ class Player:
 
     @action(0.5)
     def run_with_a_wrong_clock(self):
+        self.a_pass()  # Two jumps in a row are what someone who syncs once a month makes.
         self.set_the_clock(self.home.now + timedelta(days=self.chance.choice([-400, 40, 4000])))
         self.a_pass(is_on_time=False)
         self.set_the_clock(self.home.now)
@@ -263,13 +264,13 @@ class Player:
             return
         self.a_pass()
         typed = self.typed_on_disk() - self.only_in_the_store()
-        file, paths, revisions, changes, self.state = self.backup
+        file, paths, known, changes, self.state = self.backup
         self.engine.ws.close()
         if paths == self.paths and self.chance.random() < 0.5:
             (self.home.state / "assistant.sqlite3").write_bytes(b"")
             with pytest.raises(Problem):
                 self.home.engine(features_at_stake)
-        self.revisions, self.changes, self.restores = dict(revisions), changes.copy(), self.restores + 1
+        self.revisions, self.changes, self.restores = dict(known), changes.copy(), self.restores + 1
         recovery.restore(self.engine.setup, features_at_stake, file)
         self.start_again(typed)
 
@@ -503,7 +504,7 @@ def play(seed, steps):
         tempfile.TemporaryDirectory() as folder,
         patch("secrets.token_bytes", random.Random(seed).randbytes),
         patch.object(clock, "LARGEST_STEP", LARGEST_STEP),
-        patch.object(order, "MOST_TRIALS", 2),  # Which layout is chosen has no bearing on these rules.
+        patch.object(revisions, "replay", lambda *page: Replay([])),  # No tick is merged here.
         patch.object(os, "fsync"),  # No power is cut here.
     ):
         player = Player(Path(folder), chance)
