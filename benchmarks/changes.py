@@ -177,6 +177,19 @@ def misread() -> list[str]:
     return [error for file in sorted(TEXTS.glob("*.*.txt")) for error in judge(cases(file))[1]]
 
 
+def misjudged_repeats() -> list[str]:
+    """A line in which the reader finds no promise makes no second item either."""
+    people, errors = [["Marie Lefèvre"], ["Karim Haddad"]], []
+    context = reader.Context(DAY, DAY, known=knows([name for (name,) in people]))
+    for line in (TEXTS.parent / "repeats.txt").read_text("utf-8").splitlines()[1:]:
+        said = [_found(each, context, people) for each in reader.read(line.lstrip("=- "), context)]
+        if line[0] not in "=-":
+            first = said[0]
+        elif any(first.is_repeated_by(each) != (line[0] == "=") for each in said):
+            errors.append(line)
+    return errors
+
+
 def examples(every: list[Case]) -> list[Example]:
     found = dict[tuple, Example]()
     for number, case in enumerate(every):

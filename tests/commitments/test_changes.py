@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from benchmarks.changes import MISREAD, TEXTS, misread
+from benchmarks.changes import MISREAD, TEXTS, misjudged_repeats, misread
 from obsigate.core import cards
 from obsigate.language.reader import Context, Matter, Segment
 from obsigate.language.reader.changes import changes
@@ -402,3 +402,7 @@ def test_no_jumble_of_words_breaks_the_reader_and_a_question_changes_nothing():
     for line in ("devis envoyé à Marie", "devis repoussé au 22", "devis annulé"):
         found = [list(changes([Segment(line + end, 1, day)], context, [matter])) for end in (".", " ?")]
         assert list(map(len, found)) == [1, 0]
+
+
+def test_a_matter_that_is_said_again_in_other_words_is_told_from_another():
+    assert misjudged_repeats() == []

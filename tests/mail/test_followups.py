@@ -10,6 +10,7 @@ from obsigate.core.cards import Origin
 from obsigate.features import followups
 from obsigate.features.followups.letter import phrased
 from obsigate.features.people import named
+from obsigate.language.reader.wording import turned
 from obsigate.providers.mail import imap
 from tests.harness import APPROVALS, COMMITMENTS
 from tests.mail.letters import BRUNO, MARIE, letter
@@ -218,7 +219,7 @@ def test_any_draft_can_be_offered_and_no_line_break_adds_a_header(home, imap_acc
     ],
 )
 def test_french_shorthand_becomes_a_sentence_or_is_quoted(noted, form, words):
-    matter = phrased(noted, "fr", familiar=False, in_their_words=False)
+    matter = phrased(noted, "fr", familiar=False)
     assert (matter.form, matter.words) == (form, words)
 
 
@@ -232,12 +233,12 @@ def test_french_shorthand_becomes_a_sentence_or_is_quoted(noted, form, words):
         ("ask Tom about parking permits", False, "thing", "parking permits"),
         ("review my draft", False, "action", "review my draft"),
         ("send my comments", True, "action", "send your comments"),
-        ("review your draft", True, "label", "review your draft"),
+        ("review your draft", True, "action", "review my draft"),
         ("report on Q3", False, "label", "report on Q3"),
     ],
 )
 def test_english_pronouns_are_turned_to_the_reader(noted, theirs, form, words):
-    matter = phrased(noted, "en", familiar=False, in_their_words=theirs)
+    matter = phrased(turned(noted, by_user=False) if theirs else noted, "en", familiar=False)
     assert (matter.form, matter.words) == (form, words)
 
 
@@ -314,3 +315,19 @@ def test_nobody_is_chased_while_a_card_asks_to_close_or_once_they_have_died(home
     home.person("Marie Lefèvre", died="2026-10-17")
     home.sync()
     assert offered(home) == []
+
+
+@pytest.mark.parametrize(
+    ("written", "by_user", "noted"),
+    [
+        ("send your rate card", True, "send their rate card"),
+        ("send my comments on your draft", False, "send their comments on my draft"),
+        ("envoyer tes dates et relire mon rapport", False, "envoyer mes dates et relire son rapport"),
+        ("vous appeler", False, "m'appeler"),
+        ("vous appeler et te rendre mon livre", True, "l'appeler et lui rendre mon livre"),
+        ("passer chez vous", False, "passer chez moi"),
+        ("dire si vous venez", True, None),
+    ],
+)
+def test_the_pronouns_of_a_mail_become_the_users(written, by_user, noted):
+    assert turned(written, by_user=by_user) == noted

@@ -16,6 +16,7 @@ from obsigate.features.mail import Thread, says_tu, style_of, thread_of
 from obsigate.language.masking import mask
 from obsigate.language.names import is_title, name_key, name_parts, names_a_thing
 from obsigate.language.reader.tokens import Token, at, has, tokenize
+from obsigate.language.reader.wording import turned
 from obsigate.language.text import fold, guess_language, lexicon, words
 from obsigate.vault.escape import plain_text
 
@@ -44,8 +45,11 @@ def write(ws: Workspace, commitment: Commitment, *, again: bool) -> tuple[str, s
     """A subject and a body."""
     thread, card = thread_for(ws, commitment), ws.store[Card].get(commitment.card_id)
     language, familiar = _style(ws, commitment, thread, (card and card.origin_quote) or "")
-    is_theirs = commitment.source == "connector" and not (card and card.data.get("variant") == "request")
-    matter = phrased(commitment.text, language, familiar=familiar, in_their_words=is_theirs)
+    is_theirs = commitment.source == "connector" and card and not card.data.keys() & {"turned", "variant"}
+    noted = turned(commitment.text, by_user=False) if is_theirs else commitment.text
+    matter = (
+        phrased(noted, language, familiar=familiar) if noted else Phrasing("label", *[commitment.text] * 2)
+    )
     t, register = Catalogue(language), f"followups.{'familiar' if familiar else 'formal'}"
     day = t.day(commitment.due, weekday=True) if commitment.due else ""
     sentences = [
@@ -150,7 +154,6 @@ _NEVER_NOUNS = lexicon(
     "send resend confirm provide prepare bring give deliver approve submit finalise finalize"
 )
 _POSSESSIVES = {"son": "ton", "sa": "ta", "ses": "tes"}
-_OWN_POSSESSIVES = {"mon": "ton", "ma": "ta", "mes": "tes"}
 
 
 @dataclass(frozen=True)
@@ -162,8 +165,8 @@ class Phrasing:
     title: str  # for a subject line
 
 
-def phrased(text: str, language: Language, *, familiar: bool, in_their_words: bool) -> Phrasing:
-    """In the user's words, "my" is the user and "his" is the other person. In theirs, it is the reverse."""
+def phrased(text: str, language: Language, *, familiar: bool) -> Phrasing:
+    """In the user's words, "my" is the user and "his" is the other person."""
     text = normalize("NFC", plain_text(text))
     text = " ".join(_PRIVATE.sub("", text).split()).strip(" .,:") or text
     if asked := _ASKING.match(text):
@@ -175,7 +178,7 @@ def phrased(text: str, language: Language, *, familiar: bool, in_their_words: bo
     shorthand = dict(pair.split("=") for pair in Catalogue(written_in)("followups.shorthand").split(", "))
     text = _WORD.sub(lambda word: shorthand.get(word[0], word[0]), text)
     label, (tokens, found) = Phrasing("label", text, text), tokenize(text, None, written_in)
-    if found.language != language or (in_their_words and has(tokens, "i", "we", "thee", "your")):
+    if found.language != language:
         return label
 
     def said(part: Sequence[Token]) -> str:
@@ -183,10 +186,10 @@ def phrased(text: str, language: Language, *, familiar: bool, in_their_words: bo
         words = text[: part[-1].end] if part else ""
         for token in reversed(part):
             following = at(tokens, tokens.index(token) + 1)
-            is_hers = token.key == "her" and following.is_content and not in_their_words
-            if turned := "your" if is_hers else _addressed(token, language, familiar, in_their_words):
-                gap = " " if token.key.endswith("'") and not turned.endswith("'") else ""
-                words = words[: token.start] + turned + gap + words[token.end :]
+            is_hers = token.key == "her" and following.is_content
+            if yours := "your" if is_hers else _addressed(token, language, familiar):
+                gap = " " if token.key.endswith("'") and not yours.endswith("'") else ""
+                words = words[: token.start] + yours + gap + words[token.end :]
         return words[at(part, 0).start :].replace("'", "’")
 
     start = next(
@@ -242,12 +245,13 @@ def _infinitive(tokens: Sequence[Token], index: int, language: Language) -> str 
     )
 
 
-def _addressed(token: Token, language: Language, familiar: bool, in_their_words: bool) -> str | None:
+def _addressed(token: Token, language: Language, familiar: bool) -> str | None:
     """What a word that means the other person becomes, when they are spoken to."""
     if language == "en":
-        theirs = ("my", "our") if in_their_words else ("his", "their")
-        return "your" if token.key in theirs else None
-    if token.key in ("se", "s'") or (in_their_words and token.key in ("me", "m'")):
-        return token.key.replace("s", "t").replace("m", "t") if familiar else "vous"
-    yours = (_OWN_POSSESSIVES if in_their_words else _POSSESSIVES).get(token.key)
+        return "your" if token.key in ("his", "their") else None
+    if token.key in ("se", "s'"):
+        return token.key.replace("s", "t") if familiar else "vous"
+    if token.key in ("leur", "leurs"):
+        return "vos" if token.key == "leurs" else "votre"
+    yours = _POSSESSIVES.get(token.key)
     return yours and (yours if familiar else "vos" if yours == "tes" else "votre")

@@ -24,12 +24,17 @@ LONGEST_SUBJECT = 80
 MOST_REFERENCES = 20
 
 
+class InUsersWords(CardData, total=False):
+    turned: bool
+
+
 def propose(ws: Workspace, source: str, analysis: "Analysis", other: "Address", found: list[Person]) -> None:
     """`found` is everyone whom the correspondent may be. A stranger's doubtful line is not worth a card."""
     origin = Origin("mail", analysis.mail.id, day=analysis.day)
     data: CardData = {"source": label(ws, analysis.day, analysis.mail.subject)}
     for promise in (replace(each, day=None) for each in analysis.promises if found or each.is_sure):
         for card in findings.drafts_for(ws, promise, origin, detector=DETECTOR, data=data):
+            turn(card, by_user=analysis.sent)
             is_theirs = _names(card.person or "", other.name)
             for new in _with_people(ws, card, other, found if is_theirs else None):
                 if cards.propose(ws, new) is new and is_theirs:
@@ -42,6 +47,14 @@ def propose(ws: Workspace, source: str, analysis: "Analysis", other: "Address", 
         text, origin = ws.t("mail.appointment", person=name), replace(origin, quote=offer.quote)
         card = cards.draft("task", text, origin, person=name, due=offer.day, detector=DETECTOR, data=data)
         cards.propose(ws, replace(card, person_id=found[0].id if len(found) == 1 else None))
+
+
+def turn(card: Card, *, by_user: bool) -> None:
+    """On the user's pages, "my" is the user."""
+    from obsigate.language.reader.wording import turned
+
+    if text := turned(card.text, by_user=by_user):
+        card.text, card.data = text, card.data | InUsersWords(turned=True)
 
 
 def label(ws: Workspace, day: date | None, subject: str = "") -> str:

@@ -14,7 +14,7 @@ from obsigate.core.workspace import Workspace
 from obsigate.features import changes, commitments, people
 from obsigate.features.commitments.kinds import COMMITMENT
 from obsigate.features.mail import threads
-from obsigate.features.mail.candidates import DETECTOR, label, thread_ids
+from obsigate.features.mail.candidates import DETECTOR, label, thread_ids, turn
 from obsigate.features.people import Person
 from obsigate.language.masking import mask
 from obsigate.providers.mail.body import topic_of
@@ -170,6 +170,7 @@ def _propose(ws: Workspace, request: Request, kind: str) -> Card | None:
         data=data,
     )
     new.person_id = person.id if person else None
+    turn(new, by_user=request.is_mine)
     if cards.propose(ws, new) is not new:
         return None
     thread = threads.Thread(words["source"], name, ids, "", "", words["subject"], words["ids"], None, False)

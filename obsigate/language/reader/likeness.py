@@ -26,6 +26,7 @@ class Vocabulary:
         self.classes: dict[str, set[str]] = {
             name: {each.strip() for each in listing.split(",")} for name, listing in tables["verbs"].items()
         }
+        self.interchangeable = _stems(tables["things"]["interchangeable"])
         self.wishes = _stems(tables["things"]["wishes"])
         self.families = {name: _stems(listing) for name, listing in tables["families"].items()}
         self.alike = [frozenset(map(stem, group.split())) for group in tables["things"]["alike"].split(",")]

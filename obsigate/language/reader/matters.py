@@ -196,6 +196,10 @@ class Matter:
         said = spellings(token)
         return [term for term in self.terms if any(is_same_word(term, word) for word in said)]
 
+    def terms_for(self, token: Token) -> list[str]:
+        """The same, or else those of which it is another name."""
+        return self.terms_like(token) or [term for term in self.terms if is_synonym(term, token.key)]
+
     @cached_property
     def background(self) -> frozenset[str]:
         """The stems of all that was said with it, which are no sign of another thing."""
@@ -236,13 +240,21 @@ class Matter:
             return False
         said = [token for token in other._subject if not is_vague(token.key)]
         if not (said and self.head):
-            return bool(self.verbs and other.verbs) and self.things == other.things
-        is_known = all(self.terms_like(token) or stem(token.key) in self.background for token in said)
+            is_a_reminder = bool(other.people) and not (other.verbs or other.things)  # "nothing from Ann"
+            return is_a_reminder or (bool(self.verbs and other.verbs) and self.things == other.things)
+        meant = {token: self._same_as(token) for token in said}
+        is_known = all(terms or stem(token.key) in self.background for token, terms in meant.items())
+        is_its_work = any(self.head in self._same_as(verb) for verb in other.verbs)  # « chiffrer », « devis »
         return is_known and any(
-            term in self.things[0] or token.is_("cue:deliverable")
-            for token in said
-            for term in self.terms_like(token)
+            is_its_work or term in self.things[0] or token.is_("cue:deliverable")
+            for token, terms in meant.items()
+            for term in terms
         )
+
+    def _same_as(self, token: Token) -> list[str]:
+        """A forecast may be called a budget, but somebody may well owe both."""
+        is_general = stem(token.key) in vocabulary().loose | vocabulary().interchangeable
+        return self.terms_for(token) if is_general else self.terms_like(token)
 
     @cached_property
     def _subject(self) -> list[Token]:
@@ -273,11 +285,14 @@ class Matter:
         return not (is_same_word(one, another) or is_synonym(one, another) or is_looser)
 
     def _allows(self, other: "Matter") -> bool:
-        if self.is_handed_over and other.is_handed_over:
-            return True
+        """To write, to finish and to send a thing that is owed are one matter. To read it is another."""
         said = frozenset[str]().union(*map(roots, other.verbs))
-        plain = vocabulary().verbs["do"] | ({"get"} if self.names else set())
-        return bool(said & self.deeds or (said | self.deeds) & plain)
+        plain = vocabulary().verbs["do"] | (vocabulary().families["provide"] if self.names else set())
+        is_handed_over = all(
+            each.is_handed_over or (each.names and each.has_verb("make")) for each in (self, other)
+        )
+        is_its_work = any(self.head in self._same_as(verb) for verb in other.verbs)
+        return bool(is_handed_over or is_its_work or said & self.deeds or (said | self.deeds) & plain)
 
 
 class Matters:

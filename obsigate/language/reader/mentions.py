@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import Literal
 
 from obsigate.language.reader.deeds import SOMEBODY, Report
-from obsigate.language.reader.likeness import WITHIN_A_NAME, is_synonym, is_thing, is_vague, vocabulary
+from obsigate.language.reader.likeness import WITHIN_A_NAME, is_thing, is_vague, vocabulary
 from obsigate.language.reader.matters import Matter, Matters
 from obsigate.language.reader.model import ME
 from obsigate.language.reader.morphology import stem
@@ -78,7 +78,7 @@ class Mention:
         matter = self.matter
         if token in self.parties:
             return []
-        terms = matter.terms_like(token) or [term for term in matter.terms if is_synonym(term, token.key)]
+        terms = matter.terms_for(token)
         return [each for each in terms if token in report.nouns or any(each in t for t in matter.things)]
 
     @property

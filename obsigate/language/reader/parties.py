@@ -109,6 +109,7 @@ class Cast:
             if (
                 not _is_capitalised(word)
                 or word.is_("i", "he", "it", "article")
+                or word.key[-1].isdigit()  # "promised Ann Q3 receipts"
                 or text[word.start - 1] != " "
             ):
                 break

@@ -26,7 +26,8 @@ def recipient(clause: Clause, scene: Scene) -> tuple[Party, str]:
     is_told = has(clause.clitics, "him") and scene.antecedent(clause).kind == "known"
     if not is_told and (named := _named_object(clause, scene)):
         return named
-    if any(_is_them(token, at(near, index + 1), clause) for index, token in enumerate(near[:7])):
+    pairs = ((token, at(near, index + 1)) for index, token in enumerate(near[:7]))
+    if any(_is_them(*pair, clause, is_named=subject.kind == "known") for pair in pairs):
         party = scene.antecedent(clause)
         return NOBODY if party.names == subject.names else party, "to_them"
     if scene.tail.names and (scene.tail is not scene.owner or subject.names):
@@ -87,9 +88,10 @@ def _may_receive(clause: Clause, index: int, *, is_direct: bool) -> bool:
     )
 
 
-def _is_them(token: Token, following: Token, clause: Clause) -> bool:
-    """In "her draft", it is no pronoun; in "send her drafts", it may be."""
-    is_possessive = token.is_("article") and following.is_content and clause.sense not in ("give", "reach")
+def _is_them(token: Token, following: Token, clause: Clause, *, is_named: bool) -> bool:
+    """In "her draft" and "Ann will pay her rent", it is no pronoun. In "send her drafts", it may be."""
+    may_receive = clause.sense in ("give", "reach") and not is_named
+    is_possessive = token.is_("article") and following.is_content and not may_receive
     is_things = (
         token.key == "them"
         and token is clause.rest[0]

@@ -176,6 +176,8 @@ def _merged(weighed: list[_Weighed], scene: Scene) -> list[_Weighed]:
     """One thing to do may take two clauses: "Ann wants a plan, I'll do it"."""
     kept: list[_Weighed] = []
     for new in weighed:
+        if kept and _is_where_it_was_said(kept[-1], new):
+            kept.pop()
         if not kept or not _is_one(
             kept[-1], new, is_spoken=scene.genre == "speech" and not (kept[-1].deadline and new.deadline)
         ):
@@ -192,6 +194,17 @@ def _merged(weighed: list[_Weighed], scene: Scene) -> list[_Weighed]:
         claim = replace(old.claim, to=to, evidence=best.claim.evidence)
         kept[-1] = replace(best, claim=claim, clauses=clauses, deadline=new.deadline or old.deadline)
     return kept
+
+
+def _is_where_it_was_said(first: _Weighed, second: _Weighed) -> bool:
+    """In "call Ann, she'll send it", the call has taken place."""
+    claim = first.claim
+    is_a_call = (
+        claim.clause.sense == "contact" and claim.clause.mood == "bare" and not wording.has_object(claim)
+    )
+    return (
+        is_a_call and not first.deadline and bool(claim.to.names) and claim.to.names == second.claim.who.names
+    )
 
 
 def _is_one(first: _Weighed, second: _Weighed, *, is_spoken: bool) -> bool:

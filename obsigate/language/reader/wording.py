@@ -7,8 +7,9 @@ from itertools import dropwhile, pairwise
 from obsigate.language.dates import DateMention
 from obsigate.language.reader.claims import Claim
 from obsigate.language.reader.clauses import Clause, tokens_of
+from obsigate.language.reader.lexicon import Lexicon
 from obsigate.language.reader.scene import Scene
-from obsigate.language.reader.tokens import Token, at, has
+from obsigate.language.reader.tokens import Token, at, has, tokenize
 
 Span = tuple[int, int]
 
@@ -16,6 +17,11 @@ _EDGES = " \n\t,;:.!?-–—→>+"
 _EMPHASIS = re.compile(r"\*{2,3}|(?<!\w)[_*]{1,2}(?=\w)|(?<=\w)[_*]{1,2}(?!\w)|==|(?<!\S)_ ?_(?!\S)")
 _LEFT_BEHIND = re.compile(r" ?\( ?\)|(?<=,) ?,| (?=,)|,? +(?=\))|(?<=\() ?, ?")
 _HANDING = ("envoyer", "transmettre", "adresser", "donner", "fournir", "communiquer", "filer", "remettre")
+# The words for a letter's reader, as the user puts them if they wrote it or read it. Then for its writer.
+_TO_THEM = "your=their you=them ton=son ta=sa tes=ses votre=leur vos=ses te=lui t'=lui toi=lui vous=lui"
+_TO_ME = "your=my you=me ton=mon ta=ma tes=mes votre=notre vos=mes te=me t'=me toi=moi vous=me"
+_OF_THEM = "my=their our=their me=them us=them mon=son ma=sa mes=ses notre=leur nos=leurs m'=lui moi=lui"
+_TOLD = ("dire", "répondre", "écrire", "téléphoner", "parler", "faire", "montrer", "expliquer")
 _HESITATIONS = ("um", "uh", "erm", "mm", "hmm", "euh", "heu")
 
 
@@ -78,6 +84,40 @@ def what(
     if scene.genre == "speech":
         left_out = [*left_out, *_hesitations(scene.tokens)]
     return cleaned(scene.text, start, end, left_out) or cleaned(scene.text, 0, len(scene.text))
+
+
+def turned(text: str, *, by_user: bool) -> str | None:
+    """A letter's words as the user would note them: "send your rate card" is "send their rate card".
+
+    None if a verb would have to change too.
+    """
+    tokens, lexicon = tokenize(text)
+    swaps = dict(pair.split("=") for pair in (_TO_THEM if by_user else f"{_TO_ME} {_OF_THEM}").split())
+    for index, token in reversed(list(enumerate(tokens))):
+        after, word = at(tokens, index + 1), swaps.get(token.key)
+        is_infinitive = lexicon.language == "fr" and any(form.tense == "infinitive" for form in after.forms)
+        if token.is_("i", "we", "you") and after.forms and not is_infinitive and (word or not by_user):
+            return None
+        if not (word and token.is_("my", "your", "me", "thee")):
+            continue
+        if lexicon.language == "fr" and word in ("me", "lui", "them"):
+            word = _object(after if is_infinitive else None, lexicon, is_user=word == "me")
+        if word is None:
+            return None
+        rest = text[after.start :] if after.is_("word") else text[token.end :]
+        text = text[: token.start] + word + " " * (after.is_("word") and word[-1] != "'") + rest
+    return text
+
+
+def _object(verb: Token | None, lexicon: Lexicon, *, is_user: bool) -> str | None:
+    """A French pronoun, before a verb or alone. None where it would need a gender."""
+    if verb is None:
+        return "moi" if is_user else "eux"
+    is_elided = verb.key[0] in "aeiou"
+    if is_user:
+        return "m'" if is_elided else "me"
+    is_indirect = lexicon.sense(verb.forms[0].lemma, ()) == "give" or verb.forms[0].lemma in _TOLD
+    return "lui" if is_indirect else "l'" if is_elided else None
 
 
 def _hesitations(tokens: list[Token]) -> Iterator[Span]:
