@@ -474,3 +474,12 @@ def test_a_ticked_line_that_is_much_edited_and_then_split_stays_ticked(owing):
     owing.replace(COMMITMENTS, "envoyer le devis", "envoyer le tout dernier et très bon\n- [ ] devis")
     owing.sync()
     assert owing.statuses("commitments")["devis"] == "done"
+
+
+def test_a_similar_line_typed_above_an_edited_one_is_not_joined_to_it(owing):
+    owing.replace(
+        COMMITMENTS, "- [ ] envoyer le devis", "- [ ] envoyer le plan à Karim\n- [ ] #pro envoyer le devis"
+    )
+    owing.sync()
+    texts = [each["text"] for each in owing.commitments()]
+    assert len(texts) == 4 and not any("plan" in text and "devis" in text for text in texts)
