@@ -66,10 +66,10 @@ class Cipher:
 
     def key(self) -> Key:
         """The record is read each time: a rollback or a restore may have changed it."""
-        record = self._store.recall("key") or self._start()
+        record = self._store.recall("key") or self._choose_key()
         wanted = record["fingerprint"]
         if wanted not in self._found:
-            found = next((key for key in self._at_hand(record) if key.fingerprint == wanted), None)
+            found = next((key for key in self._available(record) if key.fingerprint == wanted), None)
             if found is None:
                 raise Problem(f"keys.{record['place']}.key_unavailable", file=self.file)
             self._found[wanted] = found
@@ -90,7 +90,7 @@ class Cipher:
 
         return Fernet(urlsafe_b64encode(self.key().derive("sealing")))
 
-    def _at_hand(self, record: dict[str, str] | None = None) -> Iterator[Key]:
+    def _available(self, record: dict[str, str] | None = None) -> Iterator[Key]:
         if secret := os.environ.get(VARIABLE, "").strip():
             yield Key("environment", secret)
         with suppress(OSError, UnicodeError):
@@ -99,9 +99,9 @@ class Cipher:
         if record and record["place"] == "keyring" and (kept := keychain.read(record["name"])):
             yield Key("keyring", kept)
 
-    def _start(self) -> dict[str, str]:
+    def _choose_key(self) -> dict[str, str]:
         name = self._store.installation
-        key = next(self._at_hand(), None) or self._new_key(name)
+        key = next(self._available(), None) or self._new_key(name)
         if len(key.secret) < SHORTEST:
             where = VARIABLE if key.place == "environment" else self.file
             raise BadUsage("keys.short_key", where=where, length=SHORTEST)
@@ -113,7 +113,9 @@ class Cipher:
         secret = secrets.token_urlsafe(32)
         if kept := keychain.keep(name, secret):
             return Key("keyring", kept)
-        if self.file.exists() and self.file.stat().st_size:  # Unreadable is not absent.
+        if (
+            self.file.exists() and self.file.stat().st_size
+        ):  # A key file that cannot be read is never replaced.
             raise Problem("keys.file.key_unavailable", file=self.file)
         write_private(self.file, secret + "\n")
         return Key("file", secret)

@@ -10,8 +10,8 @@ PATIENCE_SECONDS = 10.0
 ASK_AGAIN_SECONDS = 60.0
 
 
-class _Question:
-    """Asked in a thread that is left behind when it takes too long. A late answer still counts."""
+class _Request:
+    """Runs in a thread, which is no longer waited for if it takes too long. A late answer is still used."""
 
     def __init__(self, ask: Callable[[], str | None]) -> None:
         self.answer: str | None = None
@@ -30,7 +30,7 @@ class _Question:
         return self.answer is None and is_old and not self._thread.is_alive()
 
 
-_questions: dict[str, _Question] = {}
+_requests: dict[str, _Request] = {}
 
 
 def read(name: str) -> str | None:
@@ -39,9 +39,9 @@ def read(name: str) -> str | None:
 
         return keyring.get_password(SERVICE, name)
 
-    if name not in _questions or _questions[name].is_worth_repeating:
-        _questions[name] = _Question(ask)
-    return _questions[name].answer
+    if name not in _requests or _requests[name].is_worth_repeating:
+        _requests[name] = _Request(ask)
+    return _requests[name].answer
 
 
 def keep(name: str, secret: str) -> str | None:
@@ -54,5 +54,5 @@ def keep(name: str, secret: str) -> str | None:
             keyring.set_password(SERVICE, name, secret)
         return keyring.get_password(SERVICE, name)
 
-    _questions[name] = _Question(ask)
-    return _questions[name].answer
+    _requests[name] = _Request(ask)
+    return _requests[name].answer

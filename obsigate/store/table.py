@@ -23,8 +23,6 @@ class Row(Protocol):
 
 R = TypeVar("R", bound=Row)
 
-from_json = json.loads
-
 
 def to_json(value: object) -> str:
     return pydantic_core.to_json(value, inf_nan_mode="null").decode()
@@ -35,8 +33,8 @@ _READERS: dict[object, Callable[[Any], Any]] = {
     date: date.fromisoformat,
     datetime: datetime.fromisoformat,
     time: time.fromisoformat,
-    dict: from_json,
-    list: from_json,
+    dict: json.loads,
+    list: json.loads,
 }
 
 
@@ -132,7 +130,7 @@ class Bookmarks:
 
     def recall(self, name: str, default: Any = None) -> Any:
         row = self.connection.execute("SELECT value FROM bookmarks WHERE name = ?", [name]).fetchone()
-        return from_json(row[0]) if row else default
+        return json.loads(row[0]) if row else default
 
     def remember(self, name: str, value: object) -> None:
         if self.recall(name) != value:

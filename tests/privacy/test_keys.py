@@ -36,7 +36,7 @@ class Vault(KeyringBackend):
 def ring(monkeypatch):
     before, ring = keyring.get_keyring(), Vault()
     keyring.set_keyring(ring)
-    monkeypatch.setattr(keychain, "_questions", {})
+    monkeypatch.setattr(keychain, "_requests", {})
     yield ring
     ring.unlocked.set()
     keyring.set_keyring(before)
@@ -44,7 +44,7 @@ def ring(monkeypatch):
 
 def lock(ring, monkeypatch):
     ring.unlocked.clear()
-    keychain._questions.clear()
+    keychain._requests.clear()
     monkeypatch.setattr(keychain, "PATIENCE_SECONDS", 0.05)
 
 
@@ -66,7 +66,7 @@ def test_the_environment_comes_first(home, ring, monkeypatch):
 
 def test_then_the_keyring(home, ring):
     add_zoe(home)
-    keychain._questions.clear()
+    keychain._requests.clear()
     assert revealed(home) == [ADDRESS]
     assert list(ring.entries.values()) == [home.json("key", "show")["key"]]
     assert not (home.state / "key").exists()
@@ -94,7 +94,7 @@ def test_a_locked_keyring_is_asked_once_and_a_late_answer_counts(home, ring, mon
     assert "trousseau" in warning["message"] and ring.calls == calls + 1
     assert not (home.state / "key").exists()
     ring.unlocked.set()
-    next(iter(keychain._questions.values()))._thread.join()
+    next(iter(keychain._requests.values()))._thread.join()
     home.sync()
     assert home.items(APPROVALS, "devis")
 

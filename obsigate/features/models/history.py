@@ -165,9 +165,9 @@ def month(ws: Workspace) -> Month:
 
 def collect(ws: Workspace) -> None:
     """Store what journals have gained, also those that a crash left behind."""
-    for sign in [] if ws.dry_run else list(unread(ws).glob("*")):
-        sign.unlink(missing_ok=True)  # first, so that a line written meanwhile is not missed
-        _store(ws, Journal(ws, sign.name))
+    for marker in [] if ws.dry_run else list(unread(ws).glob("*")):
+        marker.unlink(missing_ok=True)  # first, so that a line written meanwhile is not missed
+        _store(ws, Journal(ws, marker.name))
 
 
 def clear_out(ws: Workspace) -> None:
@@ -190,7 +190,7 @@ def forget(ws: Workspace, *ids: str) -> None:
 
 
 def forget_all(ws: Workspace, *ids: str) -> None:
-    """Those with these ids, and whatever else an older store holds."""
+    """Deletes these runs with their journals, and any other row that a restored store holds."""
     forget(ws, *ids)
     ws.store[Run].delete_where("1")
 
@@ -215,7 +215,7 @@ def forget_erased(ws: Workspace, erased: Erased) -> None:
 
 
 def _fresh(ws: Workspace) -> list[Run]:
-    return [run for sign in unread(ws).glob("*") if (run := read(Journal(ws, sign.name)))]
+    return [run for marker in unread(ws).glob("*") if (run := read(Journal(ws, marker.name)))]
 
 
 def _store(ws: Workspace, journal: Journal) -> None:

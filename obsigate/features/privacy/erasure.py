@@ -38,7 +38,7 @@ def plan(ws: Workspace, scope: Scope, name: str = "") -> Erasure:
 
 
 def _of_people(ws: Workspace, name: str | None) -> list[Tombstone]:
-    """Someone with no record is known by the name that their cards give."""
+    """Everyone if `name` is None. Someone who has no record is found by the name on their cards."""
     cards: dict[str, list[Card]] = defaultdict(list)
     for card in ws.store[Card].where("person IS NOT NULL"):
         person = people.get(ws, card.person_id)
@@ -60,10 +60,7 @@ def _of_people(ws: Workspace, name: str | None) -> list[Tombstone]:
 
 def _has_left_traces(ws: Workspace, tombstone: Tombstone) -> bool:
     """Deleting someone's note removes their record, but not what backups and kept versions hold."""
-    whole: dict[str, Form] = {
-        name: form for name, form in tombstone.names.items() if form == "full"
-    } or tombstone.names
-    erased = ws.erased_by(Erasure("person", "", [Tombstone(whole)]))
+    erased = ws.erased_by(Erasure("person", "", [Tombstone(_fullest(tombstone.names))]))
     backed_up = (directory.names_in_backup(file) for file in sweep.automatic_backups(ws))
     if any(erased.is_name(name) for names in backed_up for name in names):
         return True
@@ -137,20 +134,23 @@ def still_naming(ws: Workspace) -> set[str]:
 
 def welcome_back(ws: Workspace, name: str) -> None:
     """Lets an erased person be known again. What was erased stays so, even in a restored backup."""
-    wanted = _fullest({fingerprint(written): form for written, form in forms_of(name).items()})
+    wanted = _fullest({fingerprint(written): form for written, form in forms_of(name).items()}).keys()
     known = erasures.recorded(ws.store)
-    theirs = [t for each in known for t in each.tombstones if not t.lifted and wanted & _fullest(t.names)]
+    theirs = [
+        t for each in known for t in each.tombstones if not t.lifted and wanted & _fullest(t.names).keys()
+    ]
     for tombstone in theirs:
         tombstone.lifted = True
     if theirs:
         erasures.record(ws.state, known)
         ws.store.remember("erasures", [asdict(each) for each in known])
-        ws.store.remember("cursor:early", None)  # Their note is news again.
+        ws.store.remember("cursor:early", None)  # So that their note is read again.
         ws.drop_caches()
 
 
-def _fullest(names: dict[str, Form]) -> set[str]:
-    return {name for name, form in names.items() if form == "full"} or set(names)
+def _fullest(names: dict[str, Form]) -> dict[str, Form]:
+    """The full names, or all the names of someone who has none."""
+    return {name: form for name, form in names.items() if form == "full"} or names
 
 
 def _with_changed_blocks(ws: Workspace) -> list[str]:

@@ -48,7 +48,7 @@ def clear_backups(ws: Workspace) -> None:
         with suppress(sqlite3.DatabaseError):  # A damaged backup is of no use to anyone, and ages out.
             _clear(ws, file, forgotten)
     is_cleared = not ws.store.recall(_EXCLUDED) or ws.index.forget(lambda text: False)
-    # A reader may be in the way, and the next pass then tries again.
+    # Another process may be reading the store. The next pass then tries again.
     if is_cleared and not ws.store.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
         ws.store.execute("DELETE FROM forgotten_quotes")
         ws.store.remember(_EXCLUDED, None)

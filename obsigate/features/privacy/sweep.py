@@ -50,7 +50,7 @@ def apply(ws: Workspace, erasure: Erasure) -> dict[str, int]:
 
 
 def remove_traces(ws: Workspace, erased: Erased) -> bool:
-    """True if there were any."""
+    """Removes or hides their names in every table. True if any was found."""
     before = ws.store.connection.total_changes
     _remove_cards(ws, erased)
     for part in ws.parts(Forgets):
@@ -64,7 +64,7 @@ def remove_traces(ws: Workspace, erased: Erased) -> bool:
 
 
 def remove_sealed(ws: Workspace, erased: Erased, only: str | None = None) -> None:
-    """A damaged value goes too. A missing key raises: it may only be a locked keyring."""
+    """Deletes the encrypted rows that name them or are damaged. Raises if the key is not available."""
     for table in [only] if only else [each.name for each in every_table(ws) if each.erasure == "sealed"]:
         rows = ws.store.database.table(table)
         for (number,) in ws.store.execute(f"SELECT rowid FROM {table}").fetchall():
@@ -88,7 +88,7 @@ def _counts(ws: Workspace) -> dict[str, int]:
 
 
 def _remove_people(ws: Workspace, erasure: Erasure, ids: set[str]) -> None:
-    """An old backup may know the same person under another id."""
+    """By id, and also by full name, as a restored backup may know the same person under another id."""
     everyone = erasure.scope == "people"
     names = {name for each in erasure.tombstones for name, form in each.names.items() if form == "full"}
     for person in directory.every_record(ws):
@@ -175,7 +175,7 @@ def purge(ws: Workspace, reasons: list[str]) -> bool:
         ws.store.execute("DELETE FROM recent_pages WHERE block = ?", block)
     is_done = True
     if ws.erased.has_people:
-        remove_sealed(ws, ws.erased)  # with what rewriting the pages has just kept
+        remove_sealed(ws, ws.erased)  # Rewriting the pages has just saved their old versions.
         _clear_logs(ws)
         is_done = ws.index.forget(lambda text: ws.erased.is_in(text, any_case=True))
     ws.store.execute("VACUUM")

@@ -47,7 +47,7 @@ _SIGNATURE = re.compile(
     r"|(?:yours )?(?:sincerely|faithfully))[ ,.!]*"
     r"|(?:this|ce) (?:e-?mail|message|courriel)\b.{0,100}\b(?:confidenti[ae]l|intended (?:only|solely)).*"
 )
-# These may open a mail too: they end it only above a name.
+# These may also open a mail, so they count as its end only above a name.
 _FAREWELL = re.compile(
     r"(?:merci(?: \w+| d'avance)?|bonne (?:journee|soiree|semaine|reception|fin de \w+)|belle journee"
     r"|bon week-?end"

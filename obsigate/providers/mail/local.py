@@ -73,7 +73,7 @@ class _Poll:
     def _survey(self, path: Path) -> list[_Place]:
         """The recent messages of a file that the cursor does not cover, known by their headers alone."""
         with self._guard(path):
-            # Reading a Maildir message moves it and changes its flags: it is still the same one.
+            # A mail program renames a Maildir message when it is read, so its flags are left out of its key.
             in_maildir, status = path.parent.name in ("cur", "new"), path.stat()
             same = _MAILDIR_FLAGS.sub("", path.name) if in_maildir else f"{path}/{status.st_size}"
             self._keys[path] = _digest(os.fsencode(same))
