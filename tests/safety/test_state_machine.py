@@ -35,6 +35,7 @@ BLOCK = re.compile(
 # For each page: the status of an open line, of a ticked one, and of a deleted one.
 MEANINGS = {"cards": ("pending", "approved", "rejected"), "commitments": ("open", "done", "dropped")}
 USUAL_PATHS = {"cards": APPROVALS, "commitments": COMMITMENTS}
+MIRROR = re.compile(r"- (?!\[.\] ).*\]\]\)?")  # our line about a line that stands elsewhere
 ARCHIVE = "Archive.md"
 LARGEST_STEP = clock.LARGEST_STEP
 
@@ -81,8 +82,9 @@ class Player:
         self.slips = {page: {} for page in MEANINGS}  # by id; made on the disk just before a pass
         self.whole = {}  # what a page held before it was cut short, or left for the cloud
         self.revisions = {}  # token -> {id: (mark, how many changes it had had)}
+        self.latest = dict.fromkeys(MEANINGS)  # tokens
         self.state, self.changes = {}, Counter()
-        self.were_outside, self.task_notes, self.were_converted = {}, {}, set()
+        self.were_outside, self.task_notes, self.were_converted, self.have_moved = {}, {}, set(), set()
         self.promised, self.approved = set(), set()  # lots
         self.backup, self.restores, self.rival, self.passes = None, 0, None, 0
         self.home.person("Marie Lefèvre")
@@ -315,8 +317,10 @@ class Player:
         for page in MEANINGS:
             self.make_slips(page)
         told = " ".join(notice.message for notice in self.run_passes())
-        for id in filter(told.__contains__, allowed) if "rendre" in text or "[[envoyer" in text else ():
-            allowed[id].add(self.state[id][0])  # A typed line looks like the deleted one, so it asks.
+        # A typed line looks like the deleted one. It asks, or takes it for a moved line that was retyped.
+        for id in allowed if "rendre" in text or "[[envoyer" in text else ():
+            if id in told or (id in self.have_moved and id not in text):
+                allowed[id].add(self.state[id][0])
         self.check(typed, allowed, is_on_time)
 
     def run_passes(self):
@@ -369,7 +373,8 @@ class Player:
         assert self.engine.run_pass("sync").written == [], "the vault did not settle"
         # The moved lines of a page that is not whole are read once it is.
         now, read = self.outside(), self.were_outside
-        self.were_outside = {id: now[id] for id in now if not self.whole or read.get(id) == now[id]}
+        self.were_outside = {id: ["?"] if self.whole and read.get(id) != now[id] else now[id] for id in now}
+        self.have_moved |= now.keys()
         self.were_converted |= self.task_notes.keys() & now.keys()
         self.remember_copies()
 
@@ -387,6 +392,10 @@ class Player:
                         decided[id] = ticked if marks else deleted
                     elif was == "x" and marks == {" "}:
                         decided[id] = still_open
+                elif id in allowed and block and block[1] == self.latest[page]:
+                    allowed[id] |= set(
+                        MEANINGS[page]
+                    )  # Its edit was read, but the page could not be written.
             many = Counter(decided.values())["dropped"] > 5
             allowed |= {id: {new} for id, new in decided.items() if not (many and new == "dropped")}
             for id, (status, text, _) in self.state.items():
@@ -426,7 +435,7 @@ class Player:
             if block := BLOCK.search(text := self.text(page)):
                 if not any(f"rev={block[1]}" in copy for copy, _ in copies):  # just written
                     shown = {id: (mark, self.changes[id]) for mark, id in ITEM.findall(block[2])}
-                    self.revisions[block[1]] = shown
+                    self.revisions[block[1]], self.latest[page] = shown, block[1]
                 if (text, self.slips[page]) not in copies:
                     copies.append((text, dict(self.slips[page])))
 
@@ -486,7 +495,7 @@ class Player:
 
     def typed_on_disk(self):
         lines = "\n".join(map(self.text, MEANINGS)).split("\n")
-        own = (line for line in lines if "[[Archive]]" not in line)  # Those only mirror that note.
+        own = (line for line in lines if not MIRROR.fullmatch(line))
         return set(re.findall(r"mot\d+z", " ".join(own)))
 
 
