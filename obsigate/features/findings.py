@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cache, partial
+from functools import lru_cache, partial
 
 from obsigate.core.cards import Card, CardData, Origin, draft
 from obsigate.core.workspace import Part, Workspace
@@ -31,13 +31,17 @@ def context(ws: Workspace) -> Context:
 
     def is_page(name: str) -> bool:
         note = ws.index.note(ws.index.resolve(name, "") or "")
-        return note is not None and note.kind != "person" and not people.is_known(ws, name)
+        return note is not None and note.kind != "person" and not known(name)
 
+    # Asked of nearly every word, by each feature that reads the note.
+    known = ws.cached(
+        "known names", people.revision(ws), lambda: lru_cache(8192)(partial(people.is_known, ws))
+    )
     return Context(
         ws.today,
         language=ws.settings.language,
         me=people.my_names(ws),
-        known=cache(partial(people.is_known, ws)),  # asked of nearly every word, several times
+        known=known,
         is_page=is_page,
     )
 

@@ -109,13 +109,22 @@ def owed_since(ws: Workspace, day: date) -> list[Item]:
 def tasks_near(ws: Workspace, texts: Iterable[str], among: list[IndexedTask] | None = None) -> list[Item]:
     """The open tasks that may share a word with these texts. One that repeats is left to its own plugin."""
     said = {opening for text in texts for opening in _openings(text)}
-    found = ws.index.tasks(open=True, limit=MOST_TASKS) if said and among is None else among or []
-    near = {each.description: each for each in reversed(found) if said & _openings(each.description)}
+    found = _open_tasks(ws) if said and among is None else _with_openings(among or [])
+    near = {each.description: each for each, openings in found if not said.isdisjoint(openings)}
     return [
-        of_task(ws, each)
-        for each in near.values()
-        if not each.recurring and not commitments.is_its_line(ws, each)
+        of_task(ws, each) for each in commitments.without_our_lines(ws, near.values()) if not each.recurring
     ]
+
+
+def _open_tasks(ws: Workspace) -> list[tuple[IndexedTask, set[str]]]:
+    """A pass asks for them several times, and a tick changes none."""
+    return ws.cached(
+        "open tasks", ws.index.cursor, lambda: _with_openings(ws.index.tasks(open=True, limit=MOST_TASKS))
+    )
+
+
+def _with_openings(found: list[IndexedTask]) -> list[tuple[IndexedTask, set[str]]]:
+    return [(each, _openings(each.description)) for each in reversed(found)]
 
 
 def _openings(text: str) -> set[str]:

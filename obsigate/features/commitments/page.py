@@ -1,6 +1,7 @@
 """The commitments page, and a commitment wherever else it is shown."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
@@ -122,23 +123,23 @@ def _also_in(ws: Workspace, commitment: Commitment, path: str) -> str:
     return ws.t("commitments.also_in", sources=", ".join(dict.fromkeys(named))) if named else ""
 
 
-def is_its_line(ws: Workspace, task: IndexedTask) -> bool:
-    """Whether a task in the user's notes is a card's or a commitment's own line, outside its block."""
-    id = bare_id(task.block_id or "")
-    if id and (ws.store[Commitment].get(id) or ws.store[Card].get(id)):
-        return True
+def without_our_lines(ws: Workspace, tasks: Iterable[IndexedTask]) -> list[IndexedTask]:
+    """Leaves out each task that is a card's or a commitment's own line, outside its block."""
     notes = moved_to(ws.store, "commitments")
-    return task.path in notes and (task.is_note or task.path == ws.page_path("commitments"))
+
+    def is_ours(task: IndexedTask) -> bool:
+        id = bare_id(task.block_id or "")
+        if id and (ws.store[Commitment].get(id) or ws.store[Card].get(id)):
+            return True
+        return task.path in notes and (task.is_note or task.path == ws.page_path("commitments"))
+
+    return [task for task in tasks if not is_ours(task)]
 
 
 def _own_tasks(ws: Workspace, path: str) -> list[str]:
     tagged = [activity.as_row(task) for tag in TAGS for task in ws.index.tasks(open=True, tag=tag)]
-    moved = {
-        (task.path, task.description)
-        for note in moved_to(ws.store, "commitments")
-        for task in ws.index.tasks(path=note)
-        if is_its_line(ws, task)
-    }
+    beside = {task for note in moved_to(ws.store, "commitments") for task in ws.index.tasks(path=note)}
+    moved = {(task.path, task.description) for task in beside.difference(without_our_lines(ws, beside))}
     moved |= {(task.path, task.description) for each in with_tasks(ws) for task in tasks_of(ws, each)}
     tasks = [task for task in tagged + activity.tasks_naming_anyone(ws) if task["path"] != path]
     tasks = _soonest([task for task in tasks if (task["path"], task["text"]) not in moved])

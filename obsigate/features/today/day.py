@@ -74,14 +74,15 @@ def planned_tasks(ws: Workspace) -> list[Due]:
     """The open tasks that are late or for the coming week, each on the first day that calls for it."""
     found, owed = [], commitments.due_by(ws, ws.today + WEEK)
     told = {words for each in owed for words in each.tasks}  # A commitment stands for these.
-    for task in (task for task in recent_tasks(ws) if task.open and task.description not in told):
+    still_open = (task for task in recent_tasks(ws) if task.open and task.description not in told)
+    for task in commitments.without_our_lines(ws, still_open):
         days = (
             (task.due, ws.today - TASKS_SINCE),
             (task.reminder and task.reminder.date(), ws.today - REMINDERS_SINCE),
             (task.scheduled, ws.today - REMINDERS_SINCE if _can_be_missed(task) else ws.today),
         )
         first = min((day for day, since in days if day and day >= since), default=None)
-        if first and first <= ws.today + WEEK and not commitments.is_its_line(ws, task):
+        if first and first <= ws.today + WEEK:
             found.append(Due(first, task))
     return found
 

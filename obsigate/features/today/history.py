@@ -181,8 +181,8 @@ def _of_project(
         for mention in ws.index.mentions({name_key(name), name_key(note.name)}, ws.today, MOST_EVENTS)
         if mention.path not in told and not people.names_someone_frozen(ws, mention.sentence)
     ]
-    for task in ws.index.project_tasks(note.path):
-        if task.done and task.completed and not task.day and not commitments.is_its_line(ws, task):
+    for task in commitments.without_our_lines(ws, ws.index.project_tasks(note.path)):
+        if task.done and task.completed and not task.day:
             what = ws.carried(task.description, task.path, note.path)
             events.append(Happening(task.completed, ws.t("history.task", what=what), task.path))
     return record.owed, events + record.decisions

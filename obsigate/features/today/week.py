@@ -129,9 +129,9 @@ class _Week:
     def _done_tasks(self) -> Iterator[Bullet]:
         """Only tasks with a due date or a project: the other boxes of a diary are habits and errands."""
         ws, lines = self.ws, {}
-        for task in day.recent_tasks(ws):
+        for task in commitments.without_our_lines(ws, day.recent_tasks(ws)):
             when = task.completed or task.day or task.due
-            if task.done and when and when >= self.first and not commitments.is_its_line(ws, task):
+            if task.done and when and when >= self.first:
                 remark = ws.t("week.done", day=ws.spelled(when)) if task.completed else ""
                 if task.due or self._groups_of(task)[0]:
                     lines[task.description] = self._task(task, "kept", when, remark)

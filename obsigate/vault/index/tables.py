@@ -19,7 +19,7 @@ from obsigate.vault.names import caseless, file_name
 from obsigate.vault.note import Note
 
 # Raise it when the tables, or what is read from a note, change: the index is then rebuilt.
-VERSION = 13
+VERSION = 14
 
 _SCHEMA = """
 -- `identity` changes when everything is read again, which makes earlier generations meaningless.
@@ -62,6 +62,7 @@ CREATE TABLE tasks (
 CREATE INDEX tasks_open ON tasks (open, due);
 CREATE INDEX tasks_description ON tasks (description);
 CREATE INDEX tasks_due ON tasks (due) WHERE due IS NOT NULL;
+CREATE INDEX tasks_completed ON tasks (completed) WHERE completed IS NOT NULL;
 CREATE INDEX tasks_reminder ON tasks (reminder) WHERE reminder IS NOT NULL;
 CREATE INDEX tasks_block ON tasks (block_id) WHERE block_id IS NOT NULL;
 
