@@ -11,7 +11,7 @@ FEATURE = Feature(
     Holds(reading.ReadSegment, "model_readings", "ref day findings", source="ref"),
     Holds(history.Run, "runs", "id kind ref status started_at updated_at model usage cost counts error"),
     Forgets(history.forget_erased),
-    Follows("model_readings.ref"),
+    Follows("model_readings.ref", bookmarks=[detection.WAITING]),
     Step("model triage", detection.read_inbox),
     Step("model detection", detection.read_notes),
     Step("unread by the model", reading.warn_of_unread),

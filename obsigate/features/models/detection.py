@@ -17,7 +17,7 @@ from obsigate.vault.index import Kind
 DETECTOR = "model"
 _KINDS: tuple[Kind, ...] = ("daily", "weekly", "meeting", "project", "person")
 _MOST_EDITED = 20  # More undated notes than this at once were copied or synced, not typed.
-_WAITING = "assist:notes"
+WAITING = "assist:notes"
 
 
 def read_notes(ws: Workspace) -> None:
@@ -31,7 +31,7 @@ def read_notes(ws: Workspace) -> None:
         del waiting[0]
     if not waiting:
         ws.warnings.keep_only("job:model:detection:", [])
-    ws.store.remember(_WAITING, waiting)
+    ws.store.remember(WAITING, waiting)
     reading.hold_first_day(ws, "detection", is_behind=bool(waiting))
 
 
@@ -52,7 +52,7 @@ def _to_read(ws: Workspace) -> list[str]:
         ((note.day, note.path) for note in dated if note.day and note.day >= ws.unread_since), reverse=True
     )
     paths = [*(path for _, path in recent), *(note.path for note in undated if len(undated) <= _MOST_EDITED)]
-    earlier = (ws.changes.renamed.get(path, path) for path in ws.store.recall(_WAITING, []))
+    earlier = ws.store.recall(WAITING, [])
     return list(dict.fromkeys([*paths, *earlier, *reading.to_read_again(ws, "detection")]))
 
 
