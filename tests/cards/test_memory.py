@@ -213,6 +213,8 @@ def test_an_answer_does_not_hold_for_the_same_words_but_a_small_one(home, answer
         "la version 1.2": "la version 2.1",
         "la facture 2026-041": "la facture 2026-014",
         "50 €": "50 $",
+        "le passe": "le passeport",
+        "le plan": "le planning",
     }
     for things in (pairs, pairs.values()):
         home.daily("\n".join(f"- Je dois envoyer {thing} à Marie" for thing in things))

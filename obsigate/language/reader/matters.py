@@ -242,6 +242,8 @@ class Matter:
         if not (said and self.head):
             is_a_reminder = bool(other.people) and not (other.verbs or other.things)  # "nothing from Ann"
             return is_a_reminder or (bool(self.verbs and other.verbs) and self.things == other.things)
+        if any(self._is_lengthened(token.key) for token in said):
+            return False
         meant = {token: self._same_as(token) for token in said}
         is_known = all(terms or stem(token.key) in self.background for token, terms in meant.items())
         is_its_work = any(self.head in self._same_as(verb) for verb in other.verbs)  # « chiffrer », « devis »
@@ -266,6 +268,15 @@ class Matter:
         )
         is_listed = any(t.is_("cue:deliverable") for t in things if t.start > end)
         return [token for token in things if (token.start < end or is_listed) and "say" not in senses(token)]
+
+    def _is_lengthened(self, word: str) -> bool:
+        """A later line may shorten a word. A longer one is another thing: "pass", then "passport"."""
+        is_longer = any(
+            term.isalpha() and word.startswith(term) and len(word.removesuffix("s")) > len(term) + 1 > 4
+            for thing in self.things
+            for term in thing
+        )
+        return is_longer and word.isalpha() and word not in words(f"{self.text} {self.source}"[: 2 * LONGEST])
 
     def _swaps_a_word(self, other: "Matter") -> bool:
         """The same words but one, however small: the first chapter and the last, invoice 041 and 014."""
