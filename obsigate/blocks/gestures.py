@@ -162,13 +162,14 @@ def _match_by_words(mended: Mended, loose: dict[int, Line], items: list[Item]) -
     """A box that is plainly one item becomes its line. A weaker match only puts the item in doubt."""
     scores = {(item.id, at): resemblance(item, line.text) for item in items for at, line in loose.items()}
     ties = Counter((at, score) for (_, at), score in scores.items())
-    taken: set[str] = set()
+    marks, taken = {item.id: item.mark for item in items}, set[str]()
     best_first = sorted(scores.items(), key=lambda each: each[1], reverse=True)
     for (id, at), score in best_first:
         is_sure = _is_same(*score) and ties[at, score] == 1
-        # A box that is answered decides at once, so it must hold all of the item's words.
-        unsure = (None, YES, NO) if score[0] < 1 else (None,)
-        if is_sure and id not in taken and at in loose and loose[at].mark not in unsure:
+        if not is_sure or id in taken or at not in loose or loose[at].mark is None:
+            continue
+        # A line that would answer for the item, or undo its answer, must hold all of its words.
+        if score[0] == 1 or marks[id] == loose[at].mark:
             mended.lines[at] = _as_item(loose.pop(at), id)
             taken.add(id)
     for (id, at), (own, whole) in best_first:

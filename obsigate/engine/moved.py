@@ -164,7 +164,7 @@ def _lines_of_items(
     found = {
         id: replace(line, id=id)
         for id, line in mended.doubtful.items()
-        if line.mark and "^og-" not in line.raw and claims[line.raw] == 1
+        if line.mark == as_lines[id].mark == OPEN and "^og-" not in line.raw and claims[line.raw] == 1
     }
     # Of two copies in one note, the one that is answered counts.
     for line in sorted(mended.lines, key=lambda line: line.mark not in (OPEN, None)):

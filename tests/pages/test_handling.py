@@ -483,3 +483,14 @@ def test_a_similar_line_typed_above_an_edited_one_is_not_joined_to_it(owing):
     owing.sync()
     texts = [each["text"] for each in owing.commitments()]
     assert len(texts) == 4 and not any("plan" in text and "devis" in text for text in texts)
+
+
+def test_a_new_box_does_not_reopen_a_similar_moved_line_that_was_cleared_away(owing):
+    move(owing, COMMITMENTS, "Projet.md")
+    owing.sync()
+    owing.tick("Projet.md", "devis")
+    owing.sync()
+    line = owing.line("Projet.md", "devis")
+    owing.replace("Projet.md", line, line.replace("[x]", "[ ]").replace("devis", "bilan")[:-13])
+    owing.sync()
+    assert owing.statuses("commitments")["devis"] == "done"

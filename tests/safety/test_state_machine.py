@@ -85,6 +85,7 @@ class Player:
         self.latest = dict.fromkeys(MEANINGS)  # tokens
         self.state, self.changes = {}, Counter()
         self.were_outside, self.task_notes, self.were_converted, self.have_moved = {}, {}, set(), set()
+        self.gone = set()  # corrections that went with a lost store
         self.promised, self.approved = set(), set()  # lots
         self.backup, self.restores, self.rival, self.passes = None, 0, None, 0
         self.home.person("Marie Lefèvre")
@@ -265,7 +266,8 @@ class Player:
         if not self.backup:
             return
         self.a_pass()
-        typed = self.typed_on_disk() - self.only_in_the_store()
+        self.gone |= self.only_in_the_store()
+        typed = self.typed_on_disk()
         file, paths, known, changes, self.state = self.backup
         self.engine.ws.close()
         if paths == self.paths and self.chance.random() < 0.5:
@@ -288,7 +290,8 @@ class Player:
         self.finish_syncing()
         self.a_pass()
         if self.paths == USUAL_PATHS:
-            typed = self.typed_on_disk() - self.only_in_the_store()
+            self.gone |= self.only_in_the_store()
+            typed = self.typed_on_disk()
             self.engine.ws.close()
             self.rival, self.home.state = self.home.state, self.folder / f"state {next(self.serial)}"
             self.copies, self.revisions = {page: [] for page in MEANINGS}, {}
@@ -317,9 +320,9 @@ class Player:
         for page in MEANINGS:
             self.make_slips(page)
         told = " ".join(notice.message for notice in self.run_passes())
-        # A typed line looks like the deleted one. It asks, or takes it for a moved line that was retyped.
+        # A typed line looks like the deleted one. It asks, or takes it for a line retyped or converted.
         for id in allowed if "rendre" in text or "[[envoyer" in text else ():
-            if id in told or (id in self.have_moved and id not in text):
+            if id in told or (id not in text and (id in self.have_moved or "[[envoyer" in text)):
                 allowed[id].add(self.state[id][0])
         self.check(typed, allowed, is_on_time)
 
@@ -366,7 +369,7 @@ class Player:
             "a copy was read"
         )
         stored = set(re.findall(r"mot\d+z", " ".join(texts)))
-        assert typed <= self.typed_on_disk() | stored, "typed text was lost"
+        assert typed - self.gone <= self.typed_on_disk() | stored, "typed text was lost"
         assert not any(self.stand_in(page).exists() and self.text(page) for page in MEANINGS)
 
         ws.unsettle()
