@@ -39,10 +39,12 @@ _WEEKDAY = re.compile(r"^\D*\b(?:mon|tue|wed|thu|fri|sat|sun|lun|mar|mer|jeu|ven
 _SPAN = r"((?:une?|an?|\d+|deux|trois|two|three) ?(?:sem|j|mois|w|d|month)\w*)"
 _DELAY = re.compile(rf"\b(?:de?'?|by|another|back|pushed|slipped|delayed) ?{_SPAN}")
 _MORE = re.compile(rf"\b{_SPAN} (?:de plus|de retard|de rab|de delai|suppl\w+|more|late|extension|longer)")
-_ONE_MORE = re.compile(r"(?:another|one more|an extra|(two|three|\d) more) (?=week|wk|day|month)")
+_ONE_MORE = re.compile(
+    r"(?:another|one more|an extra|encore une?|(two|three|\d) more) (?=week|wk|day|month|sem|jour|mois)"
+)
 _SIGNS = {"done": "do", "came": "arrive", "thanks": "thank", "enclosed": "give", "praised": "praise"}
 _LAST_WORDS = {"done_last": "ok", "left_last": "leave"}
-_SENSES = {"give": "give", "work": "work", "take": "work", "reach": "talk", "contact": "talk", "say": "talk"}
+_SENSES = {"give": "give", "work": "work", "take": "work", "reach": "serve", "contact": "talk", "say": "talk"}
 _SENSES |= dict.fromkeys(("pledge", "offer", "ask", "talk"), "talk")
 _SENSES |= dict.fromkeys(("state", "life", "want", "wait", "owe", "know", "believe", "idiom"), "state")
 
@@ -178,13 +180,14 @@ class Report:
     def _kind(self, verb: Token) -> str:
         if verb.is_("change:cancelled") and not has(self.tokens, "particle", "place", "to", "with"):
             return "begin"  # "We dropped the plan."
-        if verb.is_("change:call", "change:reply"):
-            return "talk"
         if verb.is_("change:came") or self.says("across"):
             return "arrive" if verb.is_("change:came") else "give"
-        lemmas = {form.lemma for form in verb.forms or lexicon_of("en").forms(verb.key, verb.key)}
+        forms = verb.forms or lexicon_of("en").forms(verb.key, verb.key)
+        lemmas = set() if verb.is_("change:call", "change:reply") else {form.lemma for form in forms}
         if listed := [kind for kind, verbs in vocabulary().classes.items() if lemmas & verbs]:
             return listed[0]
+        if roots(verb) & (vocabulary().families["call"] | vocabulary().families["write"]):
+            return "talk"
         said = {self.clause.sense} if verb is self.clause.verb and verb.forms else senses(verb)
         return next((kind for sense, kind in _SENSES.items() if sense in said), "unknown")
 
@@ -288,7 +291,8 @@ class Report:
         )
         if not before:
             return bool(ends) and self.clause.link in ("colon", "arrow", "dash")
-        is_particle = self.clause.mood == "past" or at(before, 1).is_("article")
+        is_a_verb = self.clause.mood == "past" and (self.clause.subject or len(before) == 1)
+        is_particle = is_a_verb or at(before, 1).is_("article")
         return bool(ends) and any(map(is_thing, before)) and not is_particle
 
     def _holder(self, index: int) -> str | None:

@@ -103,7 +103,7 @@ def is_past(token: Token) -> bool:
     if token.forms:
         may_be_a_noun = token.forms[0].lemma.endswith("er") and bool(re.search("[^é]es$", token.text))
         return not may_be_a_noun and all(form.tense in ("past", "participle") for form in token.forms)
-    has_ending = re.search(r"\w{3}(?:(?<![ailrv]i)(?<![ai]t)ée?s?|[^e]ed)$", token.text)
+    has_ending = re.search(r"(?:\w{3}(?<![ailrv]i)(?<![ai]t)ée?s?|\w{2}[^e]ed)$", token.text)
     return bool(has_ending) and not token.is_("plain", "known", "named")
 
 

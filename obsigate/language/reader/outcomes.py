@@ -164,7 +164,8 @@ def _moved(mention: Mention, report: Report, day: date) -> list[str]:
     cue = cues[0] if cues else "an arrow" if clause.link == "arrow" else "no cue"
     role = "a delay" if word is None else word.date.role if word.date else "plain"
     found = [when, cue, role, f"{when}, {'unsaid' if cue == 'no cue' else 'said'}"]
-    if clause.verb.forms and not clause.verb.is_("change:moved", "change:postponed", "change:told"):
+    is_a_cue = clause.verb.is_("change:moved", "change:postponed", "change:told")
+    if clause.verb.forms and not (is_a_cue or clause.verb in report.nouns):
         deed, is_own = report.deed_of(clause.verb), _is_own(matter, clause.verb)
         found.append({"past": "in the past", "bare": "an order"}.get(clause.mood, "to come"))
         found.append("its own verb" if is_own else deed.kind if deed.family == "a step" else deed.family)
@@ -172,8 +173,8 @@ def _moved(mention: Mention, report: Report, day: date) -> list[str]:
     late = (report.day - matter.due).days if matter.due else None
     is_bare = not (report is reports[0] or mention.foreign(report) or mention.has_event(report))
     nouns = "other nouns" if any(map(mention.foreign, reports)) else "no other noun"
-    is_called_off = report.calls_off and not report.says("postponed")
-    verbs = [deed for deed in report.deeds if deed.is_a_verb]
+    is_called_off = report.calls_off and not report.says("postponed", "not_before")
+    verbs = [deed for deed in report.deeds if deed.is_a_verb and not deed.word.is_("change:postponed")]
     signs = {
         f"nothing says that it moves, {nouns}": not any(each.is_moving for each in reports),
         f"a reason, then its day, {'its person' if mention.has_party else 'nobody'}": is_bare,
@@ -196,9 +197,10 @@ def _moved(mention: Mention, report: Report, day: date) -> list[str]:
 
 
 def _cancelled(mention: Mention, report: Report) -> list[str]:
-    if not (found := _way_of_cancelling(mention, report)):
+    is_put_off = report.says("not_before") and report.date_word  # "not needed until Friday"
+    if is_put_off or not (found := _way_of_cancelling(mention, report)):
         return []
-    is_first = report is mention.reports[0]
+    is_first = report is mention.reports[0] and mention.scene.is_first
     first = next((index for index, token in enumerate(report.tokens) if token in mention.named), 0)
     is_without = has(report.tokens[:first][-2:], "change:without") and not report.is_awaiting
     signs = {
