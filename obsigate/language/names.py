@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import takewhile
 from pathlib import Path
@@ -91,6 +91,10 @@ def _latin(name: str) -> str:
     from anyascii import anyascii
 
     return anyascii(name)
+
+
+def initials(parts: Iterable[str]) -> str:
+    return "".join(part[0] for part in parts)
 
 
 def is_title(word: str) -> bool:

@@ -11,8 +11,8 @@ from obsigate.core.workspace import Workspace
 from obsigate.features import commitments, findings, people, tasks
 from obsigate.features.commitments import Commitment
 from obsigate.features.people import Person
+from obsigate.language.reader.likeness import rough_keys
 from obsigate.language.reader.matters import Matter
-from obsigate.language.text import ENGLISH, FRENCH, words
 from obsigate.store import digest
 from obsigate.vault.index import IndexedTask
 from obsigate.vault.tasks import WAITING_TAGS
@@ -108,9 +108,9 @@ def owed_since(ws: Workspace, day: date) -> list[Item]:
 
 def tasks_near(ws: Workspace, texts: Iterable[str], among: list[IndexedTask] | None = None) -> list[Item]:
     """The open tasks that may share a word with these texts. One that repeats is left to its own plugin."""
-    said = {opening for text in texts for opening in _openings(text)}
-    found = _open_tasks(ws) if said and among is None else _with_openings(among or [])
-    near = {each.description: each for each, openings in found if not said.isdisjoint(openings)}
+    said = {key for text in texts for key in rough_keys(text)}
+    found = _open_tasks(ws) if said and among is None else _with_keys(among or [])
+    near = {each.description: each for each, keys in found if not said.isdisjoint(keys)}
     return [
         of_task(ws, each) for each in commitments.without_our_lines(ws, near.values()) if not each.recurring
     ]
@@ -119,16 +119,12 @@ def tasks_near(ws: Workspace, texts: Iterable[str], among: list[IndexedTask] | N
 def _open_tasks(ws: Workspace) -> list[tuple[IndexedTask, set[str]]]:
     """A pass asks for them several times, and a tick changes none."""
     return ws.cached(
-        "open tasks", ws.index.cursor, lambda: _with_openings(ws.index.tasks(open=True, limit=MOST_TASKS))
+        "open tasks", ws.index.cursor, lambda: _with_keys(ws.index.tasks(open=True, limit=MOST_TASKS))
     )
 
 
-def _with_openings(found: list[IndexedTask]) -> list[tuple[IndexedTask, set[str]]]:
-    return [(each, _openings(each.description)) for each in reversed(found)]
-
-
-def _openings(text: str) -> set[str]:
-    return {word[:4].removesuffix("s") for word in words(text) if word not in FRENCH and word not in ENGLISH}
+def _with_keys(found: list[IndexedTask]) -> list[tuple[IndexedTask, set[str]]]:
+    return [(each, rough_keys(each.description)) for each in reversed(found)]
 
 
 def _matter(

@@ -19,10 +19,10 @@ from obsigate.language.reader.mentions import Mention, mentions
 from obsigate.language.reader.model import ME, Context, Finding, Segment
 from obsigate.language.reader.outcomes import Outcome as Outcome
 from obsigate.language.reader.outcomes import heir, outcomes
-from obsigate.language.reader.reading import scenes
+from obsigate.language.reader.reading import quotation, scenes
 from obsigate.language.reader.scene import Scene
 from obsigate.language.reader.sentence import findings_in
-from obsigate.language.reader.tokens import Token, has, tokenize
+from obsigate.language.reader.tokens import Token, tokenize
 
 WEIGHTS = Path(__file__).with_name("changes.json")
 SURE, MAYBE = 1.5, 0.1  # the two thresholds on a change's score
@@ -117,7 +117,9 @@ def candidates(
     known = Matters(matters)
     earlier: Scene | None = None
     for outer, line in scenes(known.concerning(news), context):
-        scene, quote = _quoted(outer) or outer, " ".join(outer.text.split())
+        inner = quotation(outer)  # In `Ann: "you'll have it on Monday"`, the news is in her words.
+        scene = next((each for each, _ in scenes([inner], context)), outer) if inner else outer
+        quote = " ".join(outer.text.split())
         near = mentions(scene, _above(scene, earlier), known)
         found = findings_in(scene, line) if near and not scene.segment.box else []
         promised = [each.what for each in found if each.is_sure]
@@ -165,15 +167,3 @@ def _above(scene: Scene, earlier: Scene | None) -> list[Token]:
         return earlier.tokens
     title = segment.above[-1] if segment.depth and segment.above else ""
     return scene.cast.mark(title, tokenize(title, segment.day or context.today, context.language)[0])
-
-
-def _quoted(scene: Scene) -> Scene | None:
-    """In `Ann: "you'll have it on Monday"`, the news is in her words."""
-    quotations = [token for token in scene.tokens if token.is_("quotation") and len(token.text.split()) > 3]
-    names = [token.party for token in scene.tokens if token.is_("known") and token.party != ME]
-    if len(quotations) != 1 or len(names) != 1:
-        return None
-    speaker, addressee = (ME, names[0]) if has(scene.tokens, "i") else (names[0], ME)
-    words = quotations[0].text[1:-1].strip()
-    inner = replace(scene.segment, text=words, speaker=speaker, addressee=addressee, is_quoted=True)
-    return next((each for each, _ in scenes([inner], scene.cast.context)), None)

@@ -11,7 +11,7 @@ from pathlib import Path
 from obsigate.language.reader.lexicon import lexicon_of
 from obsigate.language.reader.morphology import stem
 from obsigate.language.reader.tokens import NOTHING, Token, at
-from obsigate.language.text import fold, lexicon
+from obsigate.language.text import ENGLISH, FRENCH, fold, lexicon, words
 
 WITHIN_A_NAME = lexicon("de d' du des la l' vous")
 _IDIOMS = ("reply", "call", "introduce")
@@ -154,6 +154,15 @@ def is_same_word(one: str, other: str) -> bool:
     shared = next((n for n, letter in enumerate(short) if letter != long[n]), len(short))
     is_clipped = len(written) >= 3 and whole.startswith(written) and len(whole) > len(written) + 2
     return is_clipped or shared == len(short) >= 5 or (shared >= 6 and len(short) - shared <= 2)
+
+
+def telling_words(text: str) -> set[str]:
+    return set(words(text)) - FRENCH - ENGLISH
+
+
+def rough_keys(text: str) -> set[str]:
+    """Texts that share none of these are seldom about one thing, and need not be parsed to tell."""
+    return {key for word in telling_words(text) for key in (word[:4].removesuffix("s"), *meanings(word))}
 
 
 def spellings(token: Token) -> list[str]:

@@ -9,7 +9,7 @@ from datetime import date
 from functools import cache, cached_property, lru_cache
 
 from obsigate.base.i18n import Language
-from obsigate.language.names import name_key
+from obsigate.language.names import initials, name_key
 from obsigate.language.reader.likeness import (
     groups,
     hands_over,
@@ -23,13 +23,14 @@ from obsigate.language.reader.likeness import (
     roots,
     senses,
     spellings,
+    telling_words,
     vocabulary,
 )
 from obsigate.language.reader.model import ME, Context, Segment
 from obsigate.language.reader.morphology import stem
 from obsigate.language.reader.parties import Cast
 from obsigate.language.reader.tokens import NOTHING, Token, at, tokenize
-from obsigate.language.text import ENGLISH, FRENCH, fold, guess_language, lexicon, words
+from obsigate.language.text import fold, guess_language, lexicon, words
 
 LONGEST = 300  # characters of a matter that are read
 MOST_NEAR = 12  # More matters than this are equal rivals for a sentence.
@@ -39,7 +40,6 @@ _SMALL_WORDS = lexicon(
     "votre nos vos leur leurs the an my his her our your their this that these those some to for of on about"
 )
 _ARTICLES = lexicon("the le la les l de du")
-_TITLES = lexicon("m mme madame monsieur mr mrs ms dr docteur maitre prof")
 _LEADING = lexicon("need must will have get go remember devoir falloir aller penser passer faire")
 
 
@@ -179,18 +179,18 @@ class Matter:
         return [*(word for thing in self.things for word in thing), *named, *joined]  # "xray"
 
     @cached_property
-    def initials(self) -> dict[str, list[str]]:
+    def acronyms(self) -> dict[str, list[str]]:
         """Each run of two to four words, by its first letters: « BDC »."""
         said = words(self.text[:LONGEST])
         runs = [said[start : start + count] for count in (2, 3, 4) for start in range(len(said) - count + 1)]
         runs += [[word for word in run if word not in _ARTICLES] for run in runs if run[1] in ("de", "du")]
-        return {_initials(run): run for run in runs if len(run) > 1 and len(run[0]) > 2 and len(run[-1]) > 2}
+        return {initials(run): run for run in runs if len(run) > 1 and len(run[0]) > 2 and len(run[-1]) > 2}
 
     def terms_like(self, token: Token) -> list[str]:
         """Those of its terms that a word may stand for."""
         last = fold(token.text.removesuffix("s")).rpartition(" ")[2]
-        if token.text.removesuffix("s")[-1:].isupper() and last in self.initials:
-            return self.initials[last]
+        if token.text.removesuffix("s")[-1:].isupper() and last in self.acronyms:
+            return self.acronyms[last]
         if len(token.key) < 5 and (token.forms or token.is_("role", "plain")):  # "Man" is short for nothing.
             return [term for term in self.terms if stem(term) == stem(token.key)]
         said = spellings(token)
@@ -222,8 +222,8 @@ class Matter:
         """By first name, surname or initials. « Marie Dupont » is not Marie Lefèvre."""
         said = _name_words(name) if self.people else []
         return bool(said) and any(
-            all(word in full or (len(word) == 1 and word in _initials(full)) for word in said)
-            or (name.isupper() and len(full) > 1 and "".join(said) in _initials(full))
+            all(word in full or (len(word) == 1 and word in initials(full)) for word in said)
+            or (name.isupper() and len(full) > 1 and "".join(said) in initials(full))
             or (len(full) == 1 and full[0] in said)
             for full in self.people
         )
@@ -317,8 +317,8 @@ class Matters:
             for term in matter.terms:
                 self._terms[term[0]][term].append(matter)
             alike = (meaning for term in matter.terms for meaning in meanings(term))
-            names = (word for name in matter.people for word in (*name, _initials(name)))
-            for key in (*alike, *matter.initials, *names):
+            names = (word for name in matter.people for word in (*name, initials(name)))
+            for key in (*alike, *matter.acronyms, *names):
                 self._others[key].append(matter)
         self._by_word, self._by_name = cache(self._with_word), cache(self._with_name)
 
@@ -327,7 +327,7 @@ class Matters:
 
         def shares(each: Segment) -> bool:
             said = (each.text, *each.above[-1:], each.about, each.speaker, each.addressee, *each.owners)
-            return any(map(self._by_word, set(words(" ".join(filter(None, said)))) - FRENCH - ENGLISH))
+            return any(map(self._by_word, telling_words(" ".join(filter(None, said)))))
 
         found = [bool(self._all) and shares(each) for each in segments]
         return [each for index, each in enumerate(segments) if any(found[max(index - 1, 0) : index + 1])]
@@ -390,8 +390,4 @@ def _is_verb(tokens: Sequence[Token], index: int, language: Language) -> bool:
 @lru_cache(maxsize=1024)
 def _name_words(name: str) -> list[str]:
     key = name_key(name.strip("[]").rpartition("/")[2].removesuffix(".md"))
-    return [word for word in key.split() if word not in _ARTICLES and (word not in _TITLES or word == key)]
-
-
-def _initials(name: list[str]) -> str:
-    return "".join(word[0] for word in name)
+    return [word for word in key.split() if word not in _ARTICLES]

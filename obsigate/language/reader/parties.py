@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from obsigate.language.dates import MONTHS
-from obsigate.language.names import PARTICLES, is_first_name, is_nobody, name_key, names_a_thing
+from obsigate.language.names import PARTICLES, initials, is_first_name, is_nobody, name_key, names_a_thing
 from obsigate.language.reader.lexicon import lexicon_of
 from obsigate.language.reader.model import ME, Context
 from obsigate.language.reader.tokens import SMALL, Token, at, link_in
@@ -51,7 +51,7 @@ class Cast:
         if any(_answers_to(name, key, written) for name in self.context.me):
             return ME
         if present := [name for name in self.attendees if _answers_to(name, key, written)]:
-            initialled = [name for name in present if key == _initials(name) and " " in name]
+            initialled = [name for name in present if key == initials(name_key(name).split()) and " " in name]
             return initialled[0] if len(initialled) == 1 else written
         return written if self.context.known(written) else None
 
@@ -255,11 +255,7 @@ def _answers_to(name: str, key: str, written: str) -> bool:
         len(said) == 2 and said[0] == parts[0] and parts[-1].startswith(said[1])
     ):
         return True
-    return len(key) == len(parts) > 1 and key == _initials(name) and (not written.istitle() or len(key) > 2)
-
-
-def _initials(name: str) -> str:
-    return "".join(part[0] for part in name_key(name).split())
+    return len(key) == len(parts) > 1 and key == initials(parts) and (not written.istitle() or len(key) > 2)
 
 
 def _is_capitalised(token: Token) -> bool:

@@ -114,30 +114,20 @@ def _findings(scene: Scene, line: int) -> list[Finding]:
     return found
 
 
-def _quoted(scene: Scene, line: int) -> list[Finding]:
-    """Words in quotation marks count when the sentence says who spoke them to whom."""
-    words = [token for clause in scene.clauses for token in clause.tokens]
-    quotations = [token for token in words if token.is_("quotation") and len(token.text.split()) > 3]
-    names = [token for token in words if token.party and token.party != ME]
+def quotation(scene: Scene) -> Segment | None:
+    """The words in quotation marks of a sentence that names one person, as spoken by or to them."""
+    quotations = [token for token in scene.tokens if token.is_("quotation") and len(token.text.split()) > 3]
+    names = [token.party for token in scene.tokens if token.party and token.party != ME]
     if len(quotations) != 1 or len(names) != 1 or scene.genre == "speech" or scene.segment.is_quoted:
-        return []
-    is_said = (
-        any(each.sense in ("say", "pledge", "reach") for each in scene.clauses)
-        or has(words, "cue:message")
-        or scene.label.names
-    )
-    if not is_said:
-        return []
-    is_mine = has(words, "i")
-    speaker, addressee = (ME, names[0].party) if is_mine else (names[0].party, ME)
-    inner = replace(
-        scene.segment,
-        text=quotations[0].text[1:-1].strip(),
-        line=line,
-        speaker=speaker,
-        addressee=addressee,
-        is_quoted=True,
-    )
-    return [
-        replace(each, quote=" ".join(scene.text.split())) for each in findings([inner], scene.cast.context)
-    ]
+        return None
+    speaker, addressee = (ME, names[0]) if has(scene.tokens, "i") else (names[0], ME)
+    words = quotations[0].text[1:-1].strip()
+    return replace(scene.segment, text=words, speaker=speaker, addressee=addressee, is_quoted=True)
+
+
+def _quoted(scene: Scene, line: int) -> list[Finding]:
+    """They promise something only when the sentence says that they were spoken."""
+    is_said = any(each.sense in ("say", "pledge", "reach") for each in scene.clauses)
+    inner = quotation(scene) if is_said or has(scene.tokens, "cue:message") or scene.label.names else None
+    found = findings([replace(inner, line=line)], scene.cast.context) if inner else []
+    return [replace(each, quote=" ".join(scene.text.split())) for each in found]
