@@ -2,7 +2,7 @@
 
     python -m benchmarks.changes [FILE...] [--errors] [--sure]
     python -m benchmarks.changes --learn      writes the weights, and needs the `learn` extra
-    python -m benchmarks.changes --crossed    scores each file with weights learned from the others
+    python -m benchmarks.changes --crossed    scores each file with weights learned without it
 
 The texts are model-written and model-labelled. Some are months, as `benchmarks.month` describes them. The
 others list cases. A matter is `>` owed by the user, `<` owed to them, or `=` a task, with its date after `|`.
@@ -14,7 +14,7 @@ Monday 2026-10-12. Where `==` cuts a file into ledgers, the matters of a ledger 
 import argparse
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
@@ -32,6 +32,7 @@ TEXTS = Path(__file__).parent / "texts" / "changes"
 MISREAD = TEXTS.parent / "misread.txt"
 DAY = date(2026, 10, 12)
 ACTS = {"+": "done", "x": "cancelled", "@": "moved", "h": "handed"}
+FOLDS = 5
 RESTRAINT = 1.5  # how much evidence it takes to move a weight
 WRONG = 1.5  # a wrong offer costs more than a miss
 NATURAL = 3  # a month or a ledger is more like real notes than a list of hard cases is
@@ -246,7 +247,7 @@ def main() -> None:
     parser.add_argument("files", nargs="*", type=Path)
     for flag in ("--errors", "--sure", "--learn", "--crossed"):
         parser.add_argument(flag, action="store_true")
-    options, total = parser.parse_args(), Counter[str]()
+    options, totals = parser.parse_args(), defaultdict(Counter)
     months = [file for file in sorted(month.MONTHS.glob("*.txt")) if not month.is_unseen(file.name)]
     texts = {file: cases(file) for file in options.files or [*sorted(TEXTS.iterdir()), *months]}
     seen = [examples(each) for each in texts.values() if options.learn or options.crossed]
@@ -254,17 +255,21 @@ def main() -> None:
         weights = learn([example for each in seen for example in each])
         changes.WEIGHTS.write_text(json.dumps(weights, indent=0) + "\n", "utf-8")
         MISREAD.write_text("\n".join(misread()) + "\n", "utf-8")
+    folds = [
+        learn([example for index, each in enumerate(seen) if index % FOLDS != fold for example in each])
+        for fold in range(FOLDS if options.crossed else 0)
+    ]
     for number, (file, every) in enumerate(texts.items()):
-        if options.crossed:
-            others = [each for index, each in enumerate(seen) if (index - number) % 5]
+        if folds:
             changes.weights().clear()
-            changes.weights().update(learn([example for each in others for example in each]))
+            changes.weights().update(folds[number % FOLDS])
         counts, errors = judge(every, sure=options.sure)
         print(report(file.name, counts))
         if options.errors and not month.is_unseen(file.name):
             print(*(f"  {error}" for error in errors), sep="\n")
-        total += counts
-    print(report("all", total))
+        kind = "diaries" if file.suffix == ".key" else "cases" if len(file.suffixes) > 1 else "months"
+        totals["months" if month.is_unseen(file.name) else kind] += counts
+    print(*(report(f"all {name}", counts) for name, counts in totals.items()), sep="\n")
 
 
 if __name__ == "__main__":

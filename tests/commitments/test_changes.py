@@ -86,7 +86,7 @@ def test_an_offer_that_the_first_release_stored_keeps_its_meaning(home):
 
 def test_only_what_follows_the_promise_counts_even_if_it_is_approved_late(home):
     home.daily("Envoyé le devis à Marie.\n\nJe dois envoyer le devis à Marie.")
-    home.daily("Je dois rendre la perceuse à Karim.")
+    home.daily("Je dois rendre la perceuse à Karim demain.")
     home.later(days=1)
     home.daily("Karim : c'est fait")
     approve_all(home)
