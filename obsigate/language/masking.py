@@ -46,18 +46,9 @@ _ADDRESS_LABEL = re.compile(
     r"|\b(?:lives? at|habite(?:nt)?(?: au| à)?|domiciliée? au|ship to:|home:)(?= \d)"
     rf"|^[#* ]{{0,8}}{_ADDRESS_WORD}\*{{0,2}}(?=[ \t]*+\r?\n)"
 )
-_ADDRESS_WORDS = (
-    "adr",
-    "addr",
-    "domicil",
-    "anschrift",
-    "direcci",
-    "indirizzo",
-    "live",
-    "habite",
-    "ship",
-    "home:",
-)
+# One of these is in every label, and looking for them first is much quicker.
+_ADDRESS_WORDS: tuple[str, ...] = ("adr", "addr", "domicil", "anschrift", "direcci", "indirizzo", "habite")
+_ADDRESS_WORDS += ("live at", "lives at", "ship to:", "home:")
 # It ends with its line, cell, quotation or sentence. A short word before a full stop is an abbreviation.
 _ADDRESS = re.compile(r"(?:(?!(?<=\w{4})\.(?:\s|\Z)|\.\s*+(?:\n|\Z)|\[\[| \^)[^\r\n|»”\"•📅]){1,200}")
 _LINE_END = re.compile(r"[ \t]*+(?:\r?\n){1,2}")
@@ -95,7 +86,11 @@ _FLAT = r"(?i:apt|app|appt|suite|unit|flat|b[aâ]t)\.? ?\w{1,5},? "
 # Slow to compile, so left to its first use.
 _UNLABELLED = rf"(?<![\w.:/-])(?:{_FULL_STREET})(?:,? | [-–] |,? {{0,2}}\r?\n)(?:{_FLAT})?(?:{_FULL_TOWN})"
 _ONE_LINE = re.compile(r"[^\r\n]*\w")
-_POSTCODE = re.compile(r"\s(?:\d{4,5} [A-ZÀ-Ý]|\d{5}|[A-Z]{2,3} \d{4}|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z])")
+# Searched from its first digit, looking back: to start at each space of a note is several times slower.
+_POSTCODE = re.compile(
+    r"\d(?:(?<=\s\d)\d{3}(?:\d| [A-ZÀ-Ý])|(?<=[A-Z]{2} \d)\d{3}"
+    r"|(?:(?<=\s[A-Z]\d)|(?<=\s[A-Z]{2}\d))[A-Z\d]? ?\d[A-Z])"
+)
 _ONLY_WORDS = re.compile(r"[A-Za-z_/-]*+(?: [A-Za-z]++)?")
 
 
