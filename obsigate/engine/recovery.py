@@ -74,6 +74,7 @@ def _recover(ws: Workspace) -> None:
                 recovery.run(ws)
             except Problem as problem:
                 ws.warnings.notice(problem)
+        backups.accept_losses(ws.store)
 
 
 def release(engine: Engine, *, dry_run: bool) -> tuple[list[str], list[Problem]]:

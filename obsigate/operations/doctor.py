@@ -25,7 +25,7 @@ from obsigate.providers import model, notifier, speech
 from obsigate.providers.calendar.events import Days
 from obsigate.providers.calendar.sources import read_source
 from obsigate.providers.mail.sources import try_mailbox
-from obsigate.store.backups import is_sound
+from obsigate.store.backups import fuller_than, is_sound
 from obsigate.store.store import store_problem
 
 Status = Literal["ok", "warning", "failure"]
@@ -182,6 +182,8 @@ def _require_vault(settings: Settings) -> None:
 def _require_sound_store(ws: Workspace) -> None:
     if not is_sound(ws.store.connection):
         raise Problem("state.corrupt_store", path=str(ws.store.file), cause="quick_check")
+    if fuller := fuller_than(ws.store):
+        raise Problem("state.lost_rows", path=str(ws.store.file), backup=str(fuller[-1]))
     if ws.store.cipher.place:
         ws.store.cipher.key()
 

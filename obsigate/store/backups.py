@@ -12,6 +12,11 @@ from obsigate.store.store import FILE_NAME, Store, backups_in, new_id
 from obsigate.store.table import Values
 
 DAILY_BACKUPS = 7
+# The rows that only an erasure deletes.
+_LASTING = (
+    "SELECT id FROM cards WHERE reason IS NOT 'repeat' AND origin_type != 'voice'",
+    "SELECT id FROM commitments",
+)
 
 
 def folder_of(state: Path) -> Path:
@@ -53,11 +58,35 @@ def back_up_daily(store: Store, today: date, trusted_today: date | None = None) 
 
 
 def _spare_a_fuller_one(store: Store) -> None:
-    """If the store has lost most of its approvals, the last backup takes a name that is never displaced."""
-    approvals = "SELECT count(*) FROM cards WHERE status = 'approved'"
+    """If the store has lost most of its rows, the last backup takes a name that is never displaced."""
     for last in sorted(folder_of(store.folder).glob("daily-*.sqlite3"))[-1:]:
-        if any(before > 2 * store.execute(approvals).fetchone()[0] for (before,) in rows_of(last, approvals)):
+        if _is_fuller(last, store):
             last.replace(last.with_name(f"replaced-{last.name}"))
+
+
+def fuller_than(store: Store) -> list[Path]:
+    """The backups that show a loss which the user has not accepted, oldest first."""
+    accepted = store.recall("accepted_losses", [])
+    files = [*backups_in(store.folder), *folder_of(store.folder).glob("replaced-daily-*.sqlite3")]
+    fuller = (file for file in files if _first_name(file) not in accepted and _is_fuller(file, store))
+    return sorted(fuller, key=lambda file: file.stat().st_mtime_ns)
+
+
+def accept_losses(store: Store) -> None:
+    """After a restore or a take-over, the user has chosen to go on with what the store holds."""
+    names = map(_first_name, fuller_than(store))
+    store.remember("accepted_losses", [*store.recall("accepted_losses", []), *names])
+
+
+def _first_name(file: Path) -> str:
+    return file.name.removeprefix("replaced-")
+
+
+def _is_fuller(backup: Path, store: Store) -> bool:
+    erasures = "SELECT value FROM bookmarks WHERE name = 'erasures'"
+    held = ((set(rows_of(backup, query)), set(store.rows(query))) for query in _LASTING)
+    is_lost = any(len(before - now) > len(before & now) for before, now in held)
+    return is_lost and rows_of(backup, erasures) == store.rows(erasures)
 
 
 def latest(state: Path) -> Path:

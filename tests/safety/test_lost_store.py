@@ -1,5 +1,6 @@
 """A store that has lost its content must never take the place of its backups."""
 
+import re
 import sqlite3
 from contextlib import closing
 
@@ -46,3 +47,39 @@ def test_a_store_that_has_lost_its_rows_never_displaces_the_last_good_backup(owi
         owing.later(days=1)
         owing.json("sync")
     assert good in [file.read_bytes() for file in owing.state.glob("backups/*")]
+
+
+def restore_advice(home):
+    told = home.command("doctor")[1]
+    return re.search(r'obsigate restore "(.+?)"', told)
+
+
+@pytest.mark.parametrize("days", [0, 3])
+@pytest.mark.parametrize("tables", [["commitments"], ["commitments", "cards"]])
+def test_doctor_names_the_backup_that_has_the_lost_rows(owing, tables, days):
+    owing.later(days=1)
+    owing.sync()
+    assert not restore_advice(owing)
+    with closing(sqlite3.connect(owing.state / "assistant.sqlite3")) as store:
+        store.executescript(";".join(f"DELETE FROM {table}" for table in tables))
+    for _ in range(days):
+        owing.later(days=1)
+        owing.json("sync")
+    assert owing.command("doctor")[0] == 1
+    owing.json("restore", restore_advice(owing)[1])
+    assert len(owing.commitments()) == 3 and not restore_advice(owing)
+
+
+def test_what_the_user_undid_erased_or_went_back_from_is_no_loss(asked, tmp_path):
+    asked.json("backup", tmp_path / "early")
+    ids = [card["id"] for card in asked.cards()]
+    for action in ("approve", "undo", "approve"):
+        for id in ids:
+            asked.json("cards", action, id)
+        assert not restore_advice(asked)
+        asked.later(days=1)
+        asked.json("backup")
+    asked.json("restore", tmp_path / "early")
+    assert not restore_advice(asked)
+    asked.json("erase", "people", "--yes")
+    assert not restore_advice(asked)
