@@ -86,9 +86,9 @@ _FLAT = r"(?i:apt|app|appt|suite|unit|flat|b[aâ]t)\.? ?\w{1,5},? "
 # Slow to compile, so left to its first use.
 _UNLABELLED = rf"(?<![\w.:/-])(?:{_FULL_STREET})(?:,? | [-–] |,? {{0,2}}\r?\n)(?:{_FLAT})?(?:{_FULL_TOWN})"
 _ONE_LINE = re.compile(r"[^\r\n]*\w")
-# Searched from its first digit, looking back: to start at each space of a note is several times slower.
+# Searched from its first digit, looking back: to start at each space of a note is slower.
 _POSTCODE = re.compile(
-    r"\d(?:(?<=\s\d)\d{3}(?:\d| [A-ZÀ-Ý])|(?<=[A-Z]{2} \d)\d{3}"
+    r"[0-9\u0660-\U0010ffff](?<=\d)(?:(?<=\s\d)\d{3}(?:\d| [A-ZÀ-Ý])|(?<=[A-Z]{2} \d)\d{3}"
     r"|(?:(?<=\s[A-Z]\d)|(?<=\s[A-Z]{2}\d))[A-Z\d]? ?\d[A-Z])"
 )
 _ONLY_WORDS = re.compile(r"[A-Za-z_/-]*+(?: [A-Za-z]++)?")
