@@ -229,7 +229,8 @@ def _parts(item: Item, was: Shown, upper: Line, lower: Line) -> tuple[str, str] 
     # The line was edited as well. Of the three readings, the closest to what we wrote wins.
     readings = {lower.text: None, upper.text: (upper.text, lower.text), joined: (joined, "")}
     ours, end = words(whole), words(lower.text)
-    if words(upper.text)[:2] == ours[:2] and len(end) <= len(ours) - 2 and ours[-len(end) :] == end:
+    start = ours[: -len(end)]
+    if len(start) >= 2 and start + end == ours and set(start) <= set(words(upper.text)):
         del readings[lower.text]  # It has lost its beginning to the line above.
     closest = max(readings, key=lambda text: SequenceMatcher(None, words(text), ours).ratio())
     return readings[closest] if _is_same(*resemblance(item, closest)) else None

@@ -404,6 +404,9 @@ class Player:
             for id, (status, text, _) in self.state.items():
                 if status == deleted and f"- [ ] rendre le lot {lot(text)} à Marie\n" in self.text(page):
                     allowed[id].add(still_open)  # The line as it was typed is back, which may be an undo.
+                is_gone = text.startswith("rendre") and f" lot {lot(text)} " not in self.text("commitments")
+                if is_gone and not any(id in each for each in self.revisions.values()):
+                    allowed[id].add("dropped")  # It was typed on a page that could not be written since.
             for id in self.were_converted & decided.keys():  # Its note may still stand for it.
                 allowed[id].add(self.state[id][0])
             for id, marks in outside.items():
@@ -416,10 +419,9 @@ class Player:
                     continue  # It has just moved, and counts as it would have in its block.
                 if is_alone and id not in shown and (was, marks, status) == ([" "], ["x"], still_open):
                     allowed[id] = {ticked}
-                elif is_alone and id not in shown and was == marks:
-                    is_forgotten = self.restores and marks == ["x"]  # That tick may count once more.
-                    allowed[id] = {status, ticked} if is_forgotten else {status}
-                else:  # Copies may disagree, but none of them is a no.
+                elif is_alone and id not in shown and was == marks and not self.restores:
+                    allowed[id] = {status}
+                else:  # Copies may disagree, or be read anew after a restore, but none of them is a no.
                     allowed[id] = {status, still_open, ticked}
         return allowed
 
