@@ -273,3 +273,27 @@ def test_a_promise_that_a_later_mail_has_kept_asks_nothing(home, deliver, monkey
     )
     home.sync()
     assert [card["text"].split()[-1] for card in home.cards()] == ["bail"]
+
+
+@pytest.mark.parametrize("text", ["Je vous enverrai le cadastre.", "Pouvez-vous m'envoyer le cadastre ?"])
+def test_a_refused_line_is_kept_only_while_it_can_be_restored(home, deliver, text):
+    def holders():
+        files = (file for file in home.state.rglob("*") if file.is_file())
+        return [file.name for file in files if b"cadastre" in file.read_bytes()]
+
+    deliver(letter(text))
+    home.sync()
+    (card,) = home.cards()
+    home.json("cards", "reject", card["id"])
+    for days in (1, 28, 1):
+        home.later(days=days)
+        home.json("sync")
+    assert "cadastre" in home.read(CONTROL) and len(holders()) > 1
+    home.later(days=1)
+    home.sync()
+    assert holders() == []
+    assert home.json("cards", "undo", card["id"], status=1)["error"]["code"] == "expired_card"
+    home.configure(detection={"lookback_days": 60})
+    deliver(letter(text, id="again", day="2026-11-10"))
+    home.sync()
+    assert home.cards() == []

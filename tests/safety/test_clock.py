@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.harness import COMMITMENTS, INBOX
+from tests.harness import APPROVALS, COMMITMENTS, INBOX
 
 # Worked out again by each pass, or bounded by a count and not by age.
 RECOMPUTED = {"warnings", "revisions", "saved_bytes", "job_failures"}
@@ -123,3 +123,24 @@ def test_the_demo_keeps_its_cards_and_insights_through_a_wrong_clock(home, tmp_p
     before = pending()
     pass_at(home, days=days)
     assert len(before) > 10 and pending() >= before
+
+
+def test_cards_that_two_wrong_jumps_expired_come_back(asked):
+    cards, right = asked.cards(), asked.now
+    for _ in range(2):
+        asked.later(days=45)
+        asked.json("sync")
+    assert asked.cards() == []
+    asked.now = right + timedelta(minutes=5)
+    asked.sync()
+    assert asked.cards() == cards
+    asked.tick(APPROVALS, "devis")
+    asked.sync()
+    assert len(asked.commitments()) == 1
+
+
+def test_a_clock_set_back_gives_expired_cards_no_new_month(asked):
+    for days in (60, 1, -50, 50):
+        asked.later(days=days)
+        asked.json("sync")
+    assert asked.cards() == []

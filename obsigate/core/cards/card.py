@@ -5,7 +5,7 @@ A card is plain data, so any feature can propose another's kind without importin
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from typing import TYPE_CHECKING, ClassVar, Literal, TypedDict, TypeVar, cast
 
 from obsigate.core.workspace import Part, Workspace
@@ -26,6 +26,7 @@ TRUSTED = "trust"  # approved without asking
 
 LEFT_OUT = "erased"  # the id of the blank card that `propose` returns for someone frozen or erased
 LONGEST_QUOTE = 1000
+RESTORABLE = timedelta(days=30)  # how long the control center offers to undo a refusal
 _NOT_YET = datetime(1970, 1, 1, tzinfo=UTC)
 
 

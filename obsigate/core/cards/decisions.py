@@ -10,6 +10,7 @@ from obsigate.core.cards.card import Card, CardKind, Option, Status, announce, k
 from obsigate.core.cards.gist import gist_of
 from obsigate.core.cards.wording import read_back
 from obsigate.core.workspace import Workspace
+from obsigate.language.masking import MARK
 
 LATER = timedelta(weeks=1)
 
@@ -91,6 +92,8 @@ def undo(ws: Workspace, card: Card) -> Card:
     """Ask again. The card keeps its `reason`, so observers can tell whose decision was undone."""
     if card.is_open or card.status == "expired":
         return card
+    if card.status == "rejected" and card.origin_type == "mail" and card.text == MARK:
+        raise Problem("cards.expired_card", id=card.id)
     decided = card.status != "pending"
     if card.status == "approved" and kind_of(ws, card).undo(ws, card):
         card.result_id = None

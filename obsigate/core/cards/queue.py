@@ -10,12 +10,13 @@ from obsigate.blocks import LATER, NO, OPEN, YES, Answer, Block, Gesture, Item
 from obsigate.blocks.markers import find_block
 from obsigate.core import edits
 from obsigate.core.cards import decisions
-from obsigate.core.cards.card import AGED, TRUSTED, Card, CardKind, Option, kind_of
+from obsigate.core.cards.card import AGED, TRUSTED, Card, CardKind, Option, announce, kind_of
 from obsigate.core.cards.wording import folded_transcript
 from obsigate.core.locations import PageRecord
 from obsigate.core.parts import Subject, View
 from obsigate.core.workspace import Workspace
 from obsigate.language.links import LINK_PATTERN
+from obsigate.language.masking import MARK
 from obsigate.vault.escape import as_typed, inert
 
 _MARKS = {"pending": OPEN, "approved": YES, "rejected": NO, "expired": None}
@@ -145,7 +146,7 @@ def render(ws: Workspace, view: View) -> Block:
     cards = ws.store[Card]
     shown = cards.where(_AMONG, list(view.shown))
     new = _next_in_turn(ws, shown)
-    for card in (*new, *(card for card in shown if card.is_open and not card.shown_on)):
+    for card in (card for card in (*new, *shown) if card.is_open and not card.shown_on):
         cards.put(replace(card, shown_on=ws.kept_from.date()))
     chosen = cards.where(f"{_AMONG} {_SURE_FIRST}", [card.id for card in (*shown, *new)])
     total, visible = waiting(ws), sum(card.is_open for card in chosen)
@@ -175,6 +176,11 @@ def _next_in_turn(ws: Workspace, shown: list[Card]) -> list[Card]:
 
 def age(ws: Workspace) -> None:
     """Bring back postponed cards, and expire those shown for too long, but never before their due date."""
+    # An expiry dated in the future came from a wrong clock.
+    for card in ws.store[Card].where("reason = ? AND decided_at > ? AND text != ?", AGED, ws.now, MARK):
+        announce(
+            ws, decisions.save(ws, replace(card, status="pending", reason=None, decided_at=None)), "revived"
+        )
     for card in ws.store[Card].where("status = 'pending' AND later_until <= ?", ws.trusted_today):
         decisions.save(ws, replace(card, later_until=None, created_at=ws.now, shown_on=None))
     for card in ws.store[Card].where(

@@ -10,7 +10,7 @@ FEATURE = Feature(
     requests.REQUEST,
     Step("mail", polling.poll),
     Step("old mail requests", requests.forget_old, daily=True),
-    Step("mail quotes", candidates.forget_approved, daily=True),
+    Step("mail quotes", candidates.forget_old, daily=True),
     Observer(candidates.notice),
     Holds("mail_seen"),
     Holds("mail_replies"),

@@ -5,13 +5,14 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 from obsigate.core import cards
-from obsigate.core.cards import GONE, Card, CardData, Event, Origin
+from obsigate.core.cards import GONE, Card, CardData, Event, Origin, gist
+from obsigate.core.cards.card import AGED, RESTORABLE
 from obsigate.core.workspace import Workspace
 from obsigate.features import findings, people
 from obsigate.features.mail import threads
 from obsigate.features.mail.threads import SealedThread
 from obsigate.features.people import Person, correspondents, person_card
-from obsigate.language.masking import mask
+from obsigate.language.masking import MARK, mask
 from obsigate.language.names import name_key
 from obsigate.language.text import guess_language
 
@@ -74,18 +75,33 @@ def notice(ws: Workspace, card: Card, event: Event) -> None:
     if card.origin_type != "mail" or card.kind == "person":
         return
     if event in ("rejected", "expired"):
-        _forget_words(card).data["source"] = label(ws, card.origin_day)
-        ws.store[Card].put(card)
-        ws.store[SealedThread].delete(card.id)
+        if card.reason != AGED or ws.trusted_now == ws.now:  # What a wrong clock expires must return whole.
+            _close(ws, card)
     elif card.kind == "commitment" and card.person and not card.person_id and not card.person[0].islower():
         _offer_a_note(ws, card, card.person, event)
 
 
-def forget_approved(ws: Workspace) -> None:
-    """Drops an approved card's quote, but only the next day, so that unticking brings it back whole."""
-    quoting = "status = 'approved' AND origin_type = 'mail' AND origin_quote IS NOT NULL AND decided_at < ?"
-    for card in ws.store[Card].where(quoting, ws.at(ws.trusted_today)):
+def forget_old(ws: Workspace) -> None:
+    """An approved card loses its quote the next day, so that unticking brings it back whole.
+
+    A refused or expired card loses its own line once it cannot be restored. A refusal holds by its gist.
+    """
+    quoting = "origin_type = 'mail' AND origin_quote IS NOT NULL AND decided_at < ?"
+    for card in ws.store[Card].where(f"status = 'approved' AND {quoting}", ws.at(ws.trusted_today)):
         ws.store[Card].put(_forget_words(card))
+    for card in ws.store[Card].where(f"reason = ? AND kind != 'person' AND {quoting}", AGED, ws.trusted_now):
+        _close(ws, card)
+    closed = """origin_type = 'mail' AND kind != 'person' AND status IN ('rejected', 'expired') AND text != ?
+        AND decided_at < ? AND NOT EXISTS (SELECT 1 FROM cards AS first
+        WHERE first.id = json_extract(cards.data, '$.repeats') AND first.status = 'pending')"""
+    for card in ws.store[Card].where(closed, MARK, ws.at(ws.trusted_today - RESTORABLE)):
+        cards.save(ws, replace(card, text=MARK, gist=gist.current(card), edited=False))
+
+
+def _close(ws: Workspace, card: Card) -> None:
+    _forget_words(card).data["source"] = label(ws, card.origin_day)
+    ws.store[Card].put(card)
+    ws.store[SealedThread].delete(card.id)
 
 
 def _names(written: str, correspondent: str) -> bool:

@@ -40,7 +40,7 @@ def forget_excluded(ws: Workspace) -> None:
 
 def clear_backups(ws: Workspace) -> None:
     forgotten = ws.store.rows(
-        "SELECT text, data, id FROM cards WHERE id IN (SELECT card_id FROM forgotten_quotes)"
+        "SELECT text, data, gist, id FROM cards WHERE id IN (SELECT card_id FROM forgotten_quotes)"
     )
     if not (forgotten or ws.store.recall(_EXCLUDED)):
         return
@@ -58,7 +58,9 @@ def _clear(ws: Workspace, file: Path, forgotten: list[tuple[object, ...]]) -> No
     saved = file.stat()
     with closing(sqlite3.connect(file)) as backup, backup:
         backup.execute("PRAGMA secure_delete = ON")
-        backup.executemany("UPDATE cards SET origin_quote = NULL, text = ?, data = ? WHERE id = ?", forgotten)
+        backup.executemany(
+            "UPDATE cards SET origin_quote = NULL, text = ?, data = ?, gist = ? WHERE id = ?", forgotten
+        )
         if ws.store.recall(_EXCLUDED):
             _remove_copies(ws, backup)
     os.utime(file, ns=(saved.st_atime_ns, saved.st_mtime_ns))  # `restore` takes the latest by this date.

@@ -3,12 +3,12 @@
 import json
 import re
 from dataclasses import replace
-from datetime import timedelta
 
 from obsigate.base.settings import CalendarSource, MailSource
 from obsigate.blocks import OPEN, YES, Answer, Block, Item
 from obsigate.core import cards
 from obsigate.core.cards import Card
+from obsigate.core.cards.card import RESTORABLE
 from obsigate.core.cards.wording import sections
 from obsigate.core.parts import ControlSection, Subject, View
 from obsigate.core.workspace import Workspace
@@ -21,7 +21,6 @@ from obsigate.store import new_id
 from obsigate.vault.escape import inert
 
 MOST_WARNINGS = 20
-RESTORABLE = timedelta(days=30)
 LATEST_REJECTIONS = 3
 _DELETED, _SHOW_ALL = "control:deleted", "control:show all"
 _ASKING = ("cards", "today", "insights", "control")  # the pages whose boxes are not the user's tasks
