@@ -406,3 +406,41 @@ def test_no_jumble_of_words_breaks_the_reader_and_a_question_changes_nothing():
 
 def test_a_matter_that_is_said_again_in_other_words_is_told_from_another():
     assert misjudged_repeats() == []
+
+
+@pytest.mark.parametrize(
+    ("direction", "line", "asked"),
+    [
+        ("je_dois", "proposal off to Marie 10am", ["confirm"]),
+        ("je_dois", "proposal to Marie yday, she likes it", ["confirm"]),
+        ("je_dois", "Karim's picking up the proposal, not me", ["change"]),
+        ("je_dois", "Karim wrote the proposal, so it's off my plate", ["change"]),
+        ("on_me_doit", "proposal here but it's last year's, asked Marie for the right one", []),
+    ],
+)
+def test_news_of_an_item_opens_no_debt(home, direction, line, asked):
+    owe(home, "send the proposal", direction=direction)
+    home.later(days=1)
+    home.daily(line)
+    home.sync()
+    shown = [card for card in home.cards() if asked or card["kind"] != "maybe"]
+    assert [card["guess"] or card["kind"] for card in shown] == asked
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("coffee w/ Karim, said I'd intro him to Marie", ("Karim Haddad", "intro to Marie", None)),
+        ("Marie wants a summary too, said 28th", ("Marie Lefèvre", "a summary too", "2026-10-28")),
+        ("waiting on Karim for the stock count", ("Karim Haddad", "the stock count", None)),
+        (
+            "Karim was here. Marie will pay her rent by the 19th",
+            ("Marie Lefèvre", "pay her rent", "2026-10-19"),
+        ),
+        ("call Marie, she'll send the lease by Wed", ("Marie Lefèvre", "send the lease", "2026-10-14")),
+    ],
+)
+def test_a_line_that_names_two_people_or_tells_of_a_call_opens_one_item(home, line, expected):
+    home.daily(line)
+    home.sync()
+    assert [(card["person"], card["text"], card["due"]) for card in home.cards()] == [expected]

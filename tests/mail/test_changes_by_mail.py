@@ -71,3 +71,16 @@ def test_a_later_mail_settles_a_card_that_still_waits(home, deliver, later, date
     deliver(letter("Je vous enverrai le devis jeudi."), letter(later, id="2", day="2026-10-13"))
     home.sync()
     assert [card["due"] for card in home.cards()] == dates
+
+
+@pytest.mark.parametrize("is_approved", [False, True])
+def test_an_apology_with_a_new_day_moves_what_was_asked(home, deliver, is_approved):
+    deliver(letter("Can you send me the drawings by Tuesday?", Subject="Drawings", **SENT))
+    home.later(days=2)
+    home.sync()
+    if is_approved:
+        home.json("cards", "approve", home.cards()[0]["id"])
+    reply = "Sorry for the wait, will get them over to you on Friday."
+    deliver(letter(reply, id="2", day="2026-10-14", Subject="Re: Drawings", References="<1@example.com>"))
+    home.sync()
+    assert [(card["text"], card["due"]) for card in home.cards()] == [("send the drawings", "2026-10-16")]

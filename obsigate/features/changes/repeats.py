@@ -21,6 +21,7 @@ class Told(NamedTuple):
     item: Item
     origin: Origin
     due: date | None
+    act: offers.Outcome
 
 
 def follow(ws: Workspace, news: list[Card], approved: list[Item], read: list[str], told: list[Told]) -> None:
@@ -37,13 +38,13 @@ def follow(ws: Workspace, news: list[Card], approved: list[Item], read: list[str
 
 
 def notice(ws: Workspace, card: Card, event: Event) -> None:
-    """A refusal is no answer to the same words with another date, nor to a line misread as a move."""
+    """A refusal is no answer to the same words with another date, nor to a line misread as a change."""
     if event != "rejected":
         return
     passed_over = [
         each for each in cards.repeats_of(ws, card.id) if card.due and each.due not in (None, card.due)
     ]
-    if card.detector == offers.DETECTOR and (card.due or "giver" in card.data):
+    if card.detector == offers.DETECTOR:
         same_line = "origin_ref = ? AND origin_line IS ? AND +reason = ? AND NOT maybe"
         passed_over += ws.store[Card].where(same_line, card.origin_ref, card.origin_line, cards.REPEAT)
     for again in passed_over:
@@ -118,7 +119,7 @@ def _same_as(ws: Workspace, card: Card, known: list[Item]) -> list[Item]:
 
 
 def _is_changed_by(ws: Workspace, item: Item, card: Card, told: list[Told]) -> bool:
-    """A line that moves a matter reads like a promise too, and one that ends it like a doubtful one."""
+    """A line that moves a matter reads like a promise too, and so may one that ends it."""
 
     def is_its_line(origin: Origin) -> bool:
         is_there = (origin.ref, origin.line) == (card.origin_ref, card.origin_line)
@@ -126,6 +127,10 @@ def _is_changed_by(ws: Workspace, item: Item, card: Card, told: list[Told]) -> b
 
     offered = [each for each in offers.about(ws, item, card.origin_ref) if is_its_line(each.origin)]
     if any("giver" in each.data and each.status in ("pending", "approved") for each in offered):
+        return True
+    is_ended = any(t.act != "moved" and t.item.key == item.key and is_its_line(t.origin) for t in told)
+    is_only_that = card.due in (None, card.origin_day) and item.matter.is_named_in(card.text)
+    if is_ended and is_only_that and all(each.status != "rejected" for each in offered):
         return True
     dates = [each.due for each in offered if not each.is_gone]
     # A sure card is only given up for a question that the user will see.

@@ -56,7 +56,7 @@ class _Ledger:
                 earlier = last.get(change.matter, (None,))[0]
                 if change.is_sure or not (earlier and earlier.is_sure and earlier.due is None):
                     last[change.matter] = change, cited
-                self.told.append(Told(self.items[change.matter], cited, change.due))
+                self.told.append(Told(self.items[change.matter], cited, change.due, change.act))
         made = [
             offers.propose(
                 ws,

@@ -94,6 +94,9 @@ def says_what(promise: Finding) -> bool:
     tokens = reader.tokenize(promise.what, promise.day or date.today())[0]
     if has(tokens[:1], "it") and has(tokens[-1:], "cue:done"):  # "It will be done."
         return False
+    last = reader.tokenize(promise.what.rpartition(",")[2], promise.day or date.today())[0]
+    if any(token.key in ("it", "them") for token in last) and all(t.forms for t in last if t.is_content):
+        return False  # "Sorry for the delay, will get them over to you."
     content = sum(token.is_content and not has([token], "cue:yes", "cue:assent") for token in tokens)
     return content > (2 if has(tokens[-1:], "it") else 1)
 

@@ -39,6 +39,11 @@ _PLAIN = (
     {"done: its own verb, the right way", "done: an ending, the right way", "done: its own verb, an errand"}
     | {"moved: postponed", "cancelled: a need has gone"},
 )
+_ENOUGH = {
+    "done: it is enclosed",
+    "cancelled: somebody else has it in hand",
+    "cancelled: its occasion is off",
+}
 _CAVEATS = _DOUBTS | {"describes some word", "done: a day to come", "done: calls off", "moved: an event"}
 
 
@@ -66,6 +71,7 @@ class Candidate:
             return math.inf
         total = sum(weights().get(name, 0) for name in sorted(self.evidence))
         is_plain = all(self.evidence & each for each in _PLAIN) and self.evidence.isdisjoint(_CAVEATS)
+        is_plain |= self.is_named and not self.evidence.isdisjoint(_ENOUGH)
         return max(total, SURE) if is_plain else total
 
     @property

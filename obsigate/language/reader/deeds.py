@@ -205,7 +205,7 @@ class Report:
         if senders := [name for before, name in people if before.key == "from"]:
             yield Deed(NOTHING, "points", senders[0])
         elif to := [name for before, name in people if before.is_("to", "with")]:
-            yield Deed(NOTHING, "is with", to=frozenset(to))
+            yield Deed(NOTHING, "give" if self.says("earlier") else "is with", to=frozenset(to))
         elif clause.link == "arrow" and len(people) == len(self.tokens):
             yield Deed(NOTHING, "points", to=frozenset(name for _, name in people))
         elif verb.forms and clause.form.lemma not in ("be", "être"):
@@ -258,7 +258,7 @@ class Report:
         for cue, kind in _SIGNS.items():
             word = next((token for token in self.tokens if token.is_(f"change:{cue}")), None)
             if word and (is_letter if cue == "enclosed" else not self.is_ahead):
-                deed = self.deed_of(word, kind)
+                deed = self.deed_of(word, kind := "receive" if is_letter and cue == "thanks" else kind)
                 doer = deed.doer or (self.scene.speaker if cue in ("enclosed", "thanks") else None)
                 yield Deed(word, kind, None if cue == "done" else doer, source=deed.source)
         if any(

@@ -229,7 +229,12 @@ class Matter:
         )
 
     def is_repeated_by(self, other: "Matter") -> bool:
-        """Whether a later matter is this one again: it may say less, but nothing else."""
+        """Whether a later matter is this one again. Of two notes of one day, either may be the later."""
+        is_twin = self.since == other.since and self.due is not None and self.due == other.due
+        return self._covers(other) or (is_twin and bool(self.names) and other._covers(self))
+
+    def _covers(self, other: "Matter") -> bool:
+        """The other may say less, but nothing else."""
         if other.people:
             is_between_them = any(self.answers_to(" ".join(name)) for name in other.people)
         else:  # The date must stand for the person.

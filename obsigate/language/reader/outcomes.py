@@ -17,7 +17,7 @@ Outcome = Literal["done", "moved", "cancelled"]
 FURTHEST = timedelta(days=200)  # "Next year" gives no date.
 # What logic rules out is not weighed.
 _RULED_OUT = {"by somebody else", "to somebody else", "the wrong way", "by myself", "not needed that day"}
-_RULED_OUT |= {"a step", "only a message about it"}
+_RULED_OUT |= {"a step", "only a message about it", "asked for again"}
 
 
 def outcomes(mention: Mention, report: Report) -> Iterator[tuple[Outcome, date | None, list[str]]]:
@@ -84,7 +84,10 @@ def _way(mention: Mention, deed: Deed, report: Report, *, is_own: bool) -> str:
         # "The vet rang", and "the bill came".
         return "the wrong way" if has_called else "perhaps the wrong way" if has_come else "an errand"
     is_for_the_writer = (mention.scene.speaker == ME) != matter.is_mine
-    if deed.kind in ("receive", "hold") and (doer == "owed" or not is_own):
+    if deed.word.is_("change:thanks") and doer == "ower":
+        return "the wrong way"
+    is_brought = doer and to and any(token.key == "to" for token in report.tokens)  # "I'll get it to you."
+    if deed.kind in ("receive", "hold") and (doer == "owed" or not is_own) and not is_brought:
         is_right = doer == "owed" or (doer is None and is_for_the_writer)
         return "the right way" if is_right else "perhaps the wrong way"
     if not (is_own or deed.is_a_delivery):  # Whoever reads, signs or praises a thing has it.
@@ -125,7 +128,11 @@ def _done(mention: Mention, report: Report, deed: Deed) -> list[str]:
     is_a_message = not matter.is_a_contact and (
         has(nouns, "cue:message", "cue:contact") or roots(word) & vocabulary().families["write"]
     )
-    is_topic = "only its topic, nothing else" in mention.place_of(report)
+    is_topic = next(mention.place_of(report)).startswith("only its topic")
+    is_enclosed = word.is_("change:enclosed")
+    later = mention.reports[mention.reports.index(report) + 1 :]
+    has_a_but = any(each.clause.link == "but" for each in later)
+    is_chased = any(each.clause.sense == "ask" or each.is_awaiting for each in later)
     is_short = len(mention.scene.tokens) <= 4
     signs = {
         deed.kind: not is_own,
@@ -133,7 +140,10 @@ def _done(mention: Mention, report: Report, deed: Deed) -> list[str]:
         f"{'a deed' if deed.is_a_verb else 'a sign'} right after its name": follows_its_name,
         f"another object, {how}": word.text and any(token.start > word.start for token in others),
         f"a message, {how}": is_a_message,
-        "only a message about it": is_a_message and deed.is_a_verb and is_topic,
+        "only a message about it": is_topic
+        and ((is_a_message and deed.is_a_verb and not others) or is_enclosed),
+        "asked for again": has_a_but and is_chased,  # "It came, but the old one: asked for the new."
+        "it is enclosed": is_enclosed and not others and way == "the right way",
         f"a figure, {'money' if matter.is_money else 'not money'}": not mention.named and report.has_figure,
         "unnamed, very short": is_short and not mention.named,
         "by myself": report.says("myself") and not matter.is_mine,
@@ -203,11 +213,14 @@ def _cancelled(mention: Mention, report: Report) -> list[str]:
     is_first = report is mention.reports[0] and mention.scene.is_first
     first = next((index for index, token in enumerate(report.tokens) if token in mention.named), 0)
     is_without = has(report.tokens[:first][-2:], "change:without") and not report.is_awaiting
+    # "The Leeds trip is off", for the train to Leeds.
+    is_its_occasion = mention.is_in(report) and "not its first thing" in mention.evidence
     signs = {
         "after all": has(mention.scene.tokens, "change:reversal"),
         "awaited": report.is_awaiting,
         "a date": report.date_word,
         "somebody is away": report.says("away"),
+        "its occasion is off": "called off" in found and is_its_occasion and mention.has_event(report),
         "it follows from something": mention.is_in(report) and not is_first,
         f"there is none, {'alone' if is_first else 'for a reason'}": is_without,  # "so no slides"
     }
@@ -218,9 +231,14 @@ def _way_of_cancelling(mention: Mention, report: Report) -> list[str]:
     matter, clause = mention.matter, report.clause
     deed = report.deed_of(clause.verb) if clause.verb.forms else None
     is_own = deed is not None and _is_own(matter, deed.word)
+    is_anothers = clause.subject and clause.subject[0].party not in (None, ME) and mention.is_in(report)
+    is_relieved = has(mention.scene.tokens, "change:relieved")
+    if matter.is_mine and is_anothers and not report.is_denied and (report.says("takes_over") or is_relieved):
+        # To pick up a thing that is owed is to fetch it.
+        return ["somebody else has it in hand"] if is_relieved or not mention.has_party else []
     if cues := [each for each in report.tokens if each.is_("change:cancelled") and each not in mention.named]:
         # "Dropped at Ann's" hands it over.
-        is_handed = any(each.word in cues and each.is_a_delivery for each in report.deeds)
+        is_handed = any(each.word in cues and each.is_a_verb and each.is_a_delivery for each in report.deeds)
         if not report.calls_off or is_handed or matter.has_verb("end"):
             return []
         return ["a cue", "a need has gone" if report.says("needless") else "called off"]

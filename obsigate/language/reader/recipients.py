@@ -24,6 +24,7 @@ def recipient(clause: Clause, scene: Scene) -> tuple[Party, str]:
     if has(near, "thee") and subject.kind != "you":
         return scene.reader, "to_you"
     is_told = has(clause.clitics, "him") and scene.antecedent(clause).kind == "known"
+    is_told |= clause.form.lemma in ("intro", "introduce") and has(clause.rest[:1], "him")
     if not is_told and (named := _named_object(clause, scene)):
         return named
     pairs = ((token, at(near, index + 1)) for index, token in enumerate(near[:7]))

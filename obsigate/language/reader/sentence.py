@@ -1,5 +1,6 @@
 """From the claims of a sentence to its findings."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
@@ -15,6 +16,7 @@ from obsigate.language.reader.scene import Scene
 from obsigate.language.reader.tokens import has
 
 _LONG_AGO = timedelta(days=400)
+_ORDINAL = re.compile(r"\d\d?(?:st|nd|rd|th)")
 _RULED_OUT = {"negated", "conditional"}
 _ORDERS = ("mood_bare", "mood_pending", "mood_remember", "mood_duty", "mood_should", "jotted_to")
 
@@ -164,6 +166,10 @@ def _deadline(claim: Claim, clauses: list[Clause], scene: Scene) -> DateMention 
             # With no day to count from, only a date that reads the same on any day holds.
             anyday = [found] if segment.day else find_dates(found.words, day - _LONG_AGO, context.language)
             return found if any(each.day == found.day for each in anyday) else replace(found, day=None)
+    ordinals = (token for token in tokens_of(told) if segment.day and _ORDINAL.fullmatch(token.key))
+    for token in ordinals:  # "…, said 27th"
+        if found := find_deadline(f"by the {token.key}", day, "en"):
+            return replace(found, start=token.start, end=token.end, words=token.text)
     return None
 
 

@@ -62,6 +62,7 @@ def what(
     topic = topic[:-1] if is_framed else topic
     # "Call back" can stand alone, and « rappelle » cannot.
     stands_alone = clause.sense in ("reach", "contact") and clause.form.tense == "infinitive"
+    stands_alone |= any(t.party not in (None, *claim.to.names, *claim.who.names) for t in claim.words)
     is_vague = not has_object(claim) and not stands_alone
     is_under_topic = clause.mood in ("bare", "pending") and clause.link in ("colon", "dash", "arrow")
     has_topic = bool(topic) and (is_vague or is_whole or (is_typed and is_under_topic))
@@ -137,7 +138,7 @@ def _only_hands_over(claim: Claim) -> bool:
 
 def cleaned(text: str, start: int, end: int, left_out: Sequence[Span] = ()) -> str:
     pieces, kept = [], start
-    for cut, resumed in sorted(span for span in left_out if start <= span[0] < end):
+    for cut, resumed in sorted(span for span in left_out if start < span[1] and span[0] < end):
         pieces.append(text[kept:cut])
         kept = max(kept, resumed)
     words = " ".join(" ".join([*pieces, text[kept:end]]).split())
