@@ -30,6 +30,8 @@ _DATE = re.compile(
 _GROUP = re.compile(r"(?:\((?=[+\d ]{1,6}\)))?(?:\+ ?)?\d++")
 _NOT_A_DIGIT = re.compile(r"\D")
 _JOIN = re.compile(rf"\)?{_GAP}?")
+_ODD_GAP = re.compile(r"[_,](?<=[\d)].)(?= ?\d)")
+_FIGURE = re.compile(r"0,|\+ ?\d{1,3}(?:,\d{3})+(?:\.\d+)?\Z|[+0][\d ]*,\d+\Z")
 
 _PHONE_LABEL = re.compile(
     r"(?i)(?:tel:|sms:|callto:|wa\.me/|[📞☎📱]\ufe0f?"
@@ -42,6 +44,7 @@ _PHONE_LABEL = re.compile(
 _REFERENCE_LABEL = re.compile(
     r"(?i)(?:\b(?:invoices?|inv|orders?|po|quote|receipt|ticket|issue|case|claim|policy|account|booking|serial"
     r"|tracking|reference|r[ée]f(?:[ée]rence)?|id|isbn|ean|sku|iban|vat|factures?|commandes?|cde|devis|avoir"
+    r"|parcel|package|shipment"
     r"|dossier|contrat|contract|compte|police|colis|suivi|r[ée]servation|sinistre|sire[nt]|tva|ch[èe]que)"
     r"(?: (?:number|num[ée]ro|no|nr|n[°º]|is|est))*[\s.:#*]{0,4}|#|[€$£] ?)\Z"
 )
@@ -65,6 +68,25 @@ class Number(NamedTuple):
 
 def find_numbers(text: str, held: Collection[str] = ()) -> Iterator[Number]:
     """`held` are digits known to be someone's number."""
+    yield from (plain := list(_numbers(text, held)))
+    if _ODD_GAP.search(text):
+        taken = {at for each in plain for at in range(each.start, each.end)}
+        for found in _numbers(_ODD_GAP.sub("-", text), held):
+            written = text[found.end - len(found.value) : found.end]
+            is_new = taken.isdisjoint(range(found.start, found.end))
+            before = text[max(0, found.start - 60) : found.start]
+            if _digits(found.value) in held or (is_new and _is_no_figure(written, before)):
+                yield found._replace(value=written)
+
+
+def _is_no_figure(written: str, before: str) -> bool:
+    """Commas and underscores mostly part lists, decimals and thousands, so it takes a plain sign."""
+    if _PHONE_LABEL.search(before) or _NORTH_AMERICAN.fullmatch(_ODD_GAP.sub("-", written)):
+        return True
+    return written.startswith(("+", "0", "(")) and not _FIGURE.match(written)
+
+
+def _numbers(text: str, held: Collection[str]) -> Iterator[Number]:
     for offset, groups in _runs_of_digits(text):
         done = 0
         for first, last, written in _spans(groups):

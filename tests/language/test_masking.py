@@ -13,6 +13,7 @@ CONTACTS = """marie.lefevre@example.com|o'neill+x@mail.example.co.uk|inès@exemp
 8 (912) 345-67-89|89123456789|612 34 56 78|(11) 91234-5678|98765 43210|138 0013 8000|+352 621 123
 011 33 6 12 34 56 78|33612345678|0 805 12 34 56|０６１２３４５６７８|marie\\_l@example.com
 699 123 456|0160/987 65 43|3339876543|31 456 789|33 2468 1357|867-5309|45 67 21 12|+65 8123 4567
+06_12_34_56_78|06,12,34,56,78|06, 12, 34, 56, 78|+33_6_12_34_56_78|+33 6,12,34,56,78|514_555_0199|514,555,0199
 marie [at] example [dot] com|marie at example dot com|marie point roy arobase exemple point fr"""
 INNOCENT = """2026-10-12|2026-10-12 14:30|01.02.2026 14:30|05/10/2026 - 09/10/2026|09.00-10.30|@Marie
 Recording 20261009143005.m4a|202610091430 Title|2026100914|1 250 000 €|+12 000 000 €|2345678901 €|v1.22.333
@@ -22,6 +23,8 @@ Recording 20261009143005.m4a|202610091430 Title|2026100914|1 250 000 €|+12 000
 invoice 2025008841|facture n° 0412345678|order #5145550199|commande 4500 012 345|SIRET 732 829 320 00074
 2019-2023|200-1000|48.8566 2.3522|21 22 23 24 25|un budget de 23 456 789|45678912|12/10/26 - 14/10/26
 https://example.org/status/3339876543|IP address: 10.0.0.1|Address the 3 open points|adresse : voir le site
+1,250,000|+1,250,000,000|612,345,678|0,123456789|12, 15, 18, 21, 24|1_000_000|2026_10_12|parcel 0412345678
+0,25 0,50 0,75 1,00|+12 345 678,90|IMG_20261012_143005|01_02_2026
 550e8400-e29b-41d4-a716-446655440000"""
 
 
@@ -142,3 +145,8 @@ def test_words_that_resemble_an_address_stay(text):
 @pytest.mark.parametrize("label", ["Elle habite au", "She lives at", "Mailing address -", "Anschrift:"])
 def test_other_words_introduce_an_address(label):
     assert mask(f"{label} 221B Baker Street") == f"{label} •••"
+
+
+@pytest.mark.parametrize("written", ["699_123_456", "699,123,456", "699123,456", "69 91_23, 456"])
+def test_a_held_number_is_found_whatever_parts_its_groups(written):
+    assert [each.value for each in find_contacts(f"essayer {written}, ce soir", {"699123456"})] == [written]
