@@ -29,6 +29,22 @@ from tests.mail.letters import MARIE, letter
         ("Loca Plus <facturation@loca-plus.example>", "Nous vous enverrons le reçu demain.", "bulk"),
         ("Loca Plus <contact@loca-plus.example>", "Nous vous enverrons le reçu demain.", "personal"),
         ("Zoé Petit <support@loca-plus.example>", "Nous vous enverrons le reçu demain.", "personal"),
+        *(
+            (sender, "We will send you the report on Friday.", "bulk")
+            for sender in (
+                "jira@acme.example",
+                '"Zoé Petit (Jira)" <tickets@acme.example>',
+                "noreply2@acme.example",
+                "acmenoreply@acme.example",
+                "notifications@acme.example",
+                "Do Not Reply <mail@acme.example>",
+                "billing@acme.example",
+                "Billing Department <invoices@acme.example>",
+            )
+        ),
+        ("Zoé Petit <billing@acme.example>", "We will send you the credit note on Friday.", "personal"),
+        ("billing@acme.example", "I'll send you the credit note on Friday.", "personal"),
+        ("Jira Suk <jira.suk@acme.example>", "We will send you the report on Friday.", "personal"),
         ("info@example.com", "Merci pour votre commande. Je vous expédierai la pièce jeudi.", "personal"),
     ],
 )

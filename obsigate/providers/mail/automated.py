@@ -24,7 +24,11 @@ _ROBOT = re.compile(
     r"(?:^|[._+-])(?:no[._-]?reply|do[._-]?not[._-]?reply|ne[._-]?pas[._-]?repondre|mailer-daemon|postmaster"
     r"|no[._-]?respond\w*|nao[._-]?respond\w*|non[._-]?rispondere|keine[._-]?antwort|nicht[._-]?antworten"
     r"|newsletters?|infolettre|notifications?|notify|alert(?:e?s)?|bounces?|automat(?:ed|ic|ique)|robot|bot)"
-    r"(?:$|[._+-])"
+    r"\d*(?:$|[._+-])|noreply|donotreply|nepasrepondre"
+    r"|^(?:jira|confluence|git(?:hub|lab)|jenkins|builds?|cron|daemon|mailer|system|auto-?confirm|reminders?)$"
+)
+_ROBOT_NAME = re.compile(
+    r"\b(?:no[ -]?reply|do not reply|ne pas repondre|notifications)\b|[(\[](?:jira|bot)[)\]]"
 )
 # No person has an address at notify.example.com.
 _ROBOT_HOST = re.compile(
@@ -80,10 +84,14 @@ _ROLE_ADDRESS = re.compile(
     r"(?:info|contact|hello|bonjour|team|equipe|support|help|helpdesk|aide|assistance|sav|service|client"
     r"|customer"
     r"|care|order|commande|shop|boutique|store|shipping|delivery|livraison|suivi|tracking|billing|facturation"
+    r"|invoice|facture|payment|paiement"
     r"|receipt|booking|reservation|account|compte|security|alert|news|lettre|marketing|offer|offre|promo"
     r"|update)s?[@._+-]"
 )
 _RECEPTION = re.compile(r"(?:info|contact|hello|bonjour)s?[@._+-]")  # where a small firm's people answer
+_BILLING = re.compile(
+    r"\b(?:billing|invoice|factur(?:e|ation)|receipt|payment|paiement|shipping|tracking)s?\b"
+)
 _SENDING_SERVICES = ("Feedback-ID", "X-SG-EID", "X-Mailgun-Sid", "X-Mandrill-User", "X-SES-Outgoing")
 _CROWD = re.compile(
     r"\A(?:chere?s?|dear|hi|hello|hey|bonjour(?: a)?) (?:valued )?"
@@ -133,6 +141,7 @@ def kind_of(message: EmailMessage, sender: Address, subject: str, text: str) -> 
         or _is_spam(message, subject)
         or str(message.get("Return-Path", "")).strip() == "<>"
         or _ROBOT.search(sender.email.partition("@")[0])
+        or _ROBOT_NAME.search(fold(sender.name))
         or _ROBOT_HOST.search(sender.email)
         or _ROBOT.search(parseaddr(str(message.get("Sender", "")))[1].partition("@")[0])  # in a person's name
         or _AUTOMATIC_TEXT.search(folded)
@@ -156,9 +165,8 @@ def _reads_like_a_machine(message: EmailMessage, sender: Address, subject: str, 
     is_to_a_crowd = bool(_CROWD.match(text))
     needed = 3 if _SPEAKS_ALONE.search(text) and not is_to_a_crowd else 2
     is_role, is_answer = bool(_ROLE_ADDRESS.match(sender.email)), "In-Reply-To" in message
-    is_brand = (
-        is_role and not is_answer and not _RECEPTION.match(sender.email) and _is_named_after_host(sender)
-    )
+    is_nameless = _is_named_after_host(sender) or bool(_BILLING.search(fold(sender.name or sender.email)))
+    is_brand = is_role and not is_answer and not _RECEPTION.match(sender.email) and is_nameless
     is_relayed = not is_answer and any(header in message for header in _SENDING_SERVICES)
     return signs + is_to_a_crowd + is_role + is_brand + is_relayed >= needed
 
