@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import pairwise
 
 from obsigate.base.i18n import Language
 
@@ -60,3 +61,35 @@ def guess_language(text: str) -> Language | None:
     found = words(text[:5000])
     balance = sum((word in FRENCH) - (word in ENGLISH) for word in found)
     return None if balance == 0 else "fr" if balance > 0 else "en"
+
+
+_WHOSE = {"his": {"him"}, "her": {"her"}}
+_WHOSE |= {word: {"me"} for word in listed("my our mon ma mes notre nos")}
+_WHOSE |= {word: {"him", "her"} for word in listed("your their son sa ses leur leurs ton ta tes votre vos")}
+_MARKED_LETTER = re.compile(r"(?<![\w'’])([A-Z]|[a-z](?=[+#]))([+#]*+)(?![\w'’])")
+
+
+def differ_in_a_mark(one: str, other: str) -> bool:
+    """As C, C++ and C# do, which are all the same to `words`."""
+    first, second = ([(fold(a), {b}) for a, b in _MARKED_LETTER.findall(each)] for each in (one, other))
+    return _contradict(first, second)
+
+
+def differ_in_owner(one: str, other: str) -> bool:
+    """As "my CV" and "her CV" do. "The CV" may be either."""
+    first, second = (
+        [(thing, _WHOSE[word]) for word, thing in pairwise(words(each)) if word in _WHOSE]
+        for each in (one, other)
+    )
+    return _contradict(first, second)
+
+
+def is_first_person(sentence: str) -> bool:
+    return not {"i", "we", "je", "j", "nous"}.isdisjoint(words(sentence))
+
+
+def _contradict(first: list[tuple[str, set[str]]], second: list[tuple[str, set[str]]]) -> bool:
+    """Whether both speak of a thing, and agree on none of its qualities."""
+    shared = dict(first).keys() & dict(second).keys()
+    ours, theirs = ({(thing, each) for thing, said in side for each in said} for side in (first, second))
+    return bool(shared - {thing for thing, _ in ours & theirs})

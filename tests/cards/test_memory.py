@@ -223,3 +223,35 @@ def test_an_answer_does_not_hold_for_the_same_words_but_a_small_one(home, answer
         for card in home.cards():
             home.json("cards", answer, card["id"])
         home.later(days=1)
+
+
+@pytest.mark.parametrize("answer", ["approve", "reject", None])
+@pytest.mark.parametrize("place", ["same line", "next day"])
+def test_an_owner_a_mark_or_a_shorter_word_makes_another_promise(home, answer, place):
+    pairs = {
+        "my CV": "her CV",
+        "the C++ test": "the C# test",
+        "the passport": "the pass",
+        "the carpet": "the car",
+    }
+    path = home.daily("\n".join(f"- I'll send {thing} to Marie" for thing in pairs))
+    home.sync()
+    for card in home.cards() if answer else []:
+        home.json("cards", answer, card["id"])
+    if place == "same line":
+        home.write(path, "\n".join(f"- I'll send {thing} to Marie" for thing in pairs.values()))
+    else:
+        home.later(days=1)
+        home.daily("\n".join(f"- I promised to send {thing} to Marie" for thing in pairs.values()))
+    home.sync()
+    waiting = [*pairs.values(), *(pairs if place == "next day" and not answer else [])]
+    asked = [card["text"].removesuffix(" to Marie") for card in home.cards()]
+    assert sorted(asked) == sorted(f"send {thing}" for thing in waiting)
+
+
+def test_a_thing_with_no_owner_may_be_anyones(home):
+    for thing in ("my CV", "the CV", "our CV"):
+        home.daily(f"I'll send {thing} to Marie.")
+        home.sync()
+        home.later(days=1)
+    assert len(home.cards()) == 1

@@ -10,7 +10,16 @@ from difflib import SequenceMatcher
 from obsigate.core.cards.card import Card, Gist
 from obsigate.language.links import without_links
 from obsigate.language.names import name_key
-from obsigate.language.text import ENGLISH, FRENCH, fold, lexicon, words
+from obsigate.language.text import (
+    ENGLISH,
+    FRENCH,
+    differ_in_a_mark,
+    differ_in_owner,
+    fold,
+    is_first_person,
+    lexicon,
+    words,
+)
 from obsigate.store import digest
 
 ENOUGH_IN_COMMON = 0.6
@@ -64,6 +73,8 @@ def likeness(known: Card, new: Card) -> float:
     if known.key or new.key or not known.gist:
         return 5 if known.key and known.key == new.key else 0
     shared = overlap(known, new)
+    if known.status != "pending" and differ_in_a_mark(known.origin_quote or "", new.origin_quote or ""):
+        return 0
     if known.gist["quote"] == new.gist["quote"]:
         return 4 + (shared + _same_party(known, new) + (known.gist["kind"] == new.gist["kind"])) / 4
     if not _same_occasion(known, new):
@@ -90,7 +101,9 @@ def is_same_matter(known: Card, new: Card) -> bool:
     old, now = known.gist, new.gist
     answered = known.due and known.due.isoformat()
     same_date = now["due"] in (old["due"], answered) or None in (old["due"], now["due"])
-    if not (same_date and _same_party(known, new) and _side(old) == _side(now)):
+    if not (same_date and _same_party(known, new) and _side(old) == _side(now)) or _has_another_owner(
+        known, new
+    ):
         return False
     if known.origin_ref == new.origin_ref and known.origin_day == new.origin_day:
         return (old["verb"], old["words"]) == (now["verb"], now["words"])
@@ -102,12 +115,21 @@ def is_same_matter(known: Card, new: Card) -> bool:
 
 def _is_reworded(known: Card, new: Card) -> bool:
     """Words were added or removed, the verb was changed, or a typo was fixed, but no noun was replaced."""
-    if not _same_party(known, new) or _side(known.gist) != _side(new.gist):
+    if not _same_party(known, new) or _side(known.gist) != _side(new.gist) or _has_another_owner(known, new):
         return False
     old, now = set(known.gist["words"]), set(new.gist["words"])
     if not (old and now):
         return _terms(known.gist) == _terms(new.gist) or known.gist["verb"] == new.gist["verb"] != ""
     return old <= now or now <= old or _is_typo(known, new)
+
+
+def _has_another_owner(known: Card, new: Card) -> bool:
+    """In a promise that someone else words, "my" may be that person."""
+    is_ours = all(
+        card.direction != "on_me_doit" or not is_first_person(card.origin_quote or "I")
+        for card in (known, new)
+    )
+    return is_ours and not known.edited and differ_in_owner(known.text, new.text)
 
 
 def _is_typo(known: Card, new: Card) -> bool:

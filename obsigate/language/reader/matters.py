@@ -30,7 +30,15 @@ from obsigate.language.reader.model import ME, Context, Segment
 from obsigate.language.reader.morphology import stem
 from obsigate.language.reader.parties import Cast
 from obsigate.language.reader.tokens import NOTHING, Token, at, tokenize
-from obsigate.language.text import fold, guess_language, lexicon, words
+from obsigate.language.text import (
+    differ_in_a_mark,
+    differ_in_owner,
+    fold,
+    guess_language,
+    is_first_person,
+    lexicon,
+    words,
+)
 
 LONGEST = 300  # characters of a matter that are read
 MOST_NEAR = 12  # More matters than this are equal rivals for a sentence.
@@ -243,11 +251,14 @@ class Matter:
             return False
         if (self.verbs and other.verbs and not self._allows(other)) or self._swaps_a_word(other):
             return False
+        is_ours = all(each.is_mine or not is_first_person(each.source or "I") for each in (self, other))
+        if differ_in_a_mark(self.text, other.text) or (is_ours and differ_in_owner(self.text, other.text)):
+            return False
         said = [token for token in other._subject if not is_vague(token.key)]
         if not (said and self.head):
             is_a_reminder = bool(other.people) and not (other.verbs or other.things)  # "nothing from Ann"
             return is_a_reminder or (bool(self.verbs and other.verbs) and self.things == other.things)
-        if any(self._is_lengthened(token.key) for token in said):
+        if any(self._has_another_length(token.key) for token in said):
             return False
         meant = {token: self._same_as(token) for token in said}
         is_known = all(terms or stem(token.key) in self.background for token, terms in meant.items())
@@ -274,14 +285,17 @@ class Matter:
         is_listed = any(t.is_("cue:deliverable") for t in things if t.start > end)
         return [token for token in things if (token.start < end or is_listed) and "say" not in senses(token)]
 
-    def _is_lengthened(self, word: str) -> bool:
-        """A later line may shorten a word. A longer one is another thing: "pass", then "passport"."""
-        is_longer = any(
-            term.isalpha() and word.startswith(term) and len(word.removesuffix("s")) > len(term) + 1 > 4
-            for thing in self.things
-            for term in thing
+    def _has_another_length(self, word: str) -> bool:
+        """A word that only begins like one of its own is another thing: "pass" and "passport"."""
+        pairs = (sorted((term, word), key=len) for thing in self.things for term in thing)
+        is_other = any(
+            long.isalpha()
+            and long.startswith(short)
+            and len(long.removesuffix("s")) > len(short) + 1 > 3
+            and not (word == short and is_synonym(short, long))  # a usual abbreviation
+            for short, long in pairs
         )
-        return is_longer and word.isalpha() and word not in words(f"{self.text} {self.source}"[: 2 * LONGEST])
+        return is_other and word not in words(f"{self.text} {self.source}"[: 2 * LONGEST])
 
     def _swaps_a_word(self, other: "Matter") -> bool:
         """The same words but one, however small: the first chapter and the last, invoice 041 and 014."""
