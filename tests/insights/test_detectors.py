@@ -165,6 +165,25 @@ def test_a_task_carried_between_daily_notes_is_postponed_unlike_a_template_task(
     assert insights(home) == []
 
 
+def test_a_copy_that_keeps_its_date_and_a_box_of_every_day_are_not_postponed(home):
+    for offset in range(-12, 1):
+        lines = ["Boire assez", "Sortir le chien"]
+        lines += ["Étirements", "Réserver le train 📅 2026-10-20", "refaire passeport"] * (offset >= -4)
+        home.write(f"Journal/{day(home, offset)}.md", "".join(f"- [ ] {line}\n" for line in lines))
+    assert [each["object"] for each in insights(home)] == ["refaire passeport"]
+
+
+def test_a_project_is_active_through_its_meetings_and_its_commitments(home):
+    for name in ("Refonte", "Atlas"):
+        aged(home, f"Projets/{name}.md", "Idée\n", 30)
+    home.write(f"Réunions/{day(home, -2)} Point.md", "---\nprojet: Atlas\n---\n")
+    home.json("commitments", "close", promise(home, "livrer [[Refonte]]")[0]["id"])
+    assert insights(home) == []
+    home.later(days=7)
+    evidence = {each["object"]: each["evidence"] for each in insights(home)}
+    assert "12 octobre" in evidence["Refonte"] and "10 octobre" in evidence["Atlas"]
+
+
 def test_a_task_that_names_a_frozen_person_is_left_alone(home):
     home.person("Karim Haddad", obsigate="frozen")
     for offset in range(-3, 1):

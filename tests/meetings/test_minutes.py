@@ -561,3 +561,25 @@ def test_the_procedure_is_followed_under_a_new_name(home):
     (home.vault / usual).rename(home.vault / "Assistant/Ma trame.md")
     home.json("meetings", "minutes", MEETING)
     assert "### Risques" in home.read(MEETING) and usual not in home.files()
+
+
+def test_typed_promises_get_their_cards_at_once_and_the_offer_counts_the_other_actions(home):
+    home.configure(language="en")
+    for name in ("Nora Quist", "Ivan Petrov"):
+        home.person(name)
+    path, page = "Meetings/2026-10-12 Review.md", "Assistant/Approvals.md"
+    home.write(
+        path,
+        "---\nattendees: [Nora Quist, Ivan Petrov]\n---\n- Nora will send the client list by Thursday\n"
+        "- Ivan: NDA by Wednesday\n- Bruno to draft the test plan by Friday\n",
+    )
+    home.sync()
+    owed = {card["person"]: card["due"] for card in home.cards() if card["direction"] == "on_me_doit"}
+    assert owed == {"Nora Quist": "2026-10-15", "Ivan Petrov": "2026-10-14"}
+    assert "1 more action" in home.line(page, "minutes")
+    home.append(path, "- Bruno to update the budget by Friday\n")
+    home.sync()
+    assert "2 more actions" in home.line(page, "minutes")
+    home.tick(page, "minutes")
+    home.sync()
+    assert [card["kind"] for card in home.cards()].count("task") == 2

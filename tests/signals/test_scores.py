@@ -191,3 +191,24 @@ def test_a_model_adds_links_once_a_night_and_cannot_invent_a_signal(home, signal
         home.later(days=1)
         home.sync()
         assert len(server.requests) == 1
+
+
+def test_a_task_matters_just_before_an_event_that_shares_a_name_and_not_a_mere_word(home, signals):
+    home.daily("- [ ] Facturer Alpina\n- [ ] Changer le filtre du pilotage\n- [ ] Budget à revoir")
+    home.daily("- [ ] Relancer Alpina pour le bail 📅 2026-11-20")
+    signals.add("Pilotage du budget Alpina le 30 octobre", "context")
+    assert what_matters(home) == ""
+    home.later(days=16)
+    (line,) = (each for each in what_matters(home).splitlines() if each.startswith("- "))
+    assert "Facturer Alpina" in line and line.endswith("le vendredi 30 octobre")
+
+
+def test_a_task_copied_from_day_to_day_is_one_signal_and_ends_with_its_last_copy(home, signals):
+    signals.add("Comité Alpina le 16 octobre", "context")
+    for _ in range(3):
+        last = home.daily("- [ ] Facturer Alpina")
+        assert signals.one("Facturer")["ref"] == last
+        home.later(days=1)
+    assert "Facturer" in what_matters(home)
+    home.daily("- [x] Facturer Alpina")
+    assert (what_matters(home), signals.score("Facturer")) == ("", 0)

@@ -89,3 +89,13 @@ def test_warnings_and_what_is_off_are_listed_until_that_changes(home):
     home.sync()
     assert "Cassée.md" not in home.read(CONTROL)
     assert "`notifications.url`" not in home.read(CONTROL)
+
+
+def test_a_line_that_loses_its_box_no_longer_offers_to_restore(home):
+    for thing in ("livre", "vélo", "marteau", "parapluie"):
+        promise(home, f"rendre le {thing}")
+        home.delete(COMMITMENTS, thing)
+        home.sync()
+        home.later(hours=1)
+    assert home.items(CONTROL, "Rétablir") == home.items(CONTROL, "[ ] Rétablir")
+    assert "refusé" in home.line(CONTROL, "livre")

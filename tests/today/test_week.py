@@ -1,5 +1,5 @@
 from obsigate.core import cards
-from tests.harness import APPROVALS, COMMITMENTS
+from tests.harness import APPROVALS, COMMITMENTS, TODAY
 from tests.insights.vaults import promise
 
 WEEK = "Assistant/Semaine.md"
@@ -101,3 +101,41 @@ def test_the_page_says_that_very_late_tasks_are_left_out(home):
     home.later(days=1)
     home.sync()
     assert "Ramoner" not in home.read(WEEK) and "plus de 90 jours" in home.read(WEEK)
+
+
+def test_a_task_that_a_note_says_is_done_is_not_late_while_its_card_waits(home):
+    home.daily("- [ ] Renouveler le passeport 📅 2026-10-13")
+    home.later(days=2)
+    home.daily("Passeport renouvelé ce matin.")
+    home.sync()
+    assert "à confirmer" in home.line(TODAY, "passeport") and "à confirmer" in home.read(WEEK)
+    assert "en retard" not in home.read(TODAY) + home.read(WEEK)
+    home.delete(APPROVALS, "passeport")
+    home.sync()
+    assert "en retard" in home.line(TODAY, "passeport") and "en retard" in home.read(WEEK)
+
+
+def test_a_change_is_dated_by_its_note_and_not_by_its_tick(home):
+    home.person("Marie Lefèvre", obsigate="historique")
+    promise(home, "envoyer le devis", due=3)
+    for line in ("Le devis de Marie est reporté au 23 octobre.", "Devis envoyé à Marie."):
+        home.later(days=1)
+        home.daily(line)
+        home.sync()
+        home.later(days=2)
+        home.tick(APPROVALS, "- [ ]")
+        home.sync()
+    history = home.read("Personnes/Marie Lefèvre.md").lower()
+    assert "**mardi 13 octobre** · reporté" in history and "**vendredi 16 octobre** · tenu" in history
+    assert "vendredi 16 octobre" in home.read(WEEK).partition("**Tenu**")[2]
+
+
+def test_an_organisation_joins_the_one_project_named_after_it(home):
+    home.person("Marie Lefèvre", org="Alpina")
+    home.write("Projets/Audit Alpina.md", "- [ ] Relire les comptes 📅 2026-10-15\n")
+    promise(home, "envoyer le devis", due=2)
+    home.sync()
+    assert list(groups(home)) == ["[[Audit Alpina]] · Alpina"]
+    home.write("Projets/Site Alpina.md", "- [ ] Choisir le thème 📅 2026-10-15\n")
+    home.sync()
+    assert list(groups(home)) == ["Alpina", "[[Audit Alpina]]", "[[Site Alpina]]"]

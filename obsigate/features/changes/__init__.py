@@ -4,7 +4,7 @@ from obsigate.core.cards import Observer
 from obsigate.core.parts import Step
 from obsigate.core.workspace import Feature
 from obsigate.features.changes import offers, repeats, sources
-from obsigate.features.changes.offers import Offer
+from obsigate.features.changes.offers import Offer, is_in_question
 from obsigate.features.changes.sources import from_findings, from_mail, from_purchase, from_text, offer
 
 FEATURE = Feature(

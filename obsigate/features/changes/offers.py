@@ -96,6 +96,13 @@ def about(ws: Workspace, item: Item, ref: str | None = None) -> list[Card]:
     ]
 
 
+def is_in_question(ws: Workspace, thing: Commitment | IndexedTask) -> bool:
+    """Whether a card asks to close or change it, so that chasing it would go against the evidence."""
+    key = thing.id if isinstance(thing, Commitment) else digest(thing.description)
+    asking = "status = 'pending' AND kind IN ('confirm', 'change') AND instr(data, ?)"
+    return ws.store[Card].first(asking, f'"{key}"') is not None
+
+
 def _is_later(origin: Origin, card: Card, day: date) -> bool:
     if card.origin_day != day:
         return day > (card.origin_day or date.min)

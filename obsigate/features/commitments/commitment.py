@@ -161,6 +161,22 @@ def close(ws: Workspace, commitment: Commitment, ending: Ending, reason: str | N
     return save(ws, closed)
 
 
+def closed_on(ws: Workspace, commitment: Commitment) -> date | None:
+    return _told_on(ws, commitment, ws.day_of(commitment.closed_at), None) if commitment.closed_at else None
+
+
+def moved_on(ws: Workspace, commitment: Commitment) -> date | None:
+    return _told_on(ws, commitment, commitment.moved_on, commitment.due) if commitment.moved_on else None
+
+
+def _told_on(ws: Workspace, commitment: Commitment, recorded: date, due: date | None) -> date:
+    """The day of the note or mail that told of a change, whose card may have been ticked days later."""
+    told = "json_extract(data, '$.item') = ? AND +status = 'approved' AND +due IS ?"
+    card = ws.store[Card].first(f"{told} ORDER BY decided_at DESC", commitment.id, due)
+    is_its_card = card and card.decided_at and ws.day_of(card.decided_at) == recorded
+    return min(card.origin_day or recorded, recorded) if card and is_its_card else recorded
+
+
 def reopen(ws: Workspace, commitment: Commitment) -> Commitment:
     if commitment.status == "open" and not commitment.later_until:
         return commitment

@@ -8,7 +8,6 @@ from obsigate.features.followups.drafts import ApprovedDraft, accounts, mail_lin
 from obsigate.features.followups.offers import (
     due_on,
     history,
-    is_in_question,
     is_owed,
     message,
     offer,

@@ -8,7 +8,7 @@ from obsigate.core import cards
 from obsigate.core.cards import Card, CardData, Origin
 from obsigate.core.cards.card import GONE
 from obsigate.core.workspace import Workspace
-from obsigate.features import commitments, people
+from obsigate.features import changes, commitments, people
 from obsigate.features.commitments import Commitment
 from obsigate.features.followups import letter
 from obsigate.features.mail import style_of
@@ -35,12 +35,6 @@ def history(ws: Workspace, commitment: Commitment) -> list[Card]:
     """Newest first. Their keys begin with the commitment's id."""
     prefix = f"{KIND}:{commitment.id}"
     return ws.store[Card].where("key > ? AND key < ? ORDER BY rowid DESC", f"{prefix}:", f"{prefix};")
-
-
-def is_in_question(ws: Workspace, commitment: Commitment) -> bool:
-    """Whether a card asks to close or change it, so that chasing it would go against the evidence."""
-    asking = "status = 'pending' AND kind IN ('confirm', 'change') AND instr(data, ?)"
-    return ws.store[Card].first(asking, f'"{commitment.id}"') is not None
 
 
 def due_on(ws: Workspace, commitment: Commitment) -> date | None:
@@ -123,7 +117,7 @@ def _planned(ws: Workspace, commitment: Commitment) -> tuple[date, str] | None:
 def _may_chase(ws: Workspace, commitment: Commitment) -> bool:
     person = people.get(ws, commitment.person_id)
     is_spared = person is not None and (person.frozen or person.died)
-    return is_owed(commitment) and not is_spared and not is_in_question(ws, commitment)
+    return is_owed(commitment) and not is_spared and not changes.is_in_question(ws, commitment)
 
 
 def _follow(ws: Workspace, card: Card, commitment: Commitment | None) -> None:

@@ -73,7 +73,10 @@ def _examine_project(ws: Workspace, path: str, days: int) -> Finding | None:
     last = max([last, *(day for day in done if day and day <= ws.today)])
     name = basename(folder) if folder else project.name
     last = max([last, *(each.day for each in ws.index.mentions([name_key(name)], ws.today, 1))])
-    if any(task.open for task in tasks) or (ws.today - last).days < days or _has_commitments(ws, name):
+    if any(task.open for task in tasks) or (ws.today - last).days < days:
+        return None
+    last = max([last, *_busy_days(ws, name, max(last, ws.today - DORMANT))])
+    if (ws.today - last).days < days:
         return None
     return Finding(
         name,
@@ -85,10 +88,15 @@ def _examine_project(ws: Workspace, path: str, days: int) -> Finding | None:
     )
 
 
-def _has_commitments(ws: Workspace, name: str) -> bool:
-    """What is owed for a project is its next action."""
-    owed = commitments.still_open(ws)
-    return bool(owed) and name in map(Projects(ws).of, owed)
+def _busy_days(ws: Workspace, name: str, since: date) -> Iterator[date]:
+    """Those of its meetings and commitments. What is still owed for a project is its next action."""
+    projects = ws.cached("projects of insights", ws.index.cursor, lambda: Projects(ws))
+    for owed in (*commitments.still_open(ws), *commitments.closed_since(ws, since)):
+        if projects.of(owed) == name:
+            yield commitments.closed_on(ws, owed) or ws.today
+    for note in ws.index.notes("meeting", since, ws.today):
+        if note.day and projects.of_text("", note.path) == name:
+            yield note.day
 
 
 PROJECT_NO_NEXT_ACTION = Detector("project_no_next_action", 7, _projects, _examine_project, nightly=True)

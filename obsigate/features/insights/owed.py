@@ -4,7 +4,7 @@ import re
 from datetime import date, timedelta
 
 from obsigate.core.workspace import Workspace
-from obsigate.features import commitments, followups, people, tasks
+from obsigate.features import changes, commitments, followups, people, tasks
 from obsigate.features.commitments import Commitment
 from obsigate.features.insights.detector import DORMANT, Detector, Finding
 from obsigate.features.people import activity
@@ -25,7 +25,7 @@ def _open(ws: Workspace, id: str) -> Commitment | None:
 def _has_a_card(ws: Workspace, owed: Commitment) -> bool:
     """One that asks to close or change it, or a follow-up for this date."""
     offered = (card.due for card in followups.history(ws, owed) if card.status != "expired")
-    return owed.due in offered or followups.is_in_question(ws, owed)
+    return owed.due in offered or changes.is_in_question(ws, owed)
 
 
 def _finding(ws: Workspace, commitment: Commitment, evidence: str, since: date) -> Finding:
@@ -77,7 +77,8 @@ def _examine_task(ws: Workspace, task: IndexedTask | None, days: int) -> Finding
         return None
     label = " ".join(word for word in task.description.split() if not word.startswith("#"))
     evidence = ws.t("insights.waiting_too_long.tagged", day=ws.spelled(since))
-    return Finding(label or task.description, evidence, state="waiting", since=since, path=task.path)
+    is_asked = changes.is_in_question(ws, task)
+    return Finding(label or task.description, evidence, "waiting", since, task.path, is_asked=is_asked)
 
 
 def _examine_awaited(ws: Workspace, id: str, days: int) -> Finding | None:

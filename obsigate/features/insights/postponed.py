@@ -11,8 +11,9 @@ from functools import partial
 from typing import ClassVar, Literal
 
 from obsigate.core.workspace import Workspace
+from obsigate.features import changes
 from obsigate.features.insights.detector import DORMANT, Detector, Finding
-from obsigate.language.text import words
+from obsigate.language.text import lexicon, words
 from obsigate.store import digest, new_id
 from obsigate.vault.index import IndexedNote, IndexedTask
 
@@ -20,6 +21,9 @@ Count = Literal["postponed", "snoozed"]
 
 ONE_GESTURE = timedelta(minutes=1)  # Closer moves count once: a date being typed is saved several times.
 _MOVED_ON = ">"
+_DAY = timedelta(days=1)
+_LONGEST_CARRY = 10  # daily notes
+_DEFINITE = lexicon("the this that le la les l du au ce cet cette")
 
 
 @dataclass(kw_only=True)
@@ -115,10 +119,9 @@ def _count_move(ws: Workspace, before: History, now: History, task: IndexedTask)
         now.postponed, now.snoozed, now.routine = 0, 0, before.routine or new_note
         return
     if new_note and before.daily and now.daily:
-        day = timedelta(days=1)
-        if ws.index.notes("daily", before.daily + day, now.daily - day):
+        if ws.index.notes("daily", before.daily + _DAY, now.daily - _DAY):
             return
-        later = True
+        later = later or not _is_dated(task)  # A copy that keeps its date puts nothing off.
     elif ws.occasion == "daemon" and before.moved_at and abs(ws.now - before.moved_at) < ONE_GESTURE:
         return
     if snoozed or later:
@@ -126,7 +129,7 @@ def _count_move(ws: Workspace, before: History, now: History, task: IndexedTask)
         now.moved_at = min(ws.at(now.daily), ws.now) if new_note and now.daily else ws.now
 
 
-# `postponed` counts a date moved later or a task carried to the next daily note; `snoozed`, a later reminder
+# `postponed` counts a date moved later or an undated task carried over; `snoozed`, a later reminder
 
 
 def _often_moved(count: Count, ws: Workspace, times: int) -> list[str]:
@@ -139,12 +142,25 @@ def _often_moved(count: Count, ws: Workspace, times: int) -> list[str]:
     return [history.id for history in moved if not (history.daily and history.words in templated)]
 
 
+def _is_a_daily_box(ws: Workspace, task: IndexedTask) -> bool:
+    """Unlike "Stretch" or "Drink water", a task that is put off began one day, or names its object."""
+    copies, said = ws.index.copies(task), task.description.split()
+    if _is_dated(task) or any(each.status == _MOVED_ON for each in copies):
+        return False
+    first = min((each.day for each in copies if each.day), default=ws.today)
+    has_begun = bool(ws.index.notes("daily", ws.today - DORMANT, first - _DAY))
+    is_definite = not _DEFINITE.isdisjoint(words(task.description)) or any(map(str.istitle, said[1:]))
+    return len(said) < 2 or not (has_begun or (is_definite and len(copies) <= _LONGEST_CARRY))
+
+
 def _examine(name: str, count: Count, ws: Workspace, id: str, times: int) -> Finding | None:
     history = ws.store[History].get(id)
     if history is None or (moves := getattr(history, count)) < times or not history.moved_at:
         return None
     task = open_task(ws, history)
     if task is None or task.recurring or (count == "snoozed" and not task.reminder):
+        return None
+    if history.daily and _is_a_daily_box(ws, task):
         return None
     return Finding(
         task.description,
@@ -153,6 +169,7 @@ def _examine(name: str, count: Count, ws: Workspace, id: str, times: int) -> Fin
         since=ws.day_of(history.moved_at),
         path=task.path,
         action="drop_reminder" if count == "snoozed" else "task",
+        is_asked=changes.is_in_question(ws, task),
     )
 
 

@@ -114,6 +114,14 @@ def propose_again(ws: Workspace, meeting: Meeting, material: Material) -> None:
     _propose(ws, meeting, material, _found(ws, meeting, material, load_procedure(ws)))
 
 
+def count_unasked(ws: Workspace, meeting: Meeting, material: Material) -> int:
+    """The sure actions that have no card yet. A checkbox is tracked without one."""
+    known = ws.store[Card].where("origin_ref = ?", meeting.path)
+    asked = {card.origin_line for card in known if not card.is_gone}
+    found = (each for source in read(ws, material) for each in source if each.act in _ACTIONS)
+    return sum(each.is_sure and not each.is_checkbox and each.line not in asked for each in found)
+
+
 def withdraw_cards(ws: Workspace, path: str) -> None:
     cards.reconcile(ws, DETECTOR, {path: []})
 

@@ -36,6 +36,7 @@ _KINDS: tuple[Kind, ...] = ("meeting", "daily")
 
 class _Offer(CardData, total=False):
     again: bool
+    actions: int  # typed, and with no card until the minutes are written
 
 
 def offer_minutes(ws: Workspace) -> None:
@@ -114,7 +115,10 @@ def _offer(ws: Workspace, note: IndexedNote) -> None:
     else:
         data, key = _Offer(again=bool(written.material)), f"minutes:{written.id}:{written.material}"
         text, origin = ws.t(_wording(data), meeting=note.name), Origin("meeting", note.path, day=note.day)
-        cards.propose(ws, cards.draft("minutes", text, origin, key=key, data=data))
+        data["actions"] = 0 if material.is_spoken else minutes.count_unasked(ws, meeting, material)
+        offer = cards.propose(ws, cards.draft("minutes", text, origin, key=key, data=data))
+        if offer.status == "pending" and offer.data_as(_Offer).get("actions") != data["actions"]:
+            ws.store[Card].put(replace(offer, data=data))
         if ws.occasion == "daemon" and material.is_spoken and minutes.open_offers(ws, note.path):
             read(ws, material)  # now, so that the tick does not wait for it
 
@@ -162,13 +166,13 @@ def _meeting(ws: Workspace, card: Card, path: str) -> str:
     return ws.link(card.origin_ref or "", path)
 
 
-MINUTES = CardKind(
-    "minutes",
-    lambda ws, card, path: ws.t(_wording(card.data_as(_Offer)), meeting=_meeting(ws, card, path)),
-    _approve,
-    _undo,
-    result=_meeting,
-)
+def _line(ws: Workspace, card: Card, path: str) -> str:
+    data = card.data_as(_Offer)
+    line, count = ws.t(_wording(data), meeting=_meeting(ws, card, path)), data.get("actions")
+    return ws.t("meetings.cards.minutes_actions", line=line, count=count) if count else line
+
+
+MINUTES = CardKind("minutes", _line, _approve, _undo, result=_meeting)
 
 # Who a voice is. The approved card is the record, and the minutes are written again from it.
 

@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta
 from typing import Literal, NamedTuple
 
 from obsigate.core.workspace import Workspace
-from obsigate.features import people
+from obsigate.features import changes, people
 from obsigate.features.commitments import Commitment
 from obsigate.features.signals.signal import (
     AMBIENT,
@@ -44,6 +44,7 @@ _GOES_ON = lexicon("encore toujours tjs tjrs still again yet")
 
 WORTH_A_LINE = 6  # the score that a signal must exceed to be shown
 MOST_LINES, _CONSIDERED = 3, 200
+_JUST_BEFORE = timedelta(days=2)
 
 
 # Links. Every search is bounded, so its cost does not grow with the store
@@ -293,47 +294,46 @@ def _stored_score(ws: Workspace, key: str) -> float:
     return found[0][0] if found else 0
 
 
-def _salient(ws: Workspace) -> list[Signal]:
-    """The signals to show, one for each matter, without what Today shows elsewhere or a card has settled."""
+def lines(ws: Workspace, path: str) -> list[str]:
+    """One for each matter, without what Today shows elsewhere or a card has settled."""
     best = ws.store[Signal].where(
         """score > ? AND stream != 'context' AND kind NOT IN ('commitment', 'question')
-        AND (kind = 'task' AND day <= ?) IS NOT 1 AND NOT EXISTS (
+        AND (kind != 'task' OR day IS NULL) AND NOT EXISTS (
             SELECT 1 FROM cards WHERE origin_ref = signals.ref AND origin_quote = signals.text
             AND +status IN ('approved', 'rejected')
         ) ORDER BY score DESC, at DESC LIMIT ?""",
-        *(WORTH_A_LINE, ws.today, _CONSIDERED),
+        *(WORTH_A_LINE, _CONSIDERED),
     )
-    chosen: list[Signal] = []
-    told = set[str]()
-    for signal in filter(_matters, best):
-        if signal.id not in told and not people.names_someone_frozen(ws, signal.text):
-            chosen.append(signal)
+    shown, told = list[str](), set[str]()
+    for signal in best:
+        why = signal.id not in told and _why_it_matters(ws, signal)
+        if why and not people.names_someone_frozen(ws, signal.text):
+            source = f" ({ws.link(signal.ref, path)})" if signal.source == "vault" and signal.ref else ""
+            shown.append("- " + ws.t("signals.because", text=inert(signal.text) + source, why=inert(why)))
             told |= {each.id for each in same_matter(ws, signal)}
-        if len(chosen) == MOST_LINES:
+        if len(shown) == MOST_LINES:
             break
-    return chosen
+    return shown
 
 
-def _matters(signal: Signal) -> bool:
+def _why_it_matters(ws: Workspace, signal: Signal) -> str | None:
     """A high score is not enough: notes share words and repeat themselves for no reason."""
     why = dict(signal.reasons)
-    is_prose = signal.source == "vault" and signal.kind == "note"
+    is_noted = signal.source == "vault" and signal.kind in ("note", "task")
     coming = why.get("event") or why.get("event_sharing") or {}
-    if coming.get("kind") == "event" and not is_prose:
-        return True
-    if signal.source != "vault" or signal.kind == "capture":
-        return "recurs" in why
+    if coming.get("kind") == "event":
+        day = date.fromisoformat(coming["day"])
+        if not is_noted or (day - ws.today <= _JUST_BEFORE and _is_to_bring_up(ws, signal, coming["shared"])):
+            return ws.t("signals.reasons.event", other=coming["other"], day=ws.spelled(day))
     # A task that comes back each day was only carried over, which is a detector's business.
-    return "recurs" in why and is_prose and not _GOES_ON.isdisjoint(words(signal.text))
+    goes_on = signal.kind == "note" and not _GOES_ON.isdisjoint(words(signal.text))
+    if "recurs" in why and (goes_on or not is_noted):
+        return ws.t("signals.reasons.recurs", **why["recurs"])
+    return None
 
 
-def lines(ws: Workspace, path: str) -> list[str]:
-    return [_line(ws, signal, path) for signal in _salient(ws)]
-
-
-def _line(ws: Workspace, signal: Signal, path: str) -> str:
-    source = f" ({ws.link(signal.ref, path)})" if signal.source == "vault" and signal.ref else ""
-    told = reasons(ws, signal)[1:]
-    # A sentence of a note is only shown for recurring, which is the last of its reasons.
-    why = ws.t("signals.and").join(told[-1:] if source and signal.kind == "note" else told)
-    return "- " + ws.t("signals.because", text=inert(signal.text) + source, why=inert(why))
+def _is_to_bring_up(ws: Workspace, signal: Signal, shared: str | None) -> bool:
+    """An open task that has a name in common with the event, and that no note says is over."""
+    is_a_word = shared and (shared.islower() or (signal.text.startswith(shared) and " " not in shared))
+    tasks = ws.index.alike(signal.text, open=True) if signal.kind == "task" and not is_a_word else []
+    return any(not changes.is_in_question(ws, task) for task in tasks)

@@ -43,6 +43,18 @@ def follow_notes(ws: Workspace) -> None:
         tasks += ws.index.tasks(open=True, limit=MOST_OLD_TASKS) if changes.everything else []
         current += [signal for task in tasks if _is_wanted(ws, signal := _task(ws, task))]
     records.update(ws, current, [signal for _, gone in differences for signal in gone])
+    records.update(ws, gone=_left_behind(ws, {each.text for each in current if each.kind == "task"}))
+
+
+def _left_behind(ws: Workspace, descriptions: set[str]) -> list[Signal]:
+    """A task that is copied from day to day is one task: its last copy."""
+    keys = [
+        note_key(task.path, "task", task.description)
+        for text in descriptions
+        for task in set(ws.index.alike(text)).difference(ws.index.alike(text, open=True))
+        if task.open
+    ]
+    return ws.store[Signal].where("key IN (SELECT value FROM json_each(?))", keys)
 
 
 def _to_read(ws: Workspace) -> dict[str, bool]:

@@ -112,7 +112,7 @@ def _boxes(ws: Workspace, view: View) -> list[Item]:
     asking = [show_all_id] if len(every) > LATEST_REJECTIONS else []
     restorable = every if shows_all else every[-LATEST_REJECTIONS:]
     offered = [id for id in (*adjusted, *asking, *restorable) if id not in deleted]
-    items = (_item(ws, id, view.path) for id in dict.fromkeys([*offered, *view.shown]))
+    items = (_item(ws, id, view.path, id in offered) for id in dict.fromkeys([*offered, *view.shown]))
     return [
         item if item.id in offered or not item.live else replace(item, mark=None) for item in items if item
     ]
@@ -136,7 +136,7 @@ def _find(ws: Workspace, id: str) -> Adjustment | Card | Commitment | None:
     return tuning.adjustment(ws, id) or ws.store[Card].get(_box_id(id)) or commitments.get(ws, _box_id(id))
 
 
-def _item(ws: Workspace, id: str, path: str) -> Item | None:
+def _item(ws: Workspace, id: str, path: str, has_a_box: bool = True) -> Item | None:
     show_all_id, shows_all = _show_all(ws)
     if id == show_all_id:
         return Item(id, SUBJECT.name, ws.t("control.show_all"), YES if shows_all else OPEN, mirror=True)
@@ -153,7 +153,8 @@ def _item(ws: Workspace, id: str, path: str) -> Item | None:
             refused = thing.status == "dropped"
         case None:
             return None
-    return Item(id, SUBJECT.name, ws.t("control.restore", line=text), OPEN if refused else YES, thing.version)
+    text = ws.t("control.rejected" if refused and not has_a_box else "control.restore", line=text)
+    return Item(id, SUBJECT.name, text, OPEN if refused else YES, thing.version)
 
 
 def _adjustment(ws: Workspace, adjustment: Adjustment) -> str:

@@ -22,7 +22,7 @@ from obsigate.features import commitments, meetings, people
 from obsigate.features.commitments import Commitment
 from obsigate.features.commitments.projects import Projects
 from obsigate.features.people import Person, activity
-from obsigate.features.today.week import owed_line
+from obsigate.features.today.week import late, owed_line
 from obsigate.language.names import name_key
 from obsigate.language.text import lexicon, words
 from obsigate.store import digest
@@ -114,7 +114,8 @@ def _owed(ws: Workspace, owed: Commitment, note: IndexedNote) -> str:
     line = _what(ws, owed, note)
     if owed.due is None:
         return line
-    return f"{line} — *{ws.t('week.late' if owed.due < ws.today else 'week.due', day=ws.spelled(owed.due))}*"
+    key = late(ws, owed) if owed.due < ws.today else "due"
+    return f"{line} — *{ws.t(f'week.{key}', day=ws.spelled(owed.due))}*"
 
 
 def _what(ws: Workspace, owed: Commitment, note: IndexedNote) -> str:
@@ -131,11 +132,11 @@ def _line(ws: Workspace, event: Happening, path: str) -> str:
 
 def _of_commitment(ws: Workspace, owed: Commitment, note: IndexedNote) -> Iterator[Happening]:
     what = _what(ws, owed, note)
-    if owed.closed_at:
+    if closed := commitments.closed_on(ws, owed):
         key = "dropped" if owed.status == "dropped" else f"done.{owed.direction}"
-        yield Happening(ws.day_of(owed.closed_at), ws.t(f"history.{key}", what=what))
-    if owed.moved_on and owed.due and owed.was_due:
-        yield Happening(owed.moved_on, ws.t("history.moved", what=what, day=ws.spelled(owed.due)))
+        yield Happening(closed, ws.t(f"history.{key}", what=what))
+    if owed.due and owed.was_due and (moved := commitments.moved_on(ws, owed)):
+        yield Happening(moved, ws.t("history.moved", what=what, day=ws.spelled(owed.due)))
 
 
 def _of_person(ws: Workspace, person: Person, path: str) -> list[Happening]:

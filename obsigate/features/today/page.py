@@ -14,7 +14,7 @@ from obsigate.core.cards.decisions import options_of
 from obsigate.core.cards.wording import cited, shortened, weekday
 from obsigate.core.parts import Subject, TodaySection, View
 from obsigate.core.workspace import Workspace
-from obsigate.features import commitments, followups, insights, meetings, people, signals, tasks
+from obsigate.features import changes, commitments, followups, insights, meetings, people, signals, tasks
 from obsigate.features.commitments import Commitment
 from obsigate.features.today import day
 from obsigate.features.today.day import Due
@@ -188,13 +188,13 @@ def _remark(ws: Workspace, due: Due, path: str) -> str:
     said = [ws.t("today.late")] if due.day < ws.today else []
     if isinstance(thing, Card):
         said.append(ws.link(ws.page_path("cards"), path, ws.t("today.to_approve")))
+    elif changes.is_in_question(ws, thing):
+        said = [ws.link(ws.page_path("cards"), path, ws.t("today.to_confirm"))]
     elif isinstance(thing, IndexedTask):
         if at := thing.reminder:
             when = f"{at:%H:%M}" if at.date() == ws.today else f"{_short_day(ws, at.date())} {at:%H:%M}"
             said.append(ws.t("today.reminder", when=when))
         said += [ws.t("today.repeats")] if thing.recurring else []
-    elif followups.is_in_question(ws, thing):
-        said = [ws.link(ws.page_path("cards"), path, ws.t("today.to_confirm"))]
     elif said and followups.is_owed(thing):
         said += _follow_up(ws, thing, path)
     return f" — *{', '.join(said)}*" if said else ""

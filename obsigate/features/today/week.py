@@ -15,12 +15,12 @@ from obsigate.core.cards.card import AGED
 from obsigate.core.cards.wording import cited, shortened
 from obsigate.core.parts import View
 from obsigate.core.workspace import Workspace
-from obsigate.features import commitments, followups, people
+from obsigate.features import changes, commitments, people
 from obsigate.features.commitments import Commitment
 from obsigate.features.commitments.projects import Projects
 from obsigate.features.today import day
 from obsigate.language.links import without_links
-from obsigate.language.text import fold
+from obsigate.language.text import fold, words
 from obsigate.vault.escape import inert
 from obsigate.vault.index import IndexedTask
 
@@ -43,8 +43,10 @@ class Bullet(NamedTuple):
 def render(ws: Workspace, view: View) -> Block:
     week = _Week(ws, view.path)
     groups: dict[str, list[Bullet]] = defaultdict(list)
-    for line in sorted(week.lines(), key=lambda line: line.day):
-        groups[line.group].append(line)
+    found = sorted(week.lines(), key=lambda line: line.day)
+    joined = _with_their_project({line.group for line in found}, set(week.projects.names))
+    for line in found:
+        groups[joined.get(line.group, line.group)].append(line)
     intro = [ws.t("week.hint", first=ws.spelled(week.first), last=ws.spelled(week.last))]
     if not groups:
         return Block(intro, outro=[ws.t("week.empty"), *_too_late(ws, view.path)])
@@ -54,12 +56,24 @@ def render(ws: Workspace, view: View) -> Block:
     titled += [(ws.t("week.other" if named else "week.all"), others)] if others else []
     outro = [*_chart(ws, titled), *week.who_waits()]
     for title, lines in titled:
-        outro += ["", f"## {week.linked(title)}"]
+        names = [title, *(name for name, project in joined.items() if project == title)]
+        outro += ["", f"## {' · '.join(map(week.linked, names))}"]
         for part in PARTS:
             if own := [line for line in lines if line.part == part]:
                 bullets = [_bullet(line) if at <= MOST_LINES else "" for at, line in enumerate(own)]
                 outro += ["", f"**{ws.t(f'week.parts.{part}')}**", "", *shortened(ws, bullets, MOST_LINES)]
     return Block(intro, outro=[*outro, *_too_late(ws, view.path)])
+
+
+def _with_their_project(groups: set[str], projects: set[str]) -> dict[str, str]:
+    """An organisation shares a group with the one project of the week that is named after it."""
+    named = {name: f" {' '.join(words(name))} " for name in sorted(groups) if words(name)}
+    bearers = {
+        name: [project for project in groups & projects if spaced in named.get(project, "")]
+        for name, spaced in named.items()
+        if name not in projects
+    }
+    return {name: found[0] for name, found in bearers.items() if len(found) == 1}
 
 
 def _too_late(ws: Workspace, path: str) -> list[str]:
@@ -87,8 +101,8 @@ class _Week:
             yield Bullet(group, part, when, partial(owed_line, ws, owed, self.path), remark)
         for when, task in day.planned_tasks(ws):
             assert isinstance(task, IndexedTask)
-            part, key = ("slipped", "week.late") if when < ws.today else ("coming", "week.due")
-            yield self._task(task, part, when, ws.t(key, day=ws.spelled(when)))
+            part, key = ("slipped", late(ws, task)) if when < ws.today else ("coming", "due")
+            yield self._task(task, part, when, ws.t(f"week.{key}", day=ws.spelled(when)))
         for card in day.cards_due(ws, self.last):
             line, when = partial(kind_of(ws, card).line, ws, card, self.path), card.due or ws.today
             remark = ws.link(ws.page_path("cards"), self.path, ws.t("week.to_approve"))
@@ -99,12 +113,11 @@ class _Week:
     def _standing(self, owed: Commitment) -> tuple[str, date, str]:
         """Its part, the day that puts it there, and that day in words."""
         ws, due = self.ws, owed.due
-        if owed.closed_at:
-            when = ws.day_of(owed.closed_at)
+        if closed := commitments.closed_on(ws, owed):
+            when = closed
             part, key = ("kept", "closed") if owed.status == "done" else ("dropped", "dropped")
         elif due and due < ws.today and not owed.later_until:
-            part, when = "slipped", due
-            key = "to_confirm" if followups.is_in_question(ws, owed) else "late"
+            part, key, when = "slipped", late(ws, owed), due
         elif due and owed.was_due and owed.was_due < due and (owed.moved_on or date.min) >= self.first:
             return "slipped", due, ws.t("week.moved", was=ws.spelled(owed.was_due), day=ws.spelled(due))
         elif when_next := owed.later_until or due:
@@ -182,6 +195,11 @@ class _Week:
                 names[MOST_NAMES:] = [ws.t("today.more", count=len(names) - MOST_NAMES)]
             lines += ["- " + ws.t(f"week.waiting.{direction}", names=", ".join(names))] if names else []
         return ["", *lines] if lines else []
+
+
+def late(ws: Workspace, thing: Commitment | IndexedTask) -> str:
+    """How to word a date that has passed."""
+    return "to_confirm" if changes.is_in_question(ws, thing) else "late"
 
 
 def owed_line(ws: Workspace, owed: Commitment, path: str) -> str:

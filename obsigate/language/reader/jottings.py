@@ -17,7 +17,8 @@ def jottings(scene: Scene) -> list[Claim]:
     """What its shape suggests; then, as guesses, every other way of sharing it out."""
     body = [clause for clause in scene.clauses if clause not in scene.set_aside]
     words = tokens_of(body)
-    if not any(token.is_content and not token.party for token in words):
+    things = (token for token in words if not token.party or (token.text.isupper() and scene.label.names))
+    if not any(token.is_content for token in things):  # After a name, "NDA" is a thing.
         return []
     clause = body[0]
     is_statement = (bool(clause.subject) and clause.mood != "none") or clause.mood == "past"

@@ -67,7 +67,10 @@ def _owner_of_object(clause: Clause, scene: Scene, is_writers: bool) -> tuple[Pa
         if (is_direct or before.is_("to") or token.key == "au") and (
             role := role_in(scene.text, words[index:][:2])
         ).names:
-            return role, "to_role"
+            following = at(words, index + len(role.names[0].split()))
+            is_compound = following.is_content and following.text.isalpha()  # "send the client list"
+            if not (is_direct and clause.sense == "give" and is_compound):
+                return role, "to_role"
     if has(words, "his") and is_writers and (party := scene.antecedent(clause)).names:
         return party, "their_thing"
     is_own = (has(clause.rest[:4], "his") and (clause.sense != "give" or clause.mood == "bare")) or any(
