@@ -84,7 +84,10 @@ class Mention:
     @property
     def is_possible(self) -> bool:
         is_anothers = self.matter.people and not self.has_party and self.scene.segment.speaker != ME
-        return bool(self.explained or self.named) and not (is_anothers or self._is_another())
+        is_only_a_name = not (self.matter.names or self.matter.terms or self.matter.verbs)  # "Ann, tomorrow"
+        return bool(self.explained or self.named) and not (
+            is_anothers or is_only_a_name or self._is_another()
+        )
 
     def _is_another(self) -> bool:
         """ "Invoice 115" is not invoice 114, nor are "flights to Madrid" those to Lisbon."""
