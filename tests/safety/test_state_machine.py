@@ -77,7 +77,7 @@ class Player:
     def __init__(self, folder, chance):
         self.folder, self.chance, self.home = folder, chance, Home(folder)
         self.engine = self.home.engine(features_at_stake)
-        self.paths, self.serial = dict(USUAL_PATHS), count(1)
+        self.paths, self.serial = dict(USUAL_PATHS), count(100)  # No lot has a number that a date holds.
         self.copies = {page: [] for page in MEANINGS}  # each text that a device may bring back, and its slips
         self.slips = {page: {} for page in MEANINGS}  # by id; made on the disk just before a pass
         self.whole = {}  # what a page held before it was cut short, or left for the cloud
