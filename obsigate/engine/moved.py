@@ -114,10 +114,12 @@ def follow(
             was = Shown(*here[id]["shown"]) if id in here else shown[id]
             if not (item := item_of(ws, was.subject, id, record.path)):
                 continue
-            if id not in here and id in opened.disk.ids:  # A copy may be older than the page's line.
-                was = as_seen(was, line)._replace(mark=OPEN if was.mark == OPEN else line.mark or OPEN)
             # We never rewrite a moved line, so it counts for as long as it holds the item's words.
-            is_current = id in here and resemblance(item, line.text)[0] == 1
+            has_its_words = resemblance(item, line.text)[0] == 1
+            if id not in here and id in opened.disk.ids:  # A copy may be older than the page's line.
+                can_answer = was.mark == OPEN and has_its_words
+                was = as_seen(was, line)._replace(mark=OPEN if can_answer else line.mark or OPEN)
+            is_current = id in here and has_its_words
             gestures.append(change_of(id, was._replace(version=item.version) if is_current else was, [line]))
             seen = list(as_seen(was, line)._replace(mark=line.mark or was.mark))
             is_whole = id in here and here[id]["whole_note"]

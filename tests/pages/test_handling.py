@@ -494,3 +494,12 @@ def test_a_new_box_does_not_reopen_a_similar_moved_line_that_was_cleared_away(ow
     owing.replace("Projet.md", line, line.replace("[x]", "[ ]").replace("devis", "bilan")[:-13])
     owing.sync()
     assert owing.statuses("commitments")["devis"] == "done"
+
+
+def test_a_ticked_copy_does_not_answer_for_a_card_that_now_says_something_else(asked):
+    copy = asked.line(APPROVALS, "devis").replace("[ ]", "[x]")
+    asked.replace("Journal/2026-10-12.md", "le devis", "le préavis")
+    asked.sync()
+    asked.write("Projet.md", copy + "\n")
+    asked.sync()
+    assert asked.commitments() == [] and asked.line(APPROVALS, "préavis").startswith("- [ ]")
