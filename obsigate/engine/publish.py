@@ -43,8 +43,8 @@ def publish(ws: Workspace, files: Files, page: Page, *, tidy: bool) -> tuple[str
         is_new_day = record.cleared_on is not None and record.cleared_on < ws.today
         tidy = tidy or record.tidy_asked or (is_new_day and ws.settings.tidy == "daily")
         text = rewrite.show(_without_erased_names(ws.erased, block), tidy=tidy)
-        if (page.typed or record.moved) and opened.text and base is None and text != opened.text:
-            files.retry(0)  # Typed and moved lines are read only on a revision that we know.
+        if (page.typed or record.moved) and opened.text and not rewrite.is_latest and text != opened.text:
+            files.retry(0)  # Typed and moved lines are read in full only on the latest revision.
     return record.path, digest(text)
 
 
