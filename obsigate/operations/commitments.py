@@ -9,14 +9,13 @@ from obsigate.core import cards
 from obsigate.core.cards import Card, Origin
 from obsigate.core.workspace import Workspace
 from obsigate.engine.engine import Engine
-from obsigate.features import commitments, followups, inbox, people
+from obsigate.features import commitments, followups, people
 from obsigate.features.commitments import Commitment
 from obsigate.features.commitments.commitment import Ending
 from obsigate.features.commitments.projects import Projects
 from obsigate.features.followups.drafts import ApprovedDraft
 from obsigate.features.followups.offers import DraftData
 from obsigate.features.people.directory import as_name
-from obsigate.language.masking import mask
 from obsigate.operations import checked_day, checked_text, view_of
 
 Direction = Literal["je_dois", "on_me_doit"]
@@ -66,11 +65,7 @@ def add(
     with engine.change() as ws:
         id, name = _person(ws, person)
         card = replace(draft_commitment(ws, Origin("command"), text, name, direction, due), person_id=id)
-        cards.record(ws, card)
-        if mask(typed := checked_text(text)) != typed:  # What looks like a phone number may be a parcel's.
-            for again in inbox.cards_of(ws, inbox.capture(ws, f"{typed} ({name})")):
-                cards.fold(ws, again, card)
-        return view_of(CommitmentView, commitments.find(ws, card.result_id or ""))
+        return view_of(CommitmentView, commitments.find(ws, cards.record(ws, card).result_id or ""))
 
 
 def close(engine: Engine, id: str, ending: Ending = "done", reason: str | None = None) -> CommitmentView:

@@ -202,17 +202,11 @@ def test_a_connection_is_seen_when_a_setting_asks_for_one(home, monkeypatch):
         assert connections_of_a_day(home, monkeypatch)
 
 
-@pytest.mark.parametrize("words", ["parcel 0412345678", "the Colissimo 0412345678"])
 @pytest.mark.parametrize(
     "command", ["commitments add {} --person Marie", "capture {}", "people note Marie {}"]
 )
-def test_a_typed_reference_can_be_read_in_the_vault(home, command, words):
+def test_a_typed_reference_can_be_read_in_the_vault(home, command):
     home.person("Marie Lefèvre")
-    home.json(*(part.format(f"check {words}") for part in command.split()))
+    home.json(*(part.format("check parcel 0412345678") for part in command.split()))
     home.sync()
-    assert any(words in home.read(path) for path in home.files())
-    if command.startswith("commitments"):
-        home.person("Zoé Petit")
-        home.later(days=1)
-        home.sync()
-        assert len(home.commitments()) == 1 and home.cards() == []
+    assert any("parcel 0412345678" in home.read(path) for path in home.files())
