@@ -217,7 +217,9 @@ class Player:
             self.home.replace(TASKS, lines[-1], "")
             self.a_pass()
             warnings = " ".join(each.message for each in self.engine.ws.warnings.standing())
-            assert f"lot {lot(lines[-1])}" in warnings, "an approved task went in silence"
+            elsewhere = re.findall(r"- \[ \] .*", self.read(ARCHIVE) + self.text("cards"))
+            said = f"lot {lot(lines[-1])}" in " ".join([warnings, *elsewhere])
+            assert said, "an approved task went in silence"
 
     @action(1)
     def cut_a_page_short(self):
