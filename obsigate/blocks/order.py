@@ -54,7 +54,7 @@ def cleared(placed: list[Item], new: list[Item], old: Collection[str], risks: Ri
 
     Starting with the new items last, each change that is no riskier is kept, until none is left to try.
     """
-    if sum(item.mark == OPEN for item in placed) > MOST_BOXES:
+    if sum(item.mark == OPEN for item in placed) + len(new) > MOST_BOXES:
         tail = _below_the_open_boxes(placed, old)
         return [*(item for item in placed if item.id not in tail), *new]
 
@@ -96,8 +96,9 @@ def _changes(
         yield changed({gone.id: item})
     for gone in reversed(stale):
         yield changed({gone.id: None})
+    reached = risks.reached(items) if waiting else ()
     for item in waiting:
-        if item.id in risks.reached(items):  # Even the end of a page can be where another box once stood.
+        if item.id in reached:  # Even the end of a page can be where another box once stood.
             others = [other for other in items if other is not item]
             for at in reversed(range(len(others))[-MOST_PLACES:]):
                 yield [*others[:at], item, *others[at:]], [item]
