@@ -99,6 +99,9 @@ class _PageGestures:
                 if not (each.deleted and (each.id in elsewhere or self._is_in_doubt(each, page, notes)))
             ]
         )
+        if not self.is_latest:  # An old copy of the page undoes nothing, even outside its block.
+            on_this_page = {each["id"] for each in record.moved if each["path"] == record.path}
+            outside = [each for each in outside if not (each.undo and each.id in on_this_page)]
         for gesture in outside:
             record.deleted.pop(gesture.id, None)
         moved.catch_up(record, self._apply_all(outside))

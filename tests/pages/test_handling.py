@@ -503,3 +503,14 @@ def test_a_ticked_copy_does_not_answer_for_a_card_that_now_says_something_else(a
     asked.write("Projet.md", copy + "\n")
     asked.sync()
     assert asked.commitments() == [] and asked.line(APPROVALS, "préavis").startswith("- [ ]")
+
+
+def test_an_old_copy_with_a_typed_line_does_not_reopen_what_is_done(owing):
+    owing.write(COMMITMENTS, on_the_phone := "- [ ] rendre le livre à Karim\n" + owing.read(COMMITMENTS))
+    owing.sync()
+    owing.replace(COMMITMENTS, "[ ] rendre le livre", "[x] rendre le livre")
+    owing.tick(COMMITMENTS, "devis")
+    owing.sync()
+    owing.write(COMMITMENTS, on_the_phone)
+    owing.sync()
+    assert [each["status"] for each in owing.commitments("--all") if "livre" in each["text"]] == ["done"]

@@ -316,7 +316,7 @@ class Player:
 
     @action(12)
     def a_pass(self, is_on_time=True):
-        text = self.text("commitments")
+        text, cards_text = self.text("commitments"), self.text("cards")
         typed, allowed = self.typed_on_disk(), self.allowed()
         self.remember_copies()
         for page in MEANINGS:
@@ -326,6 +326,8 @@ class Player:
         for id in allowed if "rendre" in text or "[[envoyer" in text else ():
             if id in told or (id not in text and (id in self.have_moved or "[[envoyer" in text)):
                 allowed[id].add(self.state[id][0])
+        for id in filter(told.__contains__, allowed) if "    - Je dois" in cards_text else ():
+            allowed[id].add(self.state[id][0])  # It also asks if a card's old wording resembles it.
         self.check(typed, allowed, is_on_time)
 
     def run_passes(self):
