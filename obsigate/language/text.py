@@ -54,11 +54,12 @@ ENGLISH = lexicon("""
     could very if when after before tomorrow yesterday today thanks hello
     monday tuesday wednesday thursday friday saturday sunday
 """)
+_MONDAY = re.compile(r"\b[Mm]on\b(?!\s+[^\W\d])")  # The French « mon » comes before a word.
 
 
 def guess_language(text: str) -> Language | None:
     """None when nothing tips the balance."""
-    found = words(text[:5000])
+    found = words(_MONDAY.sub("", text[:5000]))
     balance = sum((word in FRENCH) - (word in ENGLISH) for word in found)
     return None if balance == 0 else "fr" if balance > 0 else "en"
 

@@ -7,6 +7,7 @@ import pytest
 
 from obsigate.language import reader
 from obsigate.language.reader import ME, Context, Turn
+from obsigate.language.text import guess_language
 
 MONDAY = date(2026, 10, 12)
 PEOPLE = {"inès", "aïcha", "claire", "hannah", "omar", "helen", "helen marsh", "karim"}
@@ -283,3 +284,10 @@ def test_a_spoken_action_with_only_a_pronoun_keeps_its_topic():
 
 def test_in_speech_with_no_label_i_is_nobody():
     assert spoken((None, "I'll send the floor plan tomorrow.")) == [((), "send the floor plan")]
+
+
+@pytest.mark.parametrize(
+    ("text", "language"), [("new drawings, Mon 19th", None), ("the list, mon", "en"), ("mon devis", "fr")]
+)
+def test_monday_in_short_is_no_sign_of_french(text, language):
+    assert guess_language(text) == language
