@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from obsigate.blocks.model import OPEN, YES
+from obsigate.blocks.model import OPEN
 
 MOST_BOXES = 150  # A page with more open boxes is too slow to replay.
 
@@ -48,13 +48,11 @@ class Replay:
     def reached_by_a_patch(self, page: str) -> Iterator[str]:
         """The tick is merged into `page`. This is the quicker half to replay."""
         places = {box[2]: box.start(1) for box in _BOX.finditer(page)}
-        unticked = _unticked(page)
         for tick in self._ticks:
-            right = places[tick.id] - tick.at if tick.id in places else None
-            others = unticked - {tick.id}
-            if self._merger.may_prefer(tick.patch, page, right, (places[id] - tick.at for id in others)):
+            rivals = {id: at - tick.at for id, at in places.items()}
+            if self._merger.may_prefer(tick.patch, page, rivals.pop(tick.id, None), rivals.values()):
                 merged = self._merger.patch_apply([tick.patch], page)[0]
-                yield from (id for mark, id in _BOX.findall(merged) if mark == chr(_MARK) and id in others)
+                yield from (id for mark, id in _BOX.findall(merged) if mark == chr(_MARK) and id != tick.id)
 
     def _tick(self, box: re.Match[str]) -> _Tick:
         version, at = box.string, box.start(1)
@@ -63,24 +61,18 @@ class Replay:
 
     def reached_in_reverse(self, page: str) -> Iterator[str]:
         """Our changes are merged into the version that holds the ticks."""
-        page, unticked = _down_to_the_last_box(page), _unticked(page)
+        page = _down_to_the_last_box(page)
         for version in self._versions:
             ticked, owners = list(version), {}
             for number, box in enumerate(_open_boxes(version)):
                 ticked[box.start(1)] = mark = chr(_MARK + number)
                 owners[mark] = box[2]
             merged = self._merger.patch_apply(self._merger.patch_make(version, page), "".join(ticked))[0]
-            astray = {id for mark, id in _BOX.findall(merged) if owners.get(mark, id) != id}
-            yield from astray & unticked
+            yield from (id for mark, id in _BOX.findall(merged) if owners.get(mark, id) != id)
 
 
 def _around(box: re.Match[str]) -> str:
     return box.string[max(box.start(1) - _CONTEXT, 0) : box.start(1) + _CONTEXT]
-
-
-def _unticked(page: str) -> set[str]:
-    """A stray tick changes nothing on a box that is ticked already."""
-    return {id for mark, id in _BOX.findall(page) if mark != YES}
 
 
 def _open_boxes(page: str) -> list[re.Match[str]]:
