@@ -25,7 +25,7 @@ class Merger(diff_match_patch):  # type: ignore[misc]
         """Whether a patch might miss the `right` place for one of its `rivals`, all given as shifts.
 
         The library scores a match by its errors and its distance, and the lowest score wins. Bounds on those
-        scores rule out most rivals a hundred times faster than its search.
+        scores rule out most rivals without its slow search.
         """
         pattern = self.diff_text1(patch.diffs)[: self.Match_MaxBits]
         overshoot = max(patch.start1 - len(text), 0)  # A search cannot start past the end of the text.

@@ -121,7 +121,10 @@ def reachable(ws: Workspace, block: str, token: str | None) -> set[str]:
     texts = _texts(ws, "block = ?", block) if ws.vault.settings.uses_sync else []
     own = [text for text in texts if f"rev={token}" in text]
     others = [text for text in texts if text not in own]
-    return {id for text in own if others for id in Replay(others).reached(text)}
+    if not (own and others):
+        return set()
+    ticks = Replay(others)
+    return {id for text in own for id in ticks.reached(text)}
 
 
 def _texts(ws: Workspace, condition: str, *values: object) -> list[str]:
