@@ -27,6 +27,7 @@ from obsigate.language import reader
 from obsigate.language.dates import find_dates
 from obsigate.language.reader import changes
 from obsigate.language.reader.matters import Matter
+from obsigate.language.reader.sameness import is_repeated
 
 TEXTS = Path(__file__).parent / "texts" / "changes"
 MISREAD = TEXTS.parent / "misread.txt"
@@ -186,7 +187,7 @@ def misjudged_repeats() -> list[str]:
         said = [_found(each, context, people) for each in reader.read(line.lstrip("=- "), context)]
         if line[0] not in "=-":
             first = said[0]
-        elif any(first.is_repeated_by(each) != (line[0] == "=") for each in said):
+        elif any(is_repeated(first, each) != (line[0] == "=") for each in said):
             errors.append(line)
     return errors
 

@@ -9,6 +9,7 @@ from obsigate.core.workspace import Workspace
 from obsigate.features import commitments, tasks
 from obsigate.features.changes import items, offers
 from obsigate.features.changes.items import Item
+from obsigate.language.reader.sameness import is_repeated
 
 FORGOTTEN_AFTER = timedelta(days=30)  # An older task is no reason to pass over the same words.
 MOST_NOTES = 20  # When more change at once, their tasks were copied or synced, not typed.
@@ -60,7 +61,7 @@ def _link_tasks(ws: Workspace, approved: list[Item]) -> None:
     said += items.tasks_near(ws, [item.matter.text for item in owed], typed)
     for item in owed:
         for each in said:
-            if item.commitment and each.task and item.matter.is_repeated_by(each.matter):
+            if item.commitment and each.task and is_repeated(item.matter, each.matter):
                 commitments.add_task(ws, item.commitment, each.task)
 
 
@@ -114,7 +115,7 @@ def _same_as(ws: Workspace, card: Card, known: list[Item]) -> list[Item]:
         for item in (*known, *items.asked_before(ws, card))
         if not (item.card and (item.card.origin_ref, item.card.origin_day) == place)
         if not (item.task and (item.task.path, item.task.line) == (card.origin_ref, card.origin_line))
-        if said.since <= (item.matter.until or said.since) and item.matter.is_repeated_by(said)
+        if said.since <= (item.matter.until or said.since) and is_repeated(item.matter, said)
     ]
 
 

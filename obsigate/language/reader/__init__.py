@@ -9,8 +9,9 @@
    the best, in the writer's own `wording`. `remarks` finds decisions and open matters, and `speech` follows a
    conversation.
 5. `grounding` holds what a model or an assistant says to the same source.
-6. Following. `mentions` finds which open `matters` a later line speaks of, `deeds` what it reports, and
-   `outcomes` what that may mean for them. `changes` weighs it all.
+6. Following. `mentions` finds which open `matters` a later line speaks of, `reports` and `deeds` what it
+   says has happened, and `outcomes` what that may mean for them. `changes` weighs it all. `sameness` tells
+   when two matters are one.
 """
 
 from obsigate.language.reader.layout import segments

@@ -20,6 +20,7 @@ from obsigate.language.reader.model import ME, Context, Finding, Segment
 from obsigate.language.reader.outcomes import Outcome as Outcome
 from obsigate.language.reader.outcomes import heir, outcomes
 from obsigate.language.reader.reading import quotation, scenes
+from obsigate.language.reader.sameness import is_repeated
 from obsigate.language.reader.scene import Scene
 from obsigate.language.reader.sentence import findings_in
 from obsigate.language.reader.tokens import Token, tokenize
@@ -109,7 +110,7 @@ def _stands_in_its_way(rival: Candidate, found: Candidate) -> bool:
     one, other = found.change.matter, rival.change.matter
     is_shared = bool(one.source) and (one.text, one.source) == (other.text, other.source)
     is_its_task = bool(one.names) != bool(other.names) and (
-        one.is_repeated_by(other) or other.is_repeated_by(one)
+        is_repeated(one, other) or is_repeated(other, one)
     )
     return not (is_shared or is_its_task)
 

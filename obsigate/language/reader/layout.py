@@ -7,7 +7,7 @@ from datetime import date
 from itertools import groupby
 
 from obsigate.language.dates import leading_day, written_day
-from obsigate.language.reader.lines import Line, cut_lines
+from obsigate.language.reader.lines import SourceLine, cut_lines
 from obsigate.language.reader.model import ME, Context, Segment
 from obsigate.language.reader.titles import Titles, column
 
@@ -71,7 +71,7 @@ class _Layout:
         self._voice: str | None = None  # whose name stands alone above these lines
         self._above = ""  # the last line that was no quotation
 
-    def of(self, lines: list[Line]) -> list[Segment]:
+    def of(self, lines: list[SourceLine]) -> list[Segment]:
         for is_table, group in groupby(lines, lambda line: line.kind == "row"):
             run = list(group)
             if is_table:
@@ -93,7 +93,7 @@ class _Layout:
             self._scopes.pop()
         return self._scopes[-1]
 
-    def _add(self, line: Line, following: Line | None) -> None:
+    def _add(self, line: SourceLine, following: SourceLine | None) -> None:
         is_parent = (
             following is not None
             and following.kind == "item"
@@ -126,14 +126,14 @@ class _Layout:
         if segment.text:
             self._found.append(replace(segment, has_details=True) if is_parent else segment)
 
-    def _rank(self, line: Line, is_label: bool) -> int:
+    def _rank(self, line: SourceLine, is_label: bool) -> int:
         if line.kind != "text":
             return {"heading": line.depth, "item": _ITEM + line.depth}.get(line.kind, _BOLD)
         label = next((each for each in self._scopes if each.rank == _LABEL), None)
         is_over = label and not line.depth and (label.has_items or (line.after_gap and label.has_text))
         return _LABEL if is_label or is_over else _ITEM
 
-    def _is_a_day(self, line: Line) -> bool:
+    def _is_a_day(self, line: SourceLine) -> bool:
         if line.kind != "text" or len(line.text) > 40 or self._context.genre == "mail":
             return False
         day, rest = leading_day(line.text, self._context.today, self._context.language)
@@ -162,7 +162,7 @@ class _Layout:
         )
         return titled is not None
 
-    def _dated(self, line: Line, scope: _Scope) -> Segment:
+    def _dated(self, line: SourceLine, scope: _Scope) -> Segment:
         day, text = None, line.text
         if self._context.day is None and self._context.genre == "note":
             day, text = leading_day(text, self._context.today, self._context.language)
@@ -176,7 +176,7 @@ class _Layout:
             is_item=is_item,
         )
 
-    def _voiced(self, line: Line, segment: Segment) -> Segment:
+    def _voiced(self, line: SourceLine, segment: Segment) -> Segment:
         """Pasted chat and quoted mail are somebody else's words."""
         if line.after_gap or line.kind == "item":
             self._voice = None
@@ -216,7 +216,7 @@ class _Layout:
         unmarked = _OPEN_MARK.sub("", text).strip()
         return replace(segment, text=unmarked or text, is_marked=unmarked not in ("", text.strip()))
 
-    def _rows(self, rows: list[Line]) -> Iterator[Segment]:
+    def _rows(self, rows: list[SourceLine]) -> Iterator[Segment]:
         shared = self._scopes[-1].shared
         head, *body = [_cells(row.text, rows[0].text) for row in rows]
         roles = [column(name) for name in head]

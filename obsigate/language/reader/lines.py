@@ -35,7 +35,7 @@ _WRAPPED_AT = 55  # a shorter line was not cut by an editor
 
 
 @dataclass
-class Line:
+class SourceLine:
     number: int
     text: str
     kind: Literal["text", "item", "heading", "bold", "row", "rule"] = "text"
@@ -45,11 +45,11 @@ class Line:
     after_gap: bool = False
 
 
-def cut_lines(text: str, *, is_mail: bool = False) -> list[Line]:
+def cut_lines(text: str, *, is_mail: bool = False) -> list[SourceLine]:
     """Code and comments are left out, and a wrapped sentence is one line."""
     text = unicodedata.normalize("NFC", legible(text.replace("\r\n", "\n").replace("\r", "\n")))
     written = _HIDDEN.sub(lambda hidden: "\n" * hidden[0].count("\n"), text).replace("\xa0", " ").split("\n")
-    lines: list[Line] = []
+    lines: list[SourceLine] = []
     last, in_callout, in_table, wrapped = "", False, False, list[str]()
     for number, raw in enumerate(written, 1):
         quote = _QUOTE.match(raw)
@@ -84,26 +84,28 @@ def cut_lines(text: str, *, is_mail: bool = False) -> list[Line]:
     return lines
 
 
-def _join(lines: list[Line], wrapped: list[str]) -> None:
+def _join(lines: list[SourceLine], wrapped: list[str]) -> None:
     if wrapped:
         lines[-1].text = "\n".join([lines[-1].text, *wrapped])
         wrapped.clear()
 
 
-def _line(number: int, body: str, in_table: bool) -> Line:
+def _line(number: int, body: str, in_table: bool) -> SourceLine:
     text = _TRAILING_BREAK.sub("", body.strip()).rstrip()
     indent = len(body[: len(body) - len(body.lstrip())].expandtabs(4))
     if _RULE.fullmatch(text):
-        return Line(number, "", "rule")
+        return SourceLine(number, "", "rule")
     if text.startswith("|") or (in_table and "|" in text):
-        return Line(number, text, "row")
+        return SourceLine(number, text, "row")
     item = _ITEM.match(text)
     text = text[item.end() :] if item else text
     if heading := _HEADING.fullmatch(text):
-        return Line(number, heading[2], "item" if item else "heading", indent if item else len(heading[1]))
+        return SourceLine(
+            number, heading[2], "item" if item else "heading", indent if item else len(heading[1])
+        )
     if not item and (title := _BOLD.fullmatch(text)):
-        return Line(number, title[2], "bold")
-    line = Line(number, text, "item" if item else "text", indent)
+        return SourceLine(number, title[2], "bold")
+    line = SourceLine(number, text, "item" if item else "text", indent)
     if box := _BOX.match(text):
         line.text, line.kind, line.box = (
             text[box.end() :],
@@ -115,7 +117,7 @@ def _line(number: int, body: str, in_table: bool) -> Line:
     return line
 
 
-def _goes_on(above: Line, last: str, line: Line, is_mail: bool, ahead: list[str]) -> bool:
+def _goes_on(above: SourceLine, last: str, line: SourceLine, is_mail: bool, ahead: list[str]) -> bool:
     """Whether a line is the rest of the one above, which an editor wrapped."""
     if (
         line.kind != "text"

@@ -31,11 +31,8 @@ from obsigate.language.reader.morphology import stem
 from obsigate.language.reader.parties import Cast
 from obsigate.language.reader.tokens import NOTHING, Token, at, tokenize
 from obsigate.language.text import (
-    differ_in_a_mark,
-    differ_in_owner,
     fold,
     guess_language,
-    is_first_person,
     lexicon,
     words,
 )
@@ -43,10 +40,6 @@ from obsigate.language.text import (
 LONGEST = 300  # characters of a matter that are read
 MOST_NEAR = 12  # More matters than this are equal rivals for a sentence.
 
-_SMALL_WORDS = lexicon(
-    "le la les un une des du de a au aux pour sur son sa ses mon ma mes ton ta tes ce cet cette ces notre "
-    "votre nos vos leur leurs the an my his her our your their this that these those some to for of on about"
-)
 _ARTICLES = lexicon("the le la les l de du")
 _LEADING = lexicon("need must will have get go remember devoir falloir aller penser passer faire")
 
@@ -68,6 +61,10 @@ class Matter:
         tokens, found = tokenize(text, None, usual)
         mark_cues(tokens := Cast(self.context).mark(text, tokens))
         return tokens, found.language
+
+    @property
+    def tokens(self) -> list[Token]:
+        return self._read[0]
 
     @property
     def language(self) -> Language:
@@ -130,9 +127,9 @@ class Matter:
     # Its things
 
     @cached_property
-    def _groups(self) -> list[list[Token]]:
+    def groups(self) -> list[list[Token]]:
         """Words that name nothing, such as « promis pour lundi », leave that to their sentence."""
-        tokens = self._read[0]
+        tokens = self.tokens
         verbs = [*self.verbs, *(t for n, t in enumerate(tokens) if _is_conjugated(t, at(tokens, n - 1)))]
         own = list(groups([NOTHING if t in verbs or self.is_party(t) else t for t in tokens]))
         if self.verbs or not self.source or not all(is_vague(token.key) for group in own for token in group):
@@ -145,17 +142,17 @@ class Matter:
     @cached_property
     def things(self) -> list[list[str]]:
         """The words of each thing that it names. The first is the thing itself."""
-        return [[word for token in group for word in spellings(token)] for group in self._groups]
+        return [[word for token in group for word in spellings(token)] for group in self.groups]
 
     @cached_property
     def steps(self) -> list[list[str]]:
         """The words of each thing to do, as in "call the dentist, pay the fine"."""
-        tokens = self._read[0]
+        tokens = self.tokens
         opening = [
             verb.start for verb in self.verbs if at(tokens, tokens.index(verb) - 1).is_("comma", "stop")
         ]
         found = defaultdict[int, list[str]](list)
-        for group, thing in zip(self._groups, self.things, strict=True):
+        for group, thing in zip(self.groups, self.things, strict=True):
             found[bisect_left(opening, group[0].start)] += thing
         return list(found.values()) if len(self.verbs) > 1 and not self.names else []
 
@@ -168,8 +165,8 @@ class Matter:
     @cached_property
     def complements(self) -> dict[str, list[str]]:
         """Its other things, by the word that brings each in: "to Lisbon"."""
-        tokens, found = self._read[0], dict[str, list[str]]()
-        for group, thing in zip(self._groups[1:], self.things[1:], strict=True):
+        tokens, found = self.tokens, dict[str, list[str]]()
+        for group, thing in zip(self.groups[1:], self.things[1:], strict=True):
             before = reversed(tokens[: tokens.index(group[0]) if group[0] in tokens else 0])
             found[next((token.key for token in before if not token.is_("article")), "")] = thing
         return found
@@ -217,7 +214,7 @@ class Matter:
 
     @cached_property
     def people(self) -> list[list[str]]:
-        named = (token.party for token in self._read[0] if token.is_("known") and token.party != ME)
+        named = (token.party for token in self.tokens if token.is_("known") and token.party != ME)
         return [_name_words(name) for name in self.names or named if name]
 
     def is_party(self, token: Token) -> bool:
@@ -235,94 +232,6 @@ class Matter:
             or (len(full) == 1 and full[0] in said)
             for full in self.people
         )
-
-    def is_repeated_by(self, other: "Matter") -> bool:
-        """Whether a later matter is this one again. Of two notes of one day, either may be the later."""
-        is_twin = self.since == other.since and self.due is not None and self.due == other.due
-        return self._covers(other) or (is_twin and bool(self.names) and other._covers(self))
-
-    def _covers(self, other: "Matter") -> bool:
-        """The other may say less, but nothing else."""
-        if other.people:
-            is_between_them = any(self.answers_to(" ".join(name)) for name in other.people)
-        else:  # The date must stand for the person.
-            is_between_them = not self.people or (other.due is not None and other.due == self.due)
-        if not is_between_them or (self.is_mine != other.is_mine and bool(other.people or not self.people)):
-            return False
-        if (self.verbs and other.verbs and not self._allows(other)) or self._swaps_a_word(other):
-            return False
-        is_ours = all(each.is_mine or not is_first_person(each.source or "I") for each in (self, other))
-        if differ_in_a_mark(self.text, other.text) or (is_ours and differ_in_owner(self.text, other.text)):
-            return False
-        said = [token for token in other._subject if not is_vague(token.key)]
-        if not (said and self.head):
-            is_a_reminder = bool(other.people) and not (other.verbs or other.things)  # "nothing from Ann"
-            return is_a_reminder or (bool(self.verbs and other.verbs) and self.things == other.things)
-        if any(self._has_another_length(token.key) for token in said):
-            return False
-        meant = {token: self._same_as(token) for token in said}
-        is_known = all(terms or stem(token.key) in self.background for token, terms in meant.items())
-        is_its_work = any(self.head in self._same_as(verb) for verb in other.verbs)  # « chiffrer », « devis »
-        return is_known and any(
-            is_its_work or term in self.things[0] or token.is_("cue:deliverable")
-            for token, terms in meant.items()
-            for term in terms
-        )
-
-    def _same_as(self, token: Token) -> list[str]:
-        """A forecast may be called a budget, but somebody may well owe both."""
-        is_general = stem(token.key) in vocabulary().loose | vocabulary().interchangeable
-        return self.terms_for(token) if is_general else self.terms_like(token)
-
-    @cached_property
-    def _subject(self) -> list[Token]:
-        """The words of its things, without a remark that follows: "the plans, crack on"."""
-        tokens, things = self._read[0], [token for group in self._groups for token in group]
-        start = things[0].start if things else 0
-        end = next(
-            (t.start for t in tokens if t.start > start and t.is_("comma", "stop", "he", "i")), LONGEST
-        )
-        is_listed = any(t.is_("cue:deliverable") for t in things if t.start > end)
-        return [token for token in things if (token.start < end or is_listed) and "say" not in senses(token)]
-
-    def _has_another_length(self, word: str) -> bool:
-        """A word that only begins like one of its own is another thing: "pass" and "passport"."""
-        pairs = (sorted((term, word), key=len) for thing in self.things for term in thing)
-        is_other = any(
-            long.isalpha()
-            and long.startswith(short)
-            and len(long.removesuffix("s")) > len(short) + 1 > 3
-            and not (word == short and is_synonym(short, long))  # a usual abbreviation
-            for short, long in pairs
-        )
-        return is_other and word not in words(f"{self.text} {self.source}"[: 2 * LONGEST])
-
-    def _swaps_a_word(self, other: "Matter") -> bool:
-        """The same words but one, however small: the first chapter and the last, invoice 041 and 014."""
-        ours, theirs = (
-            [word.strip(".,;:!?") for word in each.text[:LONGEST].split()[bool(each.verbs) :]]
-            for each in (self, other)
-        )
-        swapped = [pair for pair in zip(ours, theirs, strict=False) if fold(pair[0]) != fold(pair[1])]
-        if len(ours) != len(theirs) or len(swapped) != 1:
-            return False
-        one, another = (fold(word).rpartition("'")[2] for word in swapped[0])
-        if {one, another} & _SMALL_WORDS and not any(word.isupper() for word in swapped[0]):
-            return False
-        if not (one + another).isalpha() or "".join(swapped[0]).isupper():
-            return one.isalpha() == another.isalpha() and one != another
-        is_looser = is_vague(another) and swapped[0][1] == theirs[-1]  # "the thing", for "the quote"
-        return not (is_same_word(one, another) or is_synonym(one, another) or is_looser)
-
-    def _allows(self, other: "Matter") -> bool:
-        """To write, to finish and to send a thing that is owed are one matter. To read it is another."""
-        said = frozenset[str]().union(*map(roots, other.verbs))
-        plain = vocabulary().verbs["do"] | (vocabulary().families["provide"] if self.names else set())
-        is_handed_over = all(
-            each.is_handed_over or (each.names and each.has_verb("make")) for each in (self, other)
-        )
-        is_its_work = any(self.head in self._same_as(verb) for verb in other.verbs)
-        return bool(is_handed_over or is_its_work or said & self.deeds or (said | self.deeds) & plain)
 
 
 class Matters:

@@ -7,11 +7,12 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Literal
 
-from obsigate.language.reader.deeds import SOMEBODY, Report
+from obsigate.language.reader.deeds import SOMEBODY
 from obsigate.language.reader.likeness import WITHIN_A_NAME, is_thing, is_vague, vocabulary
 from obsigate.language.reader.matters import Matter, Matters
 from obsigate.language.reader.model import ME
 from obsigate.language.reader.morphology import stem
+from obsigate.language.reader.reports import Report
 from obsigate.language.reader.scene import Scene
 from obsigate.language.reader.tokens import Token, at, has
 

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import Literal
 
-from obsigate.language.reader.deeds import Deed, Report
+from obsigate.language.reader.deeds import Deed
 from obsigate.language.reader.likeness import is_french, roots, vocabulary
 from obsigate.language.reader.matters import Matter
 from obsigate.language.reader.mentions import Mention, shown
 from obsigate.language.reader.model import ME
+from obsigate.language.reader.reports import Report
 from obsigate.language.reader.tokens import Token, at, has
 
 Outcome = Literal["done", "moved", "cancelled"]
