@@ -11,7 +11,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from obsigate.base.i18n import LANGUAGES, Catalogue
-from obsigate.base.settings import Section, Settings
+from obsigate.base.settings import SettingGroup, Settings
 from obsigate.cli.app import app, run
 from obsigate.features.insights import DETECTORS
 from tests.daemon import wait_until
@@ -84,7 +84,7 @@ def test_commands_that_are_quoted_exist(file):
 
 def setting_names(annotation, section=""):
     """Each key with its top-level section."""
-    if isinstance(annotation, type) and issubclass(annotation, Section):
+    if isinstance(annotation, type) and issubclass(annotation, SettingGroup):
         for name, field in annotation.model_fields.items():
             yield section or name, name
             yield from setting_names(field.annotation, section or name)

@@ -24,7 +24,7 @@ from obsigate.base.i18n import Language
 from obsigate.base.invocation import expanded
 
 
-class Section(BaseModel):
+class SettingGroup(BaseModel):
     """A group of settings. An unknown key is refused, as it is nearly always a typing mistake."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True, defer_build=True)
@@ -86,13 +86,13 @@ _INACTIVE = """finished, done, complete, completed, closed, cancelled, canceled,
     suspendu, suspendue, inactif"""
 
 
-class PersonNotes(Section):
+class PersonNotes(SettingGroup):
     folders: Words = ("People", "Personnes", "Gens", "Contacts")
     types: Words = ("person", "people", "personne", "personnes", "contact")
     prefix: str = "@"
 
 
-class MeetingNotes(Section):
+class MeetingNotes(SettingGroup):
     folders: Words = (
         *("Meetings", "Meeting", "Meeting notes", "Meeting minutes", "Minutes"),
         *("Réunions", "Réunion", "Comptes rendus", "Compte rendus", "Procès-verbaux"),
@@ -101,19 +101,19 @@ class MeetingNotes(Section):
     attendees: Words = ("participants", "attendees", "people")
 
 
-class ProjectNotes(Section):
+class ProjectNotes(SettingGroup):
     folders: Words = ("Projects", "Project", "Projets", "Projet")
     types: Words = ("project", "projects", "projet", "projets")
     status: Words = ("status", "statut", "état")
     inactive: Words = tuple(re.split(r",\s+", _INACTIVE))
 
 
-class DailyNotes(Section):
+class DailyNotes(SettingGroup):
     folder: str | None = None  # None: as set in Obsidian
     format: str | None = None
 
 
-class Recognition(Section):
+class Recognition(SettingGroup):
     person: PersonNotes = PersonNotes()
     meeting: MeetingNotes = MeetingNotes()
     project: ProjectNotes = ProjectNotes()
@@ -128,7 +128,7 @@ OPENAI = "https://api.openai.com/v1"
 Amount = Annotated[float, Field(ge=0)]
 
 
-class Endpoint(Section):
+class Endpoint(SettingGroup):
     """A server that speaks OpenAI's API."""
 
     base_url: Annotated[str, Field(pattern=r"^https?://[^\s/]+\S*$")] = OPENAI
@@ -172,17 +172,17 @@ class Transcription(Endpoint):
         return self.model or ("small" if self.provider == "local" else remote)
 
 
-class Search(Section):
+class Search(SettingGroup):
     meaning: bool = False
     model: Filled = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"  # or a folder
     threshold: Annotated[float, Field(ge=0, le=1)] = 0.33  # the similarity that makes an answer
 
 
-class Voice(Section):
+class Voice(SettingGroup):
     folder: VaultFolder | None = None
 
 
-class Price(Section):
+class Price(SettingGroup):
     """A model's rates: a million tokens of each kind, or a minute of audio."""
 
     input: Amount | None = None
@@ -192,7 +192,7 @@ class Price(Section):
     minute: Amount | None = None
 
 
-class Costs(Section):
+class Costs(SettingGroup):
     currency: str = "USD"
     monthly_cap: Amount | None = None
     prices: dict[str, Price] = Field(default_factory=dict)
@@ -202,7 +202,7 @@ class Costs(Section):
 Memory = Annotated[Literal["off", "candidates"], BeforeValidator(lambda v: "off" if v is False else v)]
 
 
-class _Source(Section):
+class _Source(SettingGroup):
     name: Filled
     memory: Memory = "off"
 
@@ -295,7 +295,7 @@ def _distinct(sources: tuple[Source, ...]) -> tuple[Source, ...]:
 Sources = Annotated[tuple[Annotated[Source, Field(discriminator="type")], ...], AfterValidator(_distinct)]
 
 
-class FollowUps(Section):
+class FollowUps(SettingGroup):
     delay_days: Annotated[int, Field(ge=0, le=365)] = 3
 
 
@@ -310,13 +310,13 @@ def _known_zone(name: str) -> str:
 _ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 
 
-class Me(Section):
+class Me(SettingGroup):
     name: str | None = None
     aliases: Words = ()
     emails: Words = ()
 
 
-class Detection(Section):
+class Detection(SettingGroup):
     lookback_days: Annotated[int, Field(ge=0, le=36500)] = 14
 
 
@@ -330,11 +330,11 @@ def _time_of_day(written: object) -> time:
 TimeOfDay = Annotated[time, BeforeValidator(_time_of_day)]
 
 
-class Insights(Section):
+class Insights(SettingGroup):
     thresholds: dict[str, Annotated[int, Field(ge=0, le=3650)]] = Field(default_factory=dict)
 
 
-class Notifications(Section):
+class Notifications(SettingGroup):
     url: Filled | None = None
     url_env: Filled | None = None  # most addresses hold a token
     per_day: Annotated[int, Field(ge=0, le=100)] = 3
@@ -353,7 +353,7 @@ class Notifications(Section):
         return bool(self.url or self.url_env)
 
 
-class Api(Section):
+class Api(SettingGroup):
     enabled: bool = False  # inside the daemon; `obsigate serve` does not look at it
     host: Filled = "127.0.0.1"
     port: Annotated[int, Field(ge=0, le=65535)] = 8765
@@ -361,14 +361,14 @@ class Api(Section):
     max_upload_mb: Positive = 100
 
 
-class Place(Section):
+class Place(SettingGroup):
     name: Filled
     lat: Annotated[float, Field(ge=-90, le=90)]
     lon: Annotated[float, Field(ge=-180, le=180)]
     radius: Positive = 150  # metres
 
 
-class Settings(Section):
+class Settings(SettingGroup):
     vault: UserPath
     language: Annotated[Language, _ANY_CASE] = "fr"
     timezone: Annotated[str, AfterValidator(_known_zone)] | None = None

@@ -26,7 +26,7 @@ from obsigate.base.clock import Clock
 from obsigate.base.errors import BadUsage, Problem
 from obsigate.base.i18n import Catalogue, Language
 from obsigate.base.invocation import Options, expanded
-from obsigate.base.settings import Section, Settings, unquoted
+from obsigate.base.settings import SettingGroup, Settings, unquoted
 
 Key = tuple[int | str, ...]
 
@@ -117,7 +117,7 @@ def _lines(node: object, key: Key = ()) -> Iterator[tuple[Key, int]]:
         yield from _lines(value, (*key, name))
 
 
-def _setting_names(section: type[Section] = Section) -> set[str]:
+def _setting_names(section: type[SettingGroup] = SettingGroup) -> set[str]:
     return set(section.model_fields).union(*map(_setting_names, section.__subclasses__()))
 
 

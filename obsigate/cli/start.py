@@ -19,7 +19,7 @@ from obsigate.cli.console import PATH, Console, HelpSection
 if TYPE_CHECKING:
     from obsigate.base.setup import Setup
     from obsigate.operations.service import ServiceView
-    from obsigate.operations.vault import Recognised, WarningView
+    from obsigate.operations.vault import NoteCounts, WarningView
 
 commands = HelpSection("Set up and run")
 MOST_WARNINGS = 10
@@ -107,7 +107,7 @@ def _ask_language() -> Language:
     return "fr" if answer == "fr" else "en"
 
 
-def _recognised(t: Catalogue, found: "Recognised") -> str:
+def _recognised(t: Catalogue, found: "NoteCounts") -> str:
     return "  " + " · ".join(t(f"start.kinds.{kind}", count=count) for kind, count in asdict(found).items())
 
 

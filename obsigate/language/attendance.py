@@ -19,7 +19,7 @@ from obsigate.language.names import (
 )
 from obsigate.language.text import lexicon, words
 
-Known = Callable[[str], bool]  # whether somebody answers to a name, other than by their surname alone
+IsKnown = Callable[[str], bool]  # whether somebody answers to a name, other than by their surname alone
 
 _LONGEST_LIST = 10_000  # characters on one line
 _LONGEST_TITLE = 60
@@ -179,7 +179,7 @@ def _is_a_group(label: str) -> bool:
     return len(said) < 5 and _ABSENT.isdisjoint(said) and bool(_OTHERS.intersection(said))
 
 
-def split(entry: Listed, known: Known) -> list[str]:
+def split(entry: Listed, known: IsKnown) -> list[str]:
     """Each person of an entry who was there, with the address or the remark that goes with their name."""
     text = replace_links(entry.text[:_LONGEST_LIST], lambda link: "" if link.embed else None)
     text = _EMPHASIS.sub("", text)
@@ -187,7 +187,7 @@ def split(entry: Listed, known: Known) -> list[str]:
     return [] if entry.is_absent else [name for part in parts for name in _names(part, entry.is_item, known)]
 
 
-def _introduces(label: str, names: str, known: Known) -> bool:
+def _introduces(label: str, names: str, known: IsKnown) -> bool:
     """Whether a label is that of a group or a firm, whose people follow."""
     if _is_someone(label, known) or _ABSENT.intersection(words(label)):
         return False
@@ -196,7 +196,7 @@ def _introduces(label: str, names: str, known: Known) -> bool:
     return _is_a_group(label) or names_a_thing(label) or is_full_name or _is_someone(names, known)
 
 
-def _names(text: str, is_item: bool, known: Known) -> list[str]:
+def _names(text: str, is_item: bool, known: IsKnown) -> list[str]:
     label, colon, rest = text.partition(": ")
     if colon and _ABSENT.intersection(words(label)):
         return []
@@ -234,7 +234,7 @@ def handles(written: str) -> list[str]:
     return _HANDLE.findall(written)
 
 
-def _is_someone(written: str, known: Known) -> bool:
+def _is_someone(written: str, known: IsKnown) -> bool:
     name = bare(written.partition(",")[0])
     if whole_link(name) or name.lower() in ("me", "moi"):
         return True
@@ -242,7 +242,7 @@ def _is_someone(written: str, known: Known) -> bool:
     return not name.startswith("@") and (known(name) or (is_named_so and not names_a_thing(name)))
 
 
-def _rejoined(pieces: list[str], stands_alone: bool, known: Known) -> list[str]:
+def _rejoined(pieces: list[str], stands_alone: bool, known: IsKnown) -> list[str]:
     """The pieces between commas, with each "Weiss, Yann" made one name again."""
     pairs = list(pairwise(pieces))[::2]
     if len(pieces) % 2 or not all(_may_be_surname_first(*pair, known) for pair in pairs):
@@ -261,7 +261,7 @@ def _rejoined(pieces: list[str], stands_alone: bool, known: Known) -> list[str]:
     return [", ".join(pieces)] if is_doubtful else pieces
 
 
-def _may_be_surname_first(last: str, first: str, known: Known) -> bool:
+def _may_be_surname_first(last: str, first: str, known: IsKnown) -> bool:
     given = bare(first)
     if last != bare(last) or whole_link(last) or whole_link(given) or "@" in last + given:
         return False

@@ -15,7 +15,7 @@ from obsigate.features.answers import second_reader
 from obsigate.features.answers.second_reader import UnansweredLine
 from obsigate.features.commitments.commitment import Ending
 from obsigate.language.reader.changes import Outcome
-from obsigate.language.reader.grounding import Claim
+from obsigate.language.reader.grounding import Assertion
 from obsigate.operations import checked_day, checked_text
 from obsigate.operations.cards import CardView
 from obsigate.operations.commitments import Direction, draft_commitment
@@ -77,7 +77,7 @@ def lines_without_card(engine: Engine, days: int) -> list[UnansweredLine]:
     return second_reader.without_card(ws, ws.today - timedelta(days=days))
 
 
-def propose_finding(engine: Engine, note: str, claim: Claim) -> list[CardView]:
+def propose_finding(engine: Engine, note: str, claim: Assertion) -> list[CardView]:
     engine.current()  # The rules read a new line first, so that it gets one card.
     with engine.change() as ws:
         return [CardView.of(ws, card) for card in second_reader.propose_finding(ws, note, claim)]

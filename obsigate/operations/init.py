@@ -27,7 +27,7 @@ from obsigate.engine.pages import is_kept_elsewhere
 from obsigate.features import people
 from obsigate.features.people import activity
 from obsigate.operations import recovery
-from obsigate.operations.vault import Recognised, WarningView, recognised
+from obsigate.operations.vault import NoteCounts, WarningView, recognised
 from obsigate.store.store import FILE_NAME as STORE
 from obsigate.vault.escape import plain_text
 from obsigate.vault.index.refresh import Progress
@@ -48,7 +48,7 @@ class InitReport:
     config: str
     state: str
     created: bool  # false: the settings file was there, and is untouched
-    recognised: Recognised
+    recognised: NoteCounts
     warnings: list[WarningView]
     finds: list[Find]
     why_no_finds: str | None

@@ -67,7 +67,7 @@ def list_tasks(engine: Engine, *, everything: bool = False) -> list[TaskView]:
 
 
 @dataclass(frozen=True)
-class Recognised:
+class NoteCounts:
     notes: int
     people: int
     daily_notes: int
@@ -82,16 +82,16 @@ class StatusView:
     state: str
     running: bool
     last_pass: datetime | None  # the last one that had something to do
-    recognised: Recognised
+    recognised: NoteCounts
     cards: int
     commitments: int
     insights: int
     warnings: list[WarningView]
 
 
-def recognised(ws: Workspace) -> Recognised:
+def recognised(ws: Workspace) -> NoteCounts:
     counts = ws.index.counts()
-    return Recognised(*(counts[kind] for kind in ("notes", "person", "daily", "meeting", "project")))
+    return NoteCounts(*(counts[kind] for kind in ("notes", "person", "daily", "meeting", "project")))
 
 
 def status(engine: Engine) -> StatusView:

@@ -19,7 +19,7 @@ from obsigate.features.answers.digest import Digest
 from obsigate.features.answers.second_reader import ORIGIN, UnansweredLine
 from obsigate.features.commitments.commitment import Ending
 from obsigate.language.masking import mask
-from obsigate.language.reader.grounding import Claim
+from obsigate.language.reader.grounding import Assertion
 from obsigate.operations import (
     assistant,
     briefing,
@@ -155,7 +155,7 @@ class CardTools:
 
         It is refused if the note does not hold the quote or the names, and is a maybe if it is less sure.
         """
-        claim = Claim(act, quote, what, who, to)
+        claim = Assertion(act, quote, what, who, to)
         return await self.dispatcher.run(assistant.propose_finding, note, claim)
 
     async def change_propose(

@@ -33,7 +33,7 @@ class TooDeep(Exception):
     """Lists or quotations are nested past the limit."""
 
 
-class Block(NamedTuple):
+class Paragraph(NamedTuple):
     """A paragraph or a heading."""
 
     line: int
@@ -49,7 +49,7 @@ class Field(NamedTuple):
     line: int
 
 
-def parse_blocks(body: str) -> list[Block]:
+def parse_blocks(body: str) -> list[Paragraph]:
     parser = _parser()
     budget = {"steps": MAX_NESTING * (body.count("\n") + 1)}
     tokens = parser.block.parse(body, parser, budget, []) or []
@@ -62,7 +62,7 @@ def parse_blocks(body: str) -> list[Block]:
             # An empty child bullet under an item reads as an underline; it does not make the item a title.
             titled = opening.type == "heading_open" and not (item and opening.markup == "-")
             level = int(opening.tag[1]) if titled else 0
-            blocks.append(Block(token.map[0] + 1, token.content, level, item, quotes > 0))
+            blocks.append(Paragraph(token.map[0] + 1, token.content, level, item, quotes > 0))
         elif token.tag == "blockquote":
             quotes += token.nesting
         if token.level >= _LEVELS - 1:

@@ -14,8 +14,8 @@ from obsigate.vault.conventions import ATTENDEE_TAG, FINISHED_LANES
 from obsigate.vault.markdown import (
     MAX_NESTING,
     TAG,
-    Block,
     Field,
+    Paragraph,
     TooDeep,
     find_fields,
     find_tags,
@@ -200,18 +200,18 @@ class Note:
         return {text.partition(":")[0].rstrip().strip("\"'"): line for line, text in lines}
 
     @cached_property
-    def _structure(self) -> list[Block]:
+    def _structure(self) -> list[Paragraph]:
         try:
             return parse_blocks(self.body)
         except TooDeep:
             self.problems.append(Problem("vault.too_deep", path=self.path, limit=MAX_NESTING))
             return []
 
-    def _blocks_with(self, sign: re.Pattern[str]) -> list[Block]:
+    def _blocks_with(self, sign: re.Pattern[str]) -> list[Paragraph]:
         """Parsing Markdown costs more than all the rest, and most notes hold no task, tag or field."""
         return self._structure if sign.search(self.body) else []
 
-    def _own_words(self) -> Iterator[Block]:
+    def _own_words(self) -> Iterator[Paragraph]:
         for block in self._structure:
             if block.quoted:
                 continue
@@ -220,15 +220,15 @@ class Note:
             elif "\n" in block.text:
                 yield from self._below_checkbox(block)
 
-    def _below_checkbox(self, block: Block) -> Iterator[Block]:
+    def _below_checkbox(self, block: Paragraph) -> Iterator[Paragraph]:
         """Markdown joins an unindented line to the task above it. Whoever typed it had left the list."""
         lines = block.text.split("\n")
         for offset in range(1, len(lines)):
             if not self._lines[block.line - 1 + offset][:1].isspace():
-                yield Block(block.line + offset, "\n".join(lines[offset:]), 0, False, False)
+                yield Paragraph(block.line + offset, "\n".join(lines[offset:]), 0, False, False)
                 return
 
-    def _raw(self, block: Block) -> str:
+    def _raw(self, block: Paragraph) -> str:
         return self._lines[block.line - 1]
 
     @cached_property
@@ -243,7 +243,7 @@ def _links(text: str, first_line: int, key: str | None = None) -> Iterator[LinkO
                 yield LinkOnLine(link.target, link.embed, line, link.label, key)
 
 
-def _indexed(blocks: list[Block]) -> Iterator[tuple[int, str]]:
+def _indexed(blocks: list[Paragraph]) -> Iterator[tuple[int, str]]:
     """Obsidian finds tags and links in `%%` comments that stay on one line."""
     return ((block.line, visible(block.text, keep_percent_comments=True)) for block in blocks)
 
@@ -257,6 +257,6 @@ def _passages(blocks: Iterable[tuple[int, str]]) -> list[Passage]:
     return passages
 
 
-def _after_checkbox(block: Block) -> str:
+def _after_checkbox(block: Paragraph) -> str:
     checkbox = block.item and CHECKBOX.match(block.text)
     return block.text[checkbox.end() :] if checkbox else block.text

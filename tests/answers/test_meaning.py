@@ -173,6 +173,6 @@ def test_a_damaged_cache_is_built_again(home, model):
     [(0.4, [0.36] * 12, False), (0.4, [0.25] * 12, True), (0.6, [0.58] * 12, True)],
 )
 def test_a_fair_match_answers_only_if_it_stands_out(home, best, others, is_answered):
-    near = [meaning.Passage(f"{n}.md", "", each) for n, each in enumerate([best, *others])]
+    near = [meaning.NearPassage(f"{n}.md", "", each) for n, each in enumerate([best, *others])]
     with home.engine() as engine:
         assert meaning.is_answered(engine.read(), near) is is_answered

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from obsigate.language.reader.grounding import Claim, Dropped, ground, is_grounded
+from obsigate.language.reader.grounding import Assertion, Dropped, ground, is_grounded
 from obsigate.language.reader.model import ME, Context, Segment
 
 MONDAY = date(2026, 10, 12)
@@ -11,7 +11,7 @@ CONTEXT = Context(MONDAY, MONDAY, "speech", me=("Bruno Tremblay",))
 
 def found(text, quote, what="", who=None, to=None, speaker=None, **around):
     segments = [Segment("Bonjour à tous.", 1, MONDAY, None), Segment(text, 2, MONDAY, speaker, **around)]
-    return ground(Claim("promise", quote, what, who, to), segments, CONTEXT)
+    return ground(Assertion("promise", quote, what, who, to), segments, CONTEXT)
 
 
 def test_a_finding_carries_the_source_s_sentence_and_our_own_date():
@@ -31,7 +31,7 @@ def test_a_quote_that_is_not_in_the_source_is_dropped(quote):
 
 def test_of_two_people_who_said_the_same_the_one_claimed_is_meant():
     said = [Segment("I'll do it.", 1, MONDAY, "Tom"), Segment("I'll do it.", 2, MONDAY, "Priya")]
-    assert ground(Claim("promise", "I'll do it", who="Priya"), said, CONTEXT).line == 2
+    assert ground(Assertion("promise", "I'll do it", who="Priya"), said, CONTEXT).line == 2
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,7 @@ def test_the_other_party_is_named_in_the_segment_or_above_it():
 
 def test_a_pronoun_may_be_named_just_before():
     def party(text):
-        claim = Claim("promise", "rendre les clés", who=ME, to="Zoé")
+        claim = Assertion("promise", "rendre les clés", who=ME, to="Zoé")
         return ground(claim, [Segment(text, 2, MONDAY)], CONTEXT, before="Vu Zoé")
 
     assert (party("lui rendre les clés").to, party("rendre les clés")) == ("Zoé", Dropped.PERSON)

@@ -11,7 +11,7 @@ from obsigate.core.cards.wording import with_due, with_weekday
 from obsigate.core.workspace import Workspace
 from obsigate.features import commitments, people, signals
 from obsigate.features.answers import meaning
-from obsigate.features.answers.meaning import Passage, readable_text
+from obsigate.features.answers.meaning import NearPassage, readable_text
 from obsigate.features.people import Person, activity, frozen_names
 from obsigate.features.signals import PERSON, is_telling, words_of
 from obsigate.language import sentences
@@ -98,7 +98,7 @@ def search(ws: Workspace, text: str) -> Digest:
     return replace(found, warnings=[ws.t("search.waiting", count=waiting)] if waiting else [])
 
 
-def gather(ws: Workspace, text: str, near: Sequence[Passage] | None = None) -> Digest:
+def gather(ws: Workspace, text: str, near: Sequence[NearPassage] | None = None) -> Digest:
     """`near` is what search by meaning found, if it is on."""
     topic, frozen = Topic(ws, text), frozen_names(ws)
 
@@ -143,7 +143,7 @@ def _merged(by_words: list[Entry], by_meaning: list[Entry]) -> list[Entry]:
     return list(merged.values())[:MOST]
 
 
-def _passage(ws: Workspace, passage: Passage) -> Entry:
+def _passage(ws: Workspace, passage: NearPassage) -> Entry:
     note = ws.index.note(passage.path)
     return Entry(passage.text, passage.path, None, note.day if note else None)
 

@@ -36,7 +36,7 @@ _WARNING = f"job:{_JOB}"  # the one that the engine raises when the job fails
 
 
 @dataclass(frozen=True)
-class Passage:
+class NearPassage:
     path: str
     text: str
     similarity: float
@@ -94,14 +94,14 @@ def count_waiting(ws: Workspace) -> int:
         return vectors.count_waiting()
 
 
-def search(ws: Workspace, question: str) -> list[Passage]:
+def search(ws: Workspace, question: str) -> list[NearPassage]:
     """The nearest passage of each note that is at all near, best first. It may wait for the model to load."""
     if count_waiting(ws) <= ENCODED_BEFORE_A_SEARCH:
         _encode_waiting(ws)
     return list(_as_they_stand(ws, _encoder(ws).nearest(mask(question), _MATCHES)))
 
 
-def is_answered(ws: Workspace, near: Sequence[Passage]) -> bool:
+def is_answered(ws: Workspace, near: Sequence[NearPassage]) -> bool:
     """In a large vault some passage always passes the threshold, so an answer must also stand out."""
     best, *others = sorted((each.similarity for each in near), reverse=True) or [0.0]
     threshold = ws.settings.search.threshold
@@ -171,12 +171,12 @@ def _encode_batch(ws: Workspace) -> int:
     return len(batch)
 
 
-def _as_they_stand(ws: Workspace, matches: list[Match]) -> Iterator[Passage]:
+def _as_they_stand(ws: Workspace, matches: list[Match]) -> Iterator[NearPassage]:
     """The words come from the note as it is now, so nothing that has been deleted or frozen is found."""
     frozen, least = frozen_names(ws), ws.settings.search.threshold - DOUBT
     for similarity, path, key in matches:
         if similarity >= least and (found := _passages(ws, path, frozen).get(key)):
-            yield Passage(path, found[1], similarity)
+            yield NearPassage(path, found[1], similarity)
 
 
 def _passages(ws: Workspace, path: str, frozen: NameFinder) -> dict[str, tuple[str, str]]:

@@ -17,7 +17,7 @@ from obsigate.features.people import frozen_names
 from obsigate.language.dates import find_dates
 from obsigate.language.reader import ME, Context, Finding, Segment, segments, tokenize
 from obsigate.language.reader.changes import Outcome
-from obsigate.language.reader.grounding import Claim, Dropped, ground, locate
+from obsigate.language.reader.grounding import Assertion, Dropped, ground, locate
 from obsigate.language.reader.parties import Cast
 from obsigate.vault.index.privacy import private_text
 
@@ -53,7 +53,7 @@ def without_card(ws: Workspace, since: date) -> list[UnansweredLine]:
     return sorted(lines, key=lambda line: line.day, reverse=True)
 
 
-def propose_finding(ws: Workspace, path: str, claim: Claim) -> list[Card]:
+def propose_finding(ws: Workspace, path: str, claim: Assertion) -> list[Card]:
     finding = _grounded(ws, path, claim)
     if finding.is_checkbox:
         raise BadUsage("assistant.already_a_task", path=path, line=finding.line)
@@ -73,7 +73,7 @@ def _propose(ws: Workspace, new: Card) -> Card:
 
 
 def propose_change(ws: Workspace, id: str, path: str, act: Outcome, quote: str) -> Card:
-    commitment, finding = commitments.find(ws, id), _grounded(ws, path, Claim(act, quote))
+    commitment, finding = commitments.find(ws, id), _grounded(ws, path, Assertion(act, quote))
     if commitment.status != "open":
         raise Problem("requests.already_closed", id=commitment.id)
     if not finding.is_sure:
@@ -125,7 +125,7 @@ def _unanswered(ws: Workspace, path: str, since: date) -> Iterator[UnansweredLin
             yield UnansweredLine(path, each.line, each.day, text, list(each.above), each.speaker, people)
 
 
-def _grounded(ws: Workspace, path: str, claim: Claim) -> Finding:
+def _grounded(ws: Workspace, path: str, claim: Assertion) -> Finding:
     if ws.index.note(path) is None:
         raise NotFound("assistant.unknown_note", path=path)
     found, context = _read(ws, path)

@@ -27,8 +27,7 @@ from obsigate.vault.escape import plain_text
 from obsigate.vault.index import IndexedTask
 
 if TYPE_CHECKING:
-    from obsigate.providers.calendar.events import Agenda
-    from obsigate.providers.calendar.events import Event as CalendarEvent
+    from obsigate.providers.calendar.events import Agenda, Occurrence
 
 _ABOUT = re.compile(r"\b(?:for|pour|about|re|au sujet)\b.*?(?=\b(?:with\b|avec\b|w/)|$)", re.IGNORECASE)
 _OCCASION = re.compile(r"\b(?:birthday|anniversaire|gift|cadeau|ooo|out of office|absente?|conges?)\b")
@@ -187,7 +186,7 @@ def _guest(ws: Workspace, written_name: str, address: str) -> list[Any] | None:
 def _row(
     ws: Workspace,
     source: CalendarSource,
-    event: "CalendarEvent",
+    event: "Occurrence",
     guest: Callable[[str, str], list[Any] | None],
 ) -> Event:
     others = [guest(who.name, who.email) for who in event.attendees[:MOST_ATTENDEES]]

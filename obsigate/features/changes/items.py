@@ -22,7 +22,7 @@ OPENING = ("commitment", "delegation", "request", "task")  # the kinds of card t
 
 
 @dataclass(frozen=True)
-class Item:
+class OpenItem:
     matter: Matter
     commitment: Commitment | None = None
     task: IndexedTask | None = None
@@ -42,40 +42,40 @@ class Item:
         return day >= (tasks.written_on(ws, self.task) if self.task else self.matter.since)
 
 
-def of_commitment(ws: Workspace, owed: Commitment) -> Item:
+def of_commitment(ws: Workspace, owed: Commitment) -> OpenItem:
     return _item(ws, owed, ws.store[Card].get(owed.card_id), people.get(ws, owed.person_id))
 
 
-def _item(ws: Workspace, owed: Commitment, card: Card | None, person: Person | None) -> Item:
+def _item(ws: Workspace, owed: Commitment, card: Card | None, person: Person | None) -> OpenItem:
     until = ws.day_of(owed.closed_at) if owed.closed_at else None
-    return Item(_matter(ws, owed, person, owed.made_on, card, until), commitment=owed, card=card)
+    return OpenItem(_matter(ws, owed, person, owed.made_on, card, until), commitment=owed, card=card)
 
 
-def of_task(ws: Workspace, task: IndexedTask) -> Item:
+def of_task(ws: Workspace, task: IndexedTask) -> OpenItem:
     is_mine = not any(tag.lstrip("#").lower() in WAITING_TAGS for tag in task.tags)
     matter = _reader(ws)(task.description, date.min, is_mine=is_mine, due=task.due)
-    return Item(matter, task=task, card=tasks.card_of(ws, task))
+    return OpenItem(matter, task=task, card=tasks.card_of(ws, task))
 
 
-def of_card(ws: Workspace, card: Card) -> Item:
+def of_card(ws: Workspace, card: Card) -> OpenItem:
     since = card.origin_day or ws.day_of(card.created_at)
-    return Item(_matter(ws, card, people.get(ws, card.person_id), since, card, None), card=card)
+    return OpenItem(_matter(ws, card, people.get(ws, card.person_id), since, card, None), card=card)
 
 
-def of_result(ws: Workspace, card: Card) -> Item | None:
+def of_result(ws: Workspace, card: Card) -> OpenItem | None:
     if owed := commitments.get(ws, card.result_id):
         return of_commitment(ws, owed)
     task = tasks.locate(ws, card.result_id)
     return of_task(ws, task) if task else None
 
 
-def asked_about(ws: Workspace, person: str) -> list[Item]:
+def asked_about(ws: Workspace, person: str) -> list[OpenItem]:
     """The cards that still wait, as ObsiGate wrote them."""
     found = ws.store[Card].where("status = 'pending' AND person = ? AND NOT edited", person)
     return [of_card(ws, card) for card in found if card.kind in OPENING]
 
 
-def asked_from_notes(ws: Workspace) -> list[Item]:
+def asked_from_notes(ws: Workspace) -> list[OpenItem]:
     found = ws.store[Card].where(
         """status = 'pending' AND origin_type IN ('note', 'meeting') AND NOT edited AND key = ''
         ORDER BY rowid DESC LIMIT ?""",
@@ -84,7 +84,7 @@ def asked_from_notes(ws: Workspace) -> list[Item]:
     return [of_card(ws, card) for card in found if card.kind in OPENING]
 
 
-def asked_before(ws: Workspace, card: Card) -> list[Item]:
+def asked_before(ws: Workspace, card: Card) -> list[OpenItem]:
     """The cards that still wait, come from an earlier source, and are at least as sure."""
     found = ws.store[Card].where(
         """status = 'pending' AND person IS ?1 AND maybe <= ?2
@@ -94,7 +94,7 @@ def asked_before(ws: Workspace, card: Card) -> list[Item]:
     return [of_card(ws, each) for each in found if each.kind in OPENING]
 
 
-def owed_since(ws: Workspace, day: date) -> list[Item]:
+def owed_since(ws: Workspace, day: date) -> list[OpenItem]:
     """The commitments that were open on that day or later."""
     found = [*commitments.still_open(ws), *commitments.closed_since(ws, day)]
     made_from = {card.id: card for card in cards.among(ws, [each.card_id for each in found])}
@@ -106,7 +106,7 @@ def owed_since(ws: Workspace, day: date) -> list[Item]:
     ]
 
 
-def tasks_near(ws: Workspace, texts: Iterable[str], among: list[IndexedTask] | None = None) -> list[Item]:
+def tasks_near(ws: Workspace, texts: Iterable[str], among: list[IndexedTask] | None = None) -> list[OpenItem]:
     """The open tasks that may share a word with these texts. One that repeats is left to its own plugin."""
     said = {key for text in texts for key in rough_keys(text)}
     found = _open_tasks(ws) if said and among is None else _with_keys(among or [])

@@ -9,7 +9,7 @@ from obsigate.core.cards import GONE, Card, CardData, CardKind, Origin
 from obsigate.core.cards.wording import split_due, with_due, with_weekday
 from obsigate.core.workspace import Workspace
 from obsigate.features import commitments, people, tasks
-from obsigate.features.changes.items import Item
+from obsigate.features.changes.items import OpenItem
 from obsigate.features.commitments import Commitment
 from obsigate.features.people.kinds import rename
 from obsigate.language.reader.changes import Outcome
@@ -35,7 +35,7 @@ class Offer(CardData, total=False):
 
 def propose(
     ws: Workspace,
-    item: Item,
+    item: OpenItem,
     act: Outcome,
     origin: Origin,
     due: date | None = None,
@@ -88,7 +88,7 @@ def propose(
     return cards.propose(ws, replace(card, person_id=person_id))
 
 
-def about(ws: Workspace, item: Item, ref: str | None = None) -> list[Card]:
+def about(ws: Workspace, item: OpenItem, ref: str | None = None) -> list[Card]:
     """All that was ever offered for an item, or only from one source."""
     found = "json_extract(data, '$.item') = ? AND +detector = ?"
     return [
@@ -111,7 +111,7 @@ def _is_later(origin: Origin, card: Card, day: date) -> bool:
     return card.status == "approved" and card.kind == "change"
 
 
-def _was_left(ws: Workspace, item: Item, due: date, day: date, asked: list[Card]) -> bool:
+def _was_left(ws: Workspace, item: OpenItem, due: date, day: date, asked: list[Card]) -> bool:
     """Whether a line only gives a date that the user has since moved the item from."""
     owed = item.commitment
     if owed and owed.moved_on and (day < owed.moved_on or (day == owed.moved_on and due == owed.was_due)):

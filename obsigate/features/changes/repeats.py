@@ -8,7 +8,7 @@ from obsigate.core.cards import Card, Event, Origin
 from obsigate.core.workspace import Workspace
 from obsigate.features import commitments, tasks
 from obsigate.features.changes import items, offers
-from obsigate.features.changes.items import Item
+from obsigate.features.changes.items import OpenItem
 from obsigate.language.reader.sameness import is_repeated
 
 FORGOTTEN_AFTER = timedelta(days=30)  # An older task is no reason to pass over the same words.
@@ -19,13 +19,15 @@ TICKED = "task"  # the origin of an offer that rests on a commitment's own check
 class Told(NamedTuple):
     """A line that changes an item, whether or not it is the last word on it."""
 
-    item: Item
+    item: OpenItem
     origin: Origin
     due: date | None
     act: offers.Outcome
 
 
-def follow(ws: Workspace, news: list[Card], approved: list[Item], read: list[str], told: list[Told]) -> None:
+def follow(
+    ws: Workspace, news: list[Card], approved: list[OpenItem], read: list[str], told: list[Told]
+) -> None:
     """`read` are the notes whose cards may have been reworded."""
     for item in approved:
         for again in cards.repeats_of(ws, item.card.id) if item.card else []:
@@ -52,7 +54,7 @@ def notice(ws: Workspace, card: Card, event: Event) -> None:
         cards.unfold(ws, again)
 
 
-def _link_tasks(ws: Workspace, approved: list[Item]) -> None:
+def _link_tasks(ws: Workspace, approved: list[OpenItem]) -> None:
     """A checkbox that says the same as a commitment, whichever came first."""
     changed = ws.changes.changed if len(ws.changes.changed) <= MOST_NOTES else []
     typed = [task for path in changed for task in ws.index.tasks(path=path, open=True)]
@@ -102,12 +104,12 @@ def _fold(ws: Workspace, found: dict[str, Card], told: list[Told]) -> None:
             cards.fold(ws, card, same[0].card)
 
 
-def _is_alive(ws: Workspace, item: Item) -> bool:
+def _is_alive(ws: Workspace, item: OpenItem) -> bool:
     task = item.task
     return task is not None and (task.due or tasks.written_on(ws, task)) >= ws.today - FORGOTTEN_AFTER
 
 
-def _same_as(ws: Workspace, card: Card, known: list[Item]) -> list[Item]:
+def _same_as(ws: Workspace, card: Card, known: list[OpenItem]) -> list[OpenItem]:
     """Every line of one list is its own matter, however alike two are."""
     said, place = items.of_card(ws, card).matter, (card.origin_ref, card.origin_day)
     return [
@@ -119,7 +121,7 @@ def _same_as(ws: Workspace, card: Card, known: list[Item]) -> list[Item]:
     ]
 
 
-def _is_changed_by(ws: Workspace, item: Item, card: Card, told: list[Told]) -> bool:
+def _is_changed_by(ws: Workspace, item: OpenItem, card: Card, told: list[Told]) -> bool:
     """A line that moves a matter reads like a promise too, and so may one that ends it."""
 
     def is_its_line(origin: Origin) -> bool:
@@ -147,7 +149,7 @@ def _is_changed_by(ws: Workspace, item: Item, card: Card, told: list[Told]) -> b
     return card.due is not None and card.due in dates and all(each.status != "rejected" for each in offered)
 
 
-def _offer_its_date(ws: Workspace, item: Item, card: Card) -> None:
+def _offer_its_date(ws: Workspace, item: OpenItem, card: Card) -> None:
     is_recorded = item.commitment or item.task
     if is_recorded and card.due not in (None, item.matter.due) and item.is_older_than(ws, card.origin):
         source = offers.Offer(source=card.data["source"]) if "source" in card.data else None

@@ -12,7 +12,7 @@ from obsigate.core.cards import GONE, Card, CardData, Event, Origin
 from obsigate.core.workspace import Workspace
 from obsigate.features import commitments, findings, inbox, people, tasks
 from obsigate.features.changes import items, offers, repeats
-from obsigate.features.changes.items import Item
+from obsigate.features.changes.items import OpenItem
 from obsigate.features.changes.offers import Offer
 from obsigate.features.changes.repeats import Told
 from obsigate.features.commitments import Commitment
@@ -112,7 +112,7 @@ def _edited(ws: Workspace) -> dict[str, IndexedNote]:
     return {note.path: note for note in [*dated, *(undated if len(undated) <= MOST_EDITED else [])]}
 
 
-def _written_after(ws: Workspace, approved: list[Item]) -> dict[str, IndexedNote]:
+def _written_after(ws: Workspace, approved: list[OpenItem]) -> dict[str, IndexedNote]:
     days = [item.card.origin_day or ws.today for item in approved if item.card]
     return _dated(ws, max(min(days), ws.today - LOOKS_BACK)) if days else {}
 
@@ -136,7 +136,7 @@ def _news_in(ws: Workspace, note: IndexedNote) -> tuple[list[Segment], Context]:
     return segments, context
 
 
-def _read_note(ws: Workspace, note: IndexedNote, approved: list[Item] | None) -> list[Told]:
+def _read_note(ws: Workspace, note: IndexedNote, approved: list[OpenItem] | None) -> list[Told]:
     """A note that has not changed has news only if it speaks of something `approved`."""
     segments, context = _news_in(ws, note)
     if approved and not any(changes(segments, context, [item.matter for item in approved])):

@@ -12,7 +12,7 @@ DORMANT = timedelta(days=90)
 
 
 @dataclass(frozen=True)
-class Finding:
+class Observation:
     """Its words are plain text. They give dates and not ages, so that the line does not change each day."""
 
     label: str
@@ -35,7 +35,7 @@ class Detector(Part):
     name: str
     threshold: int
     objects: Callable[[Workspace, int], Iterable[str]]  # those worth examining, most pressing first
-    examine: Callable[[Workspace, str, int], Finding | None]  # runs in every pass while its insight is open
+    examine: Callable[[Workspace, str, int], Observation | None]  # run in each pass while its insight is open
     nightly: bool = False  # `objects` costs too much for each of the daemon's passes
 
 

@@ -10,7 +10,7 @@ from typing import ClassVar, Literal, NamedTuple
 from obsigate.core.workspace import Workspace
 from obsigate.features import commitments, inbox
 from obsigate.features.commitments.projects import Projects
-from obsigate.features.insights.detector import DORMANT, Detector, Finding
+from obsigate.features.insights.detector import DORMANT, Detector, Observation
 from obsigate.language.names import name_key
 from obsigate.language.text import fold, lexicon, words
 from obsigate.store import digest
@@ -61,7 +61,7 @@ def _projects(ws: Workspace, days: int) -> list[str]:
     return [note.path for note in sorted(ws.index.notes("project"), key=lambda note: -note.modified)]
 
 
-def _examine_project(ws: Workspace, path: str, days: int) -> Finding | None:
+def _examine_project(ws: Workspace, path: str, days: int) -> Observation | None:
     project = ws.index.note(path)
     if project is None or project.kind != "project":
         return None
@@ -78,7 +78,7 @@ def _examine_project(ws: Workspace, path: str, days: int) -> Finding | None:
     last = max([last, *_busy_days(ws, name, max(last, ws.today - DORMANT))])
     if (ws.today - last).days < days:
         return None
-    return Finding(
+    return Observation(
         name,
         ws.t("insights.project_no_next_action.evidence", day=ws.spelled(last)),
         state=last.isoformat(),
@@ -115,7 +115,7 @@ def _lists(ws: Workspace, days: int) -> list[str]:
     return [note.path for note in notes]
 
 
-def _examine_list(ws: Workspace, path: str, days: int) -> Finding | None:
+def _examine_list(ws: Workspace, path: str, days: int) -> Observation | None:
     note = ws.index.note(path)
     if note is None or not _is_a_list(note):
         return None
@@ -125,7 +125,7 @@ def _examine_list(ws: Workspace, path: str, days: int) -> Finding | None:
     if (ws.today - changed).days <= days or is_planned:  # Each of those comes up on its own day.
         return None
     evidence = ws.t("insights.stale_todo_note.evidence", day=ws.spelled(changed))
-    return Finding(note.name, evidence, state=note.digest, since=changed, path=path)
+    return Observation(note.name, evidence, state=note.digest, since=changed, path=path)
 
 
 STALE_TODO_NOTE = Detector("stale_todo_note", 21, _lists, _examine_list, nightly=True)
@@ -134,7 +134,7 @@ STALE_TODO_NOTE = Detector("stale_todo_note", 21, _lists, _examine_list, nightly
 # Lines that have stood in the inbox for some days with no decision
 
 
-def _examine_inbox(ws: Workspace, _: str, days: int) -> Finding | None:
+def _examine_inbox(ws: Workspace, _: str, days: int) -> Observation | None:
     waiting = inbox.untriaged(ws, ws.today - timedelta(days=days))
     if not waiting:
         return None
@@ -142,7 +142,7 @@ def _examine_inbox(ws: Workspace, _: str, days: int) -> Finding | None:
     evidence = ws.t(
         "insights.inbox_aging.evidence", count=len(waiting), day=ws.spelled(waiting[0].first_seen)
     )
-    return Finding(stem(page), evidence, state=waiting[0].id, since=waiting[-1].first_seen, path=page)
+    return Observation(stem(page), evidence, state=waiting[0].id, since=waiting[-1].first_seen, path=page)
 
 
 INBOX_AGING = Detector("inbox_aging", 7, lambda ws, days: ["inbox"], _examine_inbox)
@@ -220,7 +220,7 @@ def _kept_habits(ws: Workspace, days: int) -> list[str]:
     return [key for key, entries in _habits(ws).items() if sum(e.answer == "yes" for e in entries) >= days]
 
 
-def _examine_habit(ws: Workspace, key: str, days: int) -> Finding | None:
+def _examine_habit(ws: Workspace, key: str, days: int) -> Observation | None:
     streak: list[HabitDay] = []
     miss = None
     for entry in _known_days(_habits(ws).get(key, []), ws.today):
@@ -234,7 +234,7 @@ def _examine_habit(ws: Workspace, key: str, days: int) -> Finding | None:
         return None
     last = streak[-1]
     evidence = ws.t("insights.habit_broken.evidence", count=len(streak), day=ws.spelled(last.day))
-    return Finding(last.label, evidence, state=last.day.isoformat(), since=last.day, path=miss.path)
+    return Observation(last.label, evidence, state=last.day.isoformat(), since=last.day, path=miss.path)
 
 
 HABIT_BROKEN = Detector("habit_broken", 5, _kept_habits, _examine_habit, nightly=True)

@@ -21,8 +21,8 @@ from obsigate.features.insights.detector import (
     DORMANT,
     KIND,
     Detector,
-    Finding,
     InsightData,
+    Observation,
     data_of,
     detectors,
 )
@@ -89,7 +89,7 @@ def _recheck(ws: Workspace, detector: Detector, card: Card) -> None:
             ws.store[Emission].put(replace(emission, state=finding.state))
 
 
-def _is_current(ws: Workspace, finding: Finding | None) -> bool:
+def _is_current(ws: Workspace, finding: Observation | None) -> bool:
     return finding is not None and finding.since >= ws.today - DORMANT
 
 
@@ -135,7 +135,7 @@ def _may_be_shown(ws: Workspace, card: Card) -> bool:
     return cards.as_allowed(ws, card) is not None and not people.is_left_alone(ws, card.person_id)
 
 
-def _draft(ws: Workspace, detector: Detector, object: str, finding: Finding, threshold: int) -> Card:
+def _draft(ws: Workspace, detector: Detector, object: str, finding: Observation, threshold: int) -> Card:
     data = InsightData(object=object, state=finding.state, threshold=threshold)
     data |= {"action": finding.action, "task": finding.task, "in_note": finding.in_note}
     data |= {"days": finding.days} if finding.days else {}

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from obsigate.core.workspace import Workspace
 from obsigate.features import changes, commitments, followups, people, tasks
 from obsigate.features.commitments import Commitment
-from obsigate.features.insights.detector import DORMANT, Detector, Finding
+from obsigate.features.insights.detector import DORMANT, Detector, Observation
 from obsigate.features.people import activity
 from obsigate.language.text import fold
 from obsigate.store import digest
@@ -28,10 +28,10 @@ def _has_a_card(ws: Workspace, owed: Commitment) -> bool:
     return owed.due in offered or changes.is_in_question(ws, owed)
 
 
-def _finding(ws: Workspace, commitment: Commitment, evidence: str, since: date) -> Finding:
+def _finding(ws: Workspace, commitment: Commitment, evidence: str, since: date) -> Observation:
     source = commitment.source_ref if commitment.source != "connector" else None
     mine = commitment.direction == "je_dois"
-    return Finding(
+    return Observation(
         commitment.text,
         evidence,
         state=f"{commitment.direction} {commitment.due}",
@@ -50,7 +50,7 @@ def _overdue(ws: Workspace, days: int) -> list[str]:
     return [each.id for each in commitments.due_by(ws, ws.today - timedelta(days=days))]
 
 
-def _examine_overdue(ws: Workspace, id: str, days: int) -> Finding | None:
+def _examine_overdue(ws: Workspace, id: str, days: int) -> Observation | None:
     late = _open(ws, id)
     if late is None or late.due is None or (ws.today - late.due).days < days:
         return None
@@ -72,16 +72,16 @@ def _tasks(ws: Workspace) -> dict[str, IndexedTask]:
     return {_TASK + digest(task.description): task for task in tasks.awaited(ws) if not task.due}
 
 
-def _examine_task(ws: Workspace, task: IndexedTask | None, days: int) -> Finding | None:
+def _examine_task(ws: Workspace, task: IndexedTask | None, days: int) -> Observation | None:
     if task is None or (ws.today - (since := tasks.written_on(ws, task))).days < days:
         return None
     label = " ".join(word for word in task.description.split() if not word.startswith("#"))
     evidence = ws.t("insights.waiting_too_long.tagged", day=ws.spelled(since))
     is_asked = changes.is_in_question(ws, task)
-    return Finding(label or task.description, evidence, "waiting", since, task.path, is_asked=is_asked)
+    return Observation(label or task.description, evidence, "waiting", since, task.path, is_asked=is_asked)
 
 
-def _examine_awaited(ws: Workspace, id: str, days: int) -> Finding | None:
+def _examine_awaited(ws: Workspace, id: str, days: int) -> Observation | None:
     if id.startswith(_TASK):
         return _examine_task(ws, _tasks(ws).get(id), days)
     awaited = _open(ws, id)
@@ -138,7 +138,7 @@ def _to_keep_in_touch_with(ws: Workspace, periods: int) -> list[str]:
     return list(dict.fromkeys([*activity.with_a_cadence(ws), *reversed(quiet)]))
 
 
-def _examine_contact(ws: Workspace, id: str, periods: int) -> Finding | None:
+def _examine_contact(ws: Workspace, id: str, periods: int) -> Observation | None:
     person = people.get(ws, id)
     if person is None or not person.active:
         return None
@@ -147,7 +147,7 @@ def _examine_contact(ws: Workspace, id: str, periods: int) -> Finding | None:
         return _lapsed_habit(ws, person, last, periods)
     if days is None or last is None or (ws.today - last).days <= days * periods:
         return None
-    return Finding(
+    return Observation(
         person.name,
         ws.t("insights.keep_in_touch.evidence", day=ws.spelled(last), count=days),
         state=last.isoformat(),
@@ -158,14 +158,14 @@ def _examine_contact(ws: Workspace, id: str, periods: int) -> Finding | None:
     )
 
 
-def _lapsed_habit(ws: Workspace, person: people.Person, last: date, periods: int) -> Finding | None:
+def _lapsed_habit(ws: Workspace, person: people.Person, last: date, periods: int) -> Observation | None:
     """Someone met regularly, and then no more. A tick makes the old rhythm their cadence."""
     gap = activity.usual_gap(ws, person)
     silence = max(timedelta(days=3 * periods * (gap or 0)), _SHORTEST_SILENCE)
     if gap is None or gap > max(_OFFERED) or ws.today - last <= silence:
         return None
     days = min(_OFFERED, key=lambda offered: abs(offered - gap))
-    return Finding(
+    return Observation(
         person.name,
         ws.t("insights.keep_in_touch.lapsed", day=ws.spelled(last), count=days),
         state="habit",  # It is offered once for each person.

@@ -12,7 +12,7 @@ from typing import ClassVar, Literal
 
 from obsigate.core.workspace import Workspace
 from obsigate.features import changes
-from obsigate.features.insights.detector import DORMANT, Detector, Finding
+from obsigate.features.insights.detector import DORMANT, Detector, Observation
 from obsigate.language.text import lexicon, words
 from obsigate.store import digest, new_id
 from obsigate.vault.index import IndexedNote, IndexedTask
@@ -153,7 +153,7 @@ def _is_a_daily_box(ws: Workspace, task: IndexedTask) -> bool:
     return len(said) < 2 or not (has_begun or (is_definite and len(copies) <= _LONGEST_CARRY))
 
 
-def _examine(name: str, count: Count, ws: Workspace, id: str, times: int) -> Finding | None:
+def _examine(name: str, count: Count, ws: Workspace, id: str, times: int) -> Observation | None:
     history = ws.store[History].get(id)
     if history is None or (moves := getattr(history, count)) < times or not history.moved_at:
         return None
@@ -162,7 +162,7 @@ def _examine(name: str, count: Count, ws: Workspace, id: str, times: int) -> Fin
         return None
     if history.daily and _is_a_daily_box(ws, task):
         return None
-    return Finding(
+    return Observation(
         task.description,
         ws.t(f"insights.{name}.evidence", count=moves),
         state=str(moves - moves % max(times, 1)),  # One more move is no news.

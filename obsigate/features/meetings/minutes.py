@@ -334,7 +334,7 @@ def _is_improved(ws: Workspace, path: str) -> bool:
     return True
 
 
-def _for_the_model(meeting: Meeting, material: Material, steps: Procedure) -> models.Text:
+def _for_the_model(meeting: Meeting, material: Material, steps: Procedure) -> models.ToRead:
     segments = [segment for source in material.sources for segment in source.segments]
     context = replace(material.sources[0].context, genre="speech" if material.speakers else "meeting")
-    return models.Text("summary", meeting.path or "", segments, context, steps.text)
+    return models.ToRead("summary", meeting.path or "", segments, context, steps.text)

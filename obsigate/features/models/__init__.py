@@ -5,7 +5,7 @@ from obsigate.core.workspace import Feature
 from obsigate.features.models import costs, detection, history, reading
 from obsigate.features.models.calls import Model, ask_model, model, warn_of_cap
 from obsigate.features.models.history import Journal, Month, Run, month, recent, record
-from obsigate.features.models.reading import ReadSegment, Text, findings_in, has_read, to_read_again
+from obsigate.features.models.reading import ReadSegment, ToRead, findings_in, has_read, to_read_again
 
 FEATURE = Feature(
     Holds(reading.ReadSegment, "model_readings", "ref day findings", source="ref"),

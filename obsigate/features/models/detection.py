@@ -8,7 +8,7 @@ from obsigate.core.cards import Card, Origin, reconcile
 from obsigate.core.workspace import Workspace
 from obsigate.features import changes, findings, inbox
 from obsigate.features.models import reading
-from obsigate.features.models.reading import Text
+from obsigate.features.models.reading import ToRead
 from obsigate.features.people import frozen_names
 from obsigate.language import reader
 from obsigate.language.text import words
@@ -65,7 +65,7 @@ def _is_read(ws: Workspace, path: str) -> bool:
     return True
 
 
-def _text_of(ws: Workspace, path: str) -> Text | None:
+def _text_of(ws: Workspace, path: str) -> ToRead | None:
     note = ws.index.note(path)
     if note is None or note.kind not in _KINDS:
         return None
@@ -79,10 +79,10 @@ def _text_of(ws: Workspace, path: str) -> Text | None:
         for each in reader.segments(text, context)
         if each.box is None and each.role in ("text", "actions") and (each.day or since) >= since
     ]
-    return Text("detection", path, segments, context)
+    return ToRead("detection", path, segments, context)
 
 
-def _propose(ws: Workspace, path: str, text: Text | None) -> None:
+def _propose(ws: Workspace, path: str, text: ToRead | None) -> None:
     """The rules stand where they are sure. Where they guessed or saw no party, the model takes over."""
     source = "meeting" if text and text.context.genre == "meeting" else "note"
     found = [finding for _, finding in reading.findings_in(ws, text)] if text else []
@@ -126,7 +126,7 @@ def read_inbox(ws: Workspace) -> None:
     items = [each for each in inbox.present(ws) if each.first_seen >= since and not frozen.is_in(each.words)]
     page = ws.page_path("inbox")
     segments = [reader.Segment(item.words, item.line or 0, ws.day_of(item.written_at)) for item in items]
-    text = Text("triage", page, segments, replace(findings.context(ws), genre="inbox"))
+    text = ToRead("triage", page, segments, replace(findings.context(ws), genre="inbox"))
     found = list(reading.findings_in(ws, text))
     for index in dict.fromkeys(index for index, _ in found):
         said = [finding for at, finding in found if at == index]

@@ -20,7 +20,7 @@ from obsigate.language import sentences
 from obsigate.language.links import without_links
 from obsigate.language.masking import mask
 from obsigate.language.reader import ME, Context, Finding, Segment
-from obsigate.language.reader.grounding import Claim, Dropped, ground
+from obsigate.language.reader.grounding import Assertion, Dropped, ground
 from obsigate.store import digest
 
 CHARACTERS_A_CALL = 5000  # with the answer, within the 4,096 tokens that local servers often allow
@@ -97,7 +97,7 @@ class ReadSegment:
 
 
 @dataclass(frozen=True)
-class Text:
+class ToRead:
     """What the model is to read of one source."""
 
     purpose: Literal["detection", "triage", "summary"]  # the kind of its runs
@@ -125,16 +125,16 @@ class Text:
         return [digest(f"{asked} {_as_sent(piece)}") for piece in self.pieces]
 
 
-def findings_in(ws: Workspace, text: Text) -> Iterator[tuple[int, Finding]]:
+def findings_in(ws: Workspace, text: ToRead) -> Iterator[tuple[int, Finding]]:
     """What the model has found so far, by segment. It is grounded anew, as lines move and days differ."""
     known = _known(ws, text)
     for index, key in enumerate(text.keys):
         for claim in known[key].findings if key in known else []:
-            if isinstance(finding := _grounded(Claim(**claim), text, index), Finding):
+            if isinstance(finding := _grounded(Assertion(**claim), text, index), Finding):
                 yield text.cut[index][0], finding
 
 
-def has_read(ws: Workspace, text: Text, *, saved: float = 0) -> bool:
+def has_read(ws: Workspace, text: ToRead, *, saved: float = 0) -> bool:
     """If not, the next segments are sent, unless `saved` so lately that the user may still be typing."""
     gone = "ref = ? AND purpose = ? AND key NOT IN (SELECT value FROM json_each(?))"
     ws.store[ReadSegment].delete_where(gone, text.ref, text.purpose, text.keys)
@@ -191,7 +191,7 @@ def forget_old(ws: Workspace) -> None:
     ws.store[ReadSegment].delete_where("day < ? AND failures = 0", oldest.date())
 
 
-def _known(ws: Workspace, text: Text) -> dict[str, ReadSegment]:
+def _known(ws: Workspace, text: ToRead) -> dict[str, ReadSegment]:
     found = ws.store[ReadSegment].where("key IN (SELECT value FROM json_each(?))", text.keys)
     return {each.key: each for each in found}
 
@@ -205,14 +205,14 @@ def _is_due(ws: Workspace, known: ReadSegment) -> bool:
     return is_time or known.failed_with not in ("", _server(ws))
 
 
-def _send(ws: Workspace, text: Text, batch: list[int], known: dict[str, ReadSegment]) -> None:
+def _send(ws: Workspace, text: ToRead, batch: list[int], known: dict[str, ReadSegment]) -> None:
     lines, errors = [], []
     for index in batch:
         if index and index - 1 not in batch:
             lines.append(f"(before) {_as_sent(text.pieces[index - 1])}")
         lines.append(_as_sent(text.pieces[index]))
 
-    def work(model: Model) -> dict[int, list[Claim]]:
+    def work(model: Model) -> dict[int, list[Assertion]]:
         try:
             answer = model.ask(text.instructions, "\n".join(lines), Findings)
         except Problem as problem:
@@ -222,7 +222,7 @@ def _send(ws: Workspace, text: Text, batch: list[int], known: dict[str, ReadSegm
         model.count(counts)
         return kept if counts.keys() != {f"dropped_{Dropped.QUOTE}"} else {}
 
-    def done(ws: Workspace, kept: dict[int, list[Claim]] | None) -> None:
+    def done(ws: Workspace, kept: dict[int, list[Assertion]] | None) -> None:
         for index in reversed(batch):  # Of equal segments, the first has the findings.
             claims = [vars(claim) for claim in (kept or {}).get(index, [])]
             read = ReadSegment(text.keys[index], text.ref, ws.kept_from.date(), claims, text.purpose)
@@ -241,15 +241,17 @@ def _failed(
     return replace(read, failures=count, error=error, retry_at=ws.now + BILLED.after(count))
 
 
-def _sifted(answer: list[Said], text: Text, batch: list[int]) -> tuple[dict[int, list[Claim]], Counter[str]]:
+def _sifted(
+    answer: list[Said], text: ToRead, batch: list[int]
+) -> tuple[dict[int, list[Assertion]], Counter[str]]:
     """The claims that pass, by segment; and how many were kept, or dropped and why."""
-    kept: dict[int, list[Claim]] = {index: [] for index in batch}
+    kept: dict[int, list[Assertion]] = {index: [] for index in batch}
     counts: Counter[str] = Counter()
     unasked = CHANGES if text.purpose == "summary" else ("decision", "fact")
     for number, said in enumerate(answer):
         fields = (said.quote, said.what, said.who, said.to)
         quote, what, who, to = (mask((each or "")[:LONGEST_SEGMENT]).strip() for each in fields)
-        claim, outcome = Claim(said.act, quote, what, who or None, to or None), f"dropped_{Dropped.QUOTE}"
+        claim, outcome = Assertion(said.act, quote, what, who or None, to or None), f"dropped_{Dropped.QUOTE}"
         if number >= MOST_FINDINGS or said.act in unasked:
             counts["dropped_unasked"] += 1
             continue
@@ -265,7 +267,7 @@ def _sifted(answer: list[Said], text: Text, batch: list[int]) -> tuple[dict[int,
     return kept, counts
 
 
-def _grounded(claim: Claim, text: Text, index: int) -> Finding | Dropped:
+def _grounded(claim: Assertion, text: ToRead, index: int) -> Finding | Dropped:
     before = text.pieces[index - 1].text if index else ""
     return ground(claim, [text.pieces[index]], text.context, before)
 

@@ -14,7 +14,7 @@ from obsigate.store import digest
 from obsigate.vault.escape import inert
 
 
-class _Choice(CardData, total=False):
+class _WhichPerson(CardData, total=False):
     written: str | None  # the name before an option was ticked
 
 
@@ -78,7 +78,7 @@ def _choice_line(ws: Workspace, card: Card, path: str) -> str:
 
 
 def _choose(ws: Workspace, card: Card) -> str | None:
-    card.data_as(_Choice)["written"] = card.data_as(_Choice).get("written", card.person)
+    card.data_as(_WhichPerson)["written"] = card.data_as(_WhichPerson).get("written", card.person)
     if person := directory.get(ws, card.data["chosen"]):
         card.person, card.person_id = person.name, person.id
     held = _held_back(card)
@@ -90,7 +90,7 @@ def _choose(ws: Workspace, card: Card) -> str | None:
 def _unchoose(ws: Workspace, card: Card) -> bool:
     removed = kind_of(ws, _held_back(card)).undo(ws, _held_back(card))
     if removed:
-        card.person, card.person_id = card.data_as(_Choice).pop("written", card.person), None
+        card.person, card.person_id = card.data_as(_WhichPerson).pop("written", card.person), None
     return removed
 
 
@@ -116,7 +116,8 @@ CHOICE = CardKind(
     _unchoose,
     _edit_choice,
     details=lambda ws, card, path: [
-        "- " + ws.t("people.which", name=inert(card.data_as(_Choice).get("written") or card.person or ""))
+        "- "
+        + ws.t("people.which", name=inert(card.data_as(_WhichPerson).get("written") or card.person or ""))
     ],
     result=_choice_result,
 )

@@ -34,7 +34,7 @@ Name = Annotated[str, Field(max_length=200)]
 
 
 @dataclass
-class Batch:
+class SealedLines:
     TABLE: ClassVar[str] = "signal_batches"
     id: str
     at: datetime
@@ -51,14 +51,16 @@ class Receipt:
     refused: list[tuple[int, Problem]] = field(default_factory=list)
 
 
-def store(ws: Workspace, lines: Sequence[tuple[int, bytes]], stream: Stream | None) -> Batch:
+def store(ws: Workspace, lines: Sequence[tuple[int, bytes]], stream: Stream | None) -> SealedLines:
     content = json.dumps([stream, [(number, line.decode("latin-1")) for number, line in lines]])
     with ws.store.transaction():
         ws.unsettle()  # Should the command die, the next pass has work to do.
-        return ws.store[Batch].put(Batch(new_id(), ws.now, ws.store.cipher.seal(content.encode())))
+        return ws.store[SealedLines].put(
+            SealedLines(new_id(), ws.now, ws.store.cipher.seal(content.encode()))
+        )
 
 
-def parse(ws: Workspace, batch: Batch, receipt: Receipt) -> None:
+def parse(ws: Workspace, batch: SealedLines, receipt: Receipt) -> None:
     stream, lines = json.loads(ws.store.cipher.open(batch.sealed))
     read: dict[int, Signal] = {}
     for number, line in lines:
@@ -80,12 +82,12 @@ def parse(ws: Workspace, batch: Batch, receipt: Receipt) -> None:
         else:
             receipt.ids.append(signal.id)
             receipt.repeated.append(number)
-    ws.store[Batch].delete(batch.id)
+    ws.store[SealedLines].delete(batch.id)
 
 
 def parse_leftovers(ws: Workspace) -> None:
     """The batches of a command that was interrupted. Nobody waits for their receipt."""
-    for batch in ws.store[Batch].where("1 ORDER BY rowid"):
+    for batch in ws.store[SealedLines].where("1 ORDER BY rowid"):
         if batch.at + ABANDONED_AFTER > ws.now:
             ws.wake_at(batch.at + ABANDONED_AFTER)
             continue

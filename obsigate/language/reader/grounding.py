@@ -33,7 +33,7 @@ class Dropped(StrEnum):
 
 
 @dataclass(frozen=True)
-class Claim:
+class Assertion:
     """What a model says. It is never asked for a date."""
 
     act: Act
@@ -51,7 +51,7 @@ class Quoted(NamedTuple):
 
 
 def ground(
-    claim: Claim, segments: Sequence[Segment], context: Context, before: str = ""
+    claim: Assertion, segments: Sequence[Segment], context: Context, before: str = ""
 ) -> Finding | Dropped:
     """The finding that a claim amounts to. It is only a maybe if the source is less sure than the claim.
 
@@ -102,7 +102,7 @@ def _widened(segment: Segment, text: str, start: int, end: int) -> Quoted:
     return Quoted(segment, line, " ".join(text[opening:closing].split()), text[left:right].strip(" ."))
 
 
-def _judged(claim: Claim, quoted: Quoted, context: Context, before: str) -> Finding | Dropped:
+def _judged(claim: Assertion, quoted: Quoted, context: Context, before: str) -> Finding | Dropped:
     segment, day = quoted.segment, quoted.segment.day
     denied = [_is_denied(clause) for clause in _CLAUSE_BREAK.split(quoted.clause) if words(clause)]
     may_be_negative = claim.act in ("decision", "cancelled", "fact")

@@ -42,7 +42,7 @@ LONGEST_AGENDA = 2000
 
 
 @dataclass(frozen=True)
-class Event:
+class Occurrence:
     id: str  # the same when the event, or this occurrence of it, is moved
     title: str
     start: datetime  # in the user's time zone; midnight for an all-day event
@@ -66,7 +66,7 @@ class Days:
 
 @dataclass
 class Agenda:
-    events: list[Event] = field(default_factory=list)
+    events: list[Occurrence] = field(default_factory=list)
     malformed: list[str] = field(default_factory=list)  # the titles of unreadable events
     unplaced: list[str] = field(default_factory=list)  # those whose time zone is unknown, given with no hour
 
@@ -129,7 +129,9 @@ def _is_long_past(block: str, days: Days) -> bool:
     return bool(bounds) and max(bounds) < before and not _MAY_LAST.search(block)
 
 
-def _occurrences(frame: icalendar.Calendar, series: list[icalendar.Component], days: Days) -> Iterator[Event]:
+def _occurrences(
+    frame: icalendar.Calendar, series: list[icalendar.Component], days: Days
+) -> Iterator[Occurrence]:
     calendar = icalendar.Calendar()
     if "X-WR-TIMEZONE" in frame:
         calendar["X-WR-TIMEZONE"] = frame["X-WR-TIMEZONE"]
@@ -149,7 +151,7 @@ def _is_unplaced(event: Any) -> bool:
     return "TZID" in start.params and isinstance(start.dt, datetime) and start.dt.tzinfo is None
 
 
-def _without_hour(event: Event, day: date) -> Event:
+def _without_hour(event: Occurrence, day: date) -> Occurrence:
     start = datetime.combine(day, time(), event.start.tzinfo)
     return replace(event, start=start, end=start + timedelta(days=1), all_day=True)
 
@@ -168,7 +170,7 @@ def _mend_rules(event: Any) -> None:
             rule["UNTIL"] = [until]
 
 
-def _plain(event: Any, zone: tzinfo, recurs: bool) -> Event:
+def _plain(event: Any, zone: tzinfo, recurs: bool) -> Occurrence:
     people = [
         one
         for one in _all(event, "ORGANIZER") + _all(event, "ATTENDEE")
@@ -178,7 +180,7 @@ def _plain(event: Any, zone: tzinfo, recurs: bool) -> Event:
     declined = [_address(one) for one in people if one.params.get("PARTSTAT", "").upper() == "DECLINED"]
     coming = {who.email or who.name: who for who in map(_address, people) if who not in declined}
     occurrence = f"/{event['RECURRENCE-ID'].dt.isoformat()}" if recurs else ""
-    return Event(
+    return Occurrence(
         id=f"{event['UID']}{occurrence}",
         title=_text(event, "SUMMARY"),
         start=_moment(event.start, zone),

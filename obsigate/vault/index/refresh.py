@@ -17,7 +17,7 @@ from obsigate.base.errors import Problem
 from obsigate.vault.index.extract import extract
 from obsigate.vault.index.recogniser import Recogniser
 from obsigate.vault.index.scope import Scope, is_copy_of
-from obsigate.vault.index.tables import Entry, Known, Tables, digest_of, fingerprint, under
+from obsigate.vault.index.tables import IndexedFile, ReadFile, Tables, digest_of, fingerprint, under
 from obsigate.vault.names import caseless, is_conflict_copy, is_note, possible_original
 from obsigate.vault.note import Note
 from obsigate.vault.vault import Vault, decode, printable, read_bytes, scan, unreadable
@@ -34,7 +34,7 @@ class Stale(NamedTuple):
     """A file that may have changed."""
 
     path: str
-    known: Known | None
+    known: IndexedFile | None
 
 
 @dataclass
@@ -44,7 +44,7 @@ class FileReader:
     recogniser: Recogniser
     started: int = field(default_factory=time.time_ns)
 
-    def read_all(self, files: list[Stale]) -> Iterator[Entry | Problem | None]:
+    def read_all(self, files: list[Stale]) -> Iterator[ReadFile | Problem | None]:
         """In order. A large vault takes a minute on one core, so its first reading uses the others too."""
         done, workers = 0, min(os.cpu_count() or 1, _MOST_WORKERS)
         if len(files) >= SHARED_FROM and workers > 1:
@@ -64,7 +64,7 @@ class FileReader:
                     pool.shutdown(cancel_futures=True)
         yield from map(self.read, files[done:])
 
-    def read(self, stale: Stale) -> Entry | Problem | None:
+    def read(self, stale: Stale) -> ReadFile | Problem | None:
         """None if the file has gone since the scan: the next one settles it."""
         try:
             return self._read(*stale)
@@ -76,10 +76,10 @@ class FileReader:
         except Exception as error:  # One bad note never stops a pass.
             return Problem("vault.not_understood", path=stale.path, cause=type(error).__name__)
 
-    def _read(self, path: str, known: Known | None) -> Entry:
+    def _read(self, path: str, known: IndexedFile | None) -> ReadFile:
         file = self.vault.file(path)
         status = file.stat()
-        entry = Entry(path, None if self._may_change_unseen(status) else stamp_of(status), status.st_mtime)
+        entry = ReadFile(path, None if self._may_change_unseen(status) else stamp_of(status), status.st_mtime)
         if self.scope.skips(path):
             return entry
         # A copy gets no stamp, so that each refresh looks at it again.
@@ -186,7 +186,7 @@ class Refresh:
                     self.problems.append(found)
         gone += [path for path in known if not _within(path, unknown)]
 
-    def _store(self, entry: Entry | Problem) -> None:
+    def _store(self, entry: ReadFile | Problem) -> None:
         if isinstance(entry, Problem):
             self.problems += [] if self.scope.skips(entry.path or "") else [entry]
             self.tables.keep(entry.path or "")

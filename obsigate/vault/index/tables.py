@@ -103,7 +103,7 @@ class Extract(NamedTuple):
     problems: list[Problem]
 
 
-class Entry(NamedTuple):
+class ReadFile(NamedTuple):
     """A file as it has just been read."""
 
     path: str
@@ -116,7 +116,7 @@ class Entry(NamedTuple):
     problem: Problem | None = None
 
 
-class Known(NamedTuple):
+class IndexedFile(NamedTuple):
     """A file as the index has it."""
 
     id: int
@@ -218,19 +218,19 @@ class Tables:
         self.last_id: int = db.execute("SELECT coalesce(max(id), 0) FROM files").fetchone()[0]
         self.was_empty = not self.last_id
 
-    def known(self, path: str) -> Known | None:
+    def known(self, path: str) -> IndexedFile | None:
         query = "SELECT id, content, digest, born, generation FROM files WHERE path = ?"
         row = None if self.was_empty else self.db.execute(query, (path,)).fetchone()
-        return Known(*row) if row else None
+        return IndexedFile(*row) if row else None
 
     def keep(self, path: str) -> None:
         """An unreadable note stays as it was, and is tried again at the next refresh."""
         if known := self.known(path):
             self.db.execute("UPDATE files SET stamp = NULL WHERE id = ? AND stamp", (known.id,))
         else:
-            self.put(Entry(path, None, 0))
+            self.put(ReadFile(path, None, 0))
 
-    def put(self, entry: Entry) -> None:
+    def put(self, entry: ReadFile) -> None:
         path, stamp, modified, content, digest, extract, *_ = entry
         if entry.is_unchanged:
             query = "UPDATE files SET stamp = ?, modified = ?, content = ? WHERE path = ?"
@@ -239,7 +239,7 @@ class Tables:
         if not (known := self.known(path)):
             self.last_id += 1
             self.listing_changed = True
-        file, _, previous, born, generation = known or Known(self.last_id)
+        file, _, previous, born, generation = known or IndexedFile(self.last_id)
         changed = digest != previous
         before = self._delete_rows(file, path, changed) if known else set()
         self._touch_keys(before.symmetric_difference(extract.rows["mentions"] if extract else ()))
