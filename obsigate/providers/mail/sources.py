@@ -12,8 +12,9 @@ from obsigate.providers.mail.message import Batch, Cursor, Draft
 
 class Mailbox(Protocol):
     def fetch(self, source: Any, cursor: Cursor, since: date) -> Iterator[Batch]:
-        """The mail dated `since` or later that the cursor does not cover, newest first, in one batch or more.
+        """The mail that the cursor does not cover, newest first, in one batch or more.
 
+        Mail dated before `since` is not used, so it need not be downloaded.
         A failure is raised as a `Problem`, or set on the last batch so that what came is kept.
         """
 
@@ -33,6 +34,7 @@ def fetch(source: MailSource, cursor: Cursor, since: date) -> Iterator[Batch]:
     try:
         for batch in MAILBOXES[type(source)].fetch(source, cursor, since):
             cursor = batch.cursor
+            batch.mails = [mail for mail in batch.mails if not mail.sent or mail.sent.date() >= since]
             yield batch
     except Problem as problem:
         yield Batch(cursor, problem=problem)
