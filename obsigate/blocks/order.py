@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
-from itertools import product, takewhile
+from itertools import chain, product, takewhile
 
 from obsigate.blocks.model import OPEN, YES, Item, Revision
 from obsigate.blocks.replay import MOST_BOXES, Replay
@@ -28,25 +28,22 @@ class Risks:
     def __init__(self, replay: Callable[[], Replay], text_of: Callable[[list[Item]], str]) -> None:
         self._load, self._text_of = replay, text_of
         # Each trial is compared with the same layout, and a replay can take half a second.
-        self._by_a_patch = cache(lambda page: set(self._replay.reached_by_a_patch(page)))
-        self._in_reverse = cache(lambda page: set(self._replay.reached_in_reverse(page)))
+        self._count = cache(lambda page: len(set(self._replay.reached(page))))
 
     @cached_property
     def _replay(self) -> Replay:
         return self._load()  # Most writes move no line, and need none.
 
-    def reached(self, items: list[Item]) -> set[str]:
-        return self._by_a_patch(self._text_of(items))
+    def reached_by_a_patch(self, items: list[Item]) -> Iterator[str]:
+        return self._replay.reached_by_a_patch(self._text_of(items))
 
     def is_as_safe(self, tried: list[Item], current: list[Item], *, safer: bool = False) -> bool:
-        new, old = self._text_of(tried), self._text_of(current)
-        most, found = len(self._by_a_patch(old)) - safer, set()
-        for id in self._replay.reached_by_a_patch(new):  # Most layouts fail here, and early.
+        found = set()
+        for id in self._replay.reached(self._text_of(tried)):
             found.add(id)
-            if len(found) > most:
+            if len(found) > self._count(self._text_of(current)) - safer:
                 return False
-        reached = found | self._in_reverse(new)
-        return not reached or len(reached) <= len(self._by_a_patch(old) | self._in_reverse(old)) - safer
+        return True
 
 
 def cleared(placed: list[Item], new: list[Item], old: Collection[str], risks: Risks) -> list[Item]:
@@ -96,7 +93,7 @@ def _changes(
         yield changed({gone.id: item})
     for gone in reversed(stale):
         yield changed({gone.id: None})
-    reached = risks.reached(items) if waiting else ()
+    reached = set(risks.reached_by_a_patch(items)) if waiting else ()
     for item in waiting:
         if item.id in reached:  # Even the end of a page can be where another box once stood.
             others = [other for other in items if other is not item]
@@ -122,7 +119,8 @@ def moved_up(items: list[Item], new: list[Item], wanted: Sequence[Item], risks: 
         pushed = next((other for other in tried[tried.index(item) :] if other not in new), None)
         without = [other for other in tried if other is not pushed]
         ticked = [replace(other, mark=YES) if other is pushed else other for other in tried]
-        return not risks.reached(without) and not risks.reached(ticked) and risks.is_as_safe(tried, items)
+        strays = chain(risks.reached_by_a_patch(without), risks.reached_by_a_patch(ticked))
+        return not any(strays) and risks.is_as_safe(tried, items)
 
     for item in new[:MOST_MOVED_UP]:
         others = [other for other in items if other is not item]

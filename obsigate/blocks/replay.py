@@ -41,9 +41,10 @@ class Replay:
         distinct = {(box[2], box.start(1), _around(box)): box for box in boxes}
         self._ticks = [self._tick(box) for box in distinct.values()]
 
-    def reached(self, page: str) -> set[str]:
+    def reached(self, page: str) -> Iterator[str]:
         """The boxes of `page` that another box's tick can reach, whichever device merges."""
-        return {*self.reached_by_a_patch(page), *self.reached_in_reverse(page)}
+        yield from self.reached_by_a_patch(page)
+        yield from self._reached_in_reverse(page)
 
     def reached_by_a_patch(self, page: str) -> Iterator[str]:
         """The tick is merged into `page`. This is the quicker half to replay."""
@@ -59,7 +60,7 @@ class Replay:
         change = [(0, version[:at]), (-1, OPEN), (1, chr(_MARK)), (0, version[at + 1 :])]
         return _Tick(box[2], at, self._merger.patch_make(version, change)[0])
 
-    def reached_in_reverse(self, page: str) -> Iterator[str]:
+    def _reached_in_reverse(self, page: str) -> Iterator[str]:
         """Our changes are merged into the version that holds the ticks."""
         page = _down_to_the_last_box(page)
         for version in self._versions:

@@ -100,18 +100,11 @@ def test_with_obsidian_sync_a_box_that_another_tick_could_reach_is_asked_again(a
     assert len(alike.commitments()) == 2 and "Cochez de nouveau" not in alike.read(APPROVALS)
 
 
-def test_the_quicker_merge_gives_the_same_page_as_the_library(alike):
-    before = alike.read(APPROVALS)
-    for number in range(10, 22, 3):
-        alike.tick(APPROVALS, f"lot {number}")
-    alike.sync("--tidy")
-    library, after = diff_match_patch(), alike.read(APPROVALS)
-    library.Diff_Timeout = 600
-    ticked = before.replace(line := alike.line(APPROVALS, "lot 14"), line.replace("[ ]", "[x]"))
-    ours, theirs = (
-        each.patch_apply(each.patch_make(before, after), ticked)[0] for each in (Merger(), library)
-    )
-    assert ours == theirs != after
+def test_the_quicker_merge_finds_the_same_differences_as_the_library():
+    chance = random.Random(1)
+    for _ in range(200):
+        old, new = ("".join(chance.choices("abcdef [] ", k=chance.randint(1, 120))) for _ in range(2))
+        assert Merger().diff_main(old, new) == diff_match_patch().diff_main(old, new), (old, new)
 
 
 def test_a_page_too_long_to_replay_clears_only_below_its_last_open_box(asked, monkeypatch):
