@@ -5,6 +5,10 @@ from tests.harness import APPROVALS, COMMITMENTS, CONTROL, INSIGHTS
 from tests.insights.vaults import aged, promise
 
 
+def restorable(home):
+    return [line for line in home.items(CONTROL, "Rétablir") if line.startswith("- [ ]")]
+
+
 def test_a_rejection_is_restored_by_a_tick_and_rejected_again_by_an_untick(home):
     home.daily("Je vais envoyer le devis à Marie vendredi.")
     home.sync()
@@ -28,7 +32,7 @@ def test_older_rejections_have_a_box_only_on_the_day_that_they_are_asked_for(hom
     for thing in ("livre", "vélo", "marteau", "parapluie", "chapeau"):
         home.delete(COMMITMENTS, thing)
     home.sync()
-    assert len(home.items(CONTROL, "[ ] Rétablir")) == 3 and not home.items(CONTROL, "livre")
+    assert len(restorable(home)) == 3 and not home.items(CONTROL, "livre")
     home.tick(CONTROL, "Montrer")
     home.sync()
     home.tick(CONTROL, "livre")
@@ -36,7 +40,7 @@ def test_older_rejections_have_a_box_only_on_the_day_that_they_are_asked_for(hom
     assert [each["text"] for each in home.commitments()] == ["rendre le livre"]
     home.later(days=1)
     home.sync()
-    assert len(home.items(CONTROL, "[ ] Rétablir")) == 3 and home.line(CONTROL, "Montrer").startswith("- [ ]")
+    assert len(restorable(home)) == 3 and home.line(CONTROL, "Montrer").startswith("- [ ]")
 
 
 def test_doctor_gives_the_lines_that_keep_our_boxes_out_of_queries(home):
@@ -97,5 +101,5 @@ def test_a_line_that_loses_its_box_no_longer_offers_to_restore(home):
         home.delete(COMMITMENTS, thing)
         home.sync()
         home.later(hours=1)
-    assert home.items(CONTROL, "Rétablir") == home.items(CONTROL, "[ ] Rétablir")
+    assert home.items(CONTROL, "Rétablir") == restorable(home)
     assert "refusé" in home.line(CONTROL, "livre")
