@@ -108,11 +108,3 @@ class Erased(NameFinder):
     def is_person(self, name: str, handle: str = "") -> bool:
         """`handle` is their address, or the path of their note."""
         return self.knows(handle) or self.is_name(name)
-
-    def hide_in(self, value: Any) -> Any:
-        """`hide`, applied to every string in a JSON value."""
-        if isinstance(value, dict):
-            return {self.hide(key): self.hide_in(each) for key, each in value.items()}
-        if isinstance(value, list):
-            return [self.hide_in(each) for each in value]
-        return self.hide(value) if isinstance(value, str) else value

@@ -78,29 +78,13 @@ class Subject(Part):
 
 
 class Follows(Part):
-    """Columns that hold a note's path, as `table.column` or `table.column.key` for one inside JSON.
+    """The columns (`table.column`) and bookmarks that hold paths. They follow renames before any step runs.
 
-    When a note is renamed, the engine updates them before any step runs. It does the same for the
-    `bookmarks`, which hold a path or a list of paths.
+    A path may be the whole value, its first line, or any string of its JSON. A bookmark may name folders too.
     """
 
     def __init__(self, *columns: str, bookmarks: Sequence[str] = ()) -> None:
         self.columns, self.bookmarks = columns, bookmarks
-
-
-def follow_renames(ws: Workspace, renamed: dict[str, str]) -> None:
-    """A row stays as it is where the new path is taken and must be unique."""
-    for part in [Follows("note_edits.path", "saved_bytes.path"), *ws.parts(Follows)]:
-        for table, column, *key in (declared.split(".") for declared in part.columns):
-            old = f"json_extract({table}.{column}, '$.{key[0]}')" if key else f"{table}.{column}"
-            new = f"json_set({column}, '$.{key[0]}', moved.value)" if key else "moved.value"
-            update = f"UPDATE OR IGNORE {table} SET {column} = {new} FROM json_each(?) AS moved"
-            ws.store.execute(f"{update} WHERE {old} = moved.key", renamed)
-        for name in part.bookmarks:
-            if isinstance(held := ws.store.recall(name), list):
-                ws.store.remember(name, [renamed.get(path, path) for path in held])
-            else:
-                ws.store.remember(name, renamed.get(held, held))
 
 
 @dataclass(frozen=True)

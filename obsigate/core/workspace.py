@@ -31,6 +31,8 @@ P = TypeVar("P", bound="Part")
 Result = TypeVar("Result")
 Occasion = Literal["sync", "daemon", "command"]
 
+FOLDER_KINDS = "folder kinds"  # the bookmark of what the user has approved to be read as people or meetings
+
 
 class Part:
     """Something that a feature adds. Whoever defines a type of part asks for them all: `ws.parts(Page)`."""
@@ -154,12 +156,12 @@ class Workspace:
         return Index(file, self.vault, settings.recognition, settings.folder, self.folder_kinds)
 
     def folder_kinds(self) -> dict[str, "Kind"]:
-        return dict(self.store.recall("folder kinds", {}))
+        return dict(self.store.recall(FOLDER_KINDS, {}))
 
     def set_folder_kind(self, folder: str, kind: "Kind | None") -> None:
         """Have a note or a folder read as people or meetings from the next refresh on. None takes it back."""
         kinds = {**self.folder_kinds(), folder: kind}
-        self.store.remember("folder kinds", {path: each for path, each in kinds.items() if each})
+        self.store.remember(FOLDER_KINDS, {path: each for path, each in kinds.items() if each})
 
     @property
     def erased(self) -> erasures.Erased:

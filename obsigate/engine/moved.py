@@ -95,8 +95,6 @@ def follow(
     `shown` holds the items whose home is this page, and `missing` those that have just left it.
     """
     record, known = opened.record, opened.record.moved
-    for each in known:
-        each["path"] = ws.changes.renamed.get(each["path"], each["path"])
     paths = {each["path"] for each in known if each["stamp"] != stamp(ws.vault.file(each["path"]))}
     paths |= {*notes.changed_with_ids, *(path for id in missing for path in notes.holding(id))}
     if missing:

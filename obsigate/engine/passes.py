@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from obsigate import __version__
 from obsigate.base.errors import Problem
 from obsigate.core.failures import LOCAL, Alert, as_problem
-from obsigate.core.parts import Cleanup, Step, follow_renames
+from obsigate.core.parts import Cleanup, Step
+from obsigate.core.renames import follow_renames
 from obsigate.core.workspace import Workspace
 from obsigate.engine.files import KEEP_BYTES, Files, SavedBytes, write_edits
 from obsigate.engine.gestures import apply_gestures
@@ -125,6 +126,7 @@ class Pass:
         ws.changes = ws.index.changes(since)
         if early and ws.changes.renamed:
             follow_renames(ws, ws.changes.renamed)
+            ws.changes = ws.index.changes(since)
         failed = False
         for step in ws.parts(Step):
             if step.early == early and (ws.new_day or not step.daily):

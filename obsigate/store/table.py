@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import Field, fields
 from datetime import UTC, date, datetime, time
 from operator import attrgetter
@@ -48,6 +49,31 @@ def to_sql(value: object) -> object:
     if isinstance(value, (dict, list)):
         return to_json(value)
     return value
+
+
+def decoded(cell: str) -> Any:
+    """The value of a cell that holds JSON, or else its text."""
+    if cell.startswith(("[", "{", '"')):
+        with suppress(ValueError, RecursionError):
+            return json.loads(cell)
+    return cell
+
+
+def map_strings(value: Any, change: Callable[[str], str]) -> Any:
+    """A JSON value with each of its strings changed, keys included."""
+    if isinstance(value, dict):
+        return {change(key): map_strings(each, change) for key, each in value.items()}
+    if isinstance(value, list):
+        return [map_strings(each, change) for each in value]
+    return change(value) if isinstance(value, str) else value
+
+
+def map_cell(cell: object, change: Callable[[str], str]) -> object:
+    """The same for a cell as it is stored, whether it holds text, JSON or neither."""
+    value = decoded(cell) if isinstance(cell, str) else cell
+    if (new := map_strings(value, change)) == value:
+        return cell
+    return new if value is cell else to_json(new)
 
 
 def _columns(row_type: Any) -> dict[str, Callable[[Any], Any] | None]:

@@ -184,8 +184,23 @@ def test_an_approved_folder_stays_one_when_it_is_renamed(home):
     home.sync()
     home.tick(APPROVALS, "Crew")
     home.sync()
+    people = home.json("people", "list")
+    assert names(home) == {"Ugo Bassi", "Lena Vogel"}
     (home.vault / "Crew").rename(home.vault / "Équipage")
-    assert names(home) == {"Ugo Bassi", "Lena Vogel"} and home.cards() == []
+    home.sync()
+    assert [each["id"] for each in home.json("people", "list")] == [each["id"] for each in people]
+    assert home.cards() == []
+
+
+def test_a_note_renamed_while_its_card_waits_is_still_the_one_approved(home):
+    home.write("Divers/Ugo Bassi.md", "Notes sur Ugo.")
+    home.write("Réunions/2026-10-09 Point.md", "Participants : [[Ugo Bassi]]")
+    home.sync()
+    (home.vault / "Divers/Ugo Bassi.md").rename(home.vault / "Ugo Bassi.md")
+    home.sync()
+    home.tick(APPROVALS, "Ces notes")
+    home.sync()
+    assert names(home) == {"Ugo Bassi"}
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ from obsigate.core.workspace import Feature
 
 FEATURE = Feature(
     queue.SUBJECT,
-    Follows("cards.origin_ref"),
+    Follows("cards.origin_ref", "cards.data"),
     Step("cards age", queue.age, daily=True),
     Page("cards", queue.render, holds_originals=True),
     Recovery(queue.retire_unknown),

@@ -15,6 +15,7 @@ from obsigate.core.workspace import Workspace
 from obsigate.language.masking import MARK, mask
 from obsigate.language.text import words
 from obsigate.store import new_id
+from obsigate.store.table import map_strings
 
 REPEATS_WITHIN = timedelta(days=30)
 _FIRST = "json_extract(data, '$.repeats')"
@@ -259,7 +260,7 @@ def spared(erased: Erased, card: Card) -> Card | None:
     if card.person is None and (text != card.text or (card.kind == "insight" and quote != card.origin_quote)):
         return None
     note = {"note": card.data["note"]} if "note" in card.data else {}  # Hiding a name would break the path.
-    return replace(card, text=text, origin_quote=quote, data=erased.hide_in(card.data) | note)
+    return replace(card, text=text, origin_quote=quote, data=map_strings(card.data, erased.hide) | note)
 
 
 def sentence_of(card: Card) -> str:

@@ -30,7 +30,7 @@ FEATURE = Feature(
     Follows(
         "write_ups.path",
         "preps.path",
-        "cards.data.note",
+        "write_ups.content",
         bookmarks=(minutes.PROCEDURE_PATH, minutes.FOR_THE_MODEL, offers.NOT_QUIET_YET),
     ),
     Step("meetings follow notes", offers.follow_notes, early=True),

@@ -10,7 +10,7 @@ from obsigate.core import cards
 from obsigate.core.cards import Card, CardData, CardKind, Event, Observer, Origin
 from obsigate.core.cards.card import Option
 from obsigate.core.cards.wording import read_back
-from obsigate.core.parts import follow_renames
+from obsigate.core.renames import follow_renames
 from obsigate.core.workspace import Workspace
 from obsigate.features.meetings import minutes
 from obsigate.features.meetings.material import DIGEST_FORMAT, SUFFIXES, gather, holds_a_transcript, read

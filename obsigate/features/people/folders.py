@@ -32,7 +32,6 @@ class _Setup(CardData, total=False):
 
 def propose(ws: Workspace) -> None:
     """Once a day. A card goes when its folder no longer looks that way."""
-    _follow_renames(ws)
     if not (ws.new_day or ws.changes.everything):
         return
     listed = _notes_of_attendees(ws)
@@ -47,17 +46,6 @@ def propose(ws: Workspace) -> None:
             cards.propose(ws, card)
     refused = {card.key for card in ws.store[Card].where("kind = 'setup' AND status = 'rejected'")}
     _propose_notes(ws, listed, {each.folder for each in folders if _card(each).key not in refused})
-
-
-def _follow_renames(ws: Workspace) -> None:
-    """An approved folder stays so under a new name. Only its files' renames show that it has one."""
-    for place, kind in ws.folder_kinds().items() if ws.changes.renamed else ():
-        for old, new in ws.changes.renamed.items():
-            inside = old.removeprefix(place)
-            if inside[:1] in ("", "/") and new.endswith(inside) and not ws.index.files([".md"], place):
-                ws.set_folder_kind(place, None)
-                ws.set_folder_kind(new.removesuffix(inside), kind)
-                break
 
 
 def _notes_of_attendees(ws: Workspace) -> set[str]:

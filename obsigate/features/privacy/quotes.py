@@ -11,8 +11,9 @@ from obsigate.core.cards import GONE, Card
 from obsigate.core.erasures import strings_in
 from obsigate.core.parts import Holds
 from obsigate.core.workspace import Workspace
-from obsigate.features.privacy.sweep import automatic_backups, decoded
+from obsigate.features.privacy.sweep import automatic_backups
 from obsigate.language.masking import MARK
+from obsigate.store.table import decoded
 from obsigate.vault.names import file_name, is_note
 
 _RULES = "privacy:exclude"

@@ -8,7 +8,6 @@ import json
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any
 
 from obsigate.base.errors import Problem
 from obsigate.core.cards.card import Card, Option
@@ -22,6 +21,7 @@ from obsigate.features.people import directory
 from obsigate.features.privacy.tables import every_table
 from obsigate.language.fingerprints import fingerprint, forms_of
 from obsigate.store import backups
+from obsigate.store.table import decoded, map_cell
 from obsigate.vault.names import file_name
 
 _AUTOMATIC = ("daily-*", "format-*", "replaced-*")
@@ -118,11 +118,16 @@ def _remove_cards(ws: Workspace, erased: Erased) -> None:
 
 
 def _hide_names(ws: Workspace, erased: Erased, table: Holds) -> None:
+    def hide(text: str) -> str:
+        """The path of a file that the vault still holds is kept whole."""
+        is_hidden = erased.is_in(text) and text not in ws.index.names.bearers(file_name(text))
+        return erased.hide(text) if is_hidden else text
+
     rows = ws.store.database.table(table.name)
     keys = [column.name for column in rows.columns if column.is_pk] or list(rows.columns_dict)
     same = " AND ".join(f'"{name}" IS ?' for name in keys)
     for row in list(rows.rows_where(f"NOT ({table.spared})")):
-        hidden = {name: _hidden_cell(ws, erased, cell) for name, cell in row.items()}
+        hidden = {name: map_cell(cell, hide) for name, cell in row.items()}
         if hidden == row:
             continue
         key, columns = [row[name] for name in keys], ", ".join(f'"{name}" = ?' for name in row)
@@ -131,34 +136,6 @@ def _hide_names(ws: Workspace, erased: Erased, table: Holds) -> None:
                 ws.store.execute(f"UPDATE {table.name} SET {columns} WHERE {same}", *hidden.values(), *key)
                 continue
         ws.store.execute(f"DELETE FROM {table.name} WHERE {same}", *key)
-
-
-def _hidden_cell(ws: Workspace, erased: Erased, cell: object) -> object:
-    def hidden(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {hidden(key): hidden(each) for key, each in value.items()}
-        if isinstance(value, list):
-            return list(map(hidden, value))
-        if (
-            isinstance(value, str)
-            and erased.is_in(value)
-            and value not in ws.index.names.bearers(file_name(value))
-        ):
-            return erased.hide(value)
-        return value
-
-    if not isinstance(cell, str):
-        return cell
-    value = decoded(cell)
-    if (now := hidden(value)) == value:
-        return cell
-    return now if value is cell else json.dumps(now, ensure_ascii=False)
-
-
-def decoded(text: str) -> Any:
-    with suppress(ValueError, RecursionError):
-        return json.loads(text) if text.startswith(("[", "{", '"')) else text
-    return text
 
 
 def automatic_backups(ws: Workspace) -> list[Path]:

@@ -1,6 +1,6 @@
 """What matters now: short records in three streams, linked to each other and scored by their surroundings."""
 
-from obsigate.core.parts import Forgets, Holds, Step, TodaySection
+from obsigate.core.parts import Follows, Forgets, Holds, Step, TodaySection
 from obsigate.core.workspace import Feature
 from obsigate.features.signals import intake, places, records, scores, sources
 from obsigate.features.signals.places import Reached, Reminder, reached
@@ -10,6 +10,7 @@ from obsigate.features.signals.signal import PERSON, Signal, is_telling, words_o
 from obsigate.features.signals.sources import asked, from_mail
 
 FEATURE = Feature(
+    Follows("signals.ref", "signals.key", "place_reminders.path"),
     Step("signals close the day", records.mark_nightly_batch, daily=True, early=True),
     Step("signals' terms", records.update_terms),
     Step("signals age", records.age, daily=True),

@@ -103,6 +103,7 @@ class Signal:
 
 
 def note_key(path: str, kind: str, text: str) -> str:
+    """The path is on a line of its own, so that the key follows a rename."""
     return f"{path}\n{digest(kind + text)}"
 
 

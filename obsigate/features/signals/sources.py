@@ -29,10 +29,6 @@ MOST_EVENTS = MOST_COMMITMENTS = 500
 
 def follow_notes(ws: Workspace) -> None:
     changes = ws.changes
-    for old, new in changes.renamed.items():  # `Follows` cannot do it, as the path is also part of the key.
-        records.update(ws, gone=_known(ws, new) if _known(ws, old) else [])
-        query = "UPDATE signals SET ref = ?2, key = ?2 || substr(key, length(?1) + 1) WHERE ref = ?1"
-        ws.store.execute(query, old, new)
     to_read = _to_read(ws)
     differences = [_differences(ws, path, only_known) for path, only_known in to_read.items()]
     current = [signal for found, _ in differences for signal in found]

@@ -28,7 +28,7 @@ from obsigate.features.tasks.lines import (
 FEATURE = Feature(
     lines.TASK,
     lines.SUBJECT,
-    Follows("tasks.path", "mirrored_tasks.path", "cards.data.note"),
+    Follows("tasks.path", "mirrored_tasks.path"),
     Holds(lines.MirroredTask, erasure="row", source="path"),
     Step("tasks gone", lines.report_losses),
     Step("mirrored tasks", lines.clear_old_marks),

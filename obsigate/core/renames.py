@@ -1,0 +1,41 @@
+"""When a file is renamed, every stored mention of its path follows. Features only say where they keep one."""
+
+from functools import partial
+from pathlib import PurePosixPath
+
+from obsigate.core.parts import Follows
+from obsigate.core.workspace import FOLDER_KINDS, Workspace
+from obsigate.store.table import map_cell, map_strings
+
+_OF_THE_CORE = Follows("note_edits.path", "saved_bytes.path", "pages.moved", bookmarks=[FOLDER_KINDS])
+
+
+def follow_renames(ws: Workspace, files: dict[str, str]) -> None:
+    """`files` gives the new path of each old one. A row stays as it is if its path is unique and taken."""
+    in_columns, in_bookmarks = partial(_renamed, files), partial(_renamed, files | _folders(ws, files))
+    kinds = ws.folder_kinds()
+    for part in [_OF_THE_CORE, *ws.parts(Follows)]:
+        for table, column in (declared.split(".") for declared in part.columns):
+            # A file's name has a dot, so most cells of JSON need not be decoded.
+            cells = ws.store.rows(f"SELECT rowid, {column} FROM {table} WHERE instr({column}, '.')")
+            changed = ((new, row) for row, cell in cells if (new := map_cell(cell, in_columns)) != cell)
+            ws.store.execute_many(f"UPDATE OR IGNORE {table} SET {column} = ? WHERE rowid = ?", changed)
+        for name in part.bookmarks:
+            ws.store.remember(name, map_strings(ws.store.recall(name), in_bookmarks))
+    if ws.folder_kinds() != kinds:  # Until the notes are read again, their people would seem to be gone.
+        ws.index.refresh()
+
+
+def _renamed(new_paths: dict[str, str], text: str) -> str:
+    path, line_end, rest = text.partition("\n")
+    return new_paths.get(path, path) + line_end + rest
+
+
+def _folders(ws: Workspace, files: dict[str, str]) -> dict[str, str]:
+    """The index only knows files. A folder was renamed if they have moved with it, and no note is left."""
+    moved: dict[str, str] = {}
+    for old, new in files.items():
+        for folder in map(str, PurePosixPath(old).parents[:-1]):
+            if new.endswith(inside := old.removeprefix(folder)):
+                moved.setdefault(folder, new.removesuffix(inside))
+    return {old: new for old, new in moved.items() if not ws.index.files([".md"], old)}
