@@ -124,8 +124,22 @@ def test_commitments_are_listed_by_project(ledger):
         ("deadlines in the next 10 days", "2026-10-12", "2026-10-22"),
         ("décisions depuis jeudi", "2026-10-08", "2026-10-12"),
         ("decisions in September", "2026-09-01", "2026-09-30"),
+        ("decisions in October", "2026-10-01", "2026-10-31"),
+        ("what was decided in December?", "2025-12-01", "2025-12-31"),
+        ("qu'a-t-on décidé le 30 ?", "2026-09-30", "2026-09-30"),
+        ("what did we decide at the weekend", "2026-10-10", "2026-10-11"),
+        ("what was due on Thursday", "2026-10-08", "2026-10-08"),
+        ("decisions since September", "2026-09-01", "2026-10-12"),
+        ("decisions in the last two weeks", "2026-09-28", "2026-10-12"),
+        ("décisions des 15 derniers jours", "2026-09-27", "2026-10-12"),
+        ("decisions between August and September", "2026-08-01", "2026-09-30"),
+        ("what do I owe from Tuesday to Thursday", "2026-10-13", "2026-10-15"),
+        ("mes échéances du 14 au 20 octobre", "2026-10-14", "2026-10-20"),
+        ("what do I owe before November", None, "2026-10-31"),
+        ("what do I owe after Friday", "2026-10-17", None),
     ],
 )
 def test_a_period_has_both_its_ends(question, since, until):
     read = read_question(question, Context(date(2026, 10, 12)))
-    assert (read.since and str(read.since), str(read.until)) == (since, until)
+    assert (read.since and str(read.since), read.until and str(read.until)) == (since, until)
+    assert not read.topic

@@ -86,14 +86,14 @@ def _own_tasks(ws: Workspace, question: Question) -> list[str]:
 
 def _heading(ws: Workspace, question: Question, count: int) -> str:
     since, until = question.since, question.until
-    period = "day" if since == until else "between" if since else "until"
+    period = "day" if since == until else "between" if since and until else "since" if since else "until"
     days = {name: with_weekday(ws, day) for name, day in (("since", since), ("until", until)) if day}
     filters = [
         *(each.name for each in _people(ws, question)),
         *(without_links(name) for name in question.people if not people.matches(ws, name)),
         question.project,
         question.topic,
-        ws.t(f"context.periods.{period}", **days) if until else None,
+        ws.t(f"context.periods.{period}", **days) if days else None,
     ]
     what = ws.t(f"context.asks.{question.asks}.{question.direction or 'any'}")
     what += f" ({told})" if (told := ", ".join(filter(None, filters))) else ""
@@ -173,9 +173,9 @@ def _last_seen(ws: Workspace, person: Person) -> Entry:
 
 
 def _is_within(question: Question, day: date | None) -> bool:
-    if question.until is None:
-        return True
-    return day is not None and (question.since or date.min) <= day <= question.until
+    if day is None:
+        return not (question.since or question.until)
+    return (question.since or date.min) <= day <= (question.until or date.max)
 
 
 def _is_about(topic: str, text: str) -> bool:

@@ -6,13 +6,14 @@ The reader finds the names and the dates, and `phrasings` says what kind of ques
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from difflib import get_close_matches
 from itertools import pairwise
 
 from obsigate.features.answers import phrasings
+from obsigate.features.answers.periods import Period, period_of, with_readable_periods
 from obsigate.features.answers.phrasings import Asks, phrases
-from obsigate.language.dates import MONTHS, DateMention, find_dates, symbols
+from obsigate.language.dates import MONTHS
 from obsigate.language.reader import ME, Context, Direction, stem
 from obsigate.language.reader.parties import Cast
 from obsigate.language.reader.tokens import NOTHING, Token, tokenize
@@ -33,6 +34,7 @@ class Question:
 
 _CURRENT_PERIOD = phrases("(?:de la|du|for the|of the|pour la) (?:(?P<week>semaine|week)|mois|month)")
 _NAMED_MONTHS = {name for name in MONTHS if len(name) > 3}  # not "may"
+_WAS_DUE = phrases("(?:was|were) due", "etai(?:t|ent) (?:due?s?|attendue?s?)")
 _PROMISED = phrases(r"promis\w*|commit\w*|engagee?|agreed?")
 _EST_CE_QUE = re.compile(r"\best ce qu[ei]? |(?<=\bce )qui ")
 _TOPIC_OPENS = phrases(
@@ -40,6 +42,7 @@ _TOPIC_OPENS = phrases(
     "propos|sujet|quant|cote|niveau|much|combien",
     "the|le|la|l|au",  # "to the bank", « le devis »
 )
+# Words that belong to the asking, and are never a question's topic.
 _ASKING = lexicon("""
     what which who anything everything something things stuff thing all any open list show tell give remind
     moment now far final finally end up quoi quel quelle quels quelles tout truc trucs chose choses quelque
@@ -47,7 +50,7 @@ _ASKING = lexicon("""
     prises pris project projet meeting reunion people others gens autres right currently time semaine mois
     week month from dernier derniere derniers dernieres latest recent recentes ever question rest reste whole
     same most next coming last past fois point bilan recap etat detail status state picture full ball balle
-    money argent quelqu un il elle etait
+    since after before starting depuis apres avant partir money argent quelqu un il elle etait
 """)
 _OFTEN_MISTYPED = listed("""
     commitment commitments promise promised overdue outstanding deadline deadlines decided decision decisions
@@ -58,6 +61,7 @@ _AUXILIARIES = ("être", "avoir", "be", "have", "do", "will", "can", "get", "fai
 
 def read_question(text: str, context: Context, projects: Sequence[str] = ()) -> Question | None:
     """None for any other question. `projects` are the names of the user's projects."""
+    text = with_readable_periods(text)
     tokens = tokenize(text, context.today, context.language)[0]
     project, tokens = _with_project(tokens, projects)
     tokens = _with_people(text, tokens, context)
@@ -67,13 +71,8 @@ def read_question(text: str, context: Context, projects: Sequence[str] = ()) -> 
     asks, direction = phrasings.meaning(outline, bool(people))
     if asks is None:
         return None
-    looks_back = asks in ("decided", "last_seen")
-    mentions = [token.date for token in tokens if token.date]
-    if not mentions and (current := _CURRENT_PERIOD.search(outline)):
-        mentions = find_dates(f"this {'week' if current['week'] else 'month'}", context.today)
-    if not mentions and (months := _NAMED_MONTHS.intersection(pieces)):
-        mentions = find_dates(f"in {min(months)}", context.today)
-    since, until = _period(text, mentions, context.today, looks_back)
+    is_past = asks in ("decided", "last_seen") or bool(_WAS_DUE.search(outline))
+    since, until = _period(text, tokens, outline, context.today, is_past=is_past)
     is_when_made = bool(_PROMISED.search(outline) and until and until <= context.today) and not re.search(
         r"\b(?:for|pour|by|ici) D", outline
     )
@@ -82,6 +81,7 @@ def read_question(text: str, context: Context, projects: Sequence[str] = ()) -> 
 
 
 def _outlined(token: Token) -> str:
+    """A token as it stands in the outline that `phrasings` matches, with common typos mended."""
     if token.party:
         return "me" if token.party == ME else "P"
     if token.date:  # "by" and "due" are part of a date, and of the question too
@@ -97,7 +97,7 @@ def _outlined(token: Token) -> str:
 
 
 def _with_project(tokens: list[Token], projects: Sequence[str]) -> tuple[str | None, list[Token]]:
-    """The project that the question names, whatever its small words and their order, as one token."""
+    """The project that the question names, in any word order, and the tokens with its name made one."""
 
     def stems(some: Sequence[Token]) -> list[str]:
         kept = (word for token in some if token.is_content or token.date for word in words(token.key))
@@ -134,43 +134,18 @@ def _is_auxiliary(token: Token) -> bool:
     return any(form.lemma in _AUXILIARIES for form in token.forms)
 
 
-def _period(
-    text: str, mentions: list[DateMention], today: date, looks_back: bool
-) -> tuple[date | None, date | None]:
-    """The grammar gives the last day of a period. Its words say where it starts."""
-    mention = next((each for each in mentions if each.day), None)
-    if mention is None or mention.day is None:
-        return None, None
-    day, found = mention.day, symbols.read(mention.words)
-    roles = {role for symbol in found for role in symbol.tags}
-    if looks_back and day > today and not roles & {"this", "current", "next", "year"}:
-        day = (
-            day - timedelta(weeks=1)
-            if "weekday" in roles
-            else day.replace(year=day.year - 1, day=min(day.day, 28))
-        )
-    first, last = day, day
-    if roles & {"weekday", "dom", "ordinal", "iso", "numeric", "days_away"}:
-        pass
-    elif "weekend" in roles:
-        first = day - timedelta(days=1)
-    elif roles & {"week", "end_of_week"}:
-        first = day - timedelta(days=day.weekday())
-        last = first + timedelta(days=6)
-    elif roles & {"month", "a_month", "end_of_month"}:
-        first = day.replace(day=1)
-    elif roles & {"quarter", "quarter_number"}:
-        first = (day.replace(day=1) - timedelta(days=40)).replace(day=1)
-    elif "a_year" in roles:
-        first = day.replace(month=1, day=1)
-    if words(text[: mention.start])[-1:] in (["since"], ["depuis"]):
-        return first, today
-    if "within" in roles and roles & {"day", "week", "fortnight"} and roles & {"number", "one"}:
-        return today, day
-    opening = found[0].tags.keys() | (found[1].tags.keys() if found[0].text == "due" and found[1:] else set())
-    is_on_the_day = found[0].text in ("pour", "pr", "due", "due on", "echeance")
-    is_limit = opening & {"by", "before", "to", "latest"} and not is_on_the_day
-    return (None, day) if is_limit else (first, last)
+def _period(text: str, tokens: list[Token], outline: str, today: date, *, is_past: bool) -> Period:
+    """That of the first date. The grammar alone does not read « de la semaine », nor a bare month."""
+    dates = [(token.date.words, token.start) for token in tokens if token.date]
+    if not dates and (current := _CURRENT_PERIOD.search(outline)):
+        dates = [(f"this {'week' if current['week'] else 'month'}", 0)]
+    if not dates and (months := [token for token in tokens if token.key in _NAMED_MONTHS]):
+        first, last = (f"in {month.key}" for month in (months[0], months[-1]))
+        dates = [(first if first == last else f"between {first} and {last}", months[0].start)]
+    found = (
+        period_of(written, " ".join(words(text[:start])), today, is_past=is_past) for written, start in dates
+    )
+    return next(filter(any, found), (None, None))
 
 
 def _topic(tokens: list[Token], pieces: list[str], *, is_introduced: bool) -> str:
