@@ -1,21 +1,27 @@
 """From what the reader, a model or a program found, to the card that asks about it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
-from functools import lru_cache, partial
+from datetime import date, datetime, timedelta
+from functools import cached_property, lru_cache, partial
+from operator import call
 
 from obsigate.core.cards import Card, CardData, Origin, draft
 from obsigate.core.workspace import Part, Workspace
 from obsigate.features import people
+from obsigate.language import reader
 from obsigate.language.links import find_links
 from obsigate.language.masking import mask
-from obsigate.language.reader.model import ME, Context, Finding
+from obsigate.language.reader import ME, Context, Finding, Segment
 from obsigate.language.text import fold, words
 from obsigate.vault.index import IndexedNote
 from obsigate.vault.tasks import as_checkboxes
 
+RECENT = timedelta(
+    days=30
+)  # A log is always laid out this far back, so that one layout serves all.
+NOTES_KEPT, SEGMENTS_KEPT = 200, 1000
 _NOTES = ("note", "meeting")
 
 
@@ -26,41 +32,70 @@ class Speech(Part):
     typed: Callable[[Workspace, IndexedNote, str], str]
 
 
+@dataclass(frozen=True)
+class Source:
+    """What the user typed in a note, masked. Every feature that reads the note is given the same one."""
+
+    text: str
+    context: Context
+
+    @cached_property
+    def segments(self) -> Sequence[Segment]:
+        return reader.segments(self.text, self.context)
+
+
+class _Reader:
+    """What the vault tells the reader, and the notes and lines that were last read with that knowledge."""
+
+    def __init__(self, ws: Workspace) -> None:
+        self._ws = ws
+        self.context = Context(
+            ws.today,
+            language=ws.settings.language,
+            me=people.my_names(ws),
+            known=lru_cache(8192)(partial(people.is_known, ws)),  # It is asked of nearly every word.
+            is_page=self._is_page,
+            remember=lru_cache(SEGMENTS_KEPT)(call),
+        )
+        self.source = lru_cache(NOTES_KEPT)(self._source)
+
+    def _is_page(self, name: str) -> bool:
+        note = self._ws.index.note(self._ws.index.resolve(name, "") or "")
+        return note is not None and note.kind != "person" and not self.context.known(name)
+
+    def _source(self, path: str, digest: str | None, text: str, since: date) -> Source:
+        """The `digest` stands for its properties, which give its kind, day and attendees."""
+        ws, note = self._ws, self._ws.index.note(path)
+        text = as_checkboxes(text, ws.vault.settings)
+        if note is None:
+            return Source(text, self.context)
+        day = None if note.kind in ("person", "project", "weekly") else note.day
+        known = replace(self.context, day=day, since=None if day else since)
+        for part in ws.parts(Speech):
+            text = part.typed(ws, note, text)
+        if note.kind == "person":
+            known = replace(known, topic=f"[[{path}]]")
+        elif note.kind == "meeting":
+            names = (each.person.name if each.person else each.name for each in people.attendees(ws, path))
+            known = replace(known, genre="meeting", attendees=tuple(names))
+        return Source(text, known)
+
+
+def _reader(ws: Workspace) -> _Reader:
+    stamp = (ws.today, people.revision(ws), ws.index.names.revision)
+    return ws.cached("reader", stamp, partial(_Reader, ws))
+
+
 def context(ws: Workspace) -> Context:
     """What the vault tells the reader. Callers `replace` in what they know of their source."""
-
-    def is_page(name: str) -> bool:
-        note = ws.index.note(ws.index.resolve(name, "") or "")
-        return note is not None and note.kind != "person" and not known(name)
-
-    # Asked of nearly every word, by each feature that reads the note.
-    known = ws.cached(
-        "known names", people.revision(ws), lambda: lru_cache(8192)(partial(people.is_known, ws))
-    )
-    return Context(
-        ws.today,
-        language=ws.settings.language,
-        me=people.my_names(ws),
-        known=known,
-        is_page=is_page,
-    )
+    return _reader(ws).context
 
 
-def source_of(ws: Workspace, path: str) -> tuple[str, Context]:
-    """What the user typed in a note, with its context. Raises a Problem if the note cannot be read."""
-    note, text, known = ws.index.note(path), mask(ws.vault.note(path).body), context(ws)
-    text = as_checkboxes(text, ws.vault.settings)
-    if note is None:
-        return text, known
-    known = replace(known, day=None if note.kind in ("person", "project", "weekly") else note.day)
-    for part in ws.parts(Speech):
-        text = part.typed(ws, note, text)
-    if note.kind == "person":
-        return text, replace(known, topic=f"[[{path}]]")
-    if note.kind != "meeting":
-        return text, known
-    names = tuple(each.person.name if each.person else each.name for each in people.attendees(ws, path))
-    return text, replace(known, genre="meeting", attendees=names)
+def source_of(ws: Workspace, path: str, since: date = date.min) -> Source:
+    """A log may leave out its entries from before `since`. Raises a Problem if the note cannot be read."""
+    note, text = ws.index.note(path), mask(ws.vault.note(path).body)
+    since = date.min if note is None or note.kind in ("daily", "meeting") else since
+    return _reader(ws).source(path, note and note.digest, text, min(since, ws.today - RECENT))
 
 
 def cards_for(

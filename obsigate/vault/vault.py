@@ -22,6 +22,7 @@ _DATALESS = 0x40000000  # macOS
 _RECALL_ON_ACCESS = 0x400000  # Windows
 MAX_FOLDER_DEPTH = 100
 _JUNCTION = 0xA0000003
+_NOTES_KEPT = 50
 
 Found = tuple[str, os.stat_result]  # the path has composed accents
 
@@ -33,6 +34,7 @@ class Vault:
         self.known_settings: dict[str, Part] = {}  # by file, as last read
         self._locale: Part = {"zone": zone, "month_first": month_first}
         self._settings: ObsidianSettings | None = None
+        self._parsed: dict[tuple[str, str], Note] = {}
 
     @property
     def settings(self) -> ObsidianSettings:
@@ -40,7 +42,7 @@ class Vault:
 
     def reload_settings(self) -> ObsidianSettings:
         folder = self._settings_folder()
-        self.settings_problems = []
+        self.settings_problems, self._parsed = [], {}
         parts = read_parts(lambda name, reader: self._load(f"{folder}/{name}", reader))
         logseq = os.path.lexists(self.root / "logseq/config.edn") or self.is_in_icloud("logseq/config.edn")
         self._settings = ObsidianSettings(**parts, **self._locale, logseq=logseq)
@@ -65,7 +67,17 @@ class Vault:
         return decode(read_bytes(self.file(path), path), path)
 
     def note(self, path: str, *, own_blocks: bool = False) -> Note:
-        return Note(path, self.text(path), self.settings, own_blocks=own_blocks)
+        text = self.text(path)
+        return Note(path, text, self.settings, own_blocks=True) if own_blocks else self.parsed(path, text)
+
+    def parsed(self, path: str, text: str) -> Note:
+        """Until the settings are next read, the index and the features share the notes that they parse."""
+        if (note := self._parsed.get((path, text))) is None:
+            note = Note(path, text, self.settings)
+            if len(self._parsed) >= _NOTES_KEPT:
+                del self._parsed[next(iter(self._parsed))]
+            self._parsed[path, text] = note
+        return note
 
     def _settings_folder(self) -> str:
         if os.path.isdir(_inside(self.root, ".obsidian")):  # noqa: PTH112 - unlike Path.is_dir, it never raises

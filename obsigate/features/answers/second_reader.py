@@ -102,8 +102,8 @@ def follow_quotes(ws: Workspace) -> None:
 
 
 def _read(ws: Workspace, path: str) -> tuple[list[Segment], Context]:
-    text, context = findings.source_of(ws, path)
-    return segments(private_text(text), context), context
+    source = findings.source_of(ws, path)
+    return segments(private_text(source.text), source.context), source.context
 
 
 def _unanswered(ws: Workspace, path: str, since: date) -> Iterator[UnansweredLine]:

@@ -89,15 +89,17 @@ def follow(ws: Workspace) -> None:
     is_spared = notes and ws.store[Card].first("reason = ?", _SPARED)
     if is_spared or (notes and (commitments.still_open(ws, limit=1) or ws.index.tasks(open=True, limit=1))):
         for note in sorted(notes.values(), key=lambda note: (note.day or ws.today, note.path)):
-            with suppress(Problem):  # Unreadable means unchanged, and the index has reported it.
-                told += _read_note(ws, note, None if note.path in edited else approved)
+            if note.path in edited or _speaks_of(ws, note, approved):
+                with suppress(Problem):  # Unreadable means unchanged, and the index has reported it.
+                    told += _read_note(ws, note)
     if approved or ws.page_path(inbox.BLOCK) in ws.changes.changed:
         told += _read_inbox(ws)
     for path in ws.changes.removed:
         _withdraw(ws, path, [])
     repeats.follow(ws, news, approved, list(notes), told)
     proposed = [items.of_card(ws, card) for card in news if card.status == "pending" and card.origin_day]
-    _spare_questions(ws, [*(edited | _written_after(ws, proposed)).values()])
+    later = (note for path, note in _written_after(ws, proposed).items() if path not in edited)
+    _spare_questions(ws, [*edited.values(), *(note for note in later if _speaks_of(ws, note, proposed))])
 
 
 # Notes
@@ -125,22 +127,27 @@ def _dated(ws: Workspace, since: date) -> dict[str, IndexedNote]:
 
 def _news_in(ws: Workspace, note: IndexedNote) -> tuple[list[Segment], Context]:
     """Each line with its day. Of checkboxes, only those that are ticked."""
-    text, context = findings.source_of(ws, note.path)
+    oldest = ws.today - LOOKS_BACK
+    source = findings.source_of(ws, note.path, oldest)
     boxes = {task.line: task for task in ws.index.tasks(path=note.path, all_checkboxes=True)}
     segments = []
-    for segment in reader.segments(text, replace(context, since=ws.today - LOOKS_BACK)):
+    for segment in (each for each in source.segments if (each.day or oldest) >= oldest):
         box = boxes.get(segment.line)
         day = (box and box.completed) or segment.day or (note.day if note.kind == "weekly" else None)
         if day and day <= ws.today and (box is None or box.done):
             segments.append(replace(segment, day=day, box="closed" if box else segment.box))
-    return segments, context
+    return segments, source.context
 
 
-def _read_note(ws: Workspace, note: IndexedNote, approved: list[OpenItem] | None) -> list[Told]:
-    """A note that has not changed has news only if it speaks of something `approved`."""
+def _speaks_of(ws: Workspace, note: IndexedNote, new: list[OpenItem]) -> bool:
+    """A note that has not changed has been read for all the other items."""
+    with suppress(Problem):
+        return any(changes(*_news_in(ws, note), [item.matter for item in new]))
+    return False
+
+
+def _read_note(ws: Workspace, note: IndexedNote) -> list[Told]:
     segments, context = _news_in(ws, note)
-    if approved and not any(changes(segments, context, [item.matter for item in approved])):
-        return []
     since = min((each.day for each in segments if each.day), default=ws.today)
     ledger = _Ledger(ws, since, [each.text for each in segments])
     boxes = {each.line for each in segments if each.box}  # Ticking one task says nothing of another.

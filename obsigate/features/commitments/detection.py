@@ -128,17 +128,16 @@ def _drafts(ws: Workspace, path: str, since: date, skimming: _Skimming | None = 
     last_day = ws.saved_on(note) if note.day is None or note.kind in UNDATED else note.day
     if not asked and (since - last_day).days > (6 if note.kind == "weekly" else 0):
         return None
+    oldest = min([since, *(card.origin_day for card in asked if card.origin_day)])
     try:
-        text, context = findings.source_of(ws, path)
+        source = findings.source_of(ws, path, oldest)
     except Problem:  # Unreadable means unchanged, and the index has reported it.
         return None
-    if context.day is None:
-        context = replace(context, since=min([since, *(c.origin_day for c in asked if c.origin_day)]))
-    segments = reader.segments(text, context)
+    segments = [each for each in source.segments if source.context.day or (each.day or oldest) >= oldest]
     if note.kind == "weekly":  # What stands under no dated heading counts from its Monday.
         segments = [replace(each, day=each.day or note.day) for each in segments]
     segments = [each for each in segments if each.day or not skimming or skimming.takes(each.text)]
-    drafts = list(_cards(ws, note, segments, reader.findings(segments, context), asked))
+    drafts = list(_cards(ws, note, segments, reader.findings(segments, source.context), asked))
     if (since - last_day).days > 6:  # An old note is only opened to follow its cards.
         return [card for card in drafts if card.detector in {each.detector for each in asked}]
     return drafts

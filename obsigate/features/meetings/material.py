@@ -133,9 +133,9 @@ def read(ws: Workspace, material: Material) -> list[list[Finding]]:
 
 def _in_its_note(ws: Workspace, meeting: Meeting, path: str) -> Source:
     """What the note itself holds. In a daily note, only the sections that are meetings, if it has any."""
-    (typed, context), note = findings.source_of(ws, path), ws.index.note(path)
+    source, note = findings.source_of(ws, path), ws.index.note(path)
     attendees = tuple(each.name for each in meeting.participants)
-    context = replace(context, attendees=attendees)
+    typed, context = source.text, replace(source.context, attendees=attendees)
     if note and note.kind == "daily":
         segments, turns = reader.segments(typed, context), _turns_in(ws, path, "note")
         sections = [each for each in segments if each.in_meeting]
@@ -144,7 +144,8 @@ def _in_its_note(ws: Workspace, meeting: Meeting, path: str) -> Source:
         )
     if context.genre != "meeting":  # The user says that it is one.
         typed, context = speech.split(typed, _person_test(ws)).typed, replace(context, genre="meeting")
-    return Source(None, reader.segments(typed, context), _turns_in(ws, path, "meeting"), context)
+    segments = list(source.segments) if context == source.context else reader.segments(typed, context)
+    return Source(None, segments, _turns_in(ws, path, "meeting"), context)
 
 
 def holds_a_transcript(ws: Workspace, path: str) -> bool:

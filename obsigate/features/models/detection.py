@@ -69,17 +69,17 @@ def _text_of(ws: Workspace, path: str) -> ToRead | None:
     note = ws.index.note(path)
     if note is None or note.kind not in _KINDS:
         return None
-    text, context = findings.source_of(ws, path)
-    if context.topic and frozen_names(ws).is_in(note.name):
+    if note.kind == "person" and frozen_names(ws).is_in(note.name):
         return None
     asked = ws.store[Card].where("origin_ref = ? AND +detector = ?", path, DETECTOR)
     since = min([reading.first_day(ws, "detection"), *(card.origin_day for card in asked if card.origin_day)])
+    source = findings.source_of(ws, path, since)
     segments = [
         each
-        for each in reader.segments(text, context)
+        for each in source.segments
         if each.box is None and each.role in ("text", "actions") and (each.day or since) >= since
     ]
-    return ToRead("detection", path, segments, context)
+    return ToRead("detection", path, segments, source.context)
 
 
 def _propose(ws: Workspace, path: str, text: ToRead | None) -> None:

@@ -13,7 +13,7 @@ from obsigate.features.signals import records
 from obsigate.features.signals.signal import Signal, is_wish, note_key, reduce_mail, words_of
 from obsigate.language import sentences
 from obsigate.language.masking import mask
-from obsigate.language.reader import ME, segments
+from obsigate.language.reader import ME
 from obsigate.language.text import fold
 from obsigate.store import digest
 from obsigate.vault.index import IndexedNote, IndexedTask
@@ -78,7 +78,7 @@ def _differences(ws: Workspace, path: str, only_known: bool) -> tuple[list[Signa
     """What is new or changed in a note, and what is gone from it."""
     known, note = {signal.key: signal for signal in _known(ws, path)}, ws.index.note(path)
     try:
-        found = list(_in_note(ws, note, set(known))) if note else []
+        found = list(_in_note(ws, note, known)) if note else []
     except Problem:  # Unreadable means unchanged, and the index has reported it.
         return [], []
     current = {each.key: each for each in found if each.key in known or not only_known}
@@ -101,7 +101,7 @@ def _is_wanted(ws: Workspace, signal: Signal) -> bool:
     )
 
 
-def _in_note(ws: Workspace, note: IndexedNote, known: set[str]) -> Iterator[Signal]:
+def _in_note(ws: Workspace, note: IndexedNote, known: dict[str, Signal]) -> Iterator[Signal]:
     since = ws.unread_since
     tasks = ws.index.tasks(path=note.path)
     found = [
@@ -112,11 +112,12 @@ def _in_note(ws: Workspace, note: IndexedNote, known: set[str]) -> Iterator[Sign
     is_inbox = note.path == ws.page_path("inbox")
     is_ours = note.path.startswith(f"{ws.settings.folder}/") and note.day is None
     if is_inbox or (not is_ours and (known or note.day is None or note.day >= since)):
-        found = list(_prose(ws, note, is_inbox))
+        days = [since, *(ws.day_of(each.at) for each in known.values() if each.kind != "task" and each.line)]
+        found = list(_prose(ws, note, is_inbox, date.min if is_inbox else min(days)))
         yield from _bounded([s for s in found if s.key in known or ws.day_of(s.at) >= since], known)
 
 
-def _bounded(signals: list[Signal], known: set[str]) -> list[Signal]:
+def _bounded(signals: list[Signal], known: dict[str, Signal]) -> list[Signal]:
     return [s for s in signals[:-MOST_IN_A_NOTE] if s.key in known] + signals[-MOST_IN_A_NOTE:]
 
 
@@ -129,7 +130,7 @@ def _task(ws: Workspace, task: IndexedTask) -> Signal:
     return signal
 
 
-def _prose(ws: Workspace, note: IndexedNote, is_inbox: bool) -> Iterator[Signal]:
+def _prose(ws: Workspace, note: IndexedNote, is_inbox: bool, since: date) -> Iterator[Signal]:
     if not is_inbox and note.kind not in ("daily", "person"):
         whole = _written(ws, note.path, None, "note", mask(note.name), note.day or ws.saved_on(note))
         prose = ws.vault.note(note.path).prose
@@ -139,7 +140,7 @@ def _prose(ws: Workspace, note: IndexedNote, is_inbox: bool) -> Iterator[Signal]
         yield whole
     if not (is_inbox or note.day or note.last_entry):
         return
-    for each in segments(*findings.source_of(ws, note.path)):
+    for each in findings.source_of(ws, note.path, since).segments:
         if (is_inbox or each.day) and each.speaker == ME and not (each.box or each.is_quoted):
             for sentence in sentences.split(" ".join(each.text.split())):
                 kind = "wish" if is_wish(sentence) else "capture" if is_inbox else "note"

@@ -9,7 +9,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import get_args
 
@@ -19,7 +19,7 @@ from obsigate.language.reader.mentions import Mention, mentions
 from obsigate.language.reader.model import ME, Context, Finding, Segment
 from obsigate.language.reader.outcomes import Outcome as Outcome
 from obsigate.language.reader.outcomes import heir, outcomes
-from obsigate.language.reader.reading import quotation, scenes
+from obsigate.language.reader.reading import Scenes, Work, each_segment, quotation, scenes
 from obsigate.language.reader.sameness import is_repeated
 from obsigate.language.reader.scene import Scene
 from obsigate.language.reader.sentence import findings_in
@@ -121,11 +121,20 @@ def candidates(
     """For each sentence, every way of reading it as news."""
     news = [each for each in segments if each.day and each.box != "open" and each.role not in _NOT_NEWS]
     news = [each for each in news if each.speaker or not each.is_quoted]
+    known, work = context.remember(_looking_for, *matters)
+    return each_segment(known.concerning(news), context, work)
+
+
+def _looking_for(*matters: Matter) -> tuple[Matters, Work[tuple[Scene, list[Candidate]]]]:
     known = Matters(matters)
+    return known, partial(_as_news, known)
+
+
+def _as_news(known: Matters, sentences: Scenes) -> Iterator[tuple[Scene, list[Candidate]]]:
     earlier: Scene | None = None
-    for outer, line in scenes(known.concerning(news), context):
+    for outer, line in sentences:
         inner = quotation(outer)  # In `Ann: "you'll have it on Monday"`, the news is in her words.
-        scene = next((each for each, _ in scenes([inner], context)), outer) if inner else outer
+        scene = next((each for each, _ in scenes([inner], outer.cast.context)), outer) if inner else outer
         quote = " ".join(outer.text.split())
         near = mentions(scene, _above(scene, earlier), known)
         found = findings_in(scene, line) if near and not scene.segment.box else []

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
-from typing import Literal
+from operator import call
+from typing import Any, Literal
 
 from obsigate.base.i18n import Language
 from obsigate.language.dates import DateMention
@@ -52,6 +53,8 @@ class Context:
     addressee: str | None = None  # who "you" is, in a mail
     topic: str | None = None  # the person whose note this is
     since: date | None = None  # lines dated before it are not read
+    # Calls a function with its arguments. Give one that keeps results, and only what has changed is read.
+    remember: Callable[..., Any] = call
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,10 @@
 """From a source to its findings: layout, then each sentence, then what the sentences say of each other."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
+from operator import call
+from typing import TypeVar
 
 from obsigate.base.i18n import Language
 from obsigate.language import sentences
@@ -19,6 +21,10 @@ from obsigate.language.text import guess_language
 
 LONGEST_SENTENCE = 1000  # characters; a longer one is read in parts
 MOST_CLAUSES = 40
+
+T = TypeVar("T")
+Scenes = Iterator[tuple[Scene, int]]  # each sentence, parsed, with its line
+Work = Callable[[Scenes], Iterable[T]]
 
 
 def read(text: str, context: Context) -> list[Finding]:
@@ -46,8 +52,7 @@ def spoken(turns: Sequence[Turn], context: Context) -> list[Segment]:
 
 def findings(segments: Sequence[Segment], context: Context, floor: float = MAYBE) -> list[Finding]:
     """In the order of the source. A `floor` under MAYBE shows the claims that were passed over."""
-    read = [(scene, _findings(scene, line)) for scene, line in scenes(segments, context)]
-    found = speech.followed(read)
+    found = speech.followed(list(each_segment(segments, context, _with_findings)))
     return [each for each in found if each.score >= floor]
 
 
@@ -61,19 +66,39 @@ def candidates(segments: Sequence[Segment], context: Context) -> list[Finding]:
     ]
 
 
-def scenes(segments: Sequence[Segment], context: Context) -> Iterator[tuple[Scene, int]]:
-    """Each sentence, parsed, with its line."""
+def scenes(segments: Sequence[Segment], context: Context) -> Scenes:
+    return each_segment(segments, replace(context, remember=call), iter)
+
+
+def each_segment(segments: Sequence[Segment], context: Context, work: Work[T]) -> Iterator[T]:
+    """What `work` makes of the sentences of each segment.
+
+    A pronoun may point to the lines just above, so an edit has the rest of its section read again.
+    """
     usual: Language = guess_language(" ".join(each.text for each in segments[:200])) or context.language
     earlier: Scene | None = None
     for segment in segments:
-        cast = Cast(context, segment.attendees or context.attendees)
         if earlier and (segment.above != earlier.segment.above or segment.line - earlier.segment.line > 3):
             earlier = None
-        for text, line in _sentences(segment, segment.day or context.today):
-            tokens, lexicon = tokenize(text, segment.day or context.today, usual)
+        made, earlier = context.remember(_read, segment, context, usual, earlier, work)
+        yield from made
+
+
+def _read(
+    segment: Segment, context: Context, usual: Language, earlier: Scene | None, work: Work[T]
+) -> tuple[list[T], Scene | None]:
+    """Also returns the last sentence. Each is parsed after the work on the one before, which finds names."""
+
+    def parsed() -> Scenes:
+        nonlocal earlier
+        cast, day = Cast(context, segment.attendees or context.attendees), segment.day or context.today
+        for text, line in _sentences(segment, day):
+            tokens, lexicon = tokenize(text, day, usual)
             if clauses := parse(cast.mark(text, tokens), lexicon, cast)[:MOST_CLAUSES]:
                 earlier = Scene(text, clauses, segment, cast, earlier)
                 yield earlier, line
+
+    return list(work(parsed())), earlier
 
 
 def _sentences(segment: Segment, day: date) -> Iterator[tuple[str, int]]:
@@ -100,6 +125,10 @@ def _whole(parts: list[str], text: str, day: date) -> list[str]:
 def _is_open(scene: Scene) -> bool:
     segment = scene.segment
     return segment.box != "closed" and not (segment.is_quoted and segment.speaker is None)
+
+
+def _with_findings(sentences: Scenes) -> Iterator[speech.Said]:
+    return ((scene, _findings(scene, line)) for scene, line in sentences)
 
 
 def _findings(scene: Scene, line: int) -> list[Finding]:

@@ -91,7 +91,7 @@ class FileReader:
         content = fingerprint(data)
         if known and known.content == content:
             return entry._replace(content=content, is_unchanged=True)
-        note = Note(path, decode(data, path), self.vault.settings)
+        note = self.vault.parsed(path, decode(data, path))
         ends_with_blocks = not "".join(note.outside[1:]).strip()
         if known and known.content and ends_with_blocks and known.digest == digest_of(note):
             # Only the inside of its blocks has changed, and the user's lines keep their numbers.
