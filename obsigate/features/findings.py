@@ -18,9 +18,7 @@ from obsigate.language.text import fold, words
 from obsigate.vault.index import IndexedNote
 from obsigate.vault.tasks import as_checkboxes
 
-RECENT = timedelta(
-    days=30
-)  # A log is always laid out this far back, so that one layout serves all.
+RECENT = timedelta(days=30)  # A log is laid out at least this far back, so that one layout serves all.
 NOTES_KEPT, SEGMENTS_KEPT = 200, 1000
 _NOTES = ("note", "meeting")
 

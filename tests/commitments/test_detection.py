@@ -115,3 +115,18 @@ def test_a_task_holds_every_word_typed(home, place):
     for text in tasks:
         typed = lines[int(re.search(r"lot(\d+)", text)[1])]
         assert re.findall(r"\w+", text) == re.findall(r"\w+", typed)
+
+
+def test_a_running_daemon_follows_an_edit_that_changes_what_later_lines_mean(home):
+    home.person("Nadia Roy")
+    home.person("Omar Sy")
+    path, promise = "Journal/2026-10-12.md", "Je lui envoie le devis vendredi.\n"
+    with home.engine() as engine:
+        for opening, line, person in (
+            ("Vu Nadia.\n", 2, "Nadia Roy"),
+            ("Vu Omar.\n", 2, "Omar Sy"),
+            ("Il pleut.\nVu Omar.\n", 3, "Omar Sy"),
+        ):
+            home.write(path, opening + promise)
+            engine.run_pass("daemon", [path])
+            assert [(card["person"], card["origin"]["line"]) for card in home.cards()] == [(person, line)]
