@@ -150,6 +150,9 @@ def _days(lived: month.Month) -> Iterator[Case]:
 
 
 def _found(finding: reader.Finding, context: reader.Context, people: list[list[str]]) -> Matter:
+    if finding.is_checkbox:
+        text = re.sub(r" *📅.*", "", finding.quote)
+        return Matter(text, context.today, context, due=finding.due(context.today)[0])
     is_mine = finding.direction != "on_me_doit"
     party = finding.direction and (finding.to if is_mine else finding.who[0])
     names = next((each for each in people if party and knows(each)(party)), [party] if party else [])

@@ -40,6 +40,12 @@ def told(finding):
         ("Omar sending the drawings Fri", "Omar @16"),
         ("owe Hannah a reference letter", "me > Hannah"),
         ("waiting on Omar for the figures", "Omar"),
+        ("gave Omar chapter one, the rest to follow Friday", "me > Omar @16"),
+        ("Omar paid 300, balance on the 20th", "Omar @20"),
+        ("envoyé à Karim deux planches, la suite jeudi", "me > Karim @15"),
+        ("Helen will let me know if the hall is free by Wed", "Helen @14"),
+        ("Omar will send me the accounts by November", "Omar @30"),
+        ("Karim me renvoie le bail av le 20", "Karim @20"),
         ("told Helen she'll have revised plans by Wed", "me > Helen @14"),
         ("the bank will send the mortgage offer by Thursday", "the bank @15"),
         ("le notaire doit m'envoyer le projet d'acte", "le notaire"),
@@ -106,6 +112,11 @@ def test_typed_minutes(text, expected):
         "Visitors must sign in at the desk.",
         "- call Omar re the accounts\n  - he is happy with them",
         "mail Claire :",
+        "Omar: lease ends Friday",
+        "Helen: review starts Monday, no agenda",
+        "Omar: offer stands until Thursday",
+        "Karim : le bail se termine vendredi",
+        "Karim : devis expire lundi",
         "Lundi prochain, Karim vient nous voir.",
         "Réunion avec un adjoint, élu en charge des travaux.",
         "Walk with Biscuit",
@@ -169,11 +180,27 @@ def test_a_product_is_no_party(line):
         ("J'attends toujours le retour de Karim", "le retour de Karim"),
         ("tel Karim pour le toit, il m'envoie le chiffrage", "le chiffrage"),
         ("call w/ Omar - he'll send the signed lease by Wed", "send the signed lease"),
+        ("Helen rang - I owe her a quote, said Thurs", "a quote"),
+        ("call with Helen, I owe her a quote, said Fri", "a quote"),
+        ("owe Helen three receipts, will dig out by Fri", "three receipts"),
         ("TODO renew the EU passport, or not", "renew the EU passport, or not"),
     ],
 )
 def test_a_finding_keeps_the_words_of_its_writer(line, what):
     assert [each.what for each in reader.read(line, NOTE)] == [what]
+
+
+def test_an_aside_in_brackets_is_not_what_is_to_be_done():
+    (found,) = reader.read("Helen: scope doc by Wed (ask Omar if stuck)", NOTE)
+    assert found.what.startswith("scope doc")
+
+
+@pytest.mark.parametrize(
+    ("words", "day"), [("til Jan", date(2027, 1, 31)), ("for Jan", None), ("until Jan signs", None)]
+)
+def test_a_month_that_is_also_a_name(words, day):
+    (found,) = reader.read(f"Omar will lend me the van {words}", NOTE)
+    assert found.due(MONDAY)[0] == day
 
 
 def test_what_its_writer_doubts_is_a_maybe():

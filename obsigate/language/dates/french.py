@@ -86,11 +86,11 @@ WORDS = {
     "debut d'apres midi, milieu d'apres midi, fin d'aprem",
     "filler": "tot, tres tot, tard, plutot, pile",
     "within": "dans, ds, sous, d'ici, d'ici a, dici, d ici, sous un delai de, dans un delai de, dans les",
-    "in": "en, ds, courant, dans le courant de, dans le courant du, au cours de, dans",
+    "in": "en, jusqu'en, ds, courant, dans le courant de, dans le courant du, au cours de, dans",
     "ago": "il y a",
     "by": "pour, pr, d'ici, d'ici a, dici, d ici, au plus tard, pas plus tard que, "
     "echeance, date limite, delai",
-    "before": "avant, avt",
+    "before": "avant, avt, av",
     "on": "des, jusqu'a, jusqu'au, en date du",
     "at": "a, au, vers, aux alentours de, autour de, sur le coup de, sur",
     "latest": "au plus tard, dernier delai, sans faute, au max, max, maximum, au maximum",

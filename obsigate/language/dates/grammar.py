@@ -383,6 +383,19 @@ def _month(phrase: Phrase) -> Reading | None:
     return Reading(None if "early" in phrase else _end_of_named_month(phrase))
 
 
+@rule("(?:on|by) month (?!dom|dot dom|the|possessive) year?")
+def _until_month(phrase: Phrase) -> Reading | None:
+    """ "For Jan" and "by April" may name somebody, and so may "until June calls"."""
+    word, following = phrase.word("on", "by"), phrase.text.word(phrase.end)
+    is_a_name = phrase.word("month") in ("jan", "april", "may", "june", "jun", "august", "mar", "sept")
+    is_until = word.startswith(("until", "til", "jusqu"))
+    if not (is_until or word == "by" or word.endswith("ici")) or (
+        is_a_name and (following.isalpha() or not is_until)
+    ):
+        return None
+    return Reading(_end_of_named_month(phrase), ambiguous=True)
+
+
 @rule("the? end of? (?:quarter_number year? | year)")
 def _numbered_period(phrase: Phrase) -> Reading:
     month = 3 * sum(phrase.values("quarter_number")) or 12

@@ -15,7 +15,7 @@ from typing import get_args
 
 from obsigate.language.reader.likeness import is_thing
 from obsigate.language.reader.matters import Matter, Matters
-from obsigate.language.reader.mentions import Mention, mentions
+from obsigate.language.reader.mentions import Reference, mentions
 from obsigate.language.reader.model import ME, Context, Finding, Segment
 from obsigate.language.reader.outcomes import Outcome as Outcome
 from obsigate.language.reader.outcomes import heir, outcomes
@@ -63,7 +63,7 @@ class Change:
 @dataclass(frozen=True)
 class Candidate:
     change: Change
-    mention: Mention
+    mention: Reference
     evidence: frozenset[str]
 
     @cached_property
@@ -143,7 +143,7 @@ def _as_news(known: Matters, sentences: Scenes) -> Iterator[tuple[Scene, list[Ca
         earlier = scene
 
 
-def _candidates(mention: Mention, promised: list[str], quote: str, line: int) -> Iterator[Candidate]:
+def _candidates(mention: Reference, promised: list[str], quote: str, line: int) -> Iterator[Candidate]:
     """A sentence that promises another thing seldom gives news of this one."""
     matter = mention.matter
     others = [token.text for each in mention.reports for token in mention.other_things(each)]

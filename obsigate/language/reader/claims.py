@@ -157,6 +157,7 @@ def announced(clause: Clause, scene: Scene) -> Claim | None:
         is_mine = (
             to.names
             or scene.is_meeting
+            or any(_is_my_word(each) for each in scene.before(clause)[-1:])
             or (clause.sense == "pledge" and clause.mood == "past" and not is_theirs)
         )
         who = scene.writer if is_mine else scene.antecedent(clause)
@@ -164,6 +165,11 @@ def announced(clause: Clause, scene: Scene) -> Claim | None:
         to = scene.antecedent(clause) if scene.is_writer(who) else scene.writer
     evidence = ["announced", *["word_given"] * (clause.sense == "pledge")]
     return Claim(who, to, evidence, clause, clause.rest) if who.names else None
+
+
+def _is_my_word(clause: Clause) -> bool:
+    is_my_debt = clause.sense == "owe" and not clause.subject and not has(clause.tokens, "me")
+    return is_my_debt or has(clause.subject, "i")
 
 
 def received(clause: Clause, scene: Scene) -> Claim | None:
@@ -225,6 +231,18 @@ def overdue(clause: Clause, scene: Scene) -> Claim | None:
     who = scene.writer if who.kind == "none" else who
     evidence = ["overdue", *[how] * bool(how), f"verb_{clause.sense}"]
     return Claim(who, to, evidence, clause, clause.tokens) if who.names else None
+
+
+def remainder(clause: Clause, scene: Scene) -> Claim | None:
+    """ "Sent Ann one chapter, second to follow": the rest goes the same way as the first part."""
+    given = next((each for each in scene.before(clause)[-1:] if each.mood == "past"), None)
+    is_to_come = any(t.key in ("follow", "come", "suivre", "suit", "suivra") or t.date for t in clause.tokens)
+    is_rest = has(clause.tokens[:2], "cue:remainder") and clause.mood != "past" and not clause.is_negated
+    if not (given and given.sense in ("give", "reach") and is_rest and is_to_come) or given.is_negated:
+        return None
+    who, to = scene.subject(given), recipient(given, scene)[0]
+    who = scene.writer if who.kind == "none" and to.names and not scene.is_writer(to) else who
+    return Claim(who, to, ["remainder"], clause, [*given.tokens, *clause.tokens]) if who.names else None
 
 
 def undertaken(clause: Clause, scene: Scene) -> Claim | None:
@@ -289,7 +307,18 @@ def _undertaking(clause: Clause, scene: Scene) -> str | None:
 
 Shape = Callable[[Clause, Scene], Claim | None]
 # The first that fits a clause is taken.
-SHAPES: list[Shape] = [owed, awaited, delegated, asked, announced, received, expected, overdue, undertaken]
+SHAPES: list[Shape] = [
+    remainder,
+    owed,
+    awaited,
+    delegated,
+    asked,
+    announced,
+    received,
+    expected,
+    overdue,
+    undertaken,
+]
 
 
 def _action(clause: Clause) -> list[Token]:

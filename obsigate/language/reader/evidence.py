@@ -130,10 +130,10 @@ def _is_condition(clause: Clause, scene: Scene) -> bool:
     is_brief = not any(token.is_content and token.key != "possible" for token in clause.tokens)  # "if so"
     is_able = clause.mood == "can" or any(token.key == "able" for token in clause.tokens)
     is_polite = scene.genre in ("speech", "mail") and (is_brief or (has(clause.subject, "you") and is_able))
-    return clause.link == "if" and not is_polite and not _asks_whether(clause, scene)
+    return clause.link == "if" and not is_polite and not asks_whether(clause, scene)
 
 
-def _asks_whether(clause: Clause, scene: Scene) -> bool:
+def asks_whether(clause: Clause, scene: Scene) -> bool:
     before = tokens_of(scene.before(clause)[-1:])
     return clause.link == "if" and any(form.lemma in _WONDERING for token in before for form in token.forms)
 

@@ -32,10 +32,20 @@ def jottings(scene: Scene) -> list[Claim]:
     shaped = Claim(who, to, [shape, *(name for name, holds in signs.items() if holds)], clause, words)
     is_said = is_statement and scene.subject(clause).kind in ("me", "we", "known", "you")
     is_talk = scene.genre == "speech" and shape == "jotted"
+    if _only_happens(body, scene):
+        return [shaped] * scene.is_listed
     found = [] if (is_said or is_talk) and not scene.is_listed else [shaped]
     if scene.genre in ("note", "meeting"):
         found += [replace(shaped, who=who, to=to, evidence=["guessed"]) for who, to in _sharings(scene)]
     return found
+
+
+def _only_happens(body: list[Clause], scene: Scene) -> bool:
+    """ "Ann: lease ends Friday" asks nothing of Ann. "Ann: order ships Friday" may."""
+    clause, is_dated_later = body[0], any(token.date for token in tokens_of(body[1:]))
+    is_of_a_thing = scene.subject(clause).kind == "thing" if clause.subject else clause.mood == "none"
+    is_handed = clause.sense in ("give", "arrive")
+    return has(clause.tokens[1:], "cue:happens") and is_of_a_thing and not (is_handed or is_dated_later)
 
 
 def _by_shape(scene: Scene, body: list[Clause], words: list[Token]) -> tuple[Party, Party, str]:

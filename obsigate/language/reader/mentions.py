@@ -25,13 +25,15 @@ WORDY = 5  # A matter of more terms shares one with many lines.
 _INDEFINITE = ("a", "an", "some", "another", "un", "une", "des")
 
 
-def mentions(scene: Scene, above: list[Token], matters: Matters) -> list["Mention"]:
+def mentions(scene: Scene, above: list[Token], matters: Matters) -> list["Reference"]:
     """`above` is the line that "it" may point to."""
     day, around = scene.segment.day or scene.cast.context.today, _around(scene, above)
     near = matters.near([*scene.tokens, *above], around)
     near = [each for each in near if each.since <= day <= (each.until or day) + STILL_SPOKEN_OF]
     reports = [Report(clause, scene) for clause in scene.clauses] if near else []
-    found = [each for matter in near if (each := Mention(scene, reports, above, around, matter)).is_possible]
+    found = [
+        each for matter in near if (each := Reference(scene, reports, above, around, matter)).is_possible
+    ]
     # Where one matter explains all that another does, and more, the sentence is not about that other.
     widest = [each for each in found if not any(each.explained < other.explained for other in found)]
     return [each for each in widest if day <= (each.matter.until or day)]
@@ -46,7 +48,7 @@ def _around(scene: Scene, above: list[Token]) -> list[str]:
     return [name for name in around if name and name != ME]
 
 
-class Mention:
+class Reference:
     """One sentence, as it bears on one matter."""
 
     def __init__(

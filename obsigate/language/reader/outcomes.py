@@ -8,7 +8,7 @@ from typing import Literal
 from obsigate.language.reader.deeds import Deed
 from obsigate.language.reader.likeness import is_french, roots, vocabulary
 from obsigate.language.reader.matters import Matter
-from obsigate.language.reader.mentions import Mention, shown
+from obsigate.language.reader.mentions import Reference, shown
 from obsigate.language.reader.model import ME
 from obsigate.language.reader.reports import Report
 from obsigate.language.reader.tokens import Token, at, has
@@ -21,7 +21,7 @@ _RULED_OUT = {"by somebody else", "to somebody else", "the wrong way", "by mysel
 _RULED_OUT |= {"a step", "only a message about it", "asked for again"}
 
 
-def outcomes(mention: Mention, report: Report) -> Iterator[tuple[Outcome, date | None, list[str]]]:
+def outcomes(mention: Reference, report: Report) -> Iterator[tuple[Outcome, date | None, list[str]]]:
     found: list[tuple[Outcome, date | None, list[str]]] = []
     if mention.names_every_step and not _is_taken_back(mention):
         found += [("done", None, _done(mention, report, deed)) for deed in report.deeds]
@@ -35,7 +35,7 @@ def outcomes(mention: Mention, report: Report) -> Iterator[tuple[Outcome, date |
     return ((act, day, [*signs, *rest]) for act, day, signs in found if _RULED_OUT.isdisjoint(signs))
 
 
-def heir(mention: Mention, report: Report) -> str | None:
+def heir(mention: Reference, report: Report) -> str | None:
     """Who takes on what somebody owed: "Sam takes over from Will", « devis confié à Sam »."""
     matter, tokens = mention.matter, report.tokens
     others = [token for token in mention.strangers if token in tokens]
@@ -47,7 +47,7 @@ def heir(mention: Mention, report: Report) -> str | None:
     return others[0].party if is_about_it and is_in_place else None
 
 
-def _beside(mention: Mention, report: Report) -> list[str]:
+def _beside(mention: Reference, report: Report) -> list[str]:
     """What another clause of the sentence says."""
     which, kinds = "its clause" if mention.is_in(report) else "another clause", {d.kind for d in report.deeds}
     signs = {
@@ -70,7 +70,7 @@ def _is_own(matter: Matter, word: Token) -> bool:
     return bool(word.text and (roots(word) & matter.deeds or matter.head in matter.terms_like(word)))
 
 
-def _way(mention: Mention, deed: Deed, report: Report, *, is_own: bool) -> str:
+def _way(mention: Reference, deed: Deed, report: Report, *, is_own: bool) -> str:
     """Whether a deed goes from whoever owes it to whoever is owed. A firm or a trade may stand for either."""
     matter, doer = mention.matter, mention.side(deed.doer)
     to, source = ({mention.side(name) for name in names} - {None} for names in (deed.to, deed.source))
@@ -109,7 +109,7 @@ def _way(mention: Mention, deed: Deed, report: Report, *, is_own: bool) -> str:
 # Done
 
 
-def _is_taken_back(mention: Mention) -> bool:
+def _is_taken_back(mention: Reference) -> bool:
     """ "Sent? No." Or a call that nobody took."""
     last = mention.reports[-1]
     is_denied = has(last.tokens, "not", "change:unreal", "question") and not last.things
@@ -117,7 +117,7 @@ def _is_taken_back(mention: Mention) -> bool:
     return (is_denied and not last.says("cancelled")) or is_missed
 
 
-def _done(mention: Mention, report: Report, deed: Deed) -> list[str]:
+def _done(mention: Reference, report: Report, deed: Deed) -> list[str]:
     matter, word, others = mention.matter, deed.word, mention.other_things(report)
     is_own = (deed.is_a_verb and _is_own(matter, word)) or (matter.is_money and deed.kind == "pay")
     is_own |= matter.has_verb("call") and deed.family == "a state" and report.says("talk")  # "call with Ann"
@@ -168,7 +168,7 @@ def _new_day(matter: Matter, report: Report) -> date | None:
     return day if day > report.day or (report.is_moving and due and due < day) else None
 
 
-def _moved(mention: Mention, report: Report, day: date) -> list[str]:
+def _moved(mention: Reference, report: Report, day: date) -> list[str]:
     matter, clause, word, reports = mention.matter, report.clause, report.date_word, mention.reports
     when = "a first date" if not matter.due else "later" if day >= matter.due else "sooner"
     cues = [each for each in ("postponed", "moved", "told") if report.says(each)]
@@ -207,7 +207,7 @@ def _moved(mention: Mention, report: Report, day: date) -> list[str]:
 # Cancelled
 
 
-def _cancelled(mention: Mention, report: Report) -> list[str]:
+def _cancelled(mention: Reference, report: Report) -> list[str]:
     is_put_off = report.says("not_before") and report.date_word  # "not needed until Friday"
     if is_put_off or not (found := _way_of_cancelling(mention, report)):
         return []
@@ -228,7 +228,7 @@ def _cancelled(mention: Mention, report: Report) -> list[str]:
     return [*found, *shown(signs)]
 
 
-def _way_of_cancelling(mention: Mention, report: Report) -> list[str]:
+def _way_of_cancelling(mention: Reference, report: Report) -> list[str]:
     matter, clause = mention.matter, report.clause
     deed = report.deed_of(clause.verb) if clause.verb.forms else None
     is_own = deed is not None and _is_own(matter, deed.word)

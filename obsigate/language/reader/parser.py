@@ -115,7 +115,10 @@ class _Parser(VerbFinder):
             token = self._at(index)
             if (token.key in self._markers and self._at(index + 1).forms) or token.is_("not"):
                 break
-            if is_finite(token) and not (self._at(index - 1).is_("article") and not self._is_french):
+            before = self._at(index - 1)
+            if token.is_("cue:happens") and before.is_content and not before.party:  # "order ships Monday"
+                return index
+            if is_finite(token) and not (before.is_("article") and not self._is_french):
                 while self._at(index - 1).is_("clitic", "ne") and index > start + 1:
                     index -= 1
                 return index

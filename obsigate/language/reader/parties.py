@@ -198,7 +198,9 @@ def listed(tokens: Sequence[Token], start: int) -> tuple[Party, int]:
     names, kinds, end, index = list[str](), list[Kind](), start, start
     while True:
         token = at(tokens, index)
-        is_me = token.key in ("moi", "me", "myself") or (token.key == "i" and bool(names))
+        is_me = token.key in ("moi", "me", "myself") or (
+            token.key == "i" and bool(names) and not at(tokens, index - 1).is_("comma")
+        )
         if not (token.party or (is_me and (token.key != "me" or not at(tokens, index + 1).forms))):
             break
         names.append(token.party or ME)

@@ -7,7 +7,7 @@ from obsigate.language.reader.tokens import Token, at, has
 from obsigate.language.text import lexicon
 
 # Verbs whose object is a product more often than a person.
-_OF_THINGS = lexicon("add update cover host move migrate upgrade deploy push upload copy")
+_OF_THINGS = lexicon("add update cover host move migrate upgrade deploy push upload copy confirm")
 _OF_THINGS |= {"ajouter", "remplacer", "migrer", "déployer", "pousser", "copier", "monter"}
 
 

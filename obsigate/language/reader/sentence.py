@@ -42,7 +42,8 @@ def findings_in(scene: Scene, line: int) -> list[Finding]:
         kept = _merged(parsed, scene) or [best]
     else:
         # A clause with the same doer says best what is to be done.
-        same = next((each for each in parsed if each.claim.who.names == best.claim.who.names), None)
+        main = (each for each in parsed if each.claim.clause.link != "open")
+        same = next((each for each in main if each.claim.who.names == best.claim.who.names), None)
         claim = replace(same.claim, to=best.claim.to) if same else best.claim
         kept = [replace(best, claim=claim, clauses=(same or best).clauses)]
     return [_finding(each, scene, line, is_alone=len(kept) == 1) for each in kept]
@@ -59,6 +60,7 @@ def _candidates(scene: Scene) -> list[_Weighed]:
         each
         for clause in scene.clauses
         if clause not in scene.set_aside
+        and not (evidence.asks_whether(clause, scene) and scene.genre == "note")
         and (claim := next(filter(None, (shape(clause, scene) for shape in SHAPES)), None))
         for each in _weigh([_addressed(claim, scene)], _with_additions(clause, scene), scene, looks)
     ]
@@ -161,7 +163,12 @@ def _deadline(claim: Claim, clauses: list[Clause], scene: Scene) -> DateMention 
     ]
     # "Remind me tomorrow to pay by Friday" is for tomorrow.
     opening = [token for token in claim.clause.framed if claim.shape == "reminder"]
-    for words in (opening, claim.clause.tokens, tokens_of(near), tokens_of(before), tokens_of(told)):
+    whether = [  # "let me know if it fits by Friday"
+        token
+        for token in tokens_of([each for each in clauses if evidence.asks_whether(each, scene)])
+        if token.date and token.date.role == "deadline"
+    ]
+    for words in (opening, claim.clause.tokens, *map(tokens_of, (near, before, told)), whether):
         if found := deadline_among([token.date for token in words if token.date], scene.text, day):
             # With no day to count from, only a date that reads the same on any day holds.
             anyday = [found] if segment.day else find_dates(found.words, day - _LONG_AGO, context.language)
@@ -193,7 +200,9 @@ def _merged(weighed: list[_Weighed], scene: Scene) -> list[_Weighed]:
         best = max(old, new, key=lambda each: each.score)
         to = next((each.claim.to for each in (best, old, new) if each.claim.to.names), best.claim.to)
         clauses = old.clauses
-        if not new.claim.clause.subject and new.claim.shape != "announced":
+        # In "owe Ann two references, will dig them out", the thing that is owed says it all.
+        is_a_remark = old.claim.clause.verb not in old.claim.words and not wording.has_object(new.claim)
+        if not (new.claim.clause.subject or new.claim.shape == "announced" or is_a_remark):
             clauses = scene.clauses[
                 scene.clauses.index(old.clauses[0]) : scene.clauses.index(new.clauses[-1]) + 1
             ]
@@ -208,9 +217,8 @@ def _is_where_it_was_said(first: _Weighed, second: _Weighed) -> bool:
     is_a_call = (
         claim.clause.sense == "contact" and claim.clause.mood == "bare" and not wording.has_object(claim)
     )
-    return (
-        is_a_call and not first.deadline and bool(claim.to.names) and claim.to.names == second.claim.who.names
-    )
+    is_with_them = bool(claim.to.names) and claim.to.names in (second.claim.who.names, second.claim.to.names)
+    return is_a_call and is_with_them and first.deadline in (None, second.deadline)
 
 
 def _is_one(first: _Weighed, second: _Weighed, *, is_spoken: bool) -> bool:
