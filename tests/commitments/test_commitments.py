@@ -239,6 +239,10 @@ def test_a_promise_made_again_is_new_once_the_first_is_done(home, ending, asks):
         ("Karim m'envoie le bail 📅 2026-10-23", "on_me_doit", "Karim Haddad", "2026-10-23"),
         ("plans de [[Karim Haddad]] #waiting", "on_me_doit", "Karim Haddad", None),
         ("Rendre la scie à Paul", "je_dois", "Paul", None),
+        ("get the drill back from Karim", "on_me_doit", "Karim Haddad", None),
+        ("Deck from Karim", "on_me_doit", "Karim Haddad", None),
+        ("Review the deck from Karim", "je_dois", "Karim Haddad", None),
+        ("Relancer Marie pour le devis", "on_me_doit", "Marie Lefèvre", None),
         ("Vider la cave", None, None, None),
     ],
 )

@@ -28,7 +28,7 @@ def test_a_promise_gives_one_card_dated_from_the_mail(home, deliver):
     (card,) = home.cards()
     assert asked(home) == [("on_me_doit", "Marie Lefèvre", "2026-10-08")]
     assert (card["origin"]["type"], card["origin"]["ref"]) == ("mail", "<1@example.com>")
-    assert "courriel du 2026-10-06" in home.read(APPROVALS)
+    assert "courriel du mardi 2026-10-06" in home.read(APPROVALS)
     home.tick(APPROVALS, "devis")
     home.sync()
     (commitment,) = home.commitments()

@@ -8,7 +8,7 @@ import obsigate
 from obsigate.base.errors import Problem
 from obsigate.core.cards import Origin
 from obsigate.features import followups
-from obsigate.features.followups.letter import phrased
+from obsigate.features.followups.phrasing import phrased
 from obsigate.features.people import named
 from obsigate.language.reader.wording import turned
 from obsigate.providers.mail import imap
@@ -95,7 +95,7 @@ def test_with_no_imap_source_the_text_stays_in_the_vault(home):
     home.later(days=2)
     home.sync("--tidy")
     assert "```text\nBonjour Marie,\n\nPourriez-vous" in home.read(FOLLOWUPS)
-    assert "Pourriez-vous envoyer le devis" in home.read(FOLLOWUPS)
+    assert "Pourriez-vous m’envoyer le devis" in home.read(FOLLOWUPS)
     assert "<%" not in home.read(FOLLOWUPS)
 
 
@@ -211,6 +211,11 @@ def test_any_draft_can_be_offered_and_no_line_break_adds_a_header(home, imap_acc
         ("vérifie le délai et me dit", "label", "vérifie le délai et me dit"),
         ("demander à Nadia les badges", "thing", "les badges"),
         ("demande à Nadia de fermer le local", "action", "fermer le local"),
+        ("renvoie la convention", "action", "me renvoyer la convention"),
+        ("envoyer le dossier à la mairie", "action", "envoyer le dossier à la mairie"),
+        ("Nadia doit me rendre mon livre", "action", "me rendre mon livre"),
+        ("récupérer la perceuse chez Nadia", "thing", "la perceuse"),
+        ("relancer Nadia pour le devis", "thing", "le devis"),
         ("Poncer la porte", "action", "poncer la porte"),
         ("Le CR du comité", "thing", "le compte rendu du comité"),
         ("livre de comptes", "label", "livre de comptes"),
@@ -219,7 +224,7 @@ def test_any_draft_can_be_offered_and_no_line_break_adds_a_header(home, imap_acc
     ],
 )
 def test_french_shorthand_becomes_a_sentence_or_is_quoted(noted, form, words):
-    matter = phrased(noted, "fr", familiar=False)
+    matter = phrased(noted, "fr", "Nadia Roy", familiar=False)
     assert (matter.form, matter.words) == (form, words)
 
 
@@ -230,15 +235,27 @@ def test_french_shorthand_becomes_a_sentence_or_is_quoted(noted, form, words):
         ("emailing me her notes", False, "action", "email me your notes"),
         ("send updated forecast", False, "action", "send updated forecast"),
         ("Ask Sam to lock the gate", False, "action", "lock the gate"),
-        ("ask Tom about parking permits", False, "thing", "parking permits"),
+        ("ask Tom about parking permits", False, "thing", "the parking permits"),
         ("review my draft", False, "action", "review my draft"),
         ("send my comments", True, "action", "send your comments"),
         ("review your draft", True, "action", "review my draft"),
-        ("report on Q3", False, "label", "report on Q3"),
+        ("report on Q3", False, "thing", "the report on Q3"),
+        ("signed NDA", False, "thing", "the signed NDA"),
+        ("invoice 4411", False, "thing", "invoice 4411"),
+        ("[[Ann Bell]]: revised dwgs", False, "thing", "the revised drawings"),
+        ("Ann will send the lease when you get a sec", False, "action", "send the lease"),
+        ("get drill back from Ann", False, "thing", "the drill"),
+        ("send the minutes from March", False, "action", "send the minutes from March"),
+        ("chase Ann re: PO", False, "thing", "the PO"),
+        ("owes me a beer", False, "thing", "a beer"),
+        ("let me know if she can come", False, "action", "let me know if you can come"),
+        ("tell me what she thinks", False, "label", "tell me what she thinks"),
+        ("fix login bug", False, "label", "fix login bug"),
+        ("check with her boss", False, "label", "check with your boss"),
     ],
 )
 def test_english_pronouns_are_turned_to_the_reader(noted, theirs, form, words):
-    matter = phrased(turned(noted, by_user=False) if theirs else noted, "en", familiar=False)
+    matter = phrased(turned(noted, by_user=False) if theirs else noted, "en", "Ann Bell", familiar=False)
     assert (matter.form, matter.words) == (form, words)
 
 
@@ -258,7 +275,31 @@ def test_tu_or_vous_as_their_note_or_any_mail_shows(home, deliver, properties, m
     home.sync()
     owe(home)
     overdue(home)
-    assert ("Pourrais-tu envoyer" if familiar else "Pourriez-vous envoyer") in home.read(APPROVALS)
+    assert ("Pourrais-tu m’envoyer" if familiar else "Pourriez-vous m’envoyer") in home.read(APPROVALS)
+
+
+@pytest.mark.parametrize(
+    ("mine", "theirs", "opening", "signature"),
+    [
+        ("Bonjour Maître,\n\nJe vous remercie.", None, "Bonjour Maître,", "Bruno Tremblay"),
+        ("Dear Ms Lefèvre,\n\nThank you for the call.", None, "Hello Ms Lefèvre,", "Bruno Tremblay"),
+        (None, "Monsieur,\n\nJe vous remercie.", "Bonjour,", "Bruno Tremblay"),
+        ("Salut Marie,\n\nMerci à toi.", None, "Salut Marie,", "Bruno"),
+    ],
+)
+def test_the_draft_greets_and_signs_as_the_mail_does(home, deliver, mine, theirs, opening, signature):
+    deliver(letter(mine, From=BRUNO, To=MARIE) if mine else letter(theirs))
+    home.sync()
+    lines = followup(home, owe(home), "--offer")["last_followup"]["text"].splitlines()
+    assert (lines[0], lines[-1]) == (opening, signature)
+
+
+def test_an_answered_card_keeps_its_link_and_not_the_whole_draft(home):
+    owe(home)
+    overdue(home)
+    home.tick(APPROVALS, "Relancer")
+    home.sync()
+    assert "](mailto:" in home.read(APPROVALS) and "> Bonjour" not in home.read(APPROVALS)
 
 
 def test_the_link_opens_the_whole_draft_with_no_address(home):

@@ -74,6 +74,13 @@ def test_my_ok_makes_it_a_commitment_for_my_date(home, deliver, monkeypatch, arr
         ("Sure, I'll send it on Friday.", [("commitment", "je_dois", "2026-10-16")]),
         ("Will do!", [("commitment", "je_dois", "2026-10-15")]),
         ("Je t'enverrai le bail lundi.", [("commitment", "je_dois", "2026-10-19")]),
+        ("C'est noté, vous l'aurez vendredi.", [("commitment", "je_dois", "2026-10-16")]),
+        ("Désolé du retard, je te l'adresse demain.", [("commitment", "je_dois", "2026-10-14")]),
+        ("Vendredi, ça me va.", [("commitment", "je_dois", "2026-10-16")]),
+        ("I'll have a look and get back to you by Friday.", [("commitment", "je_dois", "2026-10-16")]),
+        ("Happy to. Leave it with me.", [("commitment", "je_dois", "2026-10-15")]),
+        ("Pas encore, je suis en déplacement.", [("request", "je_dois", "2026-10-15")]),
+        ("Oui, le code est 4512.", []),
         ("Lequel, celui de Lyon ?", [("request", "je_dois", "2026-10-15")]),
         ("Oui, le voici ci-joint.", []),
         ("Désolé, je ne l'ai plus.", []),
@@ -86,6 +93,33 @@ def test_what_my_reply_does_to_the_card(home, deliver, text, expected):
     deliver(reply(text, **MINE))
     home.sync()
     assert asked(home) == expected
+    assert all("le bail" in card["text"] for card in home.cards())
+
+
+def test_a_request_takes_the_date_of_the_next_sentence_if_that_is_a_deadline(home, deliver):
+    deliver(letter("Peux-tu m'envoyer le bail ? J'en ai besoin pour jeudi."))
+    deliver(letter("Peux-tu m'envoyer les plans ? Je suis à Lyon vendredi.", id="2", Subject="Plans"))
+    home.sync()
+    assert [card["due"] for card in home.cards()] == ["2026-10-15", None]
+
+
+@pytest.mark.parametrize(
+    ("text", "offered"),
+    [
+        ("Oui pardon, je te les rapporte lundi !", [("change", "2026-10-19")]),
+        ("Je ne les retrouve pas.", []),
+        ("Les voici.", [("confirm", None)]),
+    ],
+)
+def test_a_reply_to_a_request_that_i_track_closes_it_only_if_it_delivers(home, deliver, text, offered):
+    deliver(letter("Peux-tu me rapporter les clés ?", **MINE))
+    home.later(days=4)
+    home.sync()
+    home.tick(APPROVALS, "En attente")
+    home.sync()
+    deliver(reply(text, "2026-10-16"))
+    home.sync()
+    assert [(card["kind"], card["due"]) for card in home.cards()] == offered
 
 
 @pytest.mark.parametrize(

@@ -116,7 +116,7 @@ def _also_in(ws: Workspace, commitment: Commitment, path: str) -> str:
     named = [
         ws.link(ref, path)
         if is_note(ref)
-        else ws.t("commitments.mail_of", day=ws.t.day(day or commitment.made_on))
+        else ws.t("commitments.mail_of", day=ws.spelled(day or commitment.made_on))
         for ref, day in (*said, *((task.path, None) for task in tasks_of(ws, commitment)))
         if ref and ref != commitment.source_ref
     ]

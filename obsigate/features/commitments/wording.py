@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from datetime import date
+from itertools import takewhile
 from typing import TypeVar
 
 from obsigate.core.cards import Card
@@ -15,6 +16,7 @@ from obsigate.language import reader
 from obsigate.language.dates import find_deadline
 from obsigate.language.links import LINK_PATTERN, find_links, without_links
 from obsigate.language.names import is_first_name
+from obsigate.language.reader.tokens import at
 from obsigate.language.text import words
 from obsigate.vault.escape import with_tags
 
@@ -26,6 +28,7 @@ _DIRECTIONS = ("je_dois", "on_me_doit")
 _LEADING_TAGS = re.compile(r"(?:#[^\s#]+ +)+")
 SOURCE = re.compile(rf" \({LINK_PATTERN}\)")
 _WAITING = re.compile(r"\b(?:waiting|awaiting|expecting|attendre|attends|attente|attendue?s?)\b")
+_CHASING = re.compile(r"(?:chase|nudge|relancer|reclamer|recuperer)\b|(?:get|collect) .* from ")
 
 
 def write(ws: Workspace, owed: Owed, path: str, form: str | None = None) -> str:
@@ -73,7 +76,7 @@ def read_typed(ws: Workspace, card: Card, line: str, tags: str) -> bool:
         card.direction, _, card.text = party
         card.person_id, card.person = named_id
         return True
-    is_awaited = bool(_WAITING.search(" ".join(words(f"{card.text} {tags}"))))
+    is_awaited = _is_awaited(card.text, tags)
     context = replace(findings.context(ws), day=ws.today)
     found = next((each for each in reader.read(card.text, context) if each.is_sure and each.direction), None)
     if found:
@@ -91,6 +94,14 @@ def read_typed(ws: Workspace, card: Card, line: str, tags: str) -> bool:
     return True
 
 
+def _is_awaited(text: str, tags: str) -> bool:
+    """True for "waiting for Ann", "chase Ann about the deck" and "deck from Ann"."""
+    said, tokens = " ".join(words(f"{text} {tags}")), reader.tokenize(text)[0]
+    before = list(takewhile(lambda token: not token.is_("from"), tokens))
+    is_a_thing = before != tokens and not any(form.tense == "infinitive" for form in at(before, 0).forms)
+    return bool(_WAITING.search(said) or _CHASING.match(said) or is_a_thing)
+
+
 def _as_sentence(line: str) -> tuple[str, str, str] | None:
     tags = found[0] if (found := _LEADING_TAGS.match(line)) else ""
     for direction in _DIRECTIONS:
@@ -102,11 +113,11 @@ def _as_sentence(line: str) -> tuple[str, str, str] | None:
 def _as_parts(ws: Workspace, owed: Owed, line: str) -> tuple[str, str, str] | None:
     """What `beside_a_box` wrote. Words added anywhere on it join the action."""
     parts = line.removesuffix(APART.rstrip()).split(APART)
-    for at in reversed(range(1, len(parts))):
-        if party := _party(ws, parts[at]):
+    for index in reversed(range(1, len(parts))):
+        if party := _party(ws, parts[index]):
             direction, person, added = party
-            after: list[str] = [_without_day(ws, owed, part) for part in parts[at + 1 :]]
-            return direction, person, " ".join(filter(None, [APART.join(parts[:at]), added, *after]))
+            after: list[str] = [_without_day(ws, owed, part) for part in parts[index + 1 :]]
+            return direction, person, " ".join(filter(None, [APART.join(parts[:index]), added, *after]))
     return None
 
 

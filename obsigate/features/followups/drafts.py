@@ -118,6 +118,9 @@ def line(ws: Workspace, card: Card, path: str) -> str:
 
 
 def details(ws: Workspace, card: Card, path: str) -> list[str]:
+    """Once the card is answered, the draft would only take up room."""
+    if card.status != "pending":
+        return [f"- {mail_link(ws, card)}"] if card.status == "approved" else []
     quoted = [f"> {inert(each)}" for each in card.data_as(DraftData)["body"].splitlines() if each.strip()]
     return [
         ws.t("followups.to_mailbox" if accounts(ws) else "followups.to_vault"),
@@ -150,7 +153,7 @@ def _render(ws: Workspace, view: View) -> Block:
     for draft in ws.store[ApprovedDraft].where(f"{_TO_COPY} ORDER BY rowid DESC LIMIT ?", MOST_SHOWN):
         if card := ws.store[Card].get(draft.card_id):
             data = card.data_as(DraftData)
-            lines += ["", f"### {line(ws, card, view.path)} ({ws.day_of(draft.written)})", ""]
+            lines += ["", f"### {line(ws, card, view.path)} ({ws.spelled(ws.day_of(draft.written))})", ""]
             lines += [
                 f"{ws.t('followups.subject', subject=inert(data['subject']))} · {mail_link(ws, card)}",
                 "",

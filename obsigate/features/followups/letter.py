@@ -1,10 +1,6 @@
 """The words of a follow-up, from the recorded facts and the user's template."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
-from unicodedata import normalize
 
 from obsigate.base.i18n import LANGUAGES, Catalogue, Language
 from obsigate.core import edits
@@ -12,10 +8,11 @@ from obsigate.core.cards import Card
 from obsigate.core.workspace import Workspace
 from obsigate.features import people
 from obsigate.features.commitments import Commitment
+from obsigate.features.followups.phrasing import Phrasing, phrased
 from obsigate.features.mail import Thread, says_tu, style_of, thread_of
 from obsigate.language.masking import mask
-from obsigate.language.names import is_title, name_key, name_parts, names_a_thing
-from obsigate.language.reader.tokens import Token, at, has, tokenize
+from obsigate.language.names import is_first_name, is_title, name_key, name_parts, names_a_thing
+from obsigate.language.reader.tokens import has, tokenize
 from obsigate.language.reader.wording import turned
 from obsigate.language.text import fold, guess_language, lexicon, words
 from obsigate.vault.escape import plain_text
@@ -45,11 +42,12 @@ def write(ws: Workspace, commitment: Commitment, *, again: bool) -> tuple[str, s
     """A subject and a body."""
     thread, card = thread_for(ws, commitment), ws.store[Card].get(commitment.card_id)
     language, familiar = _style(ws, commitment, thread, (card and card.origin_quote) or "")
+    # The first release kept a mail's own pronouns.
     is_theirs = commitment.source == "connector" and card and not card.data.keys() & {"turned", "variant"}
     noted = turned(commitment.text, by_user=False) if is_theirs else commitment.text
-    matter = (
-        phrased(noted, language, familiar=familiar) if noted else Phrasing("label", *[commitment.text] * 2)
-    )
+    matter = Phrasing("label", commitment.text, commitment.text)
+    if noted:
+        matter = phrased(noted, language, commitment.person, familiar=familiar)
     t, register = Catalogue(language), f"followups.{'familiar' if familiar else 'formal'}"
     day = t.day(commitment.due, weekday=True) if commitment.due else ""
     sentences = [
@@ -58,12 +56,19 @@ def write(ws: Workspace, commitment: Commitment, *, again: bool) -> tuple[str, s
         t("followups.noted", day=day) if day else "",
         t(f"{register}.question") if matter.form != "action" else "",
     ]
-    fields = {"name": _called(commitment), "what": matter.title, "day": day, "me": ws.settings.me.name or ""}
-    fields["request"] = " ".join(filter(None, sentences))
+    me, mail = ws.settings.me.name or "", style_of(ws, commitment.person_id)
+    fields = {
+        "name": _called(commitment.person, None if familiar or not mail else mail.title, language),
+        "request": " ".join(filter(None, sentences)),
+        "what": matter.title or matter.words,
+        "day": day,
+        "me": next(iter(name_parts(me)), "") if familiar else me,
+    }
     text = _PLACEHOLDER.sub(lambda found: fields.get(found[1], found[0]), _template(ws, language, familiar))
     # A line with a contact detail would reach the reader as dots.
     lines = [line.replace(" ,", ",").rstrip() for line in text.splitlines() if mask(line) == line]
-    return mask(reply_subject(thread) or t("followups.about", what=matter.title)), "\n".join(lines).strip()
+    subject = t("followups.about", what=matter.title) if matter.title else t("followups.about_nothing")
+    return mask(reply_subject(thread) or subject), "\n".join(lines).strip()
 
 
 def reply_subject(thread: Thread | None) -> str | None:
@@ -104,16 +109,22 @@ def _template(ws: Workspace, language: Language, familiar: bool) -> str:
     return sections.get(tuple(words(t(f"{register}.title")))) or str(t.entry(f"{register}.template"))
 
 
-def _called(commitment: Commitment) -> str:
-    """Their first name, when the name plainly has one."""
-    first, *rest = plain_text(commitment.person).split() or [""]
+def _called(name: str, title: str | None, language: Language) -> str:
+    """By the `title` that the user's mail gives them, else by their own, else by their first name."""
+    first, *rest = plain_text(name).split() or [""]
     if first[:1].islower() or has(tokenize(first)[0], "role"):  # "the plumber", "Landlord"
         return ""
     if rest and rest[0] in ("from", "at", "chez"):
         return first
-    parts = name_parts(" ".join([first, *rest]))
-    is_plain = len(parts) == 2 and not is_title(first) and parts[0].istitle() and parts[0][-1].isalpha()
-    return parts[0] if is_plain and not names_a_thing(" ".join(parts)) else " ".join([first, *rest])
+    whole = " ".join([first, *rest])
+    parts = name_parts(whole)
+    if title is not None:
+        return f"{title} {parts[-1]}" if title and language == "en" and parts[1:] else title
+    if is_title(first) and len(parts) == 2:
+        return f"{first} {parts[-1]}"
+    is_plain = len(parts) == 2 or (len(parts) > 2 and is_first_name(parts[0]))
+    is_plain = is_plain and not is_title(first) and parts[0].istitle() and parts[0][-1].isalpha()
+    return parts[0] if is_plain and not names_a_thing(" ".join(parts)) else whole
 
 
 def _style(ws: Workspace, commitment: Commitment, thread: Thread | None, quote: str) -> tuple[Language, bool]:
@@ -136,122 +147,3 @@ def _style(ws: Workspace, commitment: Commitment, thread: Thread | None, quote: 
     ]
     language = next(filter(None, languages), ws.settings.language)
     return language, bool(next(each for each in registers if each is not None))
-
-
-# A commitment, as jotted in a note, in words that can be sent to the person who owes it.
-
-# Asides, tags and emoji are for the user alone.
-_PRIVATE = re.compile(r"\([^()]*\)|(?<!\w)#[^\W\d][\w/-]*|[^\w\s.,:;'’&+/%€$£°#@-]| [-–—]+ .*|;.*")
-_WORD = re.compile(r"(?<![\w'’/&+-])(?:w/|[^\W\d_]+|[+&])(?![\w'’/&+-])")
-_HELPERS = lexicon("doit devait devrait va will must should to 'll")
-# How the user noted that they would ask, which is nothing to the person asked.
-_ASKING = re.compile(
-    r"(?i:ask|tell|remind) (?:[A-ZÀ-Þ]\S+ ){1,3}(?:(?P<to>to)|about|for) (?=\S)"
-    r"|(?i:demander?) (?:à (?:[A-ZÀ-Þ]\S+ ){1,3})?"
-    r"(?:(?P<de>de |d['’])|(?=(?:les?|la|une?|des|ses?|son|sa) |l['’]))"
-)
-_NEVER_NOUNS = lexicon(
-    "send resend confirm provide prepare bring give deliver approve submit finalise finalize"
-)
-_POSSESSIVES = {"son": "ton", "sa": "ta", "ses": "tes"}
-
-
-@dataclass(frozen=True)
-class Phrasing:
-    """An `action` follows "could you", and a `thing` "about". A `label` fits no sentence: it is quoted."""
-
-    form: Literal["action", "thing", "label"]
-    words: str
-    title: str  # for a subject line
-
-
-def phrased(text: str, language: Language, *, familiar: bool) -> Phrasing:
-    """In the user's words, "my" is the user and "his" is the other person."""
-    text = normalize("NFC", plain_text(text))
-    text = " ".join(_PRIVATE.sub("", text).split()).strip(" .,:") or text
-    if asked := _ASKING.match(text):
-        is_a_thing = not (asked["to"] or asked["de"])
-        text = text[asked.end() :]
-        if is_a_thing and (guess_language(text) or language) == language:
-            return Phrasing("thing", text.replace("'", "’"), text)
-    written_in = guess_language(text) or language
-    shorthand = dict(pair.split("=") for pair in Catalogue(written_in)("followups.shorthand").split(", "))
-    text = _WORD.sub(lambda word: shorthand.get(word[0], word[0]), text)
-    label, (tokens, found) = Phrasing("label", text, text), tokenize(text, None, written_in)
-    if found.language != language:
-        return label
-
-    def said(part: Sequence[Token]) -> str:
-        """The words of these tokens, as said to that person."""
-        words = text[: part[-1].end] if part else ""
-        for token in reversed(part):
-            following = at(tokens, tokens.index(token) + 1)
-            is_hers = token.key == "her" and following.is_content
-            if yours := "your" if is_hers else _addressed(token, language, familiar):
-                gap = " " if token.key.endswith("'") and not yours.endswith("'") else ""
-                words = words[: token.start] + yours + gap + words[token.end :]
-        return words[at(part, 0).start :].replace("'", "’")
-
-    start = next(
-        (n for n, token in enumerate(tokens) if not (token.is_("he", "adverb") or token.key in _HELPERS)), 0
-    )
-    verb = next((n for n in range(start, len(tokens)) if not _is_pronoun(tokens, n)), start)
-    rest = tokens[verb + 1 :]
-    goes_on = any(
-        at(rest, n - 1).is_("and", "comma") and (t.forms or t.is_("he") or _is_pronoun(rest, n))
-        for n, t in enumerate(rest)
-    )
-    if infinitive := _infinitive(tokens, verb, language):
-        if goes_on and infinitive != tokens[verb].text.lower():
-            return label
-        pronouns = said(tokens[start:verb]).lower().strip()
-        words = f"{pronouns}{'' if pronouns.endswith('’') else ' '}{infinitive} {said(rest)}".strip()
-        thing = rest[at(rest, 0).is_("me") :]
-        return Phrasing("action", words, said(thing) if at(thing, 0).is_("article") else words)
-    if at(tokens, start).is_("article") and not goes_on and not has(tokens[:start], "he"):
-        words = said(tokens[start:])
-        return Phrasing("thing", words[0].lower() + words[1:], words)
-    return label
-
-
-def _is_pronoun(tokens: Sequence[Token], index: int) -> bool:
-    """Before a French verb. « Le » and « la » may be articles, so they do not count."""
-    return tokens[index].is_("clitic") and not tokens[index].is_("article")
-
-
-def _infinitive(tokens: Sequence[Token], index: int, language: Language) -> str | None:
-    """None unless the word is plainly a verb: "report on Q3" and « livre de comptes » start with nouns."""
-    word, before, after = at(tokens, index), at(tokens, index - 1), at(tokens, index + 1)
-    has_object = after.is_("article", "me", "it", "particle") and not after.is_("of")
-    is_led = index > 0 and not before.is_("adverb")
-    is_verb = is_led or has_object or after.key in ("des", "du") or word.key in _NEVER_NOUNS
-    tenses = ("infinitive", "present", "future", *(["gerund"] if has_object else []))
-    forms = [form for form in word.forms if form.tense in tenses]
-    if language == "fr" and any(form.tense == "infinitive" for form in forms):
-        return word.text.lower()
-    if forms:
-        return (
-            forms[0].lemma
-            if is_verb and (has_object or before.is_("clitic") or not word.is_("plain"))
-            else None
-        )
-    ending = (
-        word.key.endswith(("er", "ir")) if language == "fr" else not word.key.endswith(("s", "ed", "ing"))
-    )
-    return (
-        word.text.lower()
-        if is_verb and ending and word.tags == {"word"} and word.text[1:].islower()
-        else None
-    )
-
-
-def _addressed(token: Token, language: Language, familiar: bool) -> str | None:
-    """What a word that means the other person becomes, when they are spoken to."""
-    if language == "en":
-        return "your" if token.key in ("his", "their") else None
-    if token.key in ("se", "s'"):
-        return token.key.replace("s", "t") if familiar else "vous"
-    if token.key in ("leur", "leurs"):
-        return "vos" if token.key == "leurs" else "votre"
-    yours = _POSSESSIVES.get(token.key)
-    return yours and (yours if familiar else "vos" if yours == "tes" else "votre")

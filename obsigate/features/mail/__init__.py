@@ -18,5 +18,5 @@ FEATURE = Feature(
     Holds(
         requests.Request, "mail_requests", "message person_id is_mine sent due words card_id", erasure="row"
     ),
-    Holds(threads.Style, "mail_styles", "person_id day language familiar heard_on"),
+    Holds(threads.Style, "mail_styles", "person_id day language familiar title heard_on"),
 )

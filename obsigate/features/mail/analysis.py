@@ -3,25 +3,32 @@
 import re
 from dataclasses import dataclass, replace
 from datetime import date, timedelta, tzinfo
+from itertools import takewhile
 from typing import Literal
 
 from obsigate.features.mail.appointments import Appointment, find_appointment
 from obsigate.features.people.correspondents import name_of
 from obsigate.language import reader, sentences
+from obsigate.language.dates import find_deadline
 from obsigate.language.masking import mask
 from obsigate.language.names import name_key
 from obsigate.language.reader import ME, Context, Finding
-from obsigate.language.reader.tokens import has
-from obsigate.language.text import fold
+from obsigate.language.reader.tokens import Token, at, has
+from obsigate.language.text import fold, lexicon
 from obsigate.providers.accounts import Address
 from obsigate.providers.mail.body import topic_of
 from obsigate.providers.mail.message import Mail
 
-# What a mail says to a request: it takes it on, settles it some other way, or asks something back.
-Answer = Literal["accepts", "settles", "asks"]
+# What a mail does about a request: takes it on; gives what was asked for; asks something back or puts
+# it off; or ends it some other way, with a refusal or with a promise that has a card of its own.
+Answer = Literal["accepts", "settles", "defers", "ends"]
 
 _LONG_AGO = timedelta(days=400)
 _WILL_BE = re.compile(r"\b(?:sera|seront|will be|ll be)\b")
+_NEEDED_BY = re.compile(r"\b(?:need|deadline|due|at the latest|besoin|faudrait|limite|au plus tard)")
+_HELLO = re.compile(r"(?:hi|hey|hello|dear|bonjour|bonsoir|salut|coucou|chere?)\b[^,]{0,30},?|[^,]{1,30},")
+_IS = lexicon("is are 's was est sont etait")
+_NO_THING = lexicon("look go read crack best oeil œil point retour necessaire suite plus")
 _GREETING = re.compile(r"[^\n,:!.]{1,50}(?=[,:!\n])")
 
 
@@ -70,12 +77,14 @@ def read(mail: Mail, known: Known) -> Analysis:
     if offer and any(each.is_sure and each.quote in offer.quote for each in promises):
         offer = None
     requests = [
-        replace(each, who=(addressee,), to=writer)
+        _with_its_date(replace(each, who=(addressee,), to=writer), text, written)
         for each in found
         if each.act == "request" and each.is_sure and not (offer and each.quote in offer.quote)
         if each.who == (addressee,) and _is_to_one_person(mail, known, other.name if sent else None)
     ]
     answer, day = _answer(text, written, promises)
+    if answer == "accepts":  # "Leave it with me" asks for nothing.
+        requests = list(filter(says_what, requests))
     promises = [each for each in promises if not (offer and each.quote in offer.quote)]
     return replace(
         analysis,
@@ -90,15 +99,31 @@ def read(mail: Mail, known: Known) -> Analysis:
 
 
 def says_what(promise: Finding) -> bool:
-    """False for "I'll send it" or "Sure, I'll take care of it", which mean what was asked."""
+    """False for "I'll send it" or « je regarde et je reviens vers vous », which mean what was asked."""
     tokens = reader.tokenize(promise.what, promise.day or date.today())[0]
-    if has(tokens[:1], "it") and has(tokens[-1:], "cue:done"):  # "It will be done."
+    start = max((n for n, token in enumerate(tokens) if token.is_("i") and _is_main(tokens, n)), default=0)
+    tokens = list(takewhile(lambda token: not token.is_("when", "if"), tokens[start:]))
+    start = max((n for n, token in enumerate(tokens) if token.is_("comma")), default=0)
+    if has(tokens[:start], "cue:yes", "cue:assent", "cue:agreeing", "filler"):
+        tokens = tokens[start:]
+    return any(_is_a_noun(tokens, n) for n in range(len(tokens)))
+
+
+def _is_main(tokens: list[Token], index: int) -> bool:
+    return not has(tokens[:index], "when", "if", "that", "which")
+
+
+def _is_a_noun(tokens: list[Token], index: int) -> bool:
+    """A word that can be a verb is a noun after an article or a verb: "the report", "send comments"."""
+    word, before = tokens[index], at(tokens, index - 1)
+    if not word.is_content or word.key in _NO_THING or word.is_("cue:done", "cue:urgent"):
         return False
-    last = reader.tokenize(promise.what.rpartition(",")[2], promise.day or date.today())[0]
-    if any(token.key in ("it", "them") for token in last) and all(t.forms for t in last if t.is_content):
-        return False  # "Sorry for the delay, will get them over to you."
-    content = sum(token.is_content and not has([token], "cue:yes", "cue:assent") for token in tokens)
-    return content > (2 if has(tokens[-1:], "it") else 1)
+    if before.is_("clitic") and (index < 2 or at(tokens, index - 2).is_("i", "we", "you", "clitic")):
+        return before.is_("article") and not word.forms  # « je vous le transmets »
+    if before.is_("it") and word.forms:  # « ce sera fait »
+        return False
+    is_an_object = before.is_("article") or (index == 1 and bool(before.forms) and before.is_content)
+    return is_an_object or (index > 0 and not word.forms and not word.key.startswith("'"))
 
 
 def _read_undated(text: str, context: Context) -> list[Finding]:
@@ -112,26 +137,45 @@ def _read_undated(text: str, context: Context) -> list[Finding]:
     ]
 
 
+def _with_its_date(request: Finding, text: str, written: date | None) -> Finding:
+    """The date may come in the next sentence: "Could you send the photos? I need them by Friday"."""
+    rest = text.partition(request.quote)[2]
+    following = next(iter(sentences.split(rest.strip()[:300])), "")
+    if request.deadline or not written or not _NEEDED_BY.search(fold(following)):
+        return request
+    deadline = find_deadline(following, written)
+    return replace(request, deadline=deadline, quote=f"{request.quote} {following}") if deadline else request
+
+
 def _answer(text: str, written: date | None, promises: list[Finding]) -> tuple[Answer, date | None]:
     """How the mail would answer a request, and for what day if it takes it on."""
-    if any(each.is_sure and says_what(each) for each in promises):
-        return "settles", None  # That promise has a card of its own.
-    for promise in promises:
-        if promise.is_sure:
-            return "accepts", promise.deadline.day if promise.deadline else None
-    lines = [line for line in text.splitlines() if line]
-    opening = " ".join(sentences.split("\n".join(lines[lines[1:] != [] and lines[0].endswith(",") :]))[:2])
-    tokens = reader.tokenize(opening[:300], written)[0]
-    agrees = has(tokens[:4], "cue:yes", "cue:assent") and not has(
-        tokens, "not", "if", "question", "cue:courtesy"
-    )
-    other_words = [
-        each for each in tokens if each.is_content and each.text.islower() and not has([each], "cue:done")
-    ]
-    is_done = has(tokens, "cue:done") and not _WILL_BE.search(fold(opening))
-    if agrees and len(other_words) <= 2 and not is_done:
-        return "accepts", next((each.date.day for each in tokens if each.date and not each.date.past), None)
-    return "asks" if "?" in text else "settles", None
+    sure = [each for each in promises if each.is_sure]
+    if any(map(says_what, sure)):
+        return "ends", None
+    if sure:
+        return "accepts", next((each.deadline.day for each in sure if each.deadline), None)
+    said = sentences.split(text[:1000])
+    opening = " ".join([each for each in said if not _is_a_greeting(each)][:2])
+    tokens = reader.tokenize(opening, written)[0]
+    day = next((each.date.day for each in tokens if each.date and not each.date.past), None)
+    if "?" in opening or has(tokens, "cue:waiting", "if"):
+        return "defers", None
+    if any(each.is_("not") and not _agrees([each]) for each in tokens):
+        return "ends", None
+    is_done = has(tokens, "cue:done", "cue:courtesy") and not _WILL_BE.search(fold(opening))
+    rest = [each for each in tokens if each.is_content and each.text.islower()]
+    is_brief = len(rest) <= 3 and (_WILL_BE.search(fold(opening)) or not any(e.key in _IS for e in rest))
+    if not is_done and (_agrees(tokens if day else tokens[:4]) and (day or is_brief)):
+        return "accepts", day
+    return "defers" if "?" in text or (day and not is_done) else "settles", None
+
+
+def _agrees(tokens: list[Token]) -> bool:
+    return has(tokens, "cue:yes", "cue:assent", "cue:agreeing")
+
+
+def _is_a_greeting(sentence: str) -> bool:
+    return bool(_HELLO.fullmatch(fold(sentence)))
 
 
 def _correspondent(mail: Mail, known: Known, sent: bool) -> Address | None:

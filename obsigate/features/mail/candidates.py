@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from obsigate.core import cards
 from obsigate.core.cards import GONE, Card, CardData, Event, Origin, gist
 from obsigate.core.cards.card import AGED, RESTORABLE
+from obsigate.core.cards.wording import with_weekday
 from obsigate.core.workspace import Workspace
 from obsigate.features import findings, people
 from obsigate.features.mail import threads
@@ -60,7 +61,7 @@ def turn(card: Card, *, by_user: bool) -> None:
 
 def label(ws: Workspace, day: date | None, subject: str = "") -> str:
     """How a card names its message."""
-    named = ws.t("mail.dated", day=day) if day else ws.t("mail.undated")
+    named = ws.t("mail.dated", day=with_weekday(ws, day)) if day else ws.t("mail.undated")
     subject = mask(subject)
     short = subject if len(subject) <= LONGEST_SUBJECT else subject[:LONGEST_SUBJECT].rstrip() + "…"
     return ws.t("mail.titled", mail=named, subject=short) if subject else named

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from obsigate.core import cards
 from obsigate.core.cards import Card, CardData, Origin
-from obsigate.core.cards.wording import read_back, with_due
+from obsigate.core.cards.wording import read_back, with_due, with_weekday
 from obsigate.core.workspace import Workspace
 from obsigate.features import changes, commitments, people
 from obsigate.features.commitments.kinds import COMMITMENT
@@ -114,12 +114,12 @@ def forget_old(ws: Workspace) -> None:
 
 
 def _reply(ws: Workspace, request: Request) -> Reply | None:
-    """The first that answers it. A question back leaves a request to the user open, but ends waiting."""
+    """The first that answers it. One that defers leaves a request to the user open, but ends their wait."""
     replies = ws.store[Reply].where(
         "is_mine != ?1 AND (parent = ?2 OR topic = ?3 AND sent > ?4) ORDER BY sent",
         *(request.is_mine, digest(request.message), request.topic, request.sent),
     )
-    return next((each for each in replies if each.answer != "asks" or request.is_mine), None)
+    return next((each for each in replies if each.answer != "defers" or request.is_mine), None)
 
 
 def _late_on(ws: Workspace, request: Request) -> date:
@@ -134,7 +134,7 @@ def _settle(ws: Workspace, request: Request, reply: Reply) -> None:
     if request.words and reply.answer == "accepts":
         card = _propose(ws, request, "commitment")
     if card and card.status == "pending" and reply.answer == "accepts":
-        source = ws.t("mail.accepted", mail=card.data.get("source", ""), day=day)
+        source = ws.t("mail.accepted", mail=card.data.get("source", ""), day=with_weekday(ws, day))
         data: CardData = {**card.data, "source": source}
         if reply.due:
             data.pop("two_readings", None)
@@ -142,16 +142,18 @@ def _settle(ws: Workspace, request: Request, reply: Reply) -> None:
         cards.save(ws, replace(card, kind="commitment", due=due, data=data))
     elif card and card.status == "pending":
         cards.expire(ws, card, "answered")
-    elif card and card.status == "approved" and request.is_mine and reply.answer == "settles":
-        _offer_to_close(ws, card, day)
+    elif card and card.status == "approved":
+        _offer_a_change(ws, card, reply, day)
 
 
-def _offer_to_close(ws: Workspace, card: Card, day: date) -> None:
-    """The user chose to track it, so only they close it."""
-    for commitment in commitments.still_open(ws, card.person_id):
-        if commitment.id == card.result_id:
-            origin = Origin("mail", card.origin_ref, day=day)
-            changes.offer(ws, commitment, "done", origin, source=ws.t("mail.replied", day=day))
+def _offer_a_change(ws: Workspace, card: Card, reply: Reply, day: date) -> None:
+    """The user chose to track it, so only they close or move it."""
+    owed, origin = commitments.get(ws, card.result_id), Origin("mail", card.origin_ref, day=day)
+    source = ws.t("mail.i_replied" if reply.is_mine else "mail.replied", day=with_weekday(ws, day))
+    if owed and reply.answer == "settles":
+        changes.offer(ws, owed, "done", origin, source=source)
+    elif owed and reply.due:
+        changes.offer(ws, owed, "moved", origin, reply.due, source)
 
 
 def _propose(ws: Workspace, request: Request, kind: str) -> Card | None:

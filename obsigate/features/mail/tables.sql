@@ -38,5 +38,6 @@ CREATE TABLE mail_styles (
     day TEXT NOT NULL,
     language TEXT,
     familiar INTEGER,
+    title TEXT,
     heard_on TEXT
 );

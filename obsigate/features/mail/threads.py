@@ -1,6 +1,7 @@
 """What it takes to answer someone: the thread behind a card, and the language and tone that they use."""
 
 import json
+import re
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import date
@@ -12,6 +13,8 @@ from obsigate.core.workspace import Workspace
 from obsigate.language.text import fold, guess_language, lexicon, words
 
 _FAMILIAR = lexicon("tu te toi ta tes stp salut coucou")
+_TITLES = lexicon("madame monsieur maitre docteur professeur mr mrs ms miss dr prof professor")
+_GREETING = re.compile(r"[^\n,]{1,40}(?=,\s*\n)")
 _FORMAL = lexicon("vous votre vos svp madame monsieur")
 
 
@@ -46,6 +49,7 @@ class Style:
     day: date
     language: Language | None = None
     familiar: int | None = None  # whether they say « tu »; None if no mail shows it
+    title: str | None = None  # such as "Madame" or "Dr"; empty if only they use titles; None for first names
     heard_on: date | None = None  # when they last wrote
 
 
@@ -73,6 +77,12 @@ def learn_style(ws: Workspace, person_id: str, day: date, text: str, *, is_their
         style.language = language
     if familiar is not None and (day >= style.day or style.familiar is None):
         style.familiar = familiar
+    if (greeting := _GREETING.match(text)) and day >= style.day:
+        title = next((word for word in greeting[0].split() if fold(word).strip(".") in _TITLES), None)
+        if not is_theirs:
+            style.title = title and title.capitalize()
+        elif not style.title:
+            style.title = title and ""
     style.day = max(day, style.day)
     style.heard_on = max(day, style.heard_on or day) if is_theirs else style.heard_on
     ws.store[Style].put(style)
