@@ -135,6 +135,10 @@ def test_a_feed_with_a_bom_and_a_fold_inside_a_character(tmp_path, monkeypatch):
         url = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setenv("FEED", f"{url}/a.ics")
         assert [one.title for one in read_events(download(url_env="FEED"), OCTOBER).events] == ["Réunion"]
+        (tmp_path / "mon équipe.ics").write_text(calendar(event("Point")), "utf-8")
+        assert [one.title for one in read_events(download(url=f"{url}/mon équipe.ics"), OCTOBER).events] == [
+            "Point"
+        ]
         with pytest.raises(Problem, match="404") as refused:
             download(url=f"{url}/private-token.ics")
         server.shutdown()

@@ -5,10 +5,7 @@ import io
 import re
 import zipfile
 import zlib
-from http.client import HTTPException
 from pathlib import Path
-from urllib.error import HTTPError
-from urllib.request import Request, urlopen
 
 from obsigate.base.errors import Problem
 from obsigate.base.settings import IcsSource
@@ -81,11 +78,24 @@ def _read_url(source: IcsSource) -> bytes:
     url = re.sub(r"(?i)^webcals?:", "https:", url.strip())
     if not url.lower().startswith(("https://", "http://")):
         raise Problem("sources.not_a_calendar", source=source.name)
+    import httpx2
+
+    data = bytearray()
     try:
-        request = Request(url, headers={"User-Agent": _USER_AGENT})
-        with urlopen(request, timeout=accounts.TIMEOUT_SECONDS, context=accounts.system_trust()) as response:
-            return bytes(response.read(_LIMIT + 1))
-    except HTTPError as error:
-        raise Problem("sources.http_status", source=source.name, status=error.code) from None
-    except (OSError, ValueError, HTTPException) as error:
+        with httpx2.stream(
+            "GET",
+            url,
+            headers={"User-Agent": _USER_AGENT},
+            timeout=accounts.TIMEOUT_SECONDS,
+            follow_redirects=True,
+            verify=accounts.system_trust(),
+        ) as response:
+            if not response.is_success:
+                raise Problem("sources.http_status", source=source.name, status=response.status_code)
+            for chunk in response.iter_bytes():
+                data += chunk
+                if len(data) > _LIMIT:
+                    raise _too_large(source)
+    except (httpx2.HTTPError, httpx2.InvalidURL, ValueError) as error:
         raise accounts.connection_problem(source.name, error) from None
+    return bytes(data)
