@@ -1,4 +1,4 @@
-"""What commands are made of: their groups, and the console that each is handed."""
+"""Groups of commands, and the console that gives each command its settings, its engine and its output."""
 
 import json
 import re
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 PATH = click.Path(path_type=Path)
+CARD_COLUMNS = ("id", "status", "kind", "direction", "person", "due", "text")
 
 
 class _Command(click.Command):
@@ -94,7 +95,7 @@ class Console:
     def table(self, data: Any, *columns: str) -> None:
         """Print a view, or a list of views, as aligned columns."""
         rows = [
-            [_cell(getattr(view, name)) for name in columns]
+            [self.cell(view, name) for name in columns]
             for view in (data if isinstance(data, list) else [data])
         ]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
@@ -103,6 +104,15 @@ class Console:
             for cells in rows
         )
         self.show(data, [line.rstrip() for line in lines] or [self.t("commands.nothing")])
+
+    def cell(self, view: object, name: str) -> str:
+        value = getattr(view, name)
+        if name == "direction" and value:
+            return self.t(f"commands.direction.{value}")
+        return ", ".join(value) if isinstance(value, list) else "" if value is None else str(value)
+
+    def line(self, view: object, *columns: str) -> str:
+        return row(*(self.cell(view, name) for name in columns))
 
     def confirm(self, question: str) -> None:
         """Raises unless the user answers yes. With --json there is nobody to ask."""
@@ -140,10 +150,6 @@ class Console:
 def row(*values: object) -> str:
     """One unaligned line, without its empty cells."""
     return "  ".join(str(value) for value in values if value)
-
-
-def _cell(value: object) -> str:
-    return ", ".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)
 
 
 def _as_json(value: Any) -> object:

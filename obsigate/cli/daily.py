@@ -8,7 +8,7 @@ import click
 
 from obsigate import operations
 from obsigate.base.errors import BadUsage
-from obsigate.cli.console import Console, HelpSection, row
+from obsigate.cli.console import CARD_COLUMNS, Console, HelpSection
 
 if TYPE_CHECKING:
     from obsigate.features.answers.digest import Digest
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from obsigate.language.reader import Direction
 
 commands = HelpSection("Every day")
-CARD_COLUMNS = ("id", "status", "kind", "direction", "person", "due", "text")
 COMMITMENT_COLUMNS = ("id", "status", "direction", "person", "due", "text")
 
 
@@ -33,9 +32,7 @@ def capture(console: Console, text: tuple[str, ...]) -> None:
     """Add a line to the inbox, and show the cards that it makes."""
     written = _piped_text() if text == ("-",) else " ".join(text)
     captured = operations.inbox.capture(console.engine, written)
-    cards = [
-        row(card.id, card.status, card.kind, card.person, card.due, card.text) for card in captured.cards
-    ]
+    cards = [console.line(card, *CARD_COLUMNS) for card in captured.cards]
     outcome = [*cards, *captured.refusals] or [console.t("inbox.plain_thought")]
     console.show(captured, [console.t("inbox.captured", path=captured.path), *outcome])
 
@@ -106,7 +103,7 @@ def list_commitments(console: Console, everything: bool, person: str | None, pro
     "--direction",
     type=click.Choice(("je_dois", "on_me_doit")),
     default="je_dois",
-    help="je_dois: you owe it.",
+    help="je_dois: you owe it. on_me_doit: it is owed to you.",
 )
 @click.option("--due", help="An ISO date, or a day in words.")
 def add(console: Console, text: str, person: str, direction: "Direction", due: str | None) -> None:
@@ -151,7 +148,7 @@ def followup(console: Console, id: str, offer: bool) -> None:
     operation = operations.commitments.offer_followup if offer else operations.commitments.show_followup
     found = operation(console.engine, id)
     lines = [
-        row(*(getattr(found, name) for name in COMMITMENT_COLUMNS)),
+        console.line(found, *COMMITMENT_COLUMNS),
         console.t(f"followups.state.{found.followup_state}", day=found.next_followup),
     ]
     if last := found.last_followup:

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from obsigate import operations
-from obsigate.cli.console import PATH, Console, HelpSection, row
+from obsigate.cli.console import CARD_COLUMNS, PATH, Console, HelpSection
 
 commands = HelpSection("People, meetings and voice notes")
 COLUMNS = ("id", "name", "aliases", "birthday", "last_interaction")
@@ -31,7 +31,7 @@ def get(console: Console, name: str, reveal: bool) -> None:
     facts = [person.path, ", ".join(person.aliases), person.role, person.org, person.birthday]
     facts += [f"{relation.label}: {relation.name}" for relation in person.relations]
     facts += [f"{met.date}  {met.path}" for met in person.interactions]
-    facts += [f"{owed.direction}  {owed.text}  {owed.due or ''}".rstrip() for owed in person.commitments]
+    facts += [console.line(owed, "direction", "person", "due", "text") for owed in person.commitments]
     lines = [f"  {fact}" for fact in (*facts, *(person.contacts or [])) if fact]
     console.show([person], [f"{person.name} ({person.id})", *lines])
 
@@ -110,7 +110,7 @@ def prepare(console: Console, note: str) -> None:
 def minutes(console: Console, note: str) -> None:
     """Write the minutes into a meeting note, and propose its actions and decisions."""
     found = operations.meetings.minutes(console.engine, note)
-    cards = (row(card.id, card.kind, card.person, card.due, card.text) for card in found.cards)
+    cards = (console.line(card, *CARD_COLUMNS) for card in found.cards)
     told = console.t("meetings.commands.written_up", path=found.path, count=len(found.cards))
     console.show(found, [told, *cards, *found.warnings])
 
@@ -133,5 +133,5 @@ def transcribe(console: Console, file: Path, dry_run: bool) -> None:
         return
     print(figures, file=sys.stderr, flush=True)
     note = operations.inbox.transcribe(console.engine, file)
-    cards = (f"{card.id}  {card.kind}  {card.due or ''}  {card.text}" for card in note.cards)
+    cards = (console.line(card, *CARD_COLUMNS) for card in note.cards)
     console.show(note, [note.transcript or console.t(f"voice.{note.status}"), *cards])

@@ -81,3 +81,9 @@ def test_a_service_that_crashes_leaves_the_traceback_in_its_log(home):
 def test_a_wrong_argument_is_refused_with_its_cause(home, capsys, line, code):
     assert run([*home.arguments, *line, "--json"]) == 2
     assert json.loads(capsys.readouterr().out)["error"]["code"] == code
+
+
+def test_a_list_says_in_words_who_owes_whom(home):
+    home.configure(language="en")
+    home.json("commitments", "add", "the lease", "--person", "Ann Roy", "--direction", "on_me_doit")
+    assert "owed by  Ann Roy  the lease" in home.command("commitments", "list")[1]
