@@ -29,10 +29,10 @@ def _system_zone() -> tzinfo:
 
 @dataclass(frozen=True)
 class ClockRecord:
-    """A long gap between passes may be a holiday or a wrong clock. The new time is trusted after a day."""
+    """A long gap between passes may be a holiday or a wrong clock, so the new time must hold for a day."""
 
     trusted: float = 0  # the last time that was trusted
-    jumped_to: float | None = None
+    jumped_to: float | None = None  # the first time seen after such a gap
 
     def updated(self, now: float) -> "ClockRecord":
         if not self.trusted or abs(now - self.trusted) <= LARGEST_STEP:

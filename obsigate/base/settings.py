@@ -63,7 +63,7 @@ def _inside_vault(folder: str) -> str:
 
 
 def _located(path: Path, info: ValidationInfo) -> Path:
-    """A relative path that the current folder lacks starts from the settings file, so a service finds it."""
+    """A relative path is tried in the current folder, then beside the settings file, as a service needs."""
     path = expanded(path)
     return info.context["folder"] / path if info.context and not path.exists() else path
 
@@ -73,7 +73,7 @@ UserPath = Annotated[Path, AfterValidator(_located)]
 Filled = Annotated[str, Field(min_length=1)]
 Positive = Annotated[float, Field(gt=0)]
 
-# A list needs no brackets. Without them, commas separate words, but are part of a location.
+# A list may be written without brackets. It is then split at commas, unless it holds paths or folder names.
 Words = Annotated[
     tuple[str, ...], BeforeValidator(lambda v: re.split(r"\s*[,;]\s*", v) if isinstance(v, str) else v)
 ]

@@ -32,7 +32,8 @@ Key = tuple[int | str, ...]
 
 FILE_NAME = "config.yaml"
 
-# For words in the parser's message: the cause to report, and whether to point at the start of the value.
+# By the words found in the YAML parser's message: the cause to report, and whether the faulty line is
+# the one where the value starts, rather than the one where the parser stopped.
 _SYNTAX = {
     "escape": ("backslash", False),
     "duplicate key": ("duplicate", False),
@@ -91,6 +92,7 @@ def read_settings(config: Path, vault: Path) -> Settings:
 
 
 def _syntax_fault(error: Exception, content: bytes) -> tuple[int, str]:
+    """Its line, and the name of its cause under `settings.syntax` in the catalogues."""
     said = " ".join(str(getattr(error, part, "")) for part in ("context", "problem", "reason"))
     name, at_start = next((known for words, known in _SYNTAX.items() if words in said), ("other", False))
     mark = getattr(error, "context_mark" if at_start else "problem_mark", None)
@@ -167,7 +169,7 @@ def load_setup(options: Options) -> Setup:
 
 
 def lenient_setup(options: Options) -> Setup:
-    """For commands that must work with wrong settings. These then give way to the defaults."""
+    """With the default settings if the file is wrong, for the commands that must work anyway."""
     try:
         return load_setup(options)
     except BadUsage:
@@ -229,7 +231,7 @@ def state_of(vault: Path) -> Path:
 
 
 def _wrote_in(state: Path, vault: Path) -> bool:
-    """Whether the vault's pages carry this state's marker. Nothing else in a vault identifies it."""
+    """Whether the vault's pages carry this installation's id, which is how a moved vault is recognised."""
     address = f"{(state / 'assistant.sqlite3').as_uri()}?mode=ro"
     with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as store:
         (installation,) = store.execute("SELECT value FROM bookmarks WHERE name = 'installation'").fetchone()

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        """A module is imported when a command first uses it, so that `--help` imports none."""
+        """`operations.cards` imports that module at its first use, so that `--help` imports none."""
         if name.startswith("_"):
             raise AttributeError(name)
         return import_module(f"{__name__}.{name}")

@@ -13,7 +13,7 @@ from obsigate.features import inbox
 from obsigate.features.inbox.items import BLOCK
 from obsigate.features.models import history
 from obsigate.features.models.history import Journal
-from obsigate.features.voice import consent, finding, work
+from obsigate.features.voice import consent, discovery, transcription
 from obsigate.features.voice.recording import Recording, estimated_cost
 from obsigate.language.masking import mask
 from obsigate.language.text import words
@@ -89,12 +89,12 @@ def estimate(engine: Engine, file: Path) -> EstimateView:
 
 
 def transcribe(engine: Engine, file: Path, *, name: str | None = None) -> VoiceView:
-    """`name` is an upload's own, which may tell when it was recorded. The file can be deleted afterwards."""
+    """`name` is an upload's original name, which may hold its time. The caller may then delete `file`."""
     name = printable(PurePosixPath((name or file.name).replace("\\", "/")).name)[-200:]
     settings, file = _checked(engine.read(), file, name)
-    found = work.measure(file, settings)
+    found = transcription.measure(file, settings)
     with engine.change() as ws:
-        recording = finding.receive(ws, file, name, found)
+        recording = discovery.receive(ws, file, name, found)
     recording = ws.store[Recording].get(recording.id) or recording
     if not consent.is_given(ws, recording):
         card = consent.card_of(ws, recording)

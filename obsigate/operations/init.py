@@ -38,6 +38,8 @@ FINDS_SHOWN = 3
 
 @dataclass(frozen=True)
 class Find:
+    """Something found in the vault, shown as a sample of what the pages will hold."""
+
     text: str
     path: str | None  # of the note that it comes from
 

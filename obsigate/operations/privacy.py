@@ -114,7 +114,7 @@ def _mail_threads(ws: Workspace) -> list[dict[str, Any]]:
 def masked(value: T, *, message_ids: bool = False) -> T:
     """A view without contact details. What is stored is masked already, but the name of a file is not.
 
-    A Message-ID looks like an address, and is only kept on request.
+    A Message-ID looks like an address, so it is masked too unless `message_ids` is set.
     """
 
     def visit(each: Any, name: object = None) -> Any:

@@ -183,7 +183,7 @@ class LogonTask(Service):
         return self.state / "service.xml"
 
     def definition(self, python: Path, arguments: list[str]) -> bytes:
-        """The scheduler expands %NAME% and $(Arg0) and has no escape, so paths travel as Python literals."""
+        """The Task Scheduler expands %NAME% and $(Arg0), with no escape. So paths go as Python literals."""
         if str(python).count("%") > 1:
             raise Problem("service.unusable_path", path=str(python))
         literal = ascii(arguments).replace("%", r"\x25").replace("$", r"\x24")
@@ -251,7 +251,7 @@ def install(setup: Setup) -> ServiceView:
             service.stop()
         service.file.unlink()
         raise
-    return _once_running(setup.state, True)
+    return _status_after_wait(setup.state, running=True)
 
 
 def remove(state: Path) -> ServiceView:
@@ -260,12 +260,12 @@ def remove(state: Path) -> ServiceView:
         return status(state)
     service.stop()
     service.file.unlink(missing_ok=True)
-    return _once_running(state, False)
+    return _status_after_wait(state, running=False)
 
 
-def _once_running(state: Path, wanted: bool) -> ServiceView:
+def _status_after_wait(state: Path, *, running: bool) -> ServiceView:
     deadline = time.monotonic() + WAIT_SECONDS
-    while is_running(state) != wanted and time.monotonic() < deadline:
+    while is_running(state) != running and time.monotonic() < deadline:
         time.sleep(0.2)
     return status(state)
 

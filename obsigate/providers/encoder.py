@@ -34,7 +34,7 @@ IDLE_SECONDS = 180
 LONGEST_WAIT_SECONDS = 1800  # The first request may have to download the model.
 _ADDRESS_FILE = "encoder.json"
 _GONE = (OSError, EOFError, AuthenticationError)
-# What these have in common is taken out of every vector, so that two texts are not near for being vague.
+# The mean direction of these empty phrases is removed from every vector, or all vague texts would look alike.
 _FILLER = [
     "Where is it?", "Quand était-ce ?", "How much was it?", "Qui a fait ça ?", "What did I say?",
     "Quel est le nom ?", "Which one is mine?", "Comment faire ?", "Why did it happen?", "ok done",

@@ -30,7 +30,7 @@ class Exchange:
     usage: Usage
 
 
-# Providers report an exchange before they judge its answer: a useless one is billed all the same.
+# An exchange is reported before its answer is checked, as a useless answer is billed all the same.
 Report = Callable[[Exchange], None]
 
 

@@ -1,4 +1,4 @@
-"""The encoder's vectors, by note, and the notes that wait for theirs. It is a cache, and holds no text."""
+"""Each note's vectors, and the queue of notes to encode. It is a cache, and holds no text."""
 
 import heapq
 import json
@@ -72,7 +72,7 @@ class Vectors:
             self._db.execute(f"DELETE FROM {table} WHERE path IN (SELECT value FROM json_each(?))", [listed])
 
     def queue(self, paths: Iterable[str]) -> None:
-        """The last one is served first."""
+        """The last one is encoded first. A note that is queued again gets a new `turn` number."""
         self._db.executemany("REPLACE INTO waiting (path) VALUES (?)", ([path] for path in paths))
 
     def count_waiting(self) -> int:

@@ -1,4 +1,8 @@
-"""Running operations for a server. An Engine belongs to one thread, so requests queue up for theirs."""
+"""Running operations for a server.
+
+An Engine can only be used from one thread. So one thread runs the operations that may change something, in
+turn, and another runs those that only read.
+"""
 
 import asyncio
 import logging
@@ -121,7 +125,7 @@ class Dispatcher:
                 self.setup, self._clock.zone = setup, setup.clock().zone
 
     def _finish_left_work(self) -> None:
-        """An answer never waits for slow work or a busy file. With no daemon, this thread finishes them."""
+        """Requests do not wait for slow jobs or busy files. With no daemon, this thread sees to those."""
         while self._work_is_left.wait() and not self._is_closed:
             self._work_is_left.clear()
             try:

@@ -38,7 +38,7 @@ class Gate:
         limit = int(self._settings.max_upload_mb * 1_000_000) if scope["path"] == UPLOADS else LARGEST_BODY
         try:
             self._check(scope["path"], Headers(scope=scope), limit)
-            await self._app(scope, _capped(receive, limit), _uncached(send))
+            await self._app(scope, _capped(receive, limit), _with_no_store_header(send))
         except Exception as error:
             problem = as_problem(error)
             challenge = {"WWW-Authenticate": "Bearer"} if problem.code == "unauthorized" else None
@@ -89,13 +89,13 @@ def _capped(receive: Receive, limit: int) -> Receive:
     return capped
 
 
-def _uncached(send: Send) -> Send:
-    async def uncached(message: Message) -> None:
+def _with_no_store_header(send: Send) -> Send:
+    async def with_header(message: Message) -> None:
         if message["type"] == "http.response.start":
             message["headers"] = [*message["headers"], (b"cache-control", b"no-store")]
         await send(message)
 
-    return uncached
+    return with_header
 
 
 def _too_large(limit: int) -> Problem:
@@ -134,7 +134,7 @@ class Failure:
 
 
 class _Refusal(HTTPException):
-    """A Problem met while the body is read, where FastAPI lets nothing else through."""
+    """Carries a Problem out of the reading of a body, where FastAPI turns other errors into a 400."""
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(_status(problem))

@@ -8,7 +8,7 @@ from obsigate.base.errors import Problem
 from obsigate.base.settings import Transcription
 from obsigate.providers import speech
 from obsigate.providers.speech import audio
-from obsigate.providers.speech.phantoms import without_phantoms
+from obsigate.providers.speech.hallucinations import without_hallucinations
 from tests.openai_server import OpenAIServer, Reply, failure, transcript
 from tests.recordings import RATE, encoded, hum, silence
 from tests.shared_data import DATA, needs_shared_data
@@ -197,7 +197,7 @@ def test_usage_is_what_the_server_reports_and_the_length_sent(server, hear, repo
     ],
 )
 def test_stock_hallucinations_are_not_speech(text):
-    assert without_phantoms(text) == ""
+    assert without_hallucinations(text) == ""
 
 
 @pytest.mark.parametrize(
@@ -215,11 +215,11 @@ def test_stock_hallucinations_are_not_speech(text):
     ],
 )
 def test_speech_that_resembles_them_is_kept(text):
-    assert without_phantoms(text) == text
+    assert without_hallucinations(text) == text
 
 
 def test_credits_and_loops_go_from_real_speech():
-    assert without_phantoms("Call Tom. " + "I see. " * 9 + "Thanks for watching!") == "Call Tom. I see."
+    assert without_hallucinations("Call Tom. " + "I see. " * 9 + "Thanks for watching!") == "Call Tom. I see."
 
 
 @pytest.mark.parametrize(
@@ -234,8 +234,8 @@ def test_credits_and_loops_go_from_real_speech():
     ],
 )
 def test_a_credit_goes_without_punctuation_around_it(credit):
-    assert without_phantoms(f"{credit} " * 4) == ""
-    assert without_phantoms(f"Réserver le train {credit} {credit}") == "Réserver le train"
+    assert without_hallucinations(f"{credit} " * 4) == ""
+    assert without_hallucinations(f"Réserver le train {credit} {credit}") == "Réserver le train"
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from obsigate.features.voice.recording import recorded_at
-from obsigate.features.voice.work import one_line
+from obsigate.features.voice.transcription import one_line
 from obsigate.operations import inbox as operations
 from tests.harness import APPROVALS, INBOX, TASKS
 from tests.openai_server import Reply, failure, transcript

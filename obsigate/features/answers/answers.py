@@ -82,7 +82,7 @@ def _sentences(pieces: Iterable[str]) -> Iterator[str]:
     yield from filter(None, [_THINKING.sub("", received)[given:LONGEST_ANSWER].strip()])
 
 
-# A question in Inbox.md is answered there: by the ledger, or once by a search and then by the model
+# A question in Inbox.md is answered there. If the ledger cannot, the notes are searched once for the model
 
 MOST_QUESTIONS, MOST_ENTRIES = 10, 8
 
@@ -91,7 +91,7 @@ MOST_QUESTIONS, MOST_ENTRIES = 10, 8
 class Answer:
     TABLE: ClassVar[str] = "answers"
     question: str
-    sources: list[Any]  # [text, ref] with an optional day, cited by their rank
+    sources: list[Any]  # each is [text, ref] or [text, ref, day]; the citation [1] means the first
     text: str | None
     awaits_model: bool
     is_list: bool = False  # from the ledger
@@ -104,7 +104,7 @@ class Answer:
 def answer_questions(ws: Workspace) -> None:
     table, questions = ws.store[Answer], _questions(ws)
     for stored in table.where():
-        if stored.question not in questions or _quotes_too_much(ws, stored):
+        if stored.question not in questions or _quotes_hidden_text(ws, stored):
             table.delete(stored.question)
     for question in questions:
         if listing := ledger.answer(ws, question):  # in each pass, so that it stays true
@@ -129,7 +129,7 @@ def _questions(ws: Workspace) -> list[str]:
     return list(dict.fromkeys(text for _, text in inbox.questions(ws)))[-MOST_QUESTIONS:]
 
 
-def _quotes_too_much(ws: Workspace, answer: Answer) -> bool:
+def _quotes_hidden_text(ws: Workspace, answer: Answer) -> bool:
     """Whether it quotes a note that has since been deleted or excluded, or names someone since frozen."""
     frozen = frozen_names(ws)
     return any(

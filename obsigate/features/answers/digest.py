@@ -1,4 +1,4 @@
-"""A bounded digest of what bears on a topic. Every entry says where it comes from."""
+"""The few people, commitments, notes and signals that are most relevant to a topic, with their sources."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -25,7 +25,7 @@ MOST, MOST_INSIGHTS, MOST_MAYBES = 6, 3, 3
 LONGEST_ENTRY = 400
 MOST_WORDS = 12
 _SIGNALS_READ, _CARDS_READ = 40, 1000
-_TELLING, _ORDINARY = 2, 1  # points for a shared word
+_TELLING, _ORDINARY = 2, 1  # points for sharing a rare word or a person, and an everyday word
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Digest:
 
 
 class Topic:
-    """What a topic or a question is about, and how much a text bears on it."""
+    """What a topic or a question is about, and how relevant a text is to it."""
 
     def __init__(self, ws: Workspace, text: str) -> None:
         named = people.matches(ws, text) or [
@@ -75,8 +75,8 @@ class Topic:
         self.most_points = _TELLING * (len(self.telling) + len(self.people))
         self._ws = ws
 
-    def bearing(self, text: str, person_id: str | None = None) -> int:
-        """Points for what a text shares with the topic. Everyday words alone give none if it has others."""
+    def relevance(self, text: str, person_id: str | None = None) -> int:
+        """Points for shared words and people. Everyday words count alone only if the topic has no other."""
         said = set(map(stem, words(text)))
         shared = said & self.words.keys()
         named = people.named_in(self._ws, text) if said & self.names else {}
@@ -106,7 +106,7 @@ def gather(ws: Workspace, text: str, near: Sequence[NearPassage] | None = None) 
         ranked = (entry for points, entry in sorted(found, key=lambda each: -each[0]) if points)
         return list(islice((e for e in ranked if not frozen.is_in(f"{e.text} {e.ref or ''}")), limit))
 
-    owed = [(topic.bearing(f"{e.text} {e.person}", e.person_id), e) for e in commitments.still_open(ws)]
+    owed = [(topic.relevance(f"{e.text} {e.person}", e.person_id), e) for e in commitments.still_open(ws)]
     involved = [*topic.people, *(people.get(ws, each.person_id) for points, each in owed if points)]
     by_words, by_meaning = list(_notes(ws, topic)), [_passage(ws, each) for each in near or []]
     by_most_words = best((points, each) for points, each in by_words if points > topic.most_points / 2)
@@ -162,7 +162,7 @@ def commitment_entry(ws: Workspace, owed: commitments.Commitment) -> Entry:
 def _cards(ws: Workspace, topic: Topic, condition: str) -> Iterator[tuple[int, Entry]]:
     for card in ws.store[Card].where(f"{condition} ORDER BY rowid DESC LIMIT ?", _CARDS_READ):
         text = f"{card.text} ({card.origin_quote})" if card.origin_type == "insight" else card.text
-        points = topic.bearing(f"{card.text} {note_name(card.origin_ref or '')}", card.person_id)
+        points = topic.relevance(f"{card.text} {note_name(card.origin_ref or '')}", card.person_id)
         yield points, Entry(text[:LONGEST_ENTRY], card.origin_ref, card.id, card.origin_day)
 
 
@@ -176,19 +176,19 @@ def _notes(ws: Workspace, topic: Topic) -> Iterator[tuple[int, Entry]]:
     for path in dict.fromkeys([*own, *met, *(hit.path for hit in hits)]):
         note = ws.index.note(path)
         if note and path != ws.page_path("inbox") and (excerpt := _excerpt(ws, topic, path)):
-            yield topic.bearing(f"{note.name}. {excerpt}"), Entry(excerpt, path, None, note.day)
+            yield topic.relevance(f"{note.name}. {excerpt}"), Entry(excerpt, path, None, note.day)
 
 
 def _excerpt(ws: Workspace, topic: Topic, path: str) -> str:
-    """The sentences that bear most on the topic, or the first ones of a note whose name does."""
+    """The note's most relevant sentences, and its first ones if its name is relevant."""
     said = [each.lstrip("#>-*+ \t")[:LONGEST_ENTRY] for each in sentences.split(readable_text(ws, path))]
     clues = (*topic.words, *topic.names)
     near = [
         n for n, each in enumerate(said) if any(clue[:-1] in fold(each).replace("y", "i") for clue in clues)
     ]
-    bearing = {n: points for n in near[:100] if (points := topic.bearing(said[n]))}
-    chosen = sorted(bearing, key=lambda n: -bearing[n])[:3]
-    if topic.bearing(note_name(path)):
+    relevance = {n: points for n in near[:100] if (points := topic.relevance(said[n]))}
+    chosen = sorted(relevance, key=lambda n: -relevance[n])[:3]
+    if topic.relevance(note_name(path)):
         chosen = [*chosen, *range(min(len(said), 4))]
     return " ".join(said[n] for n in sorted(set(chosen)))[:LONGEST_ENTRY] or note_name(path)
 
@@ -201,6 +201,6 @@ def _signals(ws: Workspace, topic: Topic, notes: list[Entry]) -> Iterator[tuple[
         if is_whole_note or signal.kind in ("question", "brief", "commitment") or signal.text.endswith("?"):
             continue
         is_shown = signal.kind == "note" and any(signal.text in note.text for note in notes)
-        if not is_shown and (points := topic.bearing(f"{signal.text}. {signal.detail}")):
+        if not is_shown and (points := topic.relevance(f"{signal.text}. {signal.detail}")):
             text = f"{signal.text[:LONGEST_ENTRY]} ({ws.t('signals.and').join(signals.reasons(ws, signal))})"
             yield points, Entry(text, signal.ref, signal.id, signal.day or ws.day_of(signal.at))

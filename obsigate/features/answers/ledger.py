@@ -56,7 +56,7 @@ def answer(ws: Workspace, text: str) -> Listing | None:
 
 
 def _left_aside(ws: Workspace, question: Question) -> dict[str, int]:
-    """What a list of commitments does not show, so that "nothing" is never taken for all clear."""
+    """How many unapproved or overdue items the list leaves out, so that an empty list does not mislead."""
     pending = ws.store[Card].where("status = 'pending' AND kind IN ('commitment', 'delegation')")
     counts = {"unapproved": len(_asked_for(ws, question, pending))}
     if question.asks == "owed" and question.since and question.until and not question.is_when_made:
@@ -179,7 +179,7 @@ def _is_within(question: Question, day: date | None) -> bool:
 
 
 def _is_about(topic: str, text: str) -> bool:
-    """Whether the text has one of the topic's telling words, or of its others if it has none."""
+    """Whether the text has one of the topic's rare words, or any of its words if none is rare."""
     wanted = set(signals.words_of(topic))
     wanted = set(filter(signals.is_telling, wanted)) or wanted
     return not wanted or not wanted.isdisjoint(signals.words_of(text))

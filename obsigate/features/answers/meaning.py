@@ -30,7 +30,7 @@ CHARACTERS_READ = 100_000  # of a note
 ENCODED_BEFORE_A_SEARCH = 100  # notes; more are left to `sync` or the daemon
 DOUBT = 0.15  # how far under the threshold a passage is still worth showing, as a maybe
 _NOTES_AT_ONCE, _TEXTS_AT_ONCE, _MATCHES = 16, 64, 20
-_CROWD, _LEAD = 9, 0.1  # the best passage leads the ninth after it by this much
+_RUNNERS_UP, _LEAD = 9, 0.1  # To stand out, the best passage must lead the last runner-up by this much.
 _JOB = "meaning"
 _WARNING = f"job:{_JOB}"  # the one that the engine raises when the job fails
 
@@ -62,11 +62,11 @@ def follow_notes(ws: Workspace) -> None:
 
 
 def catch_up(ws: Workspace, progress: Callable[[int, int], None] | None = None) -> None:
-    """For `sync`, once its pass is over. A failure stands as a warning until an attempt succeeds."""
+    """Encode every waiting note, as `sync` does after its pass. A failure becomes a lasting warning."""
     before = ws.warnings.standing()
     try:
         encoder.require_library()
-        _queue_changes(ws)  # The cache may have been deleted, which is no news for a pass.
+        _queue_changes(ws)  # The cache may have been deleted, which does not start a pass.
         _encode_waiting(ws, progress)
     except Problem as problem:
         ws.warnings.report(_WARNING, problem)
@@ -98,14 +98,14 @@ def search(ws: Workspace, question: str) -> list[NearPassage]:
     """The nearest passage of each note that is at all near, best first. It may wait for the model to load."""
     if count_waiting(ws) <= ENCODED_BEFORE_A_SEARCH:
         _encode_waiting(ws)
-    return list(_as_they_stand(ws, _encoder(ws).nearest(mask(question), _MATCHES)))
+    return list(_current_passages(ws, _encoder(ws).nearest(mask(question), _MATCHES)))
 
 
 def is_answered(ws: Workspace, near: Sequence[NearPassage]) -> bool:
     """In a large vault some passage always passes the threshold, so an answer must also stand out."""
     best, *others = sorted((each.similarity for each in near), reverse=True) or [0.0]
     threshold = ws.settings.search.threshold
-    stands_out = len(others) < _CROWD or best - others[_CROWD - 1] >= _LEAD
+    stands_out = len(others) < _RUNNERS_UP or best - others[_RUNNERS_UP - 1] >= _LEAD
     return best >= threshold + DOUBT or (best >= threshold and stands_out)
 
 
@@ -171,7 +171,7 @@ def _encode_batch(ws: Workspace) -> int:
     return len(batch)
 
 
-def _as_they_stand(ws: Workspace, matches: list[Match]) -> Iterator[NearPassage]:
+def _current_passages(ws: Workspace, matches: list[Match]) -> Iterator[NearPassage]:
     """The words come from the note as it is now, so nothing that has been deleted or frozen is found."""
     frozen, least = frozen_names(ws), ws.settings.search.threshold - DOUBT
     for similarity, path, key in matches:

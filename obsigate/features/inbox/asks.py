@@ -1,4 +1,4 @@
-"""What each line of the inbox asks for, the cards that this calls for, and lines that come from elsewhere."""
+"""Turning the lines of the inbox into cards, and adding captures and voice notes to it."""
 
 import re
 from collections import Counter
@@ -81,7 +81,7 @@ def as_asks(ws: Workspace, item: InboxItem, found: Sequence[Finding]) -> list[As
 
 
 def address(ws: Workspace, card: Card) -> Card:
-    """The `delegation` card for the person that a draft names, or a `choice`. Raises why there is none."""
+    """Resolve a delegation's person, or make it a `choice`. Raises if nobody of that name can take it."""
     written = card.person or ""
     found = people.matches(ws, written, card.origin_ref or "")
     able = {person.id for person in found if person.active and not person.frozen}
@@ -131,8 +131,8 @@ def _drafts(ws: Workspace, item: InboxItem, path: str, refusals: list[Problem]) 
         card.data["item"] = item.id
         if item.transcript:
             card.data["transcript"] = shorten(item.transcript, LONGEST_ON_A_CARD, placeholder="…")
-        # A key gives each line its own task, even if two are alike. Promises have none, so that one which a
-        # daily note also holds is asked once.
+        # With a key, two lines that look alike still get a task each. Promises get no key, so that one
+        # which is also in a daily note is asked only once.
         if card.asks_for in ("task", "delegation"):
             card.key = f"{BLOCK}:{item.id}:{card.asks_for}:{ranks[card.asks_for]}"
     return cards
@@ -176,7 +176,7 @@ def capture(ws: Workspace, text: str, origin: str | None = None) -> InboxItem:
     text, line = clean(typed), f"- {with_tags(harmless(typed))}"
     item = InboxItem(text=text, first_seen=ws.today, written_at=ws.now, origin=origin)
     same = _with_words(ws, text)
-    if same is None or not _is_written(ws, typed):  # Masked, two phone numbers look alike.
+    if same is None or not _is_written(ws, typed):  # Two lines may differ only in a masked number.
         return _add(ws, item, line)
     if same.first_seen == ws.today:
         return same

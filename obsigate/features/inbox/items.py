@@ -176,7 +176,7 @@ def fingerprint(text: str) -> tuple[str, ...]:
 
 
 def follow_lines(ws: Workspace, path: str) -> None:
-    """Make the items match the lines."""
+    """Match the stored items to the page's lines: first by equal words, then as rewordings."""
     if (lines := _read(ws, path)) is None:
         return
     table = ws.store[InboxItem]

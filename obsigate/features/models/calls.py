@@ -28,14 +28,14 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Model:
-    """Safe beside the passes. A line that names a frozen or erased person is left out of what it sends."""
+    """Safe to use in a job. A line that names a frozen or erased person is left out of what it sends."""
 
     settings: Llm
     meter: Meter
     left_out: NameFinder
 
     def run(self, kind: str, ref: str | None = None) -> AbstractContextManager[None]:
-        """Calls are made inside this."""
+        """Make the calls inside this `with` block, which journals them as one run."""
         return self.meter.journal.attempt(kind, ref, self.settings.model)
 
     def ask(self, instructions: str, text: str, schema: type[Answer]) -> Answer:
@@ -87,9 +87,9 @@ def ask_model(
     done: Callable[[Workspace, Result | None], None],
     about: str = "",
 ) -> None:
-    """Have `work` done beside the passes. Ask in every pass until `done`.
+    """Run `work` in a job, and give its result to `done`. Call this in every pass until that has happened.
 
-    Work of one kind and `about` the same thing runs once at a time, and once in a command.
+    `kind` and `about` name the job: it runs only once at a time, and only once in a command.
 
     `done` gets None after a failure that may have been billed, and must not ask the same thing again.
     Any other failure is retried with back-off. Nothing happens without a model, or past the cap.
@@ -99,8 +99,8 @@ def ask_model(
         ws.warnings.report(f"job:{key}")
         return
 
-    silence, timed_out = f"model:silent:{digest(repr(caller.settings))}", threading.Event()
-    if ws.must_wait(silence):  # Otherwise each note would wait out its own time-out.
+    server, timed_out = f"model:silent:{digest(repr(caller.settings))}", threading.Event()
+    if ws.must_wait(server):  # Otherwise each note would wait out its own time-out.
         return
 
     def run() -> Result | None:
@@ -117,9 +117,9 @@ def ask_model(
 
     def finish(ws: Workspace, result: Result | None) -> None:
         if timed_out.is_set():
-            ws.retries.failed(silence, ws.now, SERVER)
+            ws.retries.failed(server, ws.now, SERVER)
         else:
-            ws.retries.clear(silence)
+            ws.retries.clear(server)
         done(ws, result)
 
     ws.start(Job(key, run, finish))

@@ -74,7 +74,7 @@ class Meter:
         self.journal.write("call", **vars(exchange), cost=cost, charged=charged)
 
     def _guess(self, exchange: Exchange) -> float:
-        """For the cap alone, which a server that reports no usage would otherwise never reach."""
+        """A cost from the length of the text, so that the cap still works if the server reports no usage."""
         lengths = {"input": len(exchange.sent), "output": len(exchange.received)}
         return cost_of({kind: n / _CHARACTERS_A_TOKEN for kind, n in lengths.items()}, self.price) or 0
 

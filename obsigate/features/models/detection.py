@@ -83,7 +83,7 @@ def _text_of(ws: Workspace, path: str) -> ToRead | None:
 
 
 def _propose(ws: Workspace, path: str, text: ToRead | None) -> None:
-    """The rules stand where they are sure. Where they guessed or saw no party, the model takes over."""
+    """A sure card of the rules is kept. The model's replaces a maybe, or a task that is in fact a promise."""
     source = "meeting" if text and text.context.genre == "meeting" else "note"
     found = [finding for _, finding in reading.findings_in(ws, text)] if text else []
     changes.from_findings(ws, found, Origin(source, path))

@@ -1,4 +1,7 @@
-"""Runs. Each has a journal of JSON Lines, which is the record; the store holds what they add up to."""
+"""Runs: transcriptions, model calls, preps and write-ups.
+
+Jobs cannot use the store, so each run is written to a journal of JSON Lines. A pass sums it up as a `Run`.
+"""
 
 import json
 from collections import Counter
@@ -215,6 +218,7 @@ def forget_erased(ws: Workspace, erased: Erased) -> None:
 
 
 def _fresh(ws: Workspace) -> list[Run]:
+    """The runs whose journal has grown since the store last read it."""
     return [run for marker in unread(ws).glob("*") if (run := read(Journal(ws, marker.name)))]
 
 

@@ -1,4 +1,4 @@
-"""Having the model read segments, each once, and keeping what the grounding lets through."""
+"""Sending each segment to the model once, and keeping the answers that `grounding` finds in the source."""
 
 import time
 from collections import Counter
@@ -85,13 +85,13 @@ class Findings(BaseModel):
 @dataclass
 class ReadSegment:
     TABLE: ClassVar[str] = "model_readings"
-    key: str  # of the segment, which is not kept
+    key: str  # a digest of the segment, whose words are not kept
     ref: str
     day: date
     findings: list[dict[str, Any]]  # the claims that passed
     purpose: str = ""
     failures: int = 0  # in a row, with the same server and model
-    failed_with: str = ""  # a digest of those, also if they answered but only misquoted
+    failed_with: str = ""  # a digest of the `llm` settings that failed, or that only gave wrong quotes
     error: str = ""
     retry_at: datetime | None = None
 
@@ -135,7 +135,10 @@ def findings_in(ws: Workspace, text: ToRead) -> Iterator[tuple[int, Finding]]:
 
 
 def has_read(ws: Workspace, text: ToRead, *, saved: float = 0) -> bool:
-    """If not, the next segments are sent, unless `saved` so lately that the user may still be typing."""
+    """Whether the model has read it all. If not, this also starts a job that sends the next segments.
+
+    `saved` is when the note last changed: the daemon waits while the user may still be typing.
+    """
     gone = "ref = ? AND purpose = ? AND key NOT IN (SELECT value FROM json_each(?))"
     ws.store[ReadSegment].delete_where(gone, text.ref, text.purpose, text.keys)
     known, frozen = _known(ws, text), frozen_names(ws)
@@ -165,7 +168,7 @@ def to_read_again(ws: Workspace, purpose: str) -> list[str]:
 
 
 def first_day(ws: Workspace, purpose: str) -> date:
-    """The start of the look-back, which stands still for as long as the model has lines left to read."""
+    """The oldest day to read. It stops advancing while the model has lines left, so that none is skipped."""
     held = ws.store.recall(f"model:since:{purpose}")
     return min(date.fromisoformat(held), ws.unread_since) if held else ws.unread_since
 
@@ -218,7 +221,7 @@ def _send(ws: Workspace, text: ToRead, batch: list[int], known: dict[str, ReadSe
         except Problem as problem:
             errors.append(problem)
             raise
-        kept, counts = _sifted(answer.findings, text, batch)
+        kept, counts = _checked(answer.findings, text, batch)
         model.count(counts)
         return kept if counts.keys() != {f"dropped_{Dropped.QUOTE}"} else {}
 
@@ -241,7 +244,7 @@ def _failed(
     return replace(read, failures=count, error=error, retry_at=ws.now + BILLED.after(count))
 
 
-def _sifted(
+def _checked(
     answer: list[Said], text: ToRead, batch: list[int]
 ) -> tuple[dict[int, list[Assertion]], Counter[str]]:
     """The claims that pass, by segment; and how many were kept, or dropped and why."""

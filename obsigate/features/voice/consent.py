@@ -1,4 +1,7 @@
-"""What audio waits for, and telling the user: a meeting's consent, or a tick before it is billed again."""
+"""The two cards that audio can wait for, and the inbox's lines about audio that is not transcribed yet.
+
+One card asks for consent before a meeting is transcribed. The other asks before a failed call is paid again.
+"""
 
 from datetime import timedelta
 
@@ -106,7 +109,7 @@ def _recording(ws: Workspace, card: Card) -> Recording | None:
 
 
 def _require_a_tick(card: Card) -> None:
-    if card.reason is not None:  # Only the user's own tick has no reason.
+    if card.reason is not None:  # A reason means that a rule approved it, not the user.
         raise Problem("voice.needs_a_tick", id=card.id)
 
 
@@ -167,7 +170,7 @@ AGAIN = CardKind(
 # What the inbox says of the audio that is not transcribed, and why
 
 SHOWN = 10
-SILENCE_TOLD = timedelta(days=7)
+SILENCE_SHOWN_FOR = timedelta(days=7)
 
 
 def inbox_lines(ws: Workspace, path: str) -> list[str]:
@@ -203,7 +206,7 @@ def warn(ws: Workspace) -> None:
 
 def _unsettled(ws: Workspace) -> list[Recording]:
     recently_silent = "status = 'silent' AND settled_at > ?"
-    since = ws.at(ws.today - SILENCE_TOLD)
+    since = ws.at(ws.today - SILENCE_SHOWN_FOR)
     return ws.store[Recording].where(f"{UNSETTLED} OR {recently_silent} ORDER BY rowid", since)
 
 

@@ -14,7 +14,7 @@ from obsigate.core.workspace import Workspace
 from obsigate.features import inbox
 from obsigate.features.models import history
 from obsigate.features.models.history import Journal
-from obsigate.features.voice import consent, work
+from obsigate.features.voice import consent, transcription
 from obsigate.features.voice.recording import (
     UNSETTLED,
     Recording,
@@ -51,7 +51,7 @@ def follow(ws: Workspace) -> None:
     touched = "path IN (SELECT value FROM json_each(?))", [*changes.removed, *changes.renamed.values()]
     for recording in table.where("path NOT NULL") if everything else table.where(*touched):
         if recording.path not in audio:
-            lose(ws, recording)
+            forget_file(ws, recording)
     for path in audio:
         _notice_change(ws, path)
     if audio or everything or changes.changed or changes.removed:
@@ -82,7 +82,7 @@ def add(ws: Workspace, path: str, note: str | None = None) -> Recording:
     return ws.store[Recording].put(recording)
 
 
-def lose(ws: Workspace, recording: Recording) -> None:
+def forget_file(ws: Workspace, recording: Recording) -> None:
     """For audio that is gone. If it was transcribed or refused, its digest is kept in case it comes back."""
     consent.withdraw(ws, recording)
     if recording.is_settled:
@@ -113,7 +113,7 @@ def _notice_change(ws: Workspace, path: str) -> None:
     if recording and recording.stamp != (stamp := stamp_of(ws.vault.file(path))):
         recording.stamp, recording.failures = stamp, 0
         if recording.is_settled:  # Measure it again: its bytes may be the same.
-            lose(ws, recording)
+            forget_file(ws, recording)
             add(ws, path, recording.note)
         else:
             recording.become(ws, "new")
@@ -129,7 +129,7 @@ def _follow_voice_notes(ws: Workspace, audio: list[str], inbox: str) -> None:
     for recording in waiting if embedded is not None else []:
         path = recording.path or ""
         if path in before and path not in (embedded or []) and not caseless(path).startswith(folders):
-            lose(ws, recording)
+            forget_file(ws, recording)
     if embedded is not None:
         ws.store.remember(EMBEDDED, embedded)
 
@@ -174,7 +174,7 @@ def _audio_in(ws: Workspace, path: str, *, embeds_only: bool = False) -> list[st
 # Audio that a command or an upload hands over
 
 
-def receive(ws: Workspace, file: Path, name: str, found: work.Measures) -> Recording:
+def receive(ws: Workspace, file: Path, name: str, found: transcription.Measures) -> Recording:
     """Audio that is transcribed already is not sent again. Any other is tried at once."""
     path = _in_vault(ws, file)
     recording = add(ws, path) if path else None
@@ -182,7 +182,7 @@ def receive(ws: Workspace, file: Path, name: str, found: work.Measures) -> Recor
         name=mask(name), recorded_at=recorded_at(ws, name, file, found.created)
     )
     recording.digest = recording.digest if recording.status != "new" else found.digest
-    if twin := work.twin_of(ws, recording):
+    if twin := transcription.with_same_audio(ws, recording):
         ws.store.execute(
             "UPDATE recordings SET status = 'duplicate', digest = ? WHERE id = ?", twin.digest, recording.id
         )
@@ -214,7 +214,7 @@ def _in_vault(ws: Workspace, file: Path) -> str | None:
     return path if path and path in ws.index.names.bearers(printable(file.name)) else None
 
 
-def adopt(ws: Workspace) -> None:
+def recognise_transcribed(ws: Workspace) -> None:
     """After a restore or a take-over, audio whose transcript is in the inbox is not paid for again."""
     page = ws.page_path("inbox")
     lines = ws.vault.note(page).body.split("\n") if ws.index.note(page) else []

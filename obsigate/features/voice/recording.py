@@ -1,4 +1,4 @@
-"""What is known of one audio file. The files that ObsiGate may delete are all in its own folder."""
+"""What is stored of one audio file. Only the copies in the state folder are ever deleted."""
 
 import json
 import re
@@ -42,11 +42,11 @@ class Recording:
     id: str = field(default_factory=new_id)
     name: str
     path: str | None = None  # in the vault
-    copy: str | None = None  # in our folder, for a file that is not
+    copy: str | None = None  # the name of our copy, for a file from outside the vault
     note: str | None = None  # the meeting that holds it, or once did
     recorded_at: datetime
     status: Status = "new"
-    stamp: str = ""
+    stamp: str = ""  # the file's size and time, to notice a change
     digest: str | None = None
     size: int = 0
     seconds: float | None = None
@@ -147,7 +147,7 @@ def discard_parts(ws: Workspace, recording: Recording) -> None:
 
 def transcribe_in_parts(audio: Path, kept: Path, settings: Transcription, report: Report) -> str:
     try:
-        heard = _heard(kept)
+        heard = _parts_done(kept)
         for part in _while_wanted(kept, speech.transcribe(audio, settings, report, skip=len(heard))):
             heard.append(mask(part))
             with kept.open("r+b") as file:  # This mode fails if the file was deleted, which stops the work.
@@ -158,7 +158,7 @@ def transcribe_in_parts(audio: Path, kept: Path, settings: Transcription, report
     return mask(" ".join(filter(None, heard)))
 
 
-def _heard(kept: Path) -> list[str]:
+def _parts_done(kept: Path) -> list[str]:
     *lines, torn = kept.read_bytes().split(b"\n")
     if torn:
         kept.write_bytes(b"".join(line + b"\n" for line in lines))

@@ -1,4 +1,4 @@
-"""Measuring, then transcribing, beside the passes: one voice note and one meeting at a time."""
+"""Measuring audio, then transcribing it, in jobs. One voice note and one meeting are handled at a time."""
 
 import time
 from collections.abc import Callable
@@ -56,11 +56,12 @@ def start(ws: Workspace) -> None:
         ws.store.execute("UPDATE recordings SET retry_at = NULL, failures = 0")  # New settings may fix them.
     busy = set()
     for recording in ws.store[Recording].where("status IN ('new', 'measured') ORDER BY rowid"):
-        lane = (recording.status, recording.note is None)
+        queue = (recording.status, recording.note is None)
+        begin = _start_measuring if recording.status == "new" else _start_transcribing
         if recording.retry_at and recording.retry_at > ws.now:
             ws.wake_at(recording.retry_at)
-        elif lane not in busy and (_measure if recording.status == "new" else _send)(ws, settings, recording):
-            busy.add(lane)
+        elif queue not in busy and begin(ws, settings, recording):
+            busy.add(queue)
 
 
 def measure(file: Path, settings: Transcription, quiet: float = 0) -> Measures:
@@ -87,7 +88,7 @@ def _store_measures(ws: Workspace, recording: Recording, found: Measures) -> Non
     recording.size, recording.seconds = found.size, found.seconds
     if found.created:
         recording.recorded_at = recorded_at(ws, recording.name, recording.file(ws), found.created)
-    twin = twin_of(ws, recording)
+    twin = with_same_audio(ws, recording)
     if twin and twin.is_settled and not (twin.path or recording.copy):
         ws.store[Recording].delete(recording.id)  # It was only moved or touched.
         twin.path, twin.name, twin.stamp = recording.path, recording.name, recording.stamp
@@ -97,27 +98,28 @@ def _store_measures(ws: Workspace, recording: Recording, found: Measures) -> Non
     consent.ask(ws, recording)
 
 
-def twin_of(ws: Workspace, recording: Recording) -> Recording | None:
-    """Another recording with the same bytes. A voice note does not stand for a meeting's recording."""
+def with_same_audio(ws: Workspace, recording: Recording) -> Recording | None:
+    """Another recording with the same bytes. A meeting's recording is never a duplicate of a voice note."""
     return ws.store[Recording].first(
         "digest = ? AND id != ? AND status != 'duplicate' AND (note NOT NULL OR ?) ORDER BY note IS NULL",
         *(recording.digest, recording.id, recording.note is None),
     )
 
 
-def _measure(ws: Workspace, settings: Transcription, recording: Recording) -> bool:
+def _start_measuring(ws: Workspace, settings: Transcription, recording: Recording) -> bool:
     file, quiet = recording.file(ws), 0 if recording.copy else ws.settings.quiet_seconds
     _start_job(ws, recording, lambda: measure(file, settings, quiet), _store_measures)
     return True
 
 
-def _send(ws: Workspace, settings: Transcription, recording: Recording) -> bool:
+def _start_transcribing(ws: Workspace, settings: Transcription, recording: Recording) -> bool:
+    """False if it waits for consent, or if the monthly cap refuses it."""
     if not consent.is_given(ws, recording):
         return False
     meter, cost = meter_for(ws, settings, recording), estimated_cost(ws, settings, recording.seconds)
     paid = run.charged if (run := history.read(meter.journal)) else 0
     refusal = meter.refusal(cost and max(cost - paid, 0))
-    if refusal or recording.problem.get("key", "").startswith("runs."):
+    if refusal or recording.problem.get("key", "").startswith("runs."):  # refused now, or last time
         recording.problem = {}
         if refusal:
             recording.fail(refusal)

@@ -21,7 +21,7 @@ _VERSION = "X-OBSIGATE-VERSION"
 
 
 def download(source: CalDavSource, days: Days) -> list[str]:
-    """Every event that touches these days, with its recurrence still folded."""
+    """Every event that touches these days, with its recurrence not yet expanded."""
     start, end = days.bounds()
     # The server places all-day and floating events in a time zone of its own.
     margin = timedelta(days=1)
@@ -59,7 +59,7 @@ def _principal_of(source: CalDavSource) -> Iterator[Any]:
         raise Problem("commands.missing_extra", extra="caldav") from None
     # The library logs whole events, attendees included.
     logging.getLogger("caldav").setLevel(logging.CRITICAL + 1)
-    accounts.tls_context(source)  # names a bad `ca_file` for what it is
+    accounts.tls_context(source)  # only to report a bad `ca_file` clearly
     try:
         with DAVClient(
             url=source.url,
@@ -85,7 +85,7 @@ def _principal_of(source: CalDavSource) -> Iterator[Any]:
 class Todo:
     id: str
     title: str
-    due: date | None  # a datetime rings
+    due: date | None  # with a time, it gets an alarm
 
     @property
     def version(self) -> str:
@@ -97,8 +97,8 @@ def mirror(
 ) -> list[str]:
     """Makes the list hold these, and returns the ids of those completed there.
 
-    What the user added to the list is left alone, and what they reworded stays so until it changes here.
-    The `reopened` were completed there, then unticked here.
+    Items that the user added to the list are left alone. One that they reworded stays so until its task
+    changes. `reopened` holds the ids that were completed on the phone, then unticked in the vault.
     """
     with _principal_of(source) as principal:
         reminders = _list(principal, source.reminders or "")

@@ -72,7 +72,7 @@ class Agenda:
 
 
 def read_events(texts: Sequence[str], days: Days) -> Agenda:
-    """Raises ValueError if no text is a whole calendar. A malformed event costs only itself."""
+    """Raises ValueError if no text is a whole calendar. A malformed event is skipped and listed."""
     agenda, refused = Agenda(), 0
     for text in texts:
         try:
@@ -87,7 +87,9 @@ def read_events(texts: Sequence[str], days: Days) -> Agenda:
                 except Exception:  # three libraries, each with errors of its own
                     agenda.malformed.append(_text(series[0], "SUMMARY"))
                 else:
-                    agenda.unplaced += [_text(each, "SUMMARY") for each in series if _is_unplaced(each)][:1]
+                    agenda.unplaced += [_text(each, "SUMMARY") for each in series if _has_unknown_zone(each)][
+                        :1
+                    ]
     if texts and refused == len(texts):
         raise ValueError("not a whole calendar")
     agenda.malformed += [""] * refused
@@ -96,7 +98,7 @@ def read_events(texts: Sequence[str], days: Days) -> Agenda:
 
 
 def _calendars(text: str) -> Iterator[tuple[icalendar.Calendar, str]]:
-    """Each calendar without its events, which registers its time zones, and its whole text."""
+    """Each calendar, parsed without its events so that icalendar learns its time zones, and its text."""
     *whole, rest = re.split(r"(?im)(?<=^END:VCALENDAR)", text)
     if "BEGIN:" in rest.upper() or not whole:
         raise ValueError("not a whole calendar")
@@ -143,10 +145,10 @@ def _occurrences(
         is_called_off = _CALLED_OFF.match(fold(_text(event, "SUMMARY")))
         if _text(event, "STATUS").upper() not in ("CANCELLED", "CANCELED") and not is_called_off:
             found = _plain(event, days.zone, recurs)
-            yield _without_hour(found, event.start.date()) if any(map(_is_unplaced, series)) else found
+            yield _without_hour(found, event.start.date()) if any(map(_has_unknown_zone, series)) else found
 
 
-def _is_unplaced(event: Any) -> bool:
+def _has_unknown_zone(event: Any) -> bool:
     start = event["DTSTART"]
     return "TZID" in start.params and isinstance(start.dt, datetime) and start.dt.tzinfo is None
 
@@ -235,7 +237,7 @@ _OFFSET = re.compile(r"\(?(?:UTC|GMT) ?(?:([+-]\d\d?)[:.]?(\d\d)?)?\)?", re.I)
 
 
 def _with_known_zones(calendar: str) -> str:
-    """icalendar remembers a zone by its name, and each calendar has its own "Customized Time Zone"."""
+    """Give each custom zone a unique name: icalendar caches zones by name, and Outlook reuses names."""
     renamed: dict[str, str] = {}
 
     def define(definition: re.Match[str]) -> str:

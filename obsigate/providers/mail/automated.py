@@ -60,12 +60,12 @@ _FOOTER = re.compile(
     re.MULTILINE,
 )
 _FOOTER_LENGTH = 600
-# An absence notice with no header to say so: away, and what becomes of mail meanwhile.
+# An out-of-office reply with no such header says that its writer is away, and what happens until they return.
 _AWAY = re.compile(
     r"\b(?:absente?s?|en (?:conges?|vacances|deplacement|arret|formation)|hors du bureau|fermee?s?"
     r"|a l'exterieur|out of (?:the )?office|away|on (?:\w+ )?(?:leave|holiday|vacation)|travell?ing|closed)\b"
 )
-_MEANWHILE = re.compile(
+_UNTIL_RETURN = re.compile(
     r"\b(?:repondr|trait|lir|prendr\w+ connaissance)\w* [^.]{0,60}(?:mon|notre) retour"
     r"|(?:mon|notre) retour[^.]{0,30}\b(?:repondr|traiter)"
     r"|acces (?:\w+ ){0,2}a (?:mes|ma|la) (?:e?-?mail|cour|mess)"
@@ -93,7 +93,7 @@ _BILLING = re.compile(
     r"\b(?:billing|invoice|factur(?:e|ation)|receipt|payment|paiement|shipping|tracking)s?\b"
 )
 _SENDING_SERVICES = ("Feedback-ID", "X-SG-EID", "X-Mailgun-Sid", "X-Mandrill-User", "X-SES-Outgoing")
-_CROWD = re.compile(
+_GREETS_A_CROWD = re.compile(
     r"\A(?:chere?s?|dear|hi|hello|hey|bonjour(?: a)?) (?:valued )?"
     r"(?:(?:client|customer|abonne|subscriber|adherent|member|membre|lecteur|lectrice|reader|user)e?s?"
     r"|friends)\b"
@@ -117,7 +117,7 @@ _MACHINE_SIGNS = [
         r"\b(?:newsletter|infolettre|lettre d'information)\b|^(?:issue|numero) #?\d|©|all rights reserved",
     )
 ]
-_SPEAKS_ALONE = re.compile(r"\b(?:je|j'|i|i'll|i'm)\b")
+_SAYS_I = re.compile(r"\b(?:je|j'|i|i'll|i'm)\b")
 
 
 def kind_of(message: EmailMessage, sender: Address, subject: str, text: str) -> Kind:
@@ -131,7 +131,7 @@ def kind_of(message: EmailMessage, sender: Address, subject: str, text: str) -> 
         or any(header in message for header in _REPLY_HEADERS)
         or message.get_content_type() == "multipart/report"
         or _REPLY_SUBJECT.match(fold(subject))
-        or (_AWAY.search(folded[:300]) and _MEANWHILE.search(folded) and not _GREETS_BY_NAME.match(text))
+        or (_AWAY.search(folded[:300]) and _UNTIL_RETURN.search(folded) and not _GREETS_BY_NAME.match(text))
     ):
         return "automatic_reply"
     if (
@@ -162,8 +162,8 @@ def _is_spam(message: EmailMessage, subject: str) -> bool:
 
 def _reads_like_a_machine(message: EmailMessage, sender: Address, subject: str, text: str) -> bool:
     signs = sum(bool(sign.search(f"{subject}\n{text}")) for sign in _MACHINE_SIGNS)
-    is_to_a_crowd = bool(_CROWD.match(text))
-    needed = 3 if _SPEAKS_ALONE.search(text) and not is_to_a_crowd else 2
+    is_to_a_crowd = bool(_GREETS_A_CROWD.match(text))
+    needed = 3 if _SAYS_I.search(text) and not is_to_a_crowd else 2
     is_role, is_answer = bool(_ROLE_ADDRESS.match(sender.email)), "In-Reply-To" in message
     is_nameless = _is_named_after_host(sender) or bool(_BILLING.search(fold(sender.name or sender.email)))
     is_brand = is_role and not is_answer and not _RECEPTION.match(sender.email) and is_nameless

@@ -17,7 +17,7 @@ _ADDRESS = re.compile(r"\w@\w")
 _BRACKETED_ADDRESS = re.compile(r"[<(\[] ?[^\s<>()\[\]@]+@[^\s<>()\[\]]+ ?[>)\]]")
 _DAY = re.compile(r"(?<!\d)(?:(?:19|20)\d\d|\d\d?([./-])\d\d?\1\d\d)(?!\d)")
 _CLOCK = re.compile(r"(?<!\d)[012]?\d(?:[:.]| ?h ?)[0-5]\d(?!\d)")
-# Where part of that shape is missing, these words of the commonest languages are enough.
+# Where one of those is missing, quoted mail is known by these words of the commonest languages.
 _COPY_BANNER = re.compile(
     r"-{2,} ?(?:\S+ ){0,2}(?:message|mail|e-mail|courriel|forwarded|nachricht|bericht|\w*origin\w+)\b"
     r".{0,160}-{2,}(?: ?\w{2,12} ?:.*)?|-{3,} ?forwarded .*"
@@ -47,7 +47,7 @@ _SIGNATURE = re.compile(
     r"|(?:yours )?(?:sincerely|faithfully))[ ,.!]*"
     r"|(?:this|ce) (?:e-?mail|message|courriel)\b.{0,100}\b(?:confidenti[ae]l|intended (?:only|solely)).*"
 )
-# These may also open a mail, so they count as its end only above a name.
+# These may also open a mail, so they only count as a sign-off when a name follows.
 _FAREWELL = re.compile(
     r"(?:merci(?: \w+| d'avance)?|bonne (?:journee|soiree|semaine|reception|fin de \w+)|belle journee"
     r"|bon week-?end"
@@ -88,7 +88,7 @@ def without_history(body: str, names: Sequence[str] = (), subject: str = "") -> 
         if not lines[number]:
             continue  # the second line of an introduction
         ahead = [fold(lines[n][:400]) for n in filled[position : position + 7]]
-        if _starts_copied_message(ahead, full_names) or _are_headers_of(ahead, earlier_subject):
+        if _starts_copied_message(ahead, full_names) or _has_subject_header(ahead, earlier_subject):
             del lines[number:]
             break
         is_wrapped = filled[position + 1 : position + 2] == [number + 1]
@@ -103,30 +103,30 @@ def without_history(body: str, names: Sequence[str] = (), subject: str = "") -> 
 def _starts_copied_message(lines: list[str], names: list[set[str]]) -> bool:
     """Whether these lines open with the headers of another message: who, when, to whom, what about."""
     first, is_ruled = lines[0], bool(_RULE.fullmatch(lines[0]) or _BANNER.fullmatch(lines[0]))
-    if _COPY_BANNER.fullmatch(first) or _name_a_sender(lines, names):
+    if _COPY_BANNER.fullmatch(first) or _has_from_header(lines, names):
         return True
     if _TO.match(first) and any(map(_AFTER_TO.match, lines[1:])):
         return True
     if first.startswith(">>>") and first.endswith(">>>"):  # GroupWise
-        return _is_stamped(first)
+        return _has_date_and_time(first)
     headers = [line for line in lines[1:] if _LABELLED.match(line)]
     if len(headers) < 2 or not _LABELLED.match(lines[1]) or first.startswith(">"):
         return False
     if not is_ruled and not _LABELLED.match(first):
         # Lotus Notes puts the time alone above "To", "cc" and "Subject".
-        return _is_stamped(first) and len(headers) > 2 and bool(_OTHER_HEADER.match(lines[1]))
+        return _has_date_and_time(first) and len(headers) > 2 and bool(_OTHER_HEADER.match(lines[1]))
     sender = lines[1] if is_ruled else first
     is_from_someone = (
         _ADDRESS.search(sender) or _names_one_of(sender, names) or (is_ruled and len(headers) > 3)
     )
-    return bool(is_from_someone) and any(map(_is_stamped, headers))
+    return bool(is_from_someone) and any(map(_has_date_and_time, headers))
 
 
-def _name_a_sender(lines: list[str], names: list[set[str]]) -> bool:
-    """A "From:" that gives a correspondent is enough. Any other needs more headers, and to be no town."""
+def _has_from_header(lines: list[str], names: list[set[str]]) -> bool:
+    """A "From:" with an address or a correspondent's name is enough. Any other needs more headers below."""
     headers = lines[:1] + list(takewhile(_LABELLED.match, lines[1:])) if _LABELLED.match(lines[0]) else []
     for at, sender in enumerate(map(_FROM.match, headers)):
-        if sender and not is_nobody(value := sender[1].strip()):
+        if sender and not is_nobody(value := sender[1].strip()):  # "From: Paris" is a journey.
             said = set(words(value))
             if _ADDRESS.search(value) or any(said and (said <= name or name <= said) for name in names):
                 return True
@@ -135,8 +135,8 @@ def _name_a_sender(lines: list[str], names: list[set[str]]) -> bool:
     return False
 
 
-def _are_headers_of(lines: list[str], subject: str) -> bool:
-    """In a reply, three labelled lines or more that give the thread's subject head an earlier message."""
+def _has_subject_header(lines: list[str], subject: str) -> bool:
+    """Whether three `Label: value` lines or more start here, one of which gives the thread's subject."""
     values = [found[1].strip("* ") for found in takewhile(bool, map(_LABELLED.match, lines)) if found]
     return bool(subject) and len(values) > 2 and subject in map(topic_of, values)
 
@@ -149,7 +149,7 @@ def _introduction_length(lines: list[str], names: list[set[str]], *, may_wrap: b
         return 2
     if (
         may_wrap
-        and _is_stamped(first)
+        and _has_date_and_time(first)
         and second.endswith(":")
         and _introduces(f"{first} {second}", third, names)
     ):
@@ -163,19 +163,19 @@ def _introduces(line: str, following: str, names: list[set[str]]) -> bool:
     bracketed = _BRACKETED_ADDRESS.search(line)
     if not (line.endswith(":") or _BANNER.fullmatch(line)):
         is_signed = bracketed or set(words(line)[:2]) in names
-        return bool(is_signed) and _is_stamped(line) and not line.endswith((".", "!", "?"))
+        return bool(is_signed) and _has_date_and_time(line) and not line.endswith((".", "!", "?"))
     if _WROTE.fullmatch(line) or (_DAY.search(line) and _ADDRESS.search(line)):
         return True
     said = set(words(_NOT_THE_WRITER.sub("", line)))
     is_by_one_of_them = any(said & name for name in names)
-    if _is_stamped(line):
+    if _has_date_and_time(line):
         return following.startswith(">") or is_by_one_of_them
     if is_by_one_of_them and _SAID.search(line):
         return True
     return bool(bracketed and bracketed.end() < len(line) - 2 and len(line[: bracketed.start()].split()) <= 3)
 
 
-def _is_stamped(line: str) -> bool:
+def _has_date_and_time(line: str) -> bool:
     return bool(_DAY.search(line) and _CLOCK.search(_DAY.sub(" ", line)))
 
 

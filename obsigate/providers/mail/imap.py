@@ -41,14 +41,14 @@ class _Unread:
 
     folder: str
     use: Folder | None
-    validity: int
-    newest: int
+    validity: int  # IMAP's UIDVALIDITY, which changes when the server renumbers the folder
+    newest: int  # the highest UID
     waiting: list[int]  # UIDs, newest first
     done: set[int]
     filed: dict[str, Folder]  # by Message-ID, where else a message of "All Mail" lies
 
     def position(self) -> list[int]:
-        """The folder's numbering, the UID up to which all is read, then those read above it."""
+        """For the cursor: the validity, the UID up to which all is read, then the UIDs read above it."""
         last = min(set(self.waiting) - self.done, default=self.newest + 1) - 1
         return [self.validity, last, *sorted(uid for uid in self.done if uid > last)]
 
@@ -58,7 +58,7 @@ def fetch(source: ImapSource, cursor: Cursor, since: date) -> Iterator[Batch]:
     batch = Batch(dict(cursor))
     try:
         with _session(source) as box:
-            folders = list(_survey(source, box, since, batch))
+            folders = list(_unread_folders(source, box, since, batch))
             rounds = math.ceil(sum(len(each.waiting) for each in folders) / message.BATCH_SIZE)
             for turn in range(rounds):
                 if turn:
@@ -84,7 +84,7 @@ def save_draft(source: ImapSource, draft: Draft) -> None:
             box.append(compose(draft), folder, flag_set=["\\Draft", "\\Seen"])
 
 
-def _survey(source: ImapSource, box: BaseMailBox, since: date, batch: Batch) -> Iterator[_Unread]:
+def _unread_folders(source: ImapSource, box: BaseMailBox, since: date, batch: Batch) -> Iterator[_Unread]:
     """A folder that is missing or refused is reported, and the others are read."""
     uses = _folders(box)
     everything = [folder for folder, use in uses.items() if use == "all"]
@@ -96,7 +96,7 @@ def _survey(source: ImapSource, box: BaseMailBox, since: date, batch: Batch) -> 
         try:
             unread = _unread(box, folder, uses[folder], since, batch.cursor)
             if unread.waiting and unread.use == "all":
-                unread.filed = _filed(box, uses, since)
+                unread.filed = _uses_by_id(box, uses, since)
         except imaplib.IMAP4.abort:
             raise
         except _REFUSALS as error:
@@ -122,8 +122,8 @@ def _unread(box: BaseMailBox, folder: str, use: Folder | None, since: date, curs
     return _Unread(folder, use, validity, max(last, newest, *done, *waiting[:1]), waiting, set(done), {})
 
 
-def _filed(box: BaseMailBox, uses: dict[str, Folder | None], since: date) -> dict[str, Folder]:
-    """Gmail's All Mail holds the drafts too, and Proton's the trash."""
+def _uses_by_id(box: BaseMailBox, uses: dict[str, Folder | None], since: date) -> dict[str, Folder]:
+    """Which messages are drafts, sent or deleted. "All Mail" mixes them in, in Gmail and Proton."""
     return {
         id: kind
         for kind in ("drafts", "sent", "discarded")
@@ -163,7 +163,7 @@ def _search(box: BaseMailBox, criteria: AND) -> set[int]:
 
 
 def _fetch(box: BaseMailBox, uids: list[int], section: str) -> dict[int, bytes]:
-    """Those that came, even if the server ended with a refusal."""
+    """By UID, the messages that came, even if the server ended with a refusal."""
     try:
         status, parts = box.client.uid("FETCH", ",".join(map(str, uids)), f"({section})")
     except imaplib.IMAP4.abort:
@@ -251,7 +251,7 @@ def _said(error: Exception, secret: str = "") -> str:
 
 
 def _folders(box: BaseMailBox) -> dict[str, Folder | None]:
-    """Each with its use: as the server marks it or, for a use that it marks nowhere, by its usual names."""
+    """What each folder is for. If the server marks no folder for some use, it is guessed from names."""
     if not (listed := box.folder.list()):  # imap-tools takes a refusal for an empty list
         raise imaplib.IMAP4.error(*box.client.list()[1])
     marked = {folder.name: _marked_use(folder) for folder in listed if "\\Noselect" not in folder.flags}

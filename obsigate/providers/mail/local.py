@@ -53,14 +53,14 @@ class _Poll:
         self._batch = Batch({})
 
     def batches(self) -> Iterator[Batch]:
-        places = [place for path in _files(self._source) for place in self._survey(path)]
+        places = [place for path in _files(self._source) for place in self._new_messages(path)]
         places.sort(key=lambda place: place.sent, reverse=True)
         waiting = Counter(place.path for place in places)
         for start in range(0, len(places) or 1, message.BATCH_SIZE):
             some = places[start : start + message.BATCH_SIZE]
             some.sort(key=lambda place: (place.path, place.span))
             for path, in_file in groupby(some, lambda place: place.path):
-                with self._guard(path):
+                with self._reporting_errors(path):
                     waiting[path] -= self._read(path, list(in_file))
                     if not waiting[path]:
                         self._finish(path)
@@ -70,9 +70,9 @@ class _Poll:
             yield batch
             self._batch = Batch({}, problem=batch.problem)
 
-    def _survey(self, path: Path) -> list[_Place]:
-        """The recent messages of a file that the cursor does not cover, known by their headers alone."""
-        with self._guard(path):
+    def _new_messages(self, path: Path) -> list[_Place]:
+        """Where the recent, unread messages of a file are. Only their headers are read here."""
+        with self._reporting_errors(path):
             # A mail program renames a Maildir message when it is read, so its flags are left out of its key.
             in_maildir, status = path.parent.name in ("cur", "new"), path.stat()
             same = _MAILDIR_FLAGS.sub("", path.name) if in_maildir else f"{path}/{status.st_size}"
@@ -126,7 +126,7 @@ class _Poll:
             self._files.add(self._keys[path])
 
     @contextmanager
-    def _guard(self, path: Path) -> Iterator[None]:
+    def _reporting_errors(self, path: Path) -> Iterator[None]:
         try:
             yield
         except FileNotFoundError:

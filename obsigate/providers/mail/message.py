@@ -71,7 +71,7 @@ class Mail:
         return self.sent.astimezone(zone).date() if self.sent else None
 
     def writers_day(self, zone: tzinfo) -> date | None:
-        """The one that "tomorrow" counts from. Servers stamp in UTC, which says nothing of the writer."""
+        """The day that "tomorrow" counts from. A UTC date is often a server's, so `zone` is used then."""
         return self.sent.date() if self.sent and self.sent.utcoffset() else self.day(zone)
 
 
@@ -108,7 +108,7 @@ def folder_named(name: str) -> Folder | None:
 
 
 def may_have_more_text(start: bytes) -> bool:
-    """Apple Mail goes on with the text after a picture, however large."""
+    """Whether to read past the first bytes. Apple Mail puts more text after a picture, however large."""
     return len(start) >= FIRST_BYTES and not _ATTACHMENT.search(start)
 
 
@@ -120,7 +120,7 @@ def read_mail(raw: bytes, folder: Folder | None = None) -> Mail:
     sender, subject = senders[0], _one_line(message.get("Subject", ""))
     whole = body.without_history(_body(message), [who.name for who in (sender, *to, *cc)], subject)
     text, sent = whole[:MAX_CHARACTERS], _sent_at(_raw_header(message, "Date"))
-    # Without an id, what every copy of the message shares stands in for one.
+    # A message with no Message-ID gets one that is the same for each of its copies.
     digest = hashlib.sha256(f"{sender.email}{sent}{subject}{text}".encode()).hexdigest()[:24]
     earlier = _MESSAGE_ID.findall(
         f"{_raw_header(message, 'References')} {_raw_header(message, 'In-Reply-To')}"

@@ -18,7 +18,7 @@ from obsigate.base.settings import Transcription
 from obsigate.providers.endpoint import Exchange, Report, Temporary, connect, raise_if_error, read_usage
 from obsigate.providers.speech import audio
 from obsigate.providers.speech.audio import MB, RATE, Audio, created, probe
-from obsigate.providers.speech.phantoms import without_phantoms
+from obsigate.providers.speech.hallucinations import without_hallucinations
 
 __all__ = ["Audio", "created", "probe", "transcribe", "try_transcription"]
 
@@ -29,7 +29,7 @@ def transcribe(path: Path, settings: Transcription, report: Report, skip: int = 
     A caller that keeps the parts resumes after a failure by skipping them, and so pays for each once.
     """
     provider = _locally if settings.provider == "local" else _remotely
-    return map(without_phantoms, provider(probe(path, settings), settings, report, skip))
+    return map(without_hallucinations, provider(probe(path, settings), settings, report, skip))
 
 
 def try_transcription(settings: Transcription) -> None:

@@ -1,4 +1,4 @@
-"""Whisper learnt from subtitled videos: given noise, it writes their credits and goodbyes."""
+"""Removing what Whisper invents over noise: the credits and goodbyes of the videos that it learnt from."""
 
 import re
 from itertools import groupby
@@ -31,7 +31,7 @@ _CREDIT = re.compile(
         r"|merci d avoir regarde cette video"
     )
 )
-# Any other is known by its shape: it ends the sentence with names alone.
+# Any other credit is known by its shape: "Subtitles by", then only names to the end of the sentence.
 _SIGNED = re.compile(
     r"\b(?:Sous-titr|Subtitle|Caption|Untertitel|Ondertitel|Sottotitol|Subtítul|Legenda|Субтитр)\w*"
     r"(?: \w+){0,4}? (?:by|par|von|door|di|por|сделал|создавал|:)"
@@ -55,7 +55,7 @@ _FILLER = re.compile(
 )
 
 
-def without_phantoms(text: str) -> str:
+def without_hallucinations(text: str) -> str:
     sentences = map(_without_credits, _SENTENCE_END.split(_SOUND.sub("", text)))
     spoken = [sentence for sentence in sentences if words(sentence)]
     if _FILLER.fullmatch(" ".join(words(" ".join(spoken)))):
