@@ -3,8 +3,10 @@
 import json
 import re
 from dataclasses import dataclass
+from posixpath import join
 from typing import ClassVar
 
+from obsigate.core.locations import free_path
 from obsigate.core.workspace import Workspace
 from obsigate.store import new_id
 from obsigate.vault.escape import harmless_line
@@ -59,8 +61,12 @@ def remove_exactly(ws: Workspace, path: str, *lines: str) -> None:
     _record(ws, path, "replace", "\n".join(lines), None)
 
 
-def create(ws: Workspace, path: str, text: str) -> None:
-    _record(ws, path, "create", text)
+def create(ws: Workspace, folder: str, name: str, text: str, *, may_exist: bool = False) -> str:
+    """Returns the note's path. With `may_exist`, a note that is already there is taken, and left as it is."""
+    path = free_path(ws.index, join(folder, name), may_exist=may_exist)
+    if not ws.index.note(path):
+        _record(ws, path, "create", text)
+    return path
 
 
 def uncreate(ws: Workspace, path: str, text: str) -> None:

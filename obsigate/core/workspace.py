@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from functools import cache, cached_property
 from pathlib import Path
+from posixpath import join
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 from obsigate.base.clock import Clock, ClockRecord
@@ -262,7 +263,7 @@ class Workspace:
         self.jobs.append(job)
 
     def page_path(self, block: str, name: str | None = None) -> str:
-        usual = "/".join(filter(None, (self.settings.folder, name or self.t(f"pages.names.{block}"))))
+        usual = join(self.settings.folder, name or self.t(f"pages.names.{block}"))
         return locate(self.index, block, usual, self.store[PageRecord].get(block))
 
     def link(self, path: str, source: str, text: str | None = None) -> str:

@@ -1,6 +1,5 @@
 """From what the reader, a model or a program found, to the card that asks about it."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
@@ -10,11 +9,11 @@ from operator import call
 from obsigate.core.cards import Card, CardData, Origin, draft
 from obsigate.core.workspace import Part, Workspace
 from obsigate.features import people
+from obsigate.features.projects import active_projects
 from obsigate.language import reader
 from obsigate.language.links import find_links
 from obsigate.language.masking import mask
 from obsigate.language.reader import ME, Context, Finding, Segment
-from obsigate.language.text import fold, words
 from obsigate.vault.index import IndexedNote
 from obsigate.vault.tasks import as_checkboxes
 
@@ -200,9 +199,4 @@ def note_named_in(ws: Workspace, text: str, source: str) -> str | None:
     # A person is whom a task is about, and a daily note when it is due.
     if linked := [note for note in notes if note.kind not in ("person", "daily")]:
         return min(linked, key=lambda note: note.kind != "project").path
-    spaced = f" {' '.join(words(text))} "
-    # One word names a project only by its capital, so not at the start of the line.
-    capitals = {fold(word) for word in re.findall(r"\w+", text)[1:] if word[0].isupper()}
-    projects = ((" ".join(words(note.name)), note.path) for note in ws.index.notes("project"))
-    named = [path for name, path in projects if f" {name} " in spaced and (" " in name or name in capitals)]
-    return named[0] if len(named) == 1 else None
+    return active_projects(ws).note_written_in(text)

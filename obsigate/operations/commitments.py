@@ -12,10 +12,10 @@ from obsigate.engine.engine import Engine
 from obsigate.features import commitments, followups, people
 from obsigate.features.commitments import Commitment
 from obsigate.features.commitments.commitment import Ending
-from obsigate.features.commitments.projects import Projects
 from obsigate.features.followups.drafts import ApprovedDraft
 from obsigate.features.followups.offers import DraftData
 from obsigate.features.people.directory import as_name
+from obsigate.features.projects import active_projects
 from obsigate.operations import checked_day, checked_text, view_of
 
 Direction = Literal["je_dois", "on_me_doit"]
@@ -53,7 +53,7 @@ def list_commitments(
             if (each.person_id == id if id else each.person.casefold() == name.casefold())
         ]
     if project:
-        name = (projects := Projects(ws)).named(project)
+        name = (projects := active_projects(ws)).named(project)
         found = [each for each in found if projects.of(each) == name]
     return [view_of(CommitmentView, each) for each in found]
 

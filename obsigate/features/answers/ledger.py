@@ -11,8 +11,8 @@ from obsigate.features import commitments, findings, people, signals
 from obsigate.features.answers.digest import LONGEST_ENTRY, Digest, Entry, commitment_entry
 from obsigate.features.answers.questions import Question, read_question
 from obsigate.features.commitments import Commitment
-from obsigate.features.commitments.projects import Projects
 from obsigate.features.people import Person, activity, frozen_names
+from obsigate.features.projects import active_projects
 from obsigate.language.links import without_links
 from obsigate.language.masking import mask
 from obsigate.language.names import name_key
@@ -30,7 +30,7 @@ class Listing:
 
 
 def read(ws: Workspace, text: str) -> Question | None:
-    return read_question(text, findings.context(ws), Projects(ws).names)
+    return read_question(text, findings.context(ws), active_projects(ws).names)
 
 
 def answer(ws: Workspace, text: str) -> Listing | None:
@@ -109,7 +109,7 @@ def _owed(ws: Workspace, question: Question) -> list[Commitment]:
 
 
 def _asked_for(ws: Workspace, question: Question, everything: list[Owed]) -> list[Owed]:
-    ids, projects = {each.id for each in _people(ws, question)}, Projects(ws)
+    ids, projects = {each.id for each in _people(ws, question)}, active_projects(ws)
     names = [set(name_key(without_links(name)).split()) for name in question.people]
 
     def is_theirs(owed: Owed) -> bool:
@@ -137,7 +137,7 @@ def _asked_for(ws: Workspace, question: Question, everything: list[Owed]) -> lis
 
 def _decisions(ws: Workspace, question: Question) -> list[Entry]:
     """Newest first. One that waits for a tick says so."""
-    ids, projects, entries = {each.id for each in _people(ws, question)}, Projects(ws), []
+    ids, projects, entries = {each.id for each in _people(ws, question)}, active_projects(ws), []
     topic = " ".join([question.topic, *(name for name in question.people if not people.matches(ws, name))])
     recorded = "kind = 'decision' AND status IN ('approved', 'pending') ORDER BY origin_day DESC, rowid"
     for card in ws.store[Card].where(recorded):

@@ -29,7 +29,6 @@ from obsigate.features.commitments.commitment import (
 from obsigate.features.commitments.gestures import MIRROR
 from obsigate.features.commitments.kinds import COMMITMENT, ask_to_close
 from obsigate.features.commitments.page import item, source_of, summary, without_our_lines
-from obsigate.features.commitments.projects import Projects
 from obsigate.features.people.page import PersonLines
 
 FEATURE = Feature(

@@ -95,8 +95,8 @@ def offer_template(ws: Workspace) -> None:
         for t in map(Catalogue, sorted(LANGUAGES, key=lambda each: each != ws.settings.language))
         for register in ("formal", "familiar")
     ]
-    path = "/".join(filter(None, (ws.settings.folder, f"{ws.t('followups.template.name')}.md")))
-    edits.create(ws, path, "\n\n".join([ws.t.entry("followups.template.hint"), *sections]) + "\n")
+    text = "\n\n".join([ws.t.entry("followups.template.hint"), *sections]) + "\n"
+    edits.create(ws, ws.settings.folder, ws.t("followups.template.name"), text)
 
 
 def _template(ws: Workspace, language: Language, familiar: bool) -> str:

@@ -4,13 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from posixpath import basename
 from typing import ClassVar, Literal, NamedTuple
 
 from obsigate.core.workspace import Workspace
 from obsigate.features import commitments, inbox
-from obsigate.features.commitments.projects import Projects
 from obsigate.features.insights.detector import DORMANT, Detector, Observation
+from obsigate.features.projects import active_projects, name_of
 from obsigate.language.names import name_key
 from obsigate.language.text import fold, lexicon, words
 from obsigate.store import digest
@@ -71,7 +70,7 @@ def _examine_project(ws: Workspace, path: str, days: int) -> Observation | None:
     tasks = ws.index.project_tasks(path)
     done = (task.completed or task.day for task in tasks)
     last = max([last, *(day for day in done if day and day <= ws.today)])
-    name = basename(folder) if folder else project.name
+    name = name_of(project)
     last = max([last, *(each.day for each in ws.index.mentions([name_key(name)], ws.today, 1))])
     if any(task.open for task in tasks) or (ws.today - last).days < days:
         return None
@@ -90,7 +89,7 @@ def _examine_project(ws: Workspace, path: str, days: int) -> Observation | None:
 
 def _busy_days(ws: Workspace, name: str, since: date) -> Iterator[date]:
     """Those of its meetings and commitments. What is still owed for a project is its next action."""
-    projects = ws.cached("projects of insights", ws.index.cursor, lambda: Projects(ws))
+    projects = active_projects(ws)
     for owed in (*commitments.still_open(ws), *commitments.closed_since(ws, since)):
         if projects.of(owed) == name:
             yield commitments.closed_on(ws, owed) or ws.today

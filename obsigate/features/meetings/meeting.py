@@ -14,19 +14,15 @@ from obsigate.base.errors import NotFound, Problem
 from obsigate.core.workspace import Workspace
 from obsigate.features import calendars, people
 from obsigate.features.people import Attendee, Person
+from obsigate.features.projects import IN_ANY_TITLE, active_projects
 from obsigate.language.attendance import LIST_ITEM
-from obsigate.language.links import find_links
 from obsigate.language.masking import mask
-from obsigate.language.text import ENGLISH, FRENCH, legible, lexicon, words
+from obsigate.language.text import legible, words
 from obsigate.store import new_id
-from obsigate.vault.index import IndexedNote
 from obsigate.vault.index.signs import plain, plain_set
-from obsigate.vault.names import stem
 from obsigate.vault.note import Note
-from obsigate.vault.properties import texts
 
 _AGENDA = plain_set(["agenda", "ordre du jour", "odj", "topics", "sujets", "questions and topics"])
-_SAY_NOTHING = FRENCH | ENGLISH | lexicon("a reunion meeting call point rdv notes cr sync visio")
 _HIDDEN = re.compile(
     r"^ {0,3}(`{3,}|~{3,}).*?(?:^ {0,3}\1|\Z)|%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)|<%.*?(?:%>|\Z)", re.M | re.S
 )
@@ -94,19 +90,12 @@ def of_note(ws: Workspace, path: str) -> Meeting:
         participants=tuple(people.attendees(ws, path) or people.as_attendees(ws, named, path)),
         path=path,
         start=ws.at(indexed.day, indexed.time) if indexed.day and indexed.time is not None else None,
-        project=_project(ws, indexed, linked),
-        place=next(values(indexed, "location", "place", "lieu"), ""),
-        organisations=tuple(values(indexed, "org", "company", "organisation", "organization", "client")),
-        agenda=(*values(indexed, *_AGENDA), *_agenda_in(own_text(note))),
+        project=active_projects(ws).note_of_meeting(indexed),
+        place=next(indexed.values("location", "place", "lieu"), ""),
+        organisations=tuple(indexed.values("org", "company", "organisation", "organization", "client")),
+        agenda=(*indexed.values(*_AGENDA), *_agenda_in(own_text(note))),
         linked=tuple(each for each in linked if each != path),
     )
-
-
-def values(note: IndexedNote, *keys: str) -> Iterator[str]:
-    for wanted in keys:
-        for key, value in (*note.properties.items(), *note.fields.items()):
-            if plain(key) == wanted:
-                yield from filter(None, map(str.strip, texts(value)))
 
 
 def own_text(note: Note) -> str:
@@ -144,30 +133,6 @@ def _agenda_in(text: str) -> Iterator[str]:
             depth = None
 
 
-def _project(ws: Workspace, note: IndexedNote, linked: list[str]) -> str | None:
-    """The project in its properties, else that of its folder, else in its title, else the only one linked."""
-    for value in values(note, "project", "projects", "projet", "projets"):
-        target = next((link.target for link in find_links(value)), value)
-        if (path := ws.index.resolve(target, note.path)) and ws.index.note(path):
-            return path
-    if note.project_folder:
-        projects = [each for each in ws.index.notes("project") if each.project_folder == note.project_folder]
-    elif named := _project_named_in(ws, note.name):
-        return named
-    else:
-        projects = [found for path in linked if (found := ws.index.note(path)) and found.kind == "project"]
-    return projects[0].path if len(projects) == 1 else None
-
-
-def _project_named_in(ws: Workspace, title: str) -> str | None:
-    """Of "Atlas" and "Atlas mobile", the longer name wins. Two unrelated names give none."""
-    said = f" {' '.join(words(title))} "
-    names = {path: " ".join(words(stem(path))) for path in ws.index.last_changed("project")}
-    found = {path: name for path, name in names.items() if f" {name} " in said and name not in _SAY_NOTHING}
-    whole = [path for path, name in found.items() if all(other in name for other in found.values())]
-    return whole[0] if len(whole) == 1 else None
-
-
 # From a calendar
 
 
@@ -177,7 +142,7 @@ def _of_event(ws: Workspace, event: calendars.Event) -> Meeting:
         day=event.start.date(),
         participants=tuple(calendars.attendees(ws, event)),
         start=None if event.all_day else event.start,
-        project=_project_named_in(ws, event.title),
+        project=active_projects(ws).note_written_in(event.title, is_title=True),
         place=event.location,
         event_id=event.id,
         calendar=event.source,
@@ -210,7 +175,7 @@ def _merged(notes: list[Meeting], events: list[Meeting]) -> list[Meeting]:
 
 def _likeness(note: Meeting, event: Meeting) -> float:
     """Above zero when they have the same title, the same people, or the same time and nothing against it."""
-    title = _overlap(*(set(plain(each.title).split()) - _SAY_NOTHING for each in (note, event)))
+    title = _overlap(*(set(plain(each.title).split()) - IN_ANY_TITLE for each in (note, event)))
     title = 1 if plain(note.title) == plain(event.title) != "" else title
     who = _overlap(*({one.key for one in each.participants} for each in (note, event)))
     others = bool(note.participants and event.participants) and not who

@@ -9,7 +9,6 @@ from obsigate.base.errors import Problem
 from obsigate.base.i18n import LANGUAGES, Catalogue
 from obsigate.core import cards, edits
 from obsigate.core.cards import Card, CardData, Origin
-from obsigate.core.locations import free_path
 from obsigate.core.workspace import Workspace
 from obsigate.features import findings, models, people
 from obsigate.features.meetings import kinds, prep, speech
@@ -50,20 +49,18 @@ class Procedure:
 
 def load_procedure(ws: Workspace) -> Procedure:
     """It is created at the first write-up, and again if it is deleted."""
-    name, path = ws.t("meetings.procedure.name"), ws.store.recall(PROCEDURE_PATH)
+    path, usual = ws.store.recall(PROCEDURE_PATH), ws.t("meetings.procedure.text")
     if not (path and ws.index.note(path)):
-        path = free_path(ws.index, "/".join(filter(None, (ws.settings.folder, name))), may_exist=True)
+        path = edits.create(ws, ws.settings.folder, ws.t("meetings.procedure.name"), usual, may_exist=True)
         ws.store.remember(PROCEDURE_PATH, path)
-    if ws.index.note(path) is None:
-        edits.create(ws, path, ws.t("meetings.procedure.text"))
-    else:
+    if ws.index.note(path):
         try:
             if (procedure := _read_procedure(ws.vault.note(path))).sections:
                 return procedure
             ws.warnings.notice(Problem("meetings.empty_procedure", path=path))
         except Problem as problem:
             ws.warnings.notice(problem)
-    return _read_procedure(Note("", ws.t("meetings.procedure.text"), ws.vault.settings))
+    return _read_procedure(Note("", usual, ws.vault.settings))
 
 
 def _read_procedure(note: Note) -> Procedure:

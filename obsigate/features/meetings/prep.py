@@ -19,6 +19,7 @@ from obsigate.features.meetings.kinds import recorded_decisions
 from obsigate.features.meetings.meeting import Meeting, content_of, is_written_up, of_note, on, with_note
 from obsigate.features.people import activity
 from obsigate.features.people.page import task_line
+from obsigate.features.projects import active_projects
 from obsigate.language.contact import is_contact
 from obsigate.language.links import find_links, replace_links
 from obsigate.language.names import name_key
@@ -245,7 +246,7 @@ class _PrepPage:
                 each for each in commitments.still_open(ws) if not each.person_id and each.person in strangers
             ]
         if self.meeting.project and not self.meeting.participants:
-            projects = commitments.Projects(ws)
+            projects = active_projects(ws)
             name, soonest = (
                 projects.of_text("", self.meeting.project),
                 commitments.still_open(ws, limit=_OWED_READ),

@@ -9,7 +9,6 @@ from typing import Any
 from obsigate.base.errors import BadUsage
 from obsigate.core import edits
 from obsigate.core.cards import Card
-from obsigate.core.locations import free_path
 from obsigate.core.workspace import Workspace
 from obsigate.features.people import correspondents, directory
 from obsigate.features.people.directory import Activity, Person, display_name
@@ -65,8 +64,7 @@ def create_note(ws: Workspace, person: Person) -> str:
     paths = (path for (path,) in ws.store.execute("SELECT path FROM people WHERE path IS NOT NULL"))
     folders = Counter(map(dirname, paths)).most_common(1)
     folder = folders[0][0] if folders else ws.t("people.folder")
-    person.path = free_path(ws.index, "/".join(filter(None, (folder, safe_name(person.name)))))
-    edits.create(ws, person.path, _new_note(ws))
+    person.path = edits.create(ws, folder, safe_name(person.name), _new_note(ws))
     directory.save(ws, person)
     return person.path
 

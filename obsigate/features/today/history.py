@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cache, partial
 from itertools import count
-from posixpath import basename
 from typing import NamedTuple
 
 from obsigate.base.errors import Problem
@@ -20,8 +19,8 @@ from obsigate.core.parts import Page, View
 from obsigate.core.workspace import Workspace
 from obsigate.features import commitments, meetings, people
 from obsigate.features.commitments import Commitment
-from obsigate.features.commitments.projects import Projects
 from obsigate.features.people import Person, activity
+from obsigate.features.projects import Projects, name_of
 from obsigate.features.today.week import late, owed_line
 from obsigate.language.names import name_key
 from obsigate.language.text import lexicon, words
@@ -172,7 +171,7 @@ def _by_project(ws: Workspace) -> dict[str | None, ProjectHistory]:
 def _of_project(
     ws: Workspace, note: IndexedNote, records: dict[str | None, ProjectHistory]
 ) -> tuple[list[Commitment], list[Happening]]:
-    name = basename(note.project_folder or "") or note.name
+    name = name_of(note)
     record = records.get(name, ProjectHistory())
     held = record.meetings
     events = [Happening(each.day, ws.link(each.path, note.path)) for each in held if each.day]

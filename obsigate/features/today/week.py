@@ -17,7 +17,7 @@ from obsigate.core.parts import View
 from obsigate.core.workspace import Workspace
 from obsigate.features import changes, commitments, people
 from obsigate.features.commitments import Commitment
-from obsigate.features.commitments.projects import Projects
+from obsigate.features.projects import active_projects
 from obsigate.features.today import day
 from obsigate.language.links import without_links
 from obsigate.language.text import fold, words
@@ -87,7 +87,7 @@ class _Week:
     def __init__(self, ws: Workspace, path: str) -> None:
         self.ws, self.path = ws, path
         self.first, self.last = ws.today - day.WEEK, ws.today + day.WEEK
-        self.projects = Projects(ws)
+        self.projects = active_projects(ws)
         self._note = cache(ws.index.note)
         stamp = (ws.today, self.projects.revision, people.revision(ws))
         self._groups: dict[object, tuple[str | None, str]] = ws.cached("groups of tasks", stamp, dict)

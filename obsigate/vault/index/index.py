@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime
@@ -15,9 +15,11 @@ from obsigate.base.errors import Problem
 from obsigate.language.text import fold
 from obsigate.vault.conventions import Kind
 from obsigate.vault.index.cache import Cache
+from obsigate.vault.index.signs import plain
 from obsigate.vault.index.tables import Row, under
 from obsigate.vault.names import caseless, format_link, resolve_link, stem
 from obsigate.vault.note import Note
+from obsigate.vault.properties import texts
 from obsigate.vault.tasks import Task
 
 _NOTES = """SELECT path, kind, todo, day, properties, tags, modified, digest, project_folder, fields, start,
@@ -54,6 +56,13 @@ class IndexedNote:
     time: Time | None = None  # when a meeting starts, in the user's zone
     last_entry: date | None = None  # in an undated note, the latest day that heads a line or a section
     has_contacts: bool = False  # something in it was masked or left out
+
+    def values(self, *keys: str) -> Iterator[str]:
+        """The texts of these properties or inline fields, whatever the case and accents of their keys."""
+        for wanted in keys:
+            for key, value in (*self.properties.items(), *self.fields.items()):
+                if plain(key) == wanted:
+                    yield from filter(None, map(str.strip, texts(value)))
 
 
 @dataclass(frozen=True)
