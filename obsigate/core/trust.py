@@ -85,7 +85,7 @@ def _grant(ws: Workspace, scope: str | None) -> Card | None:
 def _count(ws: Workspace, scope: str, card: Card) -> None:
     run = [*ws.store.recall(f"trust:{scope}", []), card.id][-APPROVALS_IN_A_ROW:]
     ws.store.remember(f"trust:{scope}", run)
-    # A card can still be corrected after its tick.
+    # Counted anew each time, as a card can be corrected after its tick.
     unedited = ws.store[Card].count("id IN (SELECT value FROM json_each(?)) AND NOT edited", run)
     if unedited == APPROVALS_IN_A_ROW and not _offers(ws, scope, "pending", "approved", "rejected"):
         ws.store.remember(f"trust:{scope}", [])

@@ -1,1 +1,1 @@
-"""The pass, the daemon and the list of features. Only this package has vault files changed."""
+"""The pass and the daemon. Only this package decides to write a file in the vault."""

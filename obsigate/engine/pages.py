@@ -98,14 +98,14 @@ def is_ours(ws: Workspace, installation: str) -> bool:
 
 
 def _is_our_block(ws: Workspace, installation: str, token: str | None) -> bool:
-    """A copied state shares its former name with the original, so only known revisions are its own."""
+    """A copied state once had the original's id, so under that id only the revisions it knows are ours."""
     if installation in ws.store.recall("copied_from", []):
         return ws.store[revisions.StoredRevision].count("token = ?", token) > 0
     return is_ours(ws, installation)
 
 
 def notice_a_copy(ws: Workspace) -> None:
-    """State found on another computer, or in another folder, takes a new name: the original may live on."""
+    """If the state is on another computer or in another folder, take a new id: the original may still run."""
     place, before = digest(f"{platform.node()}\n{ws.state.resolve()}"), ws.store.recall("place")
     if before not in (None, place):
         ws.store.remember("copied_from", [*ws.store.recall("copied_from", []), ws.store.installation])
@@ -114,7 +114,7 @@ def notice_a_copy(ws: Workspace) -> None:
 
 
 def take_pages_of(ws: Workspace, others: set[str]) -> None:
-    """Whatever they wrote is ours from now on, as is what we wrote under an earlier name."""
+    """From now on, blocks signed by these installations count as ours, like those under our earlier ids."""
     notice_a_copy(ws)
     former = {*ws.store.recall("taken_over", []), *ws.store.recall("copied_from", []), *others}
     ws.store.remember("taken_over", sorted(former))

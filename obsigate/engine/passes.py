@@ -83,7 +83,7 @@ class Pass:
                     log.info("Wrote %s", ", ".join(paths))
             ws.new_day = ws.gestured = self._tidy = False
             ws.last_day = ws.today
-            ws.occasion = "daemon" if ws.occasion == "daemon" else "command"  # Timers have had their turn.
+            ws.occasion = "daemon" if ws.occasion == "daemon" else "command"  # so that timers fire only once
             if paths:
                 ws.index.refresh(paths)
             if before == (ws.index.cursor, ws.warnings.standing()):

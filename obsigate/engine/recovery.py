@@ -37,7 +37,7 @@ def restore(setup: Setup, features: Features, backup: Path) -> Path | None:
 
 
 def take_over(engine: Engine) -> None:
-    """Under a new name, so that the other installation stops writing as soon as it sees a page of ours."""
+    """Under a new id, so that the other installation stops writing as soon as it sees a page of ours."""
     with engine.locked():
         ws = engine.read()
         ws.index.refresh()
@@ -52,13 +52,13 @@ def take_over(engine: Engine) -> None:
 
 
 def _keep_places_of_pages(ws: Workspace, replaced: Path) -> None:
-    """The vault has not gone back in time: a page may have moved, and a copy must not be taken for it."""
+    """Take the pages' paths from the replaced store, as a page may have been moved or copied since."""
     for row in backups.rows_of(replaced, "SELECT path, copies, block FROM pages"):
         ws.store.execute("UPDATE pages SET path = ?, copies = ? WHERE block = ?", *row)
 
 
 def _installation_of(replaced: Path) -> set[str]:
-    """It may have taken a new name since the backup, and signed the pages with it."""
+    """The replaced store's installation id. The pages may bear it, and not the backup's."""
     query = "SELECT json_extract(value, '$') FROM bookmarks WHERE name = 'installation'"
     return {str(name) for (name,) in backups.rows_of(replaced, query)}
 

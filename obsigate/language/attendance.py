@@ -225,7 +225,7 @@ def bare(written: str) -> str:
         return written[: link.end] if is_a_note else link.shown
     name = _COMMENT.split(_BRACKETS.sub("", written))[0]
     parts = mask(name).replace(MARK, "").split()
-    if parts and parts[0].rstrip(".").lower() in ("mm", "mmes"):  # A title for those who follow, too.
+    if parts and parts[0].rstrip(".").lower() in ("mm", "mmes"):  # « MM. Roy et Weiss »
         del parts[0]
     return " ".join(parts).strip(" \"'“”«».-–—:\\")
 
@@ -256,7 +256,7 @@ def _rejoined(pieces: list[str], stands_alone: bool, known: IsKnown) -> list[str
         or all(last.isupper() and len(last) > 4 and not first.isupper() for last, first in pairs)
     ):
         return turned
-    # One stranger, or two people: it stays as written rather than be taken for someone known.
+    # "Weiss, Yann" may be one stranger or two people. Keep it whole, rather than take it for a known Yann.
     is_doubtful = len(pairs) == 1 and known(bare(pieces[1])) and not is_first_name(pieces[0])
     return [", ".join(pieces)] if is_doubtful else pieces
 

@@ -164,7 +164,7 @@ def _contacts(text: str, held: Collection[str]) -> Iterator[Contact]:
 
 
 def _behind_debris(text: str, held: Collection[str]) -> Iterator[Contact]:
-    """Those that an invisible character runs through, as when they are copied from a page or a chat."""
+    """Contact details with an invisible character inside, as when they are copied from a page or a chat."""
     seen = legible(text)
     if seen != text and (contacts := list(_contacts(seen, held))):
         unseen = {at for debris in DEBRIS.finditer(text) for at in range(*debris.span())}

@@ -80,7 +80,7 @@ def find_numbers(text: str, held: Collection[str] = ()) -> Iterator[Number]:
 
 
 def _is_no_figure(written: str, before: str) -> bool:
-    """Commas and underscores mostly part lists, decimals and thousands, so it takes a plain sign."""
+    """Digits with commas or underscores are mostly lists or amounts, so a phone number needs a clear sign."""
     if _PHONE_LABEL.search(before) or _NORTH_AMERICAN.fullmatch(_ODD_GAP.sub("-", written)):
         return True
     return written.startswith(("+", "0", "(")) and not _FIGURE.match(written)

@@ -31,7 +31,7 @@ def is_sound(connection: sqlite3.Connection) -> bool:
 
 
 def is_backup(file: Path) -> bool:
-    """Or an empty file, as `mktemp` makes. A backup may replace nothing else."""
+    """Whether a backup may replace this file: it is a store, or is empty, as `mktemp` makes it."""
     with suppress(sqlite3.Error), closing(_read_only(file)) as connection:
         return file.stat().st_size == 0 or _is_a_store(connection)
     return False
@@ -47,7 +47,7 @@ def back_up(store: Store, target: Path) -> None:
 
 
 def back_up_daily(store: Store, today: date, trusted_today: date | None = None) -> None:
-    """While today's date is in doubt, the backup is named after the last sure day, and displaces none."""
+    """After a jump of the clock, the backup is named after the last trusted day, and deletes no older one."""
     folder, trusted = folder_of(store.folder), trusted_today or today
     if not (target := folder / f"daily-{min(today, trusted + timedelta(days=1))}.sqlite3").exists():
         _spare_a_fuller_one(store)
@@ -58,7 +58,7 @@ def back_up_daily(store: Store, today: date, trusted_today: date | None = None) 
 
 
 def _spare_a_fuller_one(store: Store) -> None:
-    """If the store has lost most of its rows, the last backup takes a name that is never displaced."""
+    """If the store has lost most of its rows, rename the last backup so that it is kept for good."""
     for last in sorted(folder_of(store.folder).glob("daily-*.sqlite3"))[-1:]:
         if _is_fuller(last, store):
             last.replace(last.with_name(f"replaced-{last.name}"))
@@ -100,7 +100,7 @@ def latest(state: Path) -> Path:
 
 
 def allow_fresh_start(state: Path) -> None:
-    """If the store is gone or empty, its backups take names that the daily ones never displace."""
+    """If the store is gone or empty, rename its backups so that they are kept for good."""
     try:
         state.mkdir(0o700, parents=True, exist_ok=True)
         Store(state).close()
@@ -131,7 +131,7 @@ def restore(backup: Path, state: Path) -> Path | None:
 
 
 def rows_of(file: Path, query: str) -> list[Values]:
-    """Nothing from a store that is damaged, or too new to answer."""
+    """The result of a query on another store. It is empty if that store is damaged, or lacks the table."""
     with suppress(sqlite3.Error), closing(_read_only(file)) as connection:
         return connection.execute(query).fetchall() if is_sound(connection) else []
     return []

@@ -85,7 +85,7 @@ class Vault:
         return min((file.parent.name for file in self.root.glob(".*/app.json")), default=".obsidian")
 
     def _load(self, path: str, reader: Callable[[Any], Part]) -> Part:
-        """A file that is in the cloud only, or caught while Obsidian saves it, says what it last said."""
+        """If the file is only in the cloud, or half saved by Obsidian, its last known settings are used."""
         try:
             self.known_settings[path] = reader(json.loads(read_bytes(self.root / path, path)))
         except NotFound:

@@ -527,7 +527,7 @@ def test_the_minutes_of_the_first_release_stay_until_their_notes_change(tmp_path
     home.sync()
     home.tick(APPROVALS, "Mettre à jour le compte rendu")
     home.sync()
-    assert "]] : commander les ardoises" in home.read(path) and home.read(path).count("Message de suivi") <= 1
+    assert "]] : commander les ardoises" in home.read(path) and "Message de suivi" not in home.read(path)
 
 
 @pytest.mark.parametrize("label", ["🎤 Marie:", "Marie 🎙️:", ">> Marie:"])

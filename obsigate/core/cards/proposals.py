@@ -220,7 +220,7 @@ def _update(ws: Workspace, card: Card, new: Card) -> Card:
             card.maybe = new.maybe
     if _asks(card) != _asks(before):
         save(ws, card)
-    elif card != before:  # A tick made before the source moved still counts.
+    elif card != before:  # No new version, so that a tick made before the source moved still counts.
         ws.store[Card].put(card)
     if revived:
         announce(ws, card, "revived")

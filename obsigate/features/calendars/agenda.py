@@ -228,7 +228,7 @@ def mirror_tasks(ws: Workspace) -> None:
 
 
 def _tasks_changed(ws: Workspace) -> bool:
-    """A task moved to another note waits for the timer."""
+    """Whether a note that holds one of our tasks has changed. Other changes wait for the next poll."""
     return bool(tasks.written_ids(ws, [*ws.changes.changed, *ws.changes.removed]))
 
 

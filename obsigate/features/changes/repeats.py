@@ -41,7 +41,7 @@ def follow(
 
 
 def notice(ws: Workspace, card: Card, event: Event) -> None:
-    """A refusal is no answer to the same words with another date, nor to a line misread as a change."""
+    """After a rejection, ask the cards that were held back: repeats with another date, or misread changes."""
     if event != "rejected":
         return
     passed_over = [

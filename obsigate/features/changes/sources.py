@@ -79,7 +79,7 @@ def notice(ws: Workspace, card: Card, event: Event) -> None:
 
 
 def follow(ws: Workspace) -> None:
-    """What was written against all that is open, and what was just approved against the days since."""
+    """Check edited notes against every open item, and newly approved items against the notes since them."""
     news = cards.among(ws, ws.store.recall(_NEWS, []))
     approved = [item for card in news if card.status == "approved" and (item := items.of_result(ws, card))]
     ws.store.remember(_NEWS, [card.id for card in news if tasks.is_unwritten(ws, card.result_id)])
@@ -163,7 +163,7 @@ def _read_note(ws: Workspace, note: IndexedNote) -> list[Told]:
 
 
 def _spare_questions(ws: Workspace, notes: list[IndexedNote]) -> None:
-    """What a later line plainly ends is not asked, for as long as that line stands."""
+    """Withdraw a pending card if a later line says that it is done or cancelled, while that line stays."""
     if not (notes and (asked := {item.matter: item for item in items.asked_from_notes(ws)})):
         return
     rivals = [item.matter for item in items.owed_since(ws, ws.today)]

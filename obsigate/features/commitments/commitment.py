@@ -193,7 +193,7 @@ def save(ws: Workspace, commitment: Commitment) -> Commitment:
 
 
 def follow(ws: Workspace) -> None:
-    """Renamed, merged or newly known people. None of that outdates a tick."""
+    """Follow people who were renamed, merged or became known. A tick made before that still counts."""
     table = ws.store[Commitment]
     if ws.store.recall("people:commitments") != people.revision(ws):
         ws.store.remember("people:commitments", people.revision(ws))

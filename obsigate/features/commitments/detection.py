@@ -53,7 +53,7 @@ def detect(ws: Workspace) -> None:
     paths = _to_read(ws, since)
     found = _in_bulk(ws, paths, since) if len(paths) > BULK else {p: _drafts(ws, p, since) for p in paths}
     if _propose(ws, found):
-        # A sentence that went may also stand in another note, where it was passed over as a twin.
+        # A sentence that was removed may also stand in another note, where it was skipped as a repeat.
         _propose(ws, {path: _drafts(ws, path, since) for path in _dated(ws, since) if path not in found})
 
 

@@ -39,7 +39,7 @@ def write(ws: Workspace, owed: Owed, path: str, form: str | None = None) -> str:
 
 
 def beside_a_box(ws: Workspace, owed: Commitment, path: str, *, live_tags: bool = False) -> str:
-    """Its own words first: a merge finds a ticked box by the first words after it."""
+    """The line starts with what is owed, as a sync merge tells boxes apart by the words just after them."""
     person, text = (
         people.link(ws, owed.person_id, owed.person, path),
         ws.carried(owed.text, owed.source_ref, path),
@@ -159,4 +159,4 @@ def _split_deadline(ws: Workspace, text: str) -> tuple[str, date | None]:
     if found is None or found.day is None:
         return text, None
     rest = f"{text[: found.start].rstrip(' ,')} {text[found.end :].lstrip()}".strip(" ,.")
-    return (text if found.time else rest), found.day  # An hour is stored nowhere else.
+    return (text if found.time else rest), found.day  # With an hour, the words stay: `due` has none.

@@ -17,7 +17,7 @@ _PRIVATE = re.compile(r"\([^()]*\)|(?<!\w)#[^\W\d][\w/-]*|[^\w\s.,:;'’&+/%€$
 _WORD = re.compile(r"(?<![\w'’/&+-])(?:w/|[^\W\d_]+|[+&])(?![\w'’/&+-])")
 _HELPERS = lexicon("doit devait devrait va will must should to 'll")
 _MODALS = lexicon("can could will would should")
-# How the user noted that they would ask, which is nothing to the person asked.
+# "Ask Ann to…" is the user's note to themselves, and has no place in the draft.
 _ASKING = re.compile(
     r"(?i:ask|tell|remind|chase|nudge) (?:[A-ZÀ-Þ]\S+ ){1,3}(?:(?P<to>to)|about|for|on|re:?) (?=\S)"
     r"|(?i:relancer) (?:[A-ZÀ-Þ]\S+ ){1,3}(?:pour|pr|sur) (?=\S)"

@@ -23,7 +23,7 @@ class NoteAge:
     path: str
     digest: str
     day: date
-    former_digest: str | None = None  # A change that is undone was none.
+    former_digest: str | None = None  # so that a change which is undone does not count
     former_day: date | None = None
 
 
@@ -121,7 +121,7 @@ def _examine_list(ws: Workspace, path: str, days: int) -> Observation | None:
     changed = changed_on(ws, note)
     tasks = ws.index.tasks(path=path, open=True)
     is_planned = tasks and all(task.due or task.scheduled or task.start or task.recurring for task in tasks)
-    if (ws.today - changed).days <= days or is_planned:  # Each of those comes up on its own day.
+    if (ws.today - changed).days <= days or is_planned:  # Dated tasks show on Today anyway.
         return None
     evidence = ws.t("insights.stale_todo_note.evidence", day=ws.spelled(changed))
     return Observation(note.name, evidence, state=note.digest, since=changed, path=path)

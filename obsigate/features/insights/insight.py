@@ -67,7 +67,7 @@ def _recheck(ws: Workspace, detector: Detector, card: Card) -> None:
         ws.store[Emission].delete(card.id)
         cards.expire(ws, card, "silenced")
         return
-    # Use the threshold that raised it. With one raised since, it would vanish and count as dealt with.
+    # Use its original threshold. Under a higher one it would vanish, and wrongly count as dealt with.
     threshold = data_of(card)["threshold"]
     finding = detector.examine(ws, emission.object, threshold)
     is_muted = tuning.in_force(ws, detector.name, "suspended") or (finding and finding.is_asked)

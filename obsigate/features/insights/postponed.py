@@ -165,7 +165,7 @@ def _examine(name: str, count: Count, ws: Workspace, id: str, times: int) -> Obs
     return Observation(
         task.description,
         ws.t(f"insights.{name}.evidence", count=moves),
-        state=str(moves - moves % max(times, 1)),  # One more move is no news.
+        state=str(moves - moves % max(times, 1)),  # raised again after `times` more moves
         since=ws.day_of(history.moved_at),
         path=task.path,
         action="drop_reminder" if count == "snoozed" else "task",

@@ -162,7 +162,7 @@ def _take_personal(
         if day and len(matches) == 1:
             people.record_contact(ws, matches[0], day, "mail")
     if len(found) == 1:
-        if day and len(mail.to) == 1:  # To several, « vous » is only a plural.
+        if day and len(mail.to) == 1:  # In a mail to several people, « vous » may not be formal.
             threads.learn_style(ws, found[0].id, day, mail.text, is_theirs=not analysis.sent)
         _offer_changes(ws, analysis, found[0])
     if len(found) <= 1 and requests.record(ws, source, analysis, other, next(iter(found), None)):

@@ -114,7 +114,7 @@ def forget_old(ws: Workspace) -> None:
 
 
 def _reply(ws: Workspace, request: Request) -> Reply | None:
-    """The first that answers it. One that defers leaves a request to the user open, but ends their wait."""
+    """The first reply that answers it. A reply that puts it off only counts if the request is the user's."""
     replies = ws.store[Reply].where(
         "is_mine != ?1 AND (parent = ?2 OR topic = ?3 AND sent > ?4) ORDER BY sent",
         *(request.is_mine, digest(request.message), request.topic, request.sent),
@@ -147,7 +147,7 @@ def _settle(ws: Workspace, request: Request, reply: Reply) -> None:
 
 
 def _offer_a_change(ws: Workspace, card: Card, reply: Reply, day: date) -> None:
-    """The user chose to track it, so only they close or move it."""
+    """The request was approved, so a reply only offers to close or move its commitment."""
     owed, origin = commitments.get(ws, card.result_id), Origin("mail", card.origin_ref, day=day)
     source = ws.t("mail.i_replied" if reply.is_mine else "mail.replied", day=with_weekday(ws, day))
     if owed and reply.answer == "settles":

@@ -52,7 +52,7 @@ def note_shown(ws: Workspace) -> None:
 
 def _holds(written: list[str], block: Block) -> bool:
     wanted = [guarded(line) for line in (*block.intro, *block.outro) if line]
-    quoted = sum(line.startswith(">") for line in written)  # More would be left from a longer message.
+    quoted = sum(line.startswith(">") for line in written)  # too many if an older message was longer
     return [line for line in written if line in wanted] == wanted and quoted <= len(wanted)
 
 

@@ -168,7 +168,7 @@ def _listed(ws: Workspace, offer: Card) -> list[Card]:
 
 
 def _together_details(ws: Workspace, offer: Card, path: str) -> list[str]:
-    # Quoted: a card whose exact words still stand on the page does not count as deleted.
+    # In quotation marks, or deleting one of those cards would look as if its line had moved here.
     lines = (with_due(ws, inert(each.text), each.due) for each in _listed(ws, offer))
     return [f"- {ws.t('cards.quote', quote=line)}" for line in lines]
 

@@ -99,7 +99,7 @@ def _offer(ws: Workspace, note: IndexedNote) -> None:
     for problem in material.problems:
         ws.warnings.notice(problem)
     if written.material and not written.material.startswith(DIGEST_FORMAT):
-        # The first release digested notes differently. It asked about any change that it saw.
+        # Stored by version 0.1.0, whose digests differ. With no open offer, the notes have not changed.
         if minutes.open_offers(ws, note.path):
             return
         written = ws.store[WriteUp].put(replace(written, material=material.digest))

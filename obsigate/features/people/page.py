@@ -70,7 +70,7 @@ def _block(ws: Workspace, path: str, added: dict[str, list[str]]) -> Block:
 
 
 def _chosen(ws: Workspace, first: list[str]) -> list[Person]:
-    """Those in `first`, then those met last, then by name. Each list is cut short by an index."""
+    """Those in `first`, then those met last, then by name. The inner limits spare sorting everyone."""
     condition = """+merged_into IS NULL AND id IN (
             SELECT value FROM json_each(?1)
             UNION SELECT * FROM (SELECT person_id FROM person_activity WHERE last_interaction NOT NULL

@@ -202,7 +202,7 @@ def _urgency(today: date, signal: Signal) -> Iterator[tuple[float, Reason]]:
 
 def _lifts(today: date, signal: Signal, around: list[Neighbour]) -> Iterator[tuple[float, Reason]]:
     """The points that neighbours add. Only the strongest of each sort counts, so weak ones never add up."""
-    # Half for a diary's sentence, which shares words with everything, and for a signal of context.
+    # A sentence of a diary shares words with everything, so it gains only half. So does a context signal.
     share = 0.5 if (signal.source, signal.kind) == ("vault", "note") or signal.stream == "context" else 1
     matches = [each for each in around if each.type == "semantic_match" and not each.resolved]
     others = [each for each in matches if each.term != SAME_MATTER or each.stream != signal.stream]
@@ -260,7 +260,7 @@ def _quote(other: Neighbour) -> str:
 
 
 def _neighbours(ws: Workspace, signal: Signal) -> list[Neighbour]:
-    """The linked signals that can change its score, today or later. A cause can, but not an effect."""
+    """The linked signals that can change its score, today or later. Its causes can, but not its effects."""
     rows = ws.store.execute(
         """SELECT type, term, stream, kind, text, resolved, at, day, last_day
         FROM signal_links JOIN signals ON id = other

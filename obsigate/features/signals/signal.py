@@ -155,7 +155,7 @@ def terms_of(ws: Workspace, text: str) -> dict[str, str]:
 
 
 def is_telling(term: str) -> bool:
-    """Whether sharing this term can mean anything."""
+    """Whether it is a person, a link, a tag, or a word that is neither a number nor an everyday one."""
     return not is_word(term) or not (term in _everyday_stems() or term[0].isdigit())
 
 

@@ -73,7 +73,7 @@ def _rank(ws: Workspace, each: Due) -> tuple[int, float]:
 def planned_tasks(ws: Workspace) -> list[Due]:
     """The open tasks that are late or for the coming week, each on the first day that calls for it."""
     found, owed = [], commitments.due_by(ws, ws.today + WEEK)
-    told = {words for each in owed for words in each.tasks}  # A commitment stands for these.
+    told = {words for each in owed for words in each.tasks}  # tasks that a commitment already shows
     still_open = (task for task in recent_tasks(ws) if task.open and task.description not in told)
     for task in commitments.without_our_lines(ws, still_open):
         days = (

@@ -227,7 +227,7 @@ class Index(Cache):
         return set(self._column(query, since.isoformat(), until.isoformat(), journal, on_days))
 
     def revision_for(self, keys: Iterable[str]) -> Row:
-        """Changes with any note, except a daily note whose edit says nothing new of these names."""
+        """A value that changes after any edit, except one to a daily note that does not touch these names."""
         query = f"""SELECT identity, listing,
             (SELECT max(generation) FROM touched_keys WHERE key IN {_LISTED}),
             (SELECT generation FROM files LEFT JOIN notes ON file = id WHERE kind IS NOT 'daily'
@@ -288,7 +288,7 @@ class Index(Cache):
         return sorted(found, key=lambda each: -len(each.paths))
 
     def likely_people(self, opening: str = "") -> list[str]:
-        """The notes that look like a person's, yet are not read so, and whose name opens that way."""
+        """The notes that look like a person's but are not read so, and whose name starts with `opening`."""
         query = """SELECT path FROM files JOIN notes ON id = file
             WHERE name >= ?1 AND name < ?1 || char(0x10ffff) AND resembles = 'person' ORDER BY path"""
         return self._column(query, caseless(opening))

@@ -38,7 +38,7 @@ def private_value(value: Any, *, keep_keys: bool = False) -> Any:
         for key, item in value.items():
             if not _is_contact(key, item):
                 kept[mask(key)] = private_value(item, keep_keys=keep_keys)
-            elif keep_keys or key == "iCloudVCard":  # It tells who wrote the other properties.
+            elif keep_keys or key == "iCloudVCard":  # That key shows which plugin wrote the note.
                 kept[mask(key)] = item and MARK
         return kept
     return value if value is None or mask(str(value)) == str(value) else MARK

@@ -82,7 +82,7 @@ class FileReader:
         entry = ReadFile(path, None if self._may_change_unseen(status) else stamp_of(status), status.st_mtime)
         if self.scope.skips(path):
             return entry
-        # A copy gets no stamp, so that each refresh looks at it again.
+        # A conflict copy gets no stamp, so that each refresh looks at it again.
         if is_conflict_copy(path):
             return entry._replace(stamp=None, problem=Problem("vault.conflict_copy", path=path))
         if not is_note(path):

@@ -200,7 +200,7 @@ def fingerprint(data: bytes) -> str:
 
 
 def digest_of(note: Note) -> str:
-    """Of all but the inside of its managed blocks."""
+    """A fingerprint of the note, without what is inside its managed blocks."""
     return fingerprint("\0".join([note.frontmatter, *note.outside, *note.blocks]).encode())
 
 
