@@ -1,46 +1,36 @@
-"""Lay out a seeded vault shaped like a real one: python benchmarks/generate.py FOLDER NOTES [DAY]
+"""Lay out a seeded vault shaped like a real one: python -m benchmarks.generate FOLDER NOTES [--diary]
 
-A public vault of 6,500 notes gives the shape: four notes in ten are about people, a few kB each, with lists,
-links and comments; one in 400 has invalid YAML. Dailies, meetings, projects and tasks are added. The prose is
-English, with some French, drawn from sentence frames so that nearly every sentence is different.
+A public vault of 6,500 notes gives the shape: 2,700 are about people, a few kB each, with lists, links and
+comments; one in 400 has invalid YAML; there is no diary, unless one is asked for. The prose is drawn from
+public minutes and mail, so this is skipped where the shared data is absent.
 """
 
+import argparse
 import itertools
 import json
 import random
 import sys
+from collections.abc import Sequence
 from datetime import date, timedelta
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
+
+from benchmarks import sets
+from obsigate.language import sentences
+from tests.shared_data import DATA
 
 DEFAULT_DAY = date(2026, 10, 12)
 FIRST_NAMES = (
     "Marie Karim Sophie Léa Hugo Chloé Paul Inès Yann Nadia Tom Alice Omar Zoé Luc Emma Noé Sarah Éric Julie"
 )
 SYLLABLES = "ba bel cor da dé fa fon gal gui jo la lan ma mer mon na pa pel ra ri sa sel ta tour va vil"
-NOUNS = """budget garden roadmap archive workshop contract library recipe journey release survey kitchen essay
-    podcast template calendar harbour method notebook habit theme invoice lecture bridge orchard sketch index
-    review chapter dashboard festival warehouse interview prototype newsletter spreadsheet"""
-ADJECTIVES = (
-    "small older shared quiet careful public second simple slow weekly useful early plain final rough"
-)
-VERBS = "keep build read sort share test draw compare write plan check move explain print use review measure"
-PAST = "kept built read sorted shared tested drew compared wrote planned checked moved explained printed"
-FRENCH_NOUNS = "budget jardin dossier chantier contrat carnet trajet sondage atelier calendrier croquis bilan"
-FRAMES = (
-    "The {adjective} {noun} was {past} in {year}, long before the {noun} of {place}.",
-    "I {verb} my {noun} with {link}, because the {adjective} {noun} never worked for me.",
-    "{name} {past} the {noun} for {number} years and now lives near {place}.",
-    "If you {verb} the {noun} first, the {rare} {noun} will be easier to {verb}.",
-    "We {past} {number} versions of the {rare} {noun}; only the {adjective} one is still in use.",
-    "See {link} for a **{adjective}** way to {verb} a {noun} (and its {rare}).",
-    "Why would anyone {verb} a {noun} without a {adjective} {noun}?",
-    "My {noun} is mostly about {rare}, {rare} and how to {verb} them.",
-    "It's not a {noun}, it's a {adjective} {rare} that people {verb} every day.",
-    'As {name} put it, "a {noun} is only as good as its {rare}".',
-    "More on [the {rare} {noun}](https://example.org/{rare}/{number}), which {name} {past}.",
-    "Le {nom} de {place} a été revu en {year}, mais le {nom} n'a pas changé.",
-    "J'ai relu le {nom} avec {name} : il manque encore {number} pages sur {rare}.",
+CHORES = (
+    "Relire le bilan",
+    "Commander les affiches",
+    "Book the room",
+    "Check the invoice",
+    "Trier les photos",
 )
 # What a template puts above and below the prose of each person's note.
 PROFILE = """- Site: [{rare}](https://example.org/{rare}) ^site
@@ -78,12 +68,35 @@ FOOTER = """
 PROMISES = ("Je vais envoyer le devis à {} vendredi.", "{} m'a promis le contrat pour lundi.")
 
 
+class Prose(NamedTuple):
+    sentences: Sequence[str]
+    minutes: Sequence[str]  # each the whole text of a meeting's note
+
+
+# For the tests and benchmarks to which the wording does not matter.
+PLAIN = Prose(["The garden is quiet.", "Le bilan a été revu en 2019."], ["## Ordre du jour\n\n- Budget\n"])
+
+
+def real_prose() -> Prose:
+    """From the sources that are not held out."""
+    if not DATA.is_dir():
+        sys.exit("Skipped: the public data (../shared/data) is absent.")
+    rows = sets.rows_of(DATA / "real" / "minutes.jsonl.gz")
+    minutes = [sets.body_of(row["text"]) for row in rows if not row["source"].startswith(sets.UNSEEN_MINUTES)]
+    mails, labels = map(sets.rows_of, (DATA / "real" / "enron.jsonl.gz", sets.TEXTS / "enron.labels.jsonl"))
+    bodies = [sets.own_text(mails[each["row"]]["body"]) for each in labels if each["part"] == "tuning"]
+    paragraphs = [line.lstrip("-*+> \t") for text in minutes for line in text.split("\n")]
+    paragraphs += [" ".join(each.split()) for body in bodies for each in body.split("\n\n")]
+    found = (each.strip() for paragraph in paragraphs for each in sentences.split(paragraph))
+    return Prose([each for each in found if each[:1].isalpha() and 30 < len(each) < 400], minutes)
+
+
 class Generator:
-    def __init__(self, notes: int, today: date, seed: int) -> None:
-        self.random = random.Random(seed)
-        self.today = today
-        self.days = min(notes // 14, 3650)
-        self.meetings = notes // 33
+    def __init__(self, notes: int, today: date, prose: Prose = PLAIN, *, diary: bool = True) -> None:
+        self.random = random.Random(0)
+        self.today, self.prose = today, prose
+        self.days = min(notes // 14, 3650) * diary
+        self.meetings = notes // 33 * diary
         invented = [
             "".join(parts)
             for size in (2, 3, 4)
@@ -92,7 +105,7 @@ class Generator:
         self.vocabulary = invented[:15_000]
         self.weights = list(itertools.accumulate(1 / rank for rank in range(2, len(self.vocabulary) + 2)))
         names = [word.capitalize() for word in self.random.sample(invented, notes)]
-        people, projects = max(3, notes * 2 // 5), max(1, notes // 200)
+        people, projects = max(3, notes * 27 // 65), max(1, notes // 200) * diary
         self.people = [f"{self.random.choice(FIRST_NAMES.split())} {name}" for name in names[:people]]
         self.projects = [f"Chantier {name}" for name in names[people : people + projects]]
         self.topics = names[people + projects + self.days + self.meetings :]
@@ -114,32 +127,20 @@ class Generator:
     def words(self, count: int) -> str:
         return " ".join(self.random.choices(self.vocabulary, cum_weights=self.weights, k=count))
 
-    def __getitem__(self, slot: str) -> object:
-        """A word for a slot of a sentence frame."""
-        lists = {"noun": NOUNS, "adjective": ADJECTIVES, "verb": VERBS, "past": PAST, "nom": FRENCH_NOUNS}
-        if slot in lists:
-            return self.random.choice(lists[slot].split())
-        return {
-            "rare": lambda: self.words(1),
-            "place": lambda: self.words(1).capitalize(),
-            "name": lambda: self.random.choice(self.people),
-            "link": lambda: f"[[{self.random.choice(self.topics)}]]",
-            "year": lambda: self.random.randint(1990, self.today.year),
-            "number": lambda: self.random.randint(2, 40),
-        }[slot]()
+    def link(self) -> str:
+        return f"[[{self.random.choice(self.topics)}]]"
 
-    def filled(self, frame: str) -> str:
-        return frame.format_map(self)
-
-    def sentence(self) -> str:
-        return self.filled(self.random.choice(FRAMES))
+    def sentences(self, count: int) -> list[str]:
+        """Some that follow each other in their source."""
+        start = self.random.randrange(len(self.prose.sentences))
+        return list(self.prose.sentences[start : start + count])
 
     def sections(self, count: int) -> str:
-        return "".join(
-            f"## {self.filled('The {adjective} {noun}')}\n\n{' '.join(self.sentence() for _ in range(5))}\n\n"
-            f"- {self.sentence()}\n- {self.sentence()}\n\n"
-            for _ in range(count)
-        )
+        def section() -> str:
+            items = "".join(f"- {each} {self.link()}\n" for each in self.sentences(2))
+            return f"## {self.words(2).capitalize()}\n\n{' '.join(self.sentences(4))}\n\n{items}\n"
+
+        return "".join(section() for _ in range(count))
 
     def someone(self) -> str:
         """Most of life happens with a few people."""
@@ -149,7 +150,7 @@ class Generator:
         due = day + timedelta(self.random.randint(1, 14))
         is_open = self.random.random() < (0.7 if due >= self.today else 0.03)
         target = self.random.choice((self.someone(), self.random.choice(self.projects)))
-        text = f"{self.filled('{verb} the {adjective} {noun}').capitalize()} [[{target}]] 📅 {due}"
+        text = f"{self.random.choice(CHORES)} {self.words(1)} [[{target}]] 📅 {due}"
         return f"- [ ] {text}\n" if is_open else f"- [x] {text} ✅ {min(due, self.today)}\n"
 
     def person(self, name: str) -> str:
@@ -159,10 +160,11 @@ class Generator:
             f"phone: 06 39 98 {number // 100:02} {number % 100:02}\n"
         )
         properties = f"aliases:\n  - {name.split()[1]}\ntags:\n  - person\nrole: {self.words(2)}\n"
-        works = "".join(self.filled("- {link}: a {adjective} {noun}\n") for _ in range(1 + number % 6))
-        body = self.filled(PROFILE) + self.sections(2)
+        works = "".join(f"- {self.link()}: {self.words(3)}\n" for _ in range(1 + number % 6))
+        slots = {"rare": self.words(1), "year": 1990 + number % 35, "number": number % 40}
+        body = PROFILE.format(**slots) + self.sections(2)
         body += f"## Works\n\n%% Begin works %%\n{works}%% End works %%\n"
-        body += self.filled(FOOTER.replace("PAGE", quote(f"01 - People/{name}.md")))
+        body += FOOTER.format(**slots).replace("PAGE", quote(f"01 - People/{name}.md"))
         return f"---\n{properties}{details * (number % 5 == 0)}---\n# {name}\n\n{body}"
 
     def project(self, name: str) -> str:
@@ -174,15 +176,14 @@ class Generator:
         promise = self.random.choice(PROMISES).format(f"[[{self.someone()}]]") * (self.random.random() < 0.3)
         return (
             f"---\nsport: {json.dumps(self.random.random() < 0.7)}\n---\n"
-            f"Déjeuner avec [[{self.someone()}]]. {self.sentence()} {promise}\n\n"
-            f"{self.sections(1)}## Tâches\n\n{self.task(day)}{self.task(day)}"
+            f"Déjeuner avec [[{self.someone()}]]. {promise}\n\n"
+            f"{self.sections(2)}## Tâches\n\n{self.task(day)}{self.task(day)}"
         )
 
     def meeting(self, day: date) -> str:
         people = "".join(f'  - "[[{name}]]"\n' for name in sorted({self.someone() for _ in range(3)}))
-        return (
-            f"---\ntype: réunion\ndate: {day}\nparticipants:\n{people}---\n{self.sections(2)}{self.task(day)}"
-        )
+        minutes = self.random.choice(self.prose.minutes)
+        return f"---\ntype: réunion\ndate: {day}\nparticipants:\n{people}---\n{minutes}"
 
     def topic(self, name: str, number: int) -> str:
         created = "{{date}}" if number % 220 == 219 else self.today - timedelta(self.random.randrange(3650))
@@ -195,14 +196,21 @@ class Generator:
         return f"---\n{properties}publish: true\n---\n# {name}\n\n{tag}{body}{code}"
 
 
-def generate(root: Path, notes: int, today: date = DEFAULT_DAY, seed: int = 0) -> None:
-    """Write `notes` notes (20 at least), with today's daily note and a meeting tomorrow."""
+def generate(
+    root: Path, notes: int, today: date = DEFAULT_DAY, prose: Prose = PLAIN, *, diary: bool = True
+) -> None:
+    """Write `notes` notes (20 at least). A diary has projects, today's note and a meeting tomorrow."""
     settings = (".obsidian/daily-notes.json", json.dumps({"folder": "Journal"}))
-    for path, text in itertools.chain([settings], Generator(notes, today, seed).notes()):
+    for path, text in itertools.chain([settings], Generator(notes, today, prose, diary=diary).notes()):
         file = root / path
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(text.encode())
 
 
 if __name__ == "__main__":
-    generate(Path(sys.argv[1]), int(sys.argv[2]), *map(date.fromisoformat, sys.argv[3:4]))
+    parser = argparse.ArgumentParser(description=__doc__.partition(":")[0])
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("notes", type=int)
+    parser.add_argument("--diary", action="store_true", help="add daily notes, meetings and projects")
+    options = parser.parse_args()
+    generate(options.folder, options.notes, date.today(), real_prose(), diary=options.diary)

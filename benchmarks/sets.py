@@ -266,7 +266,7 @@ def real_mail(part: str, read: Reader) -> Iterator[Case]:
             mail = mails[row["row"]]
             day = parsedate_to_datetime(mail["date"]).date()
             found = read(
-                _own_text(mail["body"]), Context(day, day, "mail", "en", writer="Sender", addressee=ME)
+                own_text(mail["body"]), Context(day, day, "mail", "en", writer="Sender", addressee=ME)
             )
             said = {
                 kind: [" ".join(mail["body"][a:b].split()) for a, b in row[kind]]
@@ -287,7 +287,7 @@ def _overlap(quote: str, text: str) -> bool:
     return text[:25] in quote or quote[:25] in text
 
 
-def _own_text(body: str, sender: str = "Sender <sender@example.org>") -> str:
+def own_text(body: str, sender: str = "Sender <sender@example.org>") -> str:
     message = EmailMessage()
     message["From"], message["To"] = sender, "reader@example.org"
     message.set_content(body)
@@ -314,7 +314,7 @@ def tidy_notes(part: str, read: Reader) -> Iterator[Case]:
                 sender, receiver = (row[side].partition(" <")[0] for side in ("from", "to"))
                 parties = (ME, receiver) if sender in BRUNO else (sender, ME)
                 context = replace(context, genre="mail", writer=parties[0], addressee=parties[1])
-                text = _own_text(row["body"], row["from"])
+                text = own_text(row["body"], row["from"])
             found = [each for each in read(text or "", context) if each.direction and each.act == "promise"]
             labels = [
                 Label(

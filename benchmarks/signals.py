@@ -37,7 +37,7 @@ class Life:
     """Seeded signals whose words follow Zipf's law. One in five names somebody."""
 
     def __init__(self) -> None:
-        self.random, self.source = random.Random(1), Generator(NOTES, NOW.date(), 0)
+        self.random, self.source = random.Random(1), Generator(NOTES, NOW.date())
 
     def text(self, length: int = 6) -> str:
         words = self.random.choices(self.source.vocabulary, cum_weights=self.source.weights, k=length)

@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.daemon_speed import running
-from benchmarks.generate import generate
+from benchmarks.generate import generate, real_prose
 from obsigate.base.invocation import Options
 from obsigate.base.setup import load_setup
 from obsigate.core import cards
@@ -32,7 +32,6 @@ from obsigate.features.registry import all_features
 
 SETTINGS = "language: fr\nme: {name: Bruno Tremblay}\n"
 OPEN_COMMITMENTS = 5000
-DIARY = ("Journal", "Meetings")
 
 
 class Result(NamedTuple):
@@ -67,7 +66,7 @@ def medians(timings: Sequence[Timing]) -> Timing:
 
 
 class Bench:
-    def __init__(self, folder: Path, notes: int, options: argparse.Namespace) -> None:
+    def __init__(self, folder: Path, notes: int, options: argparse.Namespace, *, diary: bool = True) -> None:
         self.folder = folder
         self.notes = notes
         self.options = options
@@ -75,7 +74,7 @@ class Bench:
         self.state = folder / "state"
         places = ("--vault", self.vault, "--config", self.config, "--state-dir", self.state)
         self.obsigate = [sys.executable, "-m", "obsigate", *map(str, places)]
-        generate(self.vault, notes, date.today())
+        generate(self.vault, notes, date.today(), real_prose(), diary=diary)
         self.config.write_text(SETTINGS)
 
     def seconds(self, *command: object, runs: int = 1) -> float:
@@ -103,20 +102,12 @@ class Bench:
         if floor.processor:
             ratio = first.processor / floor.processor
             yield Result(f"{measure}, {first.processor:.1f} s of CPU", ratio, "floors")
+        asked = json.loads(subprocess.check_output([*self.obsigate, "cards", "list", "--json"]))
+        yield Result("  Cards that it raises", len(asked), "cards")
         return floor.processor if self.options.cpu else floor.elapsed
 
-    def without_a_diary(self) -> Iterator[Result]:
-        """Like the public vault that the generator follows, which has no daily or meeting notes."""
-        for name in DIARY:
-            (self.vault / name).rename(self.folder / name)
-        yield from self.first_pass("First pass with no diary")
-        for name in DIARY:
-            (self.folder / name).rename(self.vault / name)
-
     def commands(self) -> Iterator[Result]:
-        if self.notes <= 10_000:
-            yield from self.without_a_diary()
-        floor = yield from self.first_pass("First pass")
+        floor = yield from self.first_pass("First pass with a diary")
         report = json.loads(subprocess.check_output([*self.obsigate, "sync", "--json"]))
         if report["notes"] < self.notes or report["written"]:
             raise RuntimeError(f"The first pass left work undone: {report['notes']}, {report['written']}")
@@ -194,6 +185,16 @@ def warm_up(options: argparse.Namespace) -> None:
         bench.seconds(*bench.obsigate, "sync")
 
 
+def results(notes: int, options: argparse.Namespace) -> Iterator[Result]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield from Bench(Path(folder), notes, options, diary=False).first_pass("First pass")
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder), notes, options)
+        yield from bench.commands()
+        if not options.no_daemon:
+            yield from bench.daemon()
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--notes", type=int, nargs="+", default=[6500, 50_000], help="the vaults' sizes")
@@ -205,12 +206,9 @@ def main() -> int:
     missed = False
     for notes in options.notes:
         print(f"{notes} notes, {'processor' if options.cpu else 'elapsed'} time", flush=True)
-        with tempfile.TemporaryDirectory() as folder:
-            bench = Bench(Path(folder), notes, options)
-            for part in (bench.commands,) if options.no_daemon else (bench.commands, bench.daemon):
-                for result in part():
-                    print(result, flush=True)
-                    missed |= result.missed
+        for result in results(notes, options):
+            print(result, flush=True)
+            missed |= result.missed
     return int(missed)
 
 
