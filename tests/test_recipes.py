@@ -8,7 +8,7 @@ from pathlib import Path
 from textwrap import dedent
 from zipfile import ZipFile
 
-from tests.harness import APPROVALS, TASKS
+from tests.harness import APPROVALS, INSIGHTS, TASKS
 
 ROOT = Path(__file__).parents[1]
 
@@ -60,9 +60,18 @@ def add_a_card_kind(source):
     insert(source / "base" / "i18n" / "fr" / "tasks.toml", r"\A", wording)
 
 
-def test_a_shape_a_mail_provider_and_a_card_kind_can_be_added(home, tmp_path):
+def add_a_detector(source):
+    detector, wording = code_under("Adding a detector")
+    insights = source / "features" / "insights"
+    (insights / "drafts.py").write_text(detector, "utf-8")
+    insert(insights / "__init__.py", r"^(?=DETECTORS = )", "from obsigate.features.insights import drafts\n")
+    insert(insights / "__init__.py", r"^DETECTORS = \(", "drafts.DRAFT_MINUTES,")
+    insert(source / "base" / "i18n" / "fr" / "insights.toml", r"\Z", wording)
+
+
+def test_a_shape_a_mail_provider_a_card_kind_and_a_detector_can_be_added(home, tmp_path):
     source = shutil.copytree(ROOT / "obsigate", tmp_path / "copy" / "obsigate")
-    for recipe in (add_a_shape, add_a_mail_provider, add_a_card_kind):
+    for recipe in (add_a_shape, add_a_mail_provider, add_a_card_kind, add_a_detector):
         recipe(source)
 
     def sync():
@@ -81,10 +90,13 @@ def test_a_shape_a_mail_provider_and_a_card_kind_can_be_added(home, tmp_path):
     home.person("Ann Roy")
     home.daily("I am in hock to Ann for the slides by Friday.")
     home.write("Middlemarch.md", "---\nauthor: George Eliot\n---\n#toread\n")
+    home.write("Meetings/2026-10-01 Budget.md", "#draft\n")
     sync()
     assert "Je dois à [[Ann Roy]] : the slides" in home.line(APPROVALS, "slides").replace("\xa0", " ")
     assert "[[Ann Roy]] me doit" in home.line(APPROVALS, "lease")
     assert not home.items(APPROVALS, "brochure")  # older than the look-back
     home.tick(APPROVALS, "Read Middlemarch, by George Eliot")
+    home.tick(INSIGHTS, "still a draft")
     sync()
+    assert "Budget" in home.line(TASKS, "Finish")
     assert home.line(TASKS, "Read Middlemarch, by George Eliot").startswith("- [ ] ")

@@ -101,6 +101,8 @@ def _split(arguments: list[str]) -> tuple[list[str], list[str]]:
             shared += [argument, value]
         elif argument == "--json" or argument.partition("=")[0] in _WITH_VALUE:
             shared.append(argument)
+        elif own[:1] == ["capture"] and argument.startswith("- "):
+            own.append(f" {argument}")  # A line with its bullet, which click would take for an option.
         else:
             own.append(argument)
     return shared, own

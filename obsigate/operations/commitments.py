@@ -96,6 +96,8 @@ def draft_commitment(
     ws: Workspace, origin: Origin, text: str, person: str, direction: str, due: str | date | None
 ) -> Card:
     text, person = checked_text(text), checked_text(person)
+    if people.is_me(ws, person) and not people.matches(ws, person):
+        raise BadUsage("commands.owed_to_myself", name=person)
     if ws.erased.is_name(person):
         raise BadUsage("privacy.erased_person", name=person)
     return cards.draft(

@@ -185,6 +185,12 @@ def test_capture_adds_one_line_and_one_card(home):
     assert home.cards("--all") == captured["cards"]
 
 
+def test_capture_takes_a_line_with_its_bullet(home):
+    assert [card["text"] for card in home.json("capture", "- [ ] renew the passport")["cards"]] == [
+        "renew the passport"
+    ]
+
+
 def test_capture_on_a_later_day_counts_anew(home):
     home.json("capture", "arroser", "les", "plantes", "demain")
     home.later(days=3)

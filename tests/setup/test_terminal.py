@@ -87,3 +87,9 @@ def test_a_list_says_in_words_who_owes_whom(home):
     home.configure(language="en")
     home.json("commitments", "add", "the lease", "--person", "Ann Roy", "--direction", "on_me_doit")
     assert "owed by  Ann Roy  the lease" in home.command("commitments", "list")[1]
+
+
+@pytest.mark.parametrize("name", ["moi", "Bruno Tremblay"])
+def test_a_commitment_to_oneself_is_refused(home, name):
+    refusal = home.json("commitments", "add", "ranger la cave", "--person", name, status=2)
+    assert refusal["error"]["code"] == "owed_to_myself" and home.commitments() == []
