@@ -12,7 +12,7 @@ from datetime import datetime
 from pathlib import Path
 
 from obsigate.base.invocation import Options
-from obsigate.base.setup import load_setup
+from obsigate.core.setup import load_setup
 from obsigate.core.workspace import Workspace
 from obsigate.engine.engine import Engine
 from obsigate.features import people, signals

@@ -20,7 +20,7 @@ import psutil
 
 from obsigate.base.invocation import Options
 from obsigate.base.settings import Search
-from obsigate.base.setup import load_setup
+from obsigate.core.setup import load_setup
 from obsigate.engine.engine import Engine
 from obsigate.features.answers import digest, meaning
 from obsigate.features.registry import all_features

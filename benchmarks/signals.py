@@ -18,7 +18,7 @@ from pathlib import Path
 
 from benchmarks.generate import Generator, generate
 from obsigate.base.invocation import Options
-from obsigate.base.setup import load_setup
+from obsigate.core.setup import load_setup
 from obsigate.engine.engine import Engine
 from obsigate.engine.process import only_daemon
 from obsigate.features.registry import all_features

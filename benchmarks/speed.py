@@ -22,9 +22,9 @@ from typing import NamedTuple
 from benchmarks.daemon_speed import running
 from benchmarks.generate import generate, real_prose
 from obsigate.base.invocation import Options
-from obsigate.base.setup import load_setup
 from obsigate.core import cards
 from obsigate.core.cards.card import AGED
+from obsigate.core.setup import load_setup
 from obsigate.core.workspace import Workspace
 from obsigate.engine.engine import Engine
 from obsigate.features import people

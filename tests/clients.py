@@ -10,7 +10,7 @@ import httpx2
 from mcp import Client, StdioServerParameters
 
 from obsigate.base.invocation import Options
-from obsigate.base.setup import load_setup
+from obsigate.core.setup import load_setup
 from obsigate.server.dispatcher import Dispatcher
 from obsigate.server.mcp import Server
 from obsigate.server.serving import current_token, serving

@@ -11,8 +11,8 @@ from pathlib import Path
 import yaml
 
 from obsigate.base.invocation import Options
-from obsigate.base.setup import load_setup
 from obsigate.cli.app import run
+from obsigate.core.setup import load_setup
 from obsigate.engine.engine import Engine
 from obsigate.features.registry import all_features
 from obsigate.operations.vault import sync

@@ -6,7 +6,7 @@ import pytest
 from watchdog.observers import Observer
 
 from obsigate.base.invocation import Options
-from obsigate.base.setup import load_setup
+from obsigate.core.setup import load_setup
 from obsigate.engine import daemon
 from obsigate.features.registry import all_features
 from tests.daemon import log_of, running, wait_until

@@ -17,7 +17,7 @@ from obsigate.base.i18n import Catalogue, Language
 from obsigate.base.invocation import Options
 
 if TYPE_CHECKING:
-    from obsigate.base.setup import Setup
+    from obsigate.core.setup import Setup
     from obsigate.engine.engine import Engine
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -64,7 +64,7 @@ class Console:
 
     @cached_property
     def setup(self) -> "Setup":
-        from obsigate.base.setup import load_setup
+        from obsigate.core.setup import load_setup
 
         return load_setup(self.options)
 
@@ -80,7 +80,7 @@ class Console:
         """In the language of the settings, even if they cannot be used. English if there are none."""
         if "setup" in vars(self):
             return Catalogue(self.setup.settings.language)
-        from obsigate.base.setup import language_of, usual_config
+        from obsigate.core.setup import language_of, usual_config
 
         config = self.options.config or usual_config()
         return Catalogue(language_of(config) if config.is_file() else "en")

@@ -17,7 +17,7 @@ from obsigate.base.invocation import Options, obsigate_command
 from obsigate.cli.console import PATH, Console, HelpSection
 
 if TYPE_CHECKING:
-    from obsigate.base.setup import Setup
+    from obsigate.core.setup import Setup
     from obsigate.operations.service import ServiceView
     from obsigate.operations.vault import NoteCounts, WarningView
 
@@ -53,7 +53,7 @@ def demo(console: Console, folder: Path, language: Language) -> None:
 @click.option("--take-over", is_flag=True, help="Adopt the pages of another installation.")
 def init(console: Console, vault: Path, name: str | None, language: Language | None, take_over: bool) -> None:
     """Look at a vault, and write its settings file."""
-    from obsigate.store import backups
+    from obsigate.core import backups
 
     console.options = replace(console.options, vault=vault)
     config = operations.init.settings_file(console.options)
@@ -215,7 +215,7 @@ def remove(console: Console) -> None:
 
 def _state(console: Console) -> Path:
     """Wrong settings must not keep anyone from stopping the service."""
-    from obsigate.base.setup import lenient_setup
+    from obsigate.core.setup import lenient_setup
 
     console.setup = lenient_setup(console.options)
     return console.setup.state

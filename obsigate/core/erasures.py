@@ -17,6 +17,7 @@ from obsigate.store import Store, digest, new_id
 from obsigate.store.private import write_private
 
 FILE_NAME = "erasures.json"
+BOOKMARK = "erasures"
 TO_PURGE = "privacy:purge"
 
 Scope = Literal["person", "people", "signals", "runs"]
@@ -27,9 +28,7 @@ class Tombstone:
     """What is kept of someone or something erased: enough to recognise it, and not to read it."""
 
     names: dict[str, Form] = field(default_factory=dict)  # by fingerprint
-    marks: list[str] = field(
-        default_factory=list
-    )  # fingerprints of paths, addresses, sentences, lines and keys
+    marks: list[str] = field(default_factory=list)  # fingerprints of paths, addresses, lines and keys
     ids: list[str] = field(default_factory=list)
     lifted: bool = False  # The user has added that person again.
 
@@ -60,7 +59,7 @@ def strings_in(value: Any) -> Iterator[str]:
 
 def recorded(store: Store) -> list[Erasure]:
     """Every erasure, oldest first."""
-    file, entries = store.folder / FILE_NAME, store.recall("erasures", [])
+    file, entries = store.folder / FILE_NAME, store.recall(BOOKMARK, [])
     try:
         with suppress(FileNotFoundError):
             entries += json.loads(file.read_bytes())

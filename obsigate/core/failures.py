@@ -49,6 +49,9 @@ class Warnings:
         for key in alerts.keys() - known:
             log.warning("%s", self._table.put(alerts[key]).message)
 
+    def topics(self) -> list[str]:
+        return [about for (about,) in self._store.rows("SELECT DISTINCT about FROM warnings")]
+
     def keep_only(self, prefix: str, names: Collection[str]) -> None:
         """Clear the warnings about `prefix` + a name, except for these names."""
         for alert in self._table.where("instr(about, ?) = 1", prefix):

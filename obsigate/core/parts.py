@@ -103,6 +103,8 @@ class Holds(Part):
     source: str = ""  # the column with a row's source note; the row is deleted if that note is excluded
     orphans: str = ""  # an SQL condition: the rows that are of no use once those have been deleted
     quotes_signals: str = ""  # the column that may quote a signal; the row goes when signals are erased
+    counted_as: str = ""  # what an erasure calls these rows, when it says how many went
+    lasting: str = ""  # an SQL condition: rows that only an erasure deletes, so that their loss shows damage
 
     @property
     def name(self) -> str:

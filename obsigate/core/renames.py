@@ -4,17 +4,15 @@ from functools import partial
 from pathlib import PurePosixPath
 
 from obsigate.core.parts import Follows
-from obsigate.core.workspace import FOLDER_KINDS, Workspace
+from obsigate.core.workspace import Workspace
 from obsigate.store.table import map_cell, map_strings
-
-_OF_THE_CORE = Follows("note_edits.path", "saved_bytes.path", "pages.moved", bookmarks=[FOLDER_KINDS])
 
 
 def follow_renames(ws: Workspace, files: dict[str, str]) -> None:
     """`files` gives the new path of each old one. A row stays as it is if its path is unique and taken."""
     in_columns, in_bookmarks = partial(_renamed, files), partial(_renamed, files | _folders(ws, files))
     kinds = ws.folder_kinds()
-    for part in [_OF_THE_CORE, *ws.parts(Follows)]:
+    for part in ws.parts(Follows):
         for table, column in (declared.split(".") for declared in part.columns):
             # A file's name has a dot, so most cells of JSON need not be decoded.
             cells = ws.store.rows(f"SELECT rowid, {column} FROM {table} WHERE instr({column}, '.')")

@@ -19,8 +19,8 @@ from watchdog.observers.api import BaseObserver
 
 from obsigate.base.errors import Problem
 from obsigate.base.invocation import Options
-from obsigate.base.setup import Setup
 from obsigate.core.failures import LOCAL, as_problem
+from obsigate.core.setup import Setup
 from obsigate.core.workspace import Features
 from obsigate.engine.engine import ClaimedJob, Engine
 from obsigate.engine.process import SettingsFile, logging_to, only_daemon

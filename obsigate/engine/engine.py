@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 from obsigate.base.clock import Clock
 from obsigate.base.errors import Problem
-from obsigate.base.setup import Setup
 from obsigate.core import edits
 from obsigate.core.failures import COSTLY, Alert, as_problem
+from obsigate.core.setup import Setup
 from obsigate.core.workspace import Features, Job, Occasion, Workspace
 from obsigate.engine.passes import Pass
 from obsigate.store import digest

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from obsigate import __version__
 from obsigate.base.errors import Problem
+from obsigate.core.backups import back_up_daily
 from obsigate.core.failures import LOCAL, Alert, as_problem
 from obsigate.core.parts import Cleanup, Step
 from obsigate.core.renames import follow_renames
@@ -17,7 +18,6 @@ from obsigate.engine.gestures import apply_gestures
 from obsigate.engine.pages import current_pages, is_kept_elsewhere
 from obsigate.engine.publish import publish
 from obsigate.store import digest
-from obsigate.store.backups import back_up_daily
 from obsigate.store.store import is_store_failure
 
 if TYPE_CHECKING:
@@ -173,7 +173,7 @@ def _start_the_day(ws: Workspace) -> None:
         ws.store[Alert].delete_where("until < ?", ws.trusted_now)
     try:
         if ws.last_day:
-            back_up_daily(ws.store, ws.today, ws.trusted_today)
+            back_up_daily(ws)
         ws.warnings.report("backup")
     except Problem as problem:
         ws.warnings.report("backup", problem)

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from obsigate.base.errors import Problem
 from obsigate.base.invocation import Options
-from obsigate.base.setup import Setup, load_setup
+from obsigate.core.setup import Setup, load_setup
 from obsigate.language.masking import mask
 from obsigate.vault.writer import stamp
 

@@ -7,16 +7,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from obsigate.base.errors import Problem
-from obsigate.base.setup import Setup
 from obsigate.blocks.markers import installations, linked_ids, released
+from obsigate.core import backups
 from obsigate.core.edits import NoteEdit
 from obsigate.core.parts import Recovery
+from obsigate.core.setup import Setup
 from obsigate.core.workspace import Features, Workspace
 from obsigate.engine.engine import WAITS_FOR_QUIET, Engine, lock_of_passes
 from obsigate.engine.files import Files, write_edits
 from obsigate.engine.pages import current_pages, is_ours, take_pages_of
 from obsigate.engine.passes import Pass
-from obsigate.store import backups
 from obsigate.vault.names import is_note
 from obsigate.vault.vault import read_bytes, scan
 
@@ -74,7 +74,7 @@ def _recover(ws: Workspace) -> None:
                 recovery.run(ws)
             except Problem as problem:
                 ws.warnings.notice(problem)
-        backups.accept_losses(ws.store)
+        backups.accept_losses(ws)
 
 
 def release(engine: Engine, *, dry_run: bool) -> tuple[list[str], list[Problem]]:

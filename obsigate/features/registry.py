@@ -25,6 +25,7 @@ _PACKAGES = (
     "features.answers",
     "features.today",
     "features.privacy",
+    "core.tables",
 )
 
 

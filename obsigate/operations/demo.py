@@ -12,9 +12,9 @@ from obsigate.base.clock import Clock
 from obsigate.base.errors import Problem
 from obsigate.base.i18n import Catalogue, Language
 from obsigate.base.invocation import Options, expanded
-from obsigate.base.setup import FILE_NAME, Setup, load_setup, locate, write_settings
 from obsigate.core import cards
 from obsigate.core.cards import Card
+from obsigate.core.setup import FILE_NAME, Setup, load_setup, locate, write_settings
 from obsigate.engine.engine import Engine
 from obsigate.engine.process import only_daemon
 from obsigate.features.registry import all_features

@@ -13,8 +13,9 @@ from obsigate.base.errors import Problem, system_problem
 from obsigate.base.i18n import Catalogue
 from obsigate.base.invocation import Options
 from obsigate.base.settings import MailSource, Settings, Source
-from obsigate.base.setup import Setup, lenient_setup, load_setup
+from obsigate.core.backups import fuller_than, is_sound
 from obsigate.core.failures import as_problem
+from obsigate.core.setup import Setup, lenient_setup, load_setup
 from obsigate.core.workspace import Workspace
 from obsigate.engine.engine import Engine
 from obsigate.features.registry import all_features
@@ -25,7 +26,6 @@ from obsigate.providers import model, notifier, speech
 from obsigate.providers.calendar.events import Days
 from obsigate.providers.calendar.sources import read_source
 from obsigate.providers.mail.sources import try_mailbox
-from obsigate.store.backups import fuller_than, is_sound
 from obsigate.store.store import store_problem
 
 Status = Literal["ok", "warning", "failure"]
@@ -182,7 +182,7 @@ def _require_vault(settings: Settings) -> None:
 def _require_sound_store(ws: Workspace) -> None:
     if not is_sound(ws.store.connection):
         raise Problem("state.corrupt_store", path=str(ws.store.file), cause="quick_check")
-    if fuller := fuller_than(ws.store):
+    if fuller := fuller_than(ws):
         raise Problem("state.lost_rows", path=str(ws.store.file), backup=str(fuller[-1]))
     if ws.store.cipher.place:
         ws.store.cipher.key()

@@ -9,7 +9,9 @@ from pathlib import Path
 from obsigate.base.errors import BadUsage, Problem
 from obsigate.base.i18n import Language
 from obsigate.base.invocation import Options, expanded
-from obsigate.base.setup import (
+from obsigate.core.cards import Card, kind_of
+from obsigate.core.cards.wording import with_due
+from obsigate.core.setup import (
     FILE_NAME,
     Setup,
     load_setup,
@@ -18,8 +20,6 @@ from obsigate.base.setup import (
     vault_named_in,
     write_settings,
 )
-from obsigate.core.cards import Card, kind_of
-from obsigate.core.cards.wording import with_due
 from obsigate.core.workspace import Workspace
 from obsigate.engine.engine import Engine
 from obsigate.engine.files import Files

@@ -7,18 +7,19 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from obsigate import __version__
-from obsigate.core import erasures
+from obsigate.core import backups, erasures
 from obsigate.core.erasures import Erasure, Scope
 from obsigate.core.workspace import Workspace
 from obsigate.engine.engine import Engine
 from obsigate.features.mail import threads
 from obsigate.features.models.history import Journal
 from obsigate.features.people import Person, correspondents
-from obsigate.features.privacy import notes, sweep, tables
+from obsigate.features.privacy import notes, sweep
 from obsigate.features.privacy.erasure import apply_new, finish, plan, still_naming
+from obsigate.features.privacy.export import export_tables
 from obsigate.language.masking import mask
 from obsigate.operations import checked_text, recovery
-from obsigate.store import backups, digest
+from obsigate.store import digest
 
 T = TypeVar("T")
 
@@ -39,7 +40,7 @@ class ErasureView:
 def export(engine: Engine, *, with_contacts: bool = False) -> dict[str, Any]:
     ws = engine.current()
     with ws.store.transaction(commit=False):  # one snapshot, whatever the daemon does meanwhile
-        data = tables.export(ws)
+        data = export_tables(ws)
         for run in data["runs"]:
             run["events"] = Journal(ws, run["id"]).events()
         data["versions"] = [asdict(each) for each in recovery.list_versions(engine)]
@@ -94,7 +95,7 @@ def _plan(ws: Workspace, scope: Scope, name: str) -> tuple[Erasure, ErasureView]
             if erased.is_in(text) or erased.is_in(path) or erased.knows(path):
                 erasure.tombstones[0].marks += notes.marks_of_lines(ws, erased, path, text)
                 untouched += [path] if notes.is_named_by_user(ws, erased, path, text) else []
-    if automatic := sweep.automatic_backups(ws):
+    if automatic := backups.automatic(ws.state):
         erasure.removed["backups"] = len(automatic)
     manual = sorted(set(backups.folder_of(ws.state).glob("*")) - set(automatic))
     return erasure, ErasureView(scope, False, erasure.removed, untouched, list(map(str, manual)))

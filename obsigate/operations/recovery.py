@@ -5,14 +5,14 @@ from datetime import datetime
 from pathlib import Path
 
 from obsigate.base.errors import BadUsage, NotFound, Problem
-from obsigate.base.setup import Setup
+from obsigate.core import backups
+from obsigate.core.setup import Setup
 from obsigate.core.workspace import Workspace
 from obsigate.engine import recovery
 from obsigate.engine.engine import Engine
 from obsigate.engine.files import Files, SavedBytes
 from obsigate.features.registry import all_features
 from obsigate.operations.vault import note_path
-from obsigate.store import backups
 from obsigate.store.cipher import Place
 from obsigate.vault.vault import decode
 

@@ -24,7 +24,7 @@ from platformdirs import user_config_path
 from obsigate.base.errors import Problem
 from obsigate.base.i18n import Catalogue
 from obsigate.base.settings import Settings
-from obsigate.base.setup import Setup
+from obsigate.core.setup import Setup
 from obsigate.engine.engine import Engine
 from obsigate.engine.process import LOG_FILE, is_running, only_daemon
 from obsigate.engine.recovery import release

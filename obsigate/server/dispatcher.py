@@ -17,8 +17,8 @@ from pydantic import BaseModel
 
 from obsigate.base.errors import Problem, system_problem
 from obsigate.base.invocation import Options
-from obsigate.base.setup import Setup
 from obsigate.core.failures import as_problem
+from obsigate.core.setup import Setup
 from obsigate.engine.engine import Engine
 from obsigate.engine.process import SettingsFile, is_running
 from obsigate.features.registry import all_features

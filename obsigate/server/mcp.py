@@ -13,7 +13,7 @@ from pydantic import Field
 from obsigate import __version__
 from obsigate.base.errors import Problem
 from obsigate.base.invocation import Options
-from obsigate.base.setup import Setup
+from obsigate.core.setup import Setup
 from obsigate.engine.process import logging_to
 from obsigate.features.answers.digest import Digest
 from obsigate.features.answers.second_reader import ORIGIN, UnansweredLine

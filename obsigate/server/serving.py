@@ -16,7 +16,7 @@ from filelock import FileLock
 from obsigate.base.errors import BadUsage, Problem
 from obsigate.base.invocation import Options
 from obsigate.base.settings import Api
-from obsigate.base.setup import Setup
+from obsigate.core.setup import Setup
 from obsigate.server.dispatcher import Dispatcher
 from obsigate.store.private import write_private
 

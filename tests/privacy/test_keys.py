@@ -6,8 +6,8 @@ import pytest
 from keyring.backend import KeyringBackend
 
 from obsigate.core import edits
+from obsigate.core.backups import back_up
 from obsigate.store import keychain
-from obsigate.store.backups import back_up
 from tests.harness import APPROVALS
 
 ADDRESS = "zoe@example.net"

@@ -20,12 +20,11 @@ import pytest
 from obsigate.base import clock
 from obsigate.base.errors import Problem
 from obsigate.blocks.replay import Replay
-from obsigate.core import cards
+from obsigate.core import backups, cards
 from obsigate.core.cards import Card
 from obsigate.engine import recovery, revisions
 from obsigate.features import people
 from obsigate.features.commitments import Commitment
-from obsigate.store import backups
 from tests.harness import APPROVALS, COMMITMENTS, TASKS, Home
 
 ITEM = re.compile(r"^- \[(.)\] .*\^og-(\w+)$", re.MULTILINE)
@@ -62,7 +61,7 @@ def features_at_stake():
     """The other pages take no gesture here, and would only make each step slower."""
     return [
         import_module(f"obsigate.{name}").FEATURE
-        for name in ("core.cards", "features.people", "features.tasks", "features.commitments")
+        for name in ("core.cards", "features.people", "features.tasks", "features.commitments", "core.tables")
     ]
 
 

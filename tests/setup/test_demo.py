@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from obsigate.base.i18n import LANGUAGES, Catalogue
-from obsigate.base.setup import usual_config
+from obsigate.core.setup import usual_config
 from obsigate.features.insights import DETECTORS
 
 # A Monday night whose story crosses a new year, and a leap day's morning.

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from obsigate.base.i18n import LANGUAGES
-from obsigate.base.setup import usual_config
+from obsigate.core.setup import usual_config
 from tests.harness import APPROVALS, Home
 
 

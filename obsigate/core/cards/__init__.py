@@ -44,6 +44,8 @@ FEATURE = Feature(
         """id kind maybe status reason text direction person person_id due origin_type origin_ref
         origin_line origin_quote origin_day detector data result_id created_at shown_on decided_at
         later_until edited""",
+        counted_as="cards",
+        lasting="reason IS NOT 'repeat' AND origin_type != 'voice'",
     ),
     Holds(Option, "card_options", "id card_id label value"),
 )

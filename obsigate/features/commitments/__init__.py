@@ -54,5 +54,7 @@ FEATURE = Feature(
         "commitments",
         """id direction person person_id text due status reason source source_ref asked_by made_on closed_at
         later_until card_id""",
+        counted_as="commitments",
+        lasting="true",
     ),
 )

@@ -26,7 +26,9 @@ if TYPE_CHECKING:
 RETRY = timedelta(minutes=1)
 BLOCK = "followups"
 MOST_SHOWN = 100
-_TO_COPY = "state = 'vault' OR state = 'waiting' AND 'job:draft:' || card_id IN (SELECT about FROM warnings)"
+_TO_COPY = (
+    "state = 'vault' OR state = 'waiting' AND 'job:draft:' || card_id IN (SELECT value FROM json_each(?))"
+)
 
 
 @dataclass
@@ -137,20 +139,24 @@ def mail_link(ws: Workspace, card: Card) -> str:
 
 
 def result(ws: Workspace, card: Card, path: str) -> str | None:
-    if ws.store[ApprovedDraft].count(f"card_id = ? AND ({_TO_COPY})", card.id):
+    if ws.store[ApprovedDraft].count(f"card_id = ? AND ({_TO_COPY})", card.id, ws.warnings.topics()):
         return ws.link(ws.page_path(BLOCK, ws.t("followups.page")), path)
     return None
 
 
 def pages(ws: Workspace) -> list[Page]:
     """The page appears with its first draft."""
-    is_needed = ws.store[PageRecord].get(BLOCK) or ws.store[ApprovedDraft].first(_TO_COPY)
+    is_needed = ws.store[PageRecord].get(BLOCK) or ws.store[ApprovedDraft].first(
+        _TO_COPY, ws.warnings.topics()
+    )
     return [Page(BLOCK, _render, ws.t("followups.page"))] if is_needed else []
 
 
 def _render(ws: Workspace, view: View) -> Block:
     lines: list[str] = []
-    for draft in ws.store[ApprovedDraft].where(f"{_TO_COPY} ORDER BY rowid DESC LIMIT ?", MOST_SHOWN):
+    for draft in ws.store[ApprovedDraft].where(
+        f"{_TO_COPY} ORDER BY rowid DESC LIMIT ?", ws.warnings.topics(), MOST_SHOWN
+    ):
         if card := ws.store[Card].get(draft.card_id):
             data = card.data_as(DraftData)
             lines += ["", f"### {line(ws, card, view.path)} ({ws.spelled(ws.day_of(draft.written))})", ""]

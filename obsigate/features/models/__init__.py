@@ -9,7 +9,12 @@ from obsigate.features.models.reading import ReadSegment, ToRead, findings_in, h
 
 FEATURE = Feature(
     Holds(reading.ReadSegment, "model_readings", "ref day findings", source="ref"),
-    Holds(history.Run, "runs", "id kind ref status started_at updated_at model usage cost counts error"),
+    Holds(
+        history.Run,
+        "runs",
+        "id kind ref status started_at updated_at model usage cost counts error",
+        counted_as="runs",
+    ),
     Forgets(history.forget_erased),
     Follows("model_readings.ref", bookmarks=[detection.WAITING]),
     Step("model triage", detection.read_inbox),

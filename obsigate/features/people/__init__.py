@@ -47,7 +47,7 @@ FEATURE = Feature(
     Step("people's activity", activity.refresh),
     Step("likely folders", folders.propose),
     Page("people", page.render),
-    Holds(Person, "people", "id name path profile given card_id merged_into"),
+    Holds(Person, "people", "id name path profile given card_id merged_into", counted_as="people"),
     Holds(Activity, "activity", "person_id last_interaction interactions tasks"),
     Holds(ContactDay, "contact_days", "person_id day source"),
     Holds("person_names", erasure="none"),

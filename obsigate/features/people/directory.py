@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from obsigate.base.errors import BadUsage, NotFound
+from obsigate.core import backups
 from obsigate.core.workspace import Workspace
 from obsigate.language.fingerprints import NameFinder, fingerprint, forms_of
 from obsigate.language.links import find_links
 from obsigate.language.names import mention_keys, name_key, name_parts, without_remark
 from obsigate.language.text import lexicon
-from obsigate.store import backups, new_id
+from obsigate.store import new_id
 from obsigate.vault.conventions import NAMESPACE
 from obsigate.vault.escape import inert
 from obsigate.vault.names import stem

@@ -3,10 +3,9 @@
 from obsigate.core.cards import CardFilter
 from obsigate.core.parts import Cleanup, ControlSection, Holds, Step
 from obsigate.core.workspace import Feature
-from obsigate.features.privacy import erasure, quotes, rules, tables
+from obsigate.features.privacy import erasure, quotes, rules
 
 FEATURE = Feature(
-    *tables.OF_THE_ENGINE,
     CardFilter(rules.allows_card),
     Step("erasures", erasure.apply_new, early=True),
     Step("erased names in notes", erasure.follow_notes),

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 
 from obsigate.base.errors import NotFound
-from obsigate.core import erasures
+from obsigate.core import backups, erasures
 from obsigate.core.cards import Card
 from obsigate.core.cards.proposals import sentence_of
 from obsigate.core.erasures import Erasure, Scope, Tombstone, mark
@@ -61,7 +61,7 @@ def _of_people(ws: Workspace, name: str | None) -> list[Tombstone]:
 def _has_left_traces(ws: Workspace, tombstone: Tombstone) -> bool:
     """Deleting someone's note removes their record, but not what backups and kept versions hold."""
     erased = ws.erased_by(Erasure("person", "", [Tombstone(_fullest(tombstone.names))]))
-    backed_up = (directory.names_in_backup(file) for file in sweep.automatic_backups(ws))
+    backed_up = (directory.names_in_backup(file) for file in backups.automatic(ws.state))
     if any(erased.is_name(name) for names in backed_up for name in names):
         return True
     with ws.store.transaction(commit=False):
@@ -92,7 +92,7 @@ def apply_new(ws: Workspace) -> None:
     if new := [each for each in known if each.id not in applied]:
         for erasure in new:
             sweep.apply(ws, erasure)
-        ws.store.remember("erasures", [asdict(each) for each in known])
+        ws.store.remember(erasures.BOOKMARK, [asdict(each) for each in known])
         ws.store.remember(_APPLIED, [each.id for each in known])
         ws.store.remember(_NAMING, None)
         erasures.ask_for_purge(ws.store, *(each.scope for each in new))
@@ -143,7 +143,7 @@ def welcome_back(ws: Workspace, name: str) -> None:
         tombstone.lifted = True
     if theirs:
         erasures.record(ws.state, known)
-        ws.store.remember("erasures", [asdict(each) for each in known])
+        ws.store.remember(erasures.BOOKMARK, [asdict(each) for each in known])
         ws.store.remember("cursor:early", None)  # So that their note is read again.
         ws.drop_caches()
 

@@ -8,6 +8,7 @@ from obsigate.blocks.markers import DiskBlock, find_block
 from obsigate.core import edits
 from obsigate.core.erasures import Erased, mark
 from obsigate.core.parts import Subject
+from obsigate.core.tables import lines_of_revision
 from obsigate.core.workspace import Workspace
 from obsigate.vault.markers import find_spans
 from obsigate.vault.names import is_note
@@ -27,7 +28,7 @@ def text_of(ws: Workspace, path: str) -> str:
 def is_named_by_user(ws: Workspace, erased: Erased, path: str, text: str) -> bool:
     """Whether the user's own text, in or outside our blocks, names an erased person."""
     for block in _blocks(path, text):
-        written = _written(ws, block)
+        written = lines_of_revision(ws, block.revision)
         theirs = (line for line in block.lines if not (line.id or line.fingerprint in written))
         if any(erased.is_in(line.raw) for line in theirs):
             return True
@@ -45,7 +46,7 @@ def clear_blocks(ws: Workspace, erased: Erased, path: str, text: str) -> None:
     """For what no page rewrites: past prep notes, minutes, and the prose of an unknown revision."""
     blocks = _blocks(path, text)
     if erased.is_in(path) and _is_all_ours(path, text):
-        written = _written(ws, blocks[0])
+        written = lines_of_revision(ws, blocks[0].revision)
         if all(line.fingerprint in written for line in blocks[0].lines if line.text):
             edits.uncreate(ws, path, text)
             return
@@ -57,7 +58,7 @@ def clear_blocks(ws: Workspace, erased: Erased, path: str, text: str) -> None:
 
 def _our_entries(ws: Workspace, erased: Erased, block: DiskBlock) -> list[list[Line]]:
     """Each line of ours that names them, with those indented below it."""
-    written, entries, depth = _written(ws, block), list[list[Line]](), None
+    written, entries, depth = lines_of_revision(ws, block.revision), list[list[Line]](), None
     for line in block.lines:
         indent, fingerprint = len(line.raw) - len(line.raw.lstrip()), line.fingerprint
         if not (line.id or fingerprint in written or erased.knows(fingerprint)):
@@ -67,11 +68,6 @@ def _our_entries(ws: Workspace, erased: Erased, block: DiskBlock) -> list[list[L
         elif (depth := indent if erased.is_in(line.raw) else None) is not None:
             entries.append([line])
     return entries
-
-
-def _written(ws: Workspace, block: DiskBlock) -> set[str]:
-    query = "SELECT json_extract(content, '$.lines') FROM revisions WHERE token = ?"
-    return {line for (lines,) in ws.store.execute(query, block.revision) for line in lines.split()}
 
 
 def _blocks(path: str, text: str) -> list[DiskBlock]:

@@ -6,12 +6,11 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from obsigate.core import cards
+from obsigate.core import backups, cards
 from obsigate.core.cards import GONE, Card
 from obsigate.core.erasures import strings_in
 from obsigate.core.parts import Holds
 from obsigate.core.workspace import Workspace
-from obsigate.features.privacy.sweep import automatic_backups
 from obsigate.language.masking import MARK
 from obsigate.store.table import decoded
 from obsigate.vault.names import file_name, is_note
@@ -45,7 +44,7 @@ def clear_backups(ws: Workspace) -> None:
     )
     if not (forgotten or ws.store.recall(_EXCLUDED)):
         return
-    for file in automatic_backups(ws):
+    for file in backups.automatic(ws.state):
         with suppress(sqlite3.DatabaseError):  # A damaged backup is of no use to anyone, and ages out.
             _clear(ws, file, forgotten)
     is_cleared = not ws.store.recall(_EXCLUDED) or ws.index.forget(lambda text: False)

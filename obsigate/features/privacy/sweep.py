@@ -4,29 +4,26 @@ People and their cards go. Every other table loses what its feature has declared
 path of a file that the vault still holds.
 """
 
-import json
 import sqlite3
-from contextlib import closing, suppress
-from pathlib import Path
+from collections import Counter
+from contextlib import suppress
 
 from obsigate.base.errors import Problem
+from obsigate.core import backups
 from obsigate.core.cards.card import Card, Option
 from obsigate.core.cards.proposals import spared
 from obsigate.core.erasures import Erased, Erasure, strings_in
 from obsigate.core.parts import Forgets, Holds
+from obsigate.core.tables import every_table, forget_versions
 from obsigate.core.workspace import Workspace
 from obsigate.features import commitments, signals
 from obsigate.features.models import history
 from obsigate.features.people import directory
-from obsigate.features.privacy.tables import every_table
 from obsigate.language.fingerprints import fingerprint, forms_of
-from obsigate.store import backups
 from obsigate.store.table import decoded, map_cell
 from obsigate.vault.names import file_name
 
-_AUTOMATIC = ("daily-*", "format-*", "replaced-*")
 _PAGE_OF = {"signals": "today", "runs": "control"}
-_COUNTED = ("people", "commitments", "cards", "signals", "runs", "saved_bytes")
 
 
 def apply(ws: Workspace, erasure: Erasure) -> dict[str, int]:
@@ -45,8 +42,7 @@ def apply(ws: Workspace, erasure: Erasure) -> dict[str, int]:
             remove_sealed(ws, erased, "note_edits")
         remove_traces(ws, erased)
     ws.drop_caches()
-    gone = ((name.replace("saved_bytes", "versions"), before[name] - n) for name, n in _counts(ws).items())
-    return {name: count for name, count in gone if count > 0}
+    return dict(before - _counts(ws))
 
 
 def remove_traces(ws: Workspace, erased: Erased) -> bool:
@@ -83,8 +79,9 @@ def _remove_copies(ws: Workspace, texts: list[str]) -> None:
             ws.store.execute(f"DELETE FROM {table.name} WHERE instr({table.quotes_signals}, ?)", text)
 
 
-def _counts(ws: Workspace) -> dict[str, int]:
-    return {name: ws.store.execute(f"SELECT count(*) FROM {name}").fetchone()[0] for name in _COUNTED}
+def _counts(ws: Workspace) -> Counter[str]:
+    counted = (each for each in ws.parts(Holds) if each.counted_as)
+    return Counter({each.counted_as: ws.store.database.table(each.name).count for each in counted})
 
 
 def _remove_people(ws: Workspace, erasure: Erasure, ids: set[str]) -> None:
@@ -138,18 +135,13 @@ def _hide_names(ws: Workspace, erased: Erased, table: Holds) -> None:
         ws.store.execute(f"DELETE FROM {table.name} WHERE {same}", *key)
 
 
-def automatic_backups(ws: Workspace) -> list[Path]:
-    return [file for pattern in _AUTOMATIC for file in backups.folder_of(ws.state).glob(pattern)]
-
-
 def purge(ws: Workspace, reasons: list[str]) -> bool:
     """`reasons` are the scopes just erased, `traces` if more of a person was found since, or `notes`.
 
     False if a reader kept a write-ahead log from being emptied.
     """
     for block in filter(None, map(_PAGE_OF.get, reasons)):
-        ws.store.execute("DELETE FROM saved_bytes WHERE path = ?", ws.page_path(block))
-        ws.store.execute("DELETE FROM recent_pages WHERE block = ?", block)
+        forget_versions(ws, block)
     is_done = True
     if ws.erased.has_people:
         remove_sealed(ws, ws.erased)  # Rewriting the pages has just saved their old versions.
@@ -157,11 +149,7 @@ def purge(ws: Workspace, reasons: list[str]) -> bool:
         is_done = ws.index.forget(lambda text: ws.erased.is_in(text, any_case=True))
     ws.store.execute("VACUUM")
     is_done &= not ws.store.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
-    outdated = [file for file in automatic_backups(ws) if "traces" in reasons or not _came_after(ws, file)]
-    for file in outdated:
-        file.unlink(missing_ok=True)
-    if outdated:
-        backups.back_up_daily(ws.store, ws.today)
+    backups.replace_automatic(ws, all_of_them="traces" in reasons)
     return is_done
 
 
@@ -175,13 +163,3 @@ def _clear_logs(ws: Workspace) -> None:
                 log.seek(0)
                 log.writelines(kept)
                 log.truncate()
-
-
-def _came_after(ws: Workspace, backup: Path) -> bool:
-    with (
-        suppress(sqlite3.Error),
-        closing(sqlite3.connect(f"{backup.as_uri()}?immutable=1", uri=True)) as store,
-    ):
-        for (value,) in store.execute("SELECT value FROM bookmarks WHERE name = 'erasures'"):
-            return {entry["id"] for entry in json.loads(value)} >= {each.id for each in ws.erased.erasures}
-    return False

@@ -26,6 +26,7 @@ FEATURE = Feature(
         "signals",
         "id stream kind text detail source ref at day last_day resolved expires score",
         source="ref",
+        counted_as="signals",
     ),
     Holds(Reached, "place_reminders", "text place path at", erasure="row", source="path"),
     Holds("signal_terms", orphans="signal NOT IN (SELECT id FROM signals)"),

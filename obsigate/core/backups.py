@@ -1,22 +1,23 @@
-"""Copies of the store. The index needs none."""
+"""Copies of the store: making them, choosing which to keep, and restoring one. The index needs none."""
 
 import sqlite3
 import time
 from contextlib import closing, suppress
-from datetime import date, timedelta
+from datetime import timedelta
 from pathlib import Path
 
 from obsigate.base.errors import NotFound, Problem
+from obsigate.core import erasures
+from obsigate.core.parts import Holds
+from obsigate.core.workspace import Workspace
 from obsigate.store.migrations import copy, database, format_of
 from obsigate.store.store import FILE_NAME, Store, backups_in, new_id
 from obsigate.store.table import Values
 
 DAILY_BACKUPS = 7
-# The rows that only an erasure deletes.
-_LASTING = (
-    "SELECT id FROM cards WHERE reason IS NOT 'repeat' AND origin_type != 'voice'",
-    "SELECT id FROM commitments",
-)
+_ERASURES = f"""SELECT json_extract(each.value, '$.id') FROM bookmarks, json_each(bookmarks.value) AS each
+    WHERE name = '{erasures.BOOKMARK}'"""
+_AUTOMATIC = ("daily-*", "format-*", "replaced-*")
 
 
 def folder_of(state: Path) -> Path:
@@ -46,47 +47,62 @@ def back_up(store: Store, target: Path) -> None:
         raise Problem("state.backup_failed", path=str(target), cause=error) from error
 
 
-def back_up_daily(store: Store, today: date, trusted_today: date | None = None) -> None:
+def back_up_daily(ws: Workspace) -> None:
     """After a jump of the clock, the backup is named after the last trusted day, and deletes no older one."""
-    folder, trusted = folder_of(store.folder), trusted_today or today
-    if not (target := folder / f"daily-{min(today, trusted + timedelta(days=1))}.sqlite3").exists():
-        _spare_a_fuller_one(store)
-        back_up(store, target)
+    folder, trusted = folder_of(ws.state), ws.trusted_today
+    if not (target := folder / f"daily-{min(ws.today, trusted + timedelta(days=1))}.sqlite3").exists():
+        for last in sorted(folder.glob("daily-*.sqlite3"))[-1:]:
+            if _is_fuller(last, ws):  # Under this name it is kept for good.
+                last.replace(last.with_name(f"replaced-{last.name}"))
+        back_up(ws.store, target)
     past = sorted(file for file in folder.glob("daily-*.sqlite3") if file.stem <= f"daily-{trusted}")
     for old in past[:-DAILY_BACKUPS]:
         old.unlink()
 
 
-def _spare_a_fuller_one(store: Store) -> None:
-    """If the store has lost most of its rows, rename the last backup so that it is kept for good."""
-    for last in sorted(folder_of(store.folder).glob("daily-*.sqlite3"))[-1:]:
-        if _is_fuller(last, store):
-            last.replace(last.with_name(f"replaced-{last.name}"))
+def automatic(state: Path) -> list[Path]:
+    """All but those that the user asked for."""
+    return [file for pattern in _AUTOMATIC for file in folder_of(state).glob(pattern)]
 
 
-def fuller_than(store: Store) -> list[Path]:
+def replace_automatic(ws: Workspace, *, all_of_them: bool) -> None:
+    """Put a new backup in place of those made before the last erasure, or of all the automatic ones."""
+    erased = {each.id for each in ws.erased.erasures}
+    outdated = [file for file in automatic(ws.state) if all_of_them or not erased <= _erasures_in(file)]
+    for file in outdated:
+        file.unlink(missing_ok=True)
+    if outdated:
+        back_up_daily(ws)
+
+
+def fuller_than(ws: Workspace) -> list[Path]:
     """The backups that show a loss which the user has not accepted, oldest first."""
-    accepted = store.recall("accepted_losses", [])
-    files = [*backups_in(store.folder), *folder_of(store.folder).glob("replaced-daily-*.sqlite3")]
-    fuller = (file for file in files if _first_name(file) not in accepted and _is_fuller(file, store))
+    accepted = ws.store.recall("accepted_losses", [])
+    files = [*backups_in(ws.state), *folder_of(ws.state).glob("replaced-daily-*.sqlite3")]
+    fuller = (file for file in files if _first_name(file) not in accepted and _is_fuller(file, ws))
     return sorted(fuller, key=lambda file: file.stat().st_mtime_ns)
 
 
-def accept_losses(store: Store) -> None:
+def accept_losses(ws: Workspace) -> None:
     """After a restore or a take-over, the user has chosen to go on with what the store holds."""
-    names = map(_first_name, fuller_than(store))
-    store.remember("accepted_losses", [*store.recall("accepted_losses", []), *names])
+    names = map(_first_name, fuller_than(ws))
+    ws.store.remember("accepted_losses", [*ws.store.recall("accepted_losses", []), *names])
 
 
 def _first_name(file: Path) -> str:
     return file.name.removeprefix("replaced-")
 
 
-def _is_fuller(backup: Path, store: Store) -> bool:
-    erasures = "SELECT value FROM bookmarks WHERE name = 'erasures'"
-    held = ((set(rows_of(backup, query)), set(store.rows(query))) for query in _LASTING)
+def _is_fuller(backup: Path, ws: Workspace) -> bool:
+    """Whether the store has lost most of the lasting rows of a table, with no erasure to explain it."""
+    queries = (f"SELECT id FROM {each.name} WHERE {each.lasting}" for each in ws.parts(Holds) if each.lasting)
+    held = ((set(rows_of(backup, query)), set(ws.store.rows(query))) for query in queries)
     is_lost = any(len(before - now) > len(before & now) for before, now in held)
-    return is_lost and rows_of(backup, erasures) == store.rows(erasures)
+    return is_lost and _erasures_in(backup) == {id for (id,) in ws.store.rows(_ERASURES)}
+
+
+def _erasures_in(backup: Path) -> set[str]:
+    return {id for (id,) in rows_of(backup, _ERASURES)}
 
 
 def latest(state: Path) -> Path:
