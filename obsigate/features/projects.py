@@ -16,6 +16,9 @@ from obsigate.vault.index import IndexedNote
 from obsigate.vault.names import file_name
 
 IN_ANY_TITLE = FRENCH | ENGLISH | lexicon("a reunion meeting call point rdv notes cr sync visio")
+_KINDS_OF_WORK = lexicon(
+    "w project projet plan design review revue kickoff lancement update suivi workshop atelier weekly hebdo"
+)
 
 
 class Owed(Protocol):
@@ -72,7 +75,7 @@ class Projects:
     # These give the path of a project's note.
 
     def note_written_in(self, text: str, *, is_title: bool = False) -> str | None:
-        return _only(self._written(text, is_title))
+        return _only(self._written(text, is_title) or (self._shortened(text) if is_title else []))
 
     def note_of_meeting(self, meeting: IndexedNote) -> str | None:
         """Its `project` property may name any note, and the first one counts."""
@@ -125,6 +128,13 @@ class Projects:
         ]
         names = {f" {name} " for name, _ in found}
         return [path for name, path in found if sum(f" {name} " in each for each in names) == 1]
+
+    def _shortened(self, title: str) -> list[str]:
+        """Two words of a name, or one if the title has only people besides: "Payroll sync with Tom"."""
+        said = set(words(title)) - IN_ANY_TITLE - _KINDS_OF_WORK
+        names = {word for each in re.findall(r"\w+", title)[1:] if each[0].isupper() for word in words(each)}
+        shared = ((said.intersection(name.split()), path) for name, path in self._spelled)
+        return [path for own, path in shared if len(own) > 1 or (own - names and said <= own | names)]
 
     def _is_used_as_a_name(self, word: str, text: str) -> bool:
         """The project Garden is not in "the garden", nor Book in "Book the hotel"."""

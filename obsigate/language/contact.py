@@ -19,7 +19,7 @@ _NOT_YET = re.compile(
     r"|(?:still )?waiting|(?:j'|en )?atten[dt][se])\b"
 )
 _MISSED = re.compile(
-    r"\b(?:no|pas de|sans|aucune?) (?:news|word|answer|reply|nouvelles?|reponse)\b|voicemail|repondeur"
+    r"\b(?:no|pas de|sans|aucune?) (?:news|word|answer|reply|nouvelles?|reponse)\b|voicemail|\bvm\b|repondeur"
     r"|(?:n't|\bnot|\bnever|\bpas|\bjamais)(?: encore| yet| pu)? (?:call|answer|repl|hear|see|show|c[oa]me"
     r"|reach|r?appel|repond|vue?\b|venu|joi)"
     r"|\b(?:cancell?ed|postponed|annulee?|reportee?)\W*$"
@@ -66,4 +66,9 @@ def _is_done_alone(folded: str, tokens: list[Token], first: Clause) -> bool:
     )
     is_mine = not first.subject or has(first.subject, "i", "we")
     is_my_work = is_mine and first.sense == "work" and is_only_whose
-    return is_my_work or has(tokens, "cue:gift") or _BOUGHT.search(folded) is not None
+    # A thing and whom it is for, with no verb: "scarf for Ann".
+    is_for_them = first.mood == "none" and any(
+        token.party and at(first.tokens, index - 1).is_("for") for index, token in enumerate(first.tokens)
+    )
+    is_for_them = is_for_them and not has(tokens, "with", "cue:event", "cue:message")
+    return is_my_work or is_for_them or has(tokens, "cue:gift") or _BOUGHT.search(folded) is not None

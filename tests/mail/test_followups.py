@@ -368,6 +368,11 @@ def test_nobody_is_chased_while_a_card_asks_to_close_or_once_they_have_died(home
         ("vous appeler et te rendre mon livre", True, "l'appeler et lui rendre mon livre"),
         ("passer chez vous", False, "passer chez moi"),
         ("dire si vous venez", True, None),
+        ("vous les aurez", True, None),
+        ("let me know what you think", False, "let them know what I think"),
+        ("say if you are free", False, None),
+        ("envoyer votre RIB, votre facture et votre avis", False, "envoyer mon RIB, ma facture et mon avis"),
+        ("envoyer votre proposition", True, "envoyer sa proposition"),
     ],
 )
 def test_the_pronouns_of_a_mail_become_the_users(written, by_user, noted):

@@ -1,5 +1,9 @@
+from datetime import date
+
 import pytest
 
+from obsigate.language import reader
+from obsigate.language.reader import ME, Context
 from obsigate.providers.mail import message
 from tests.harness import APPROVALS
 from tests.mail.letters import BRUNO, MARIE, letter
@@ -53,6 +57,47 @@ def test_strangers_copies_groups_lists_robots_and_thanks_open_nothing(home, deli
     deliver(letter(text, **headers))
     home.sync()
     assert home.cards("--all") == []
+
+
+def in_a_mail(text):
+    day = date(2026, 10, 12)
+    found = reader.read(text, Context(day, day, "mail", writer="Marie", addressee=ME))
+    return [(each.act, each.what, each.deadline and each.deadline.day.day) for each in found if each.is_sure]
+
+
+@pytest.mark.parametrize(
+    ("text", "what", "due"),
+    [
+        ("Je vous remercie de bien vouloir me retourner le bail avant le 15.", "retourner le bail", 15),
+        ("Est-ce que tu aurais le temps de relire mon article ?", "relire mon article", None),
+        ("Serait-il possible d’avoir une copie du contrat ?", "une copie du contrat", None),
+        ("Pour le dossier, il me faudrait votre attestation.", "votre attestation", None),
+        ("J'ai besoin de ton retour avant jeudi.", "ton retour", 15),
+        ("I was wondering if you could write a reference.", "write a reference", None),
+        ("Bruno, can I have the logo files by tomorrow?", "the logo files", 13),
+        ("Bruno - need your comments before Friday pls.", "your comments", 16),
+        ("Could you send me the budget when you get a sec?", "send the budget", None),
+    ],
+)
+def test_a_polite_formula_is_no_part_of_what_is_asked(text, what, due):
+    assert in_a_mail(text) == [("request", what, due)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Je vous remercie de votre confiance.",
+        "Je vous remercie de m'avoir envoyé le devis.",
+        "Je vous prie de bien vouloir trouver ci-joint la facture.",
+        "Je vous demande de ne pas tenir compte du message.",
+        "I need a holiday.",
+        "Can I have a think about it?",
+        "Please say hi to Jo!",
+        "Please accept my apologies for the delay.",
+    ],
+)
+def test_good_manners_ask_for_nothing(text):
+    assert in_a_mail(text) == []
 
 
 @pytest.mark.parametrize("arrival", ["one by one", "together", "newest first"])

@@ -254,5 +254,5 @@ def test_a_scheduled_task_that_was_missed_is_late_unless_it_has_a_deadline_or_a_
     home.write("Journal/2026-10-09.md", "- [ ] 10:00 - 11:00 Poncer\n")
     home.write("Jardin.md", "- [ ] Semer ⏳ 2026-10-16\n")
     home.sync()
-    assert boxes(home) == ["Ranger ([[Maison]]) — *en retard*"]
+    assert boxes(home) == ["Ranger ([[Maison]]) — *en retard, prévu vendredi*"]
     assert "Semer" in home.read("Assistant/Semaine.md")

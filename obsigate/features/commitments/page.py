@@ -31,7 +31,7 @@ _MARKS = {"open": OPEN, "done": YES, "dropped": NO, "withdrawn": None}
 def summary(ws: Workspace, commitment: Commitment, path: str) -> str:
     """The commitment and a link to where it comes from, as text for the page at `path`."""
     line = with_due(ws, wording.write(ws, commitment, path), commitment.due)
-    return f"{line} ({_note(ws, commitment, path) or ws.page_link('commitments', path)})"
+    return line + (source_of(ws, commitment, path) or f" ({ws.page_link('commitments', path)})")
 
 
 def item(ws: Workspace, commitment: Commitment, path: str, *, mirror: bool = False) -> Item:

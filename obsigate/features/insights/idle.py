@@ -2,15 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from itertools import pairwise
 from typing import ClassVar, Literal, NamedTuple
 
+from obsigate.base.errors import Problem
 from obsigate.core.workspace import Workspace
 from obsigate.features import commitments, inbox
 from obsigate.features.insights.detector import DORMANT, Detector, Observation
 from obsigate.features.projects import active_projects, name_of
-from obsigate.language.names import name_key
+from obsigate.language.links import find_links, without_links
+from obsigate.language.names import is_first_name, name_key
+from obsigate.language.reader.tokens import NOTHING, Token, tokenize
 from obsigate.language.text import fold, lexicon, words
 from obsigate.store import digest
 from obsigate.vault.index import IndexedNote
@@ -56,6 +61,13 @@ def follow(ws: Workspace) -> None:
 # An active project with no open task, in which nothing has happened for some days
 
 
+_OPENING = 1000  # characters of its note, which say what it is about
+_OF_ANY_PROJECT = lexicon(
+    """project projet new nouveau nouvelle plan note idea idee task tache todo goal objectif action next step
+    etape statu active actif cour week semaine day jour work travail meeting reunion"""
+)
+
+
 def _projects(ws: Workspace, days: int) -> list[str]:
     return [note.path for note in sorted(ws.index.notes("project"), key=lambda note: -note.modified)]
 
@@ -74,7 +86,7 @@ def _examine_project(ws: Workspace, path: str, days: int) -> Observation | None:
     last = max([last, *(each.day for each in ws.index.mentions([name_key(name)], ws.today, 1))])
     if any(task.open for task in tasks) or (ws.today - last).days < days:
         return None
-    last = max([last, *_busy_days(ws, name, max(last, ws.today - DORMANT))])
+    last = max([last, *_busy_days(ws, project, name, max(last, ws.today - DORMANT))])
     if (ws.today - last).days < days:
         return None
     return Observation(
@@ -87,15 +99,59 @@ def _examine_project(ws: Workspace, path: str, days: int) -> Observation | None:
     )
 
 
-def _busy_days(ws: Workspace, name: str, since: date) -> Iterator[date]:
-    """Those of its meetings and commitments. What is still owed for a project is its next action."""
+def _busy_days(ws: Workspace, project: IndexedNote, name: str, since: date) -> Iterator[date]:
+    """The days of what concerns it without a link. What is still owed for a project is its next action."""
     projects = active_projects(ws)
+    topic = _topic(ws, project, name, projects.names)
     for owed in (*commitments.still_open(ws), *commitments.closed_since(ws, since)):
-        if projects.of(owed) == name:
+        its_project = projects.of(owed)
+        if its_project == name or (not its_project and topic.is_in(_singulars(f"{owed.text} {owed.person}"))):
             yield commitments.closed_on(ws, owed) or ws.today
     for note in ws.index.notes("meeting", since, ws.today):
-        if note.day and projects.of_text("", note.path) == name:
+        if note.day and (projects.of_text("", note.path) == name or topic.is_in(_singulars(note.name))):
             yield note.day
+    read: dict[str, list[set[str]]] = ws.cached("lines of daily notes", ws.today, dict)
+    for note in ws.index.notes("daily", since, ws.today):
+        if note.digest not in read:
+            with suppress(Problem):
+                read[note.digest] = list(map(_singulars, ws.vault.note(note.path).body.splitlines()))
+        if note.day and any(map(topic.is_in, read.get(note.digest, ()))):
+            yield note.day
+
+
+class Topic(NamedTuple):
+    """The words by which a line is about a project: one of its name, or two of its note."""
+
+    of_name: set[str]
+    of_note: set[str]
+
+    def is_in(self, line: set[str]) -> bool:
+        return bool(line & self.of_name) or len(line & self.of_note) > 1
+
+
+def _topic(ws: Workspace, project: IndexedNote, name: str, projects: list[str]) -> Topic:
+    """A word that two projects' names share is a weak sign of either. Of the note, verbs are left out."""
+    text = " ".join(link.shown for link in find_links(str(project.properties))) + " "
+    with suppress(Problem):
+        text += ws.vault.note(project.path).body
+    own, others = _telling(name), _singulars(" ".join(each for each in projects if each != name))
+    return Topic(own - others, own | _telling(without_links(text[:_OPENING]), verbs=False))
+
+
+def _telling(text: str, *, verbs: bool = True) -> set[str]:
+    tokens = tokenize(text)[0]
+    if not verbs:  # A person's two names are one sign.
+        tokens = [each for last, each in pairwise([NOTHING, *tokens]) if not _is_a_surname(last, each)]
+    kept = (each.text for each in tokens if each.is_content and (verbs or not each.forms))
+    return {word for word in _singulars(" ".join(kept)) if len(word) > 2 and word.isalpha()} - _OF_ANY_PROJECT
+
+
+def _is_a_surname(last: Token, word: Token) -> bool:
+    return word.text.istitle() and is_first_name(last.text)
+
+
+def _singulars(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in words(text)}
 
 
 PROJECT_NO_NEXT_ACTION = Detector("project_no_next_action", 7, _projects, _examine_project, nightly=True)

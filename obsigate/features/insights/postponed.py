@@ -3,17 +3,20 @@
 A note shows only a task's last date, so the store counts the moves.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from functools import partial
 from typing import ClassVar, Literal
 
+from obsigate.base.errors import Problem
 from obsigate.core.workspace import Workspace
 from obsigate.features import changes
 from obsigate.features.insights.detector import DORMANT, Detector, Observation
-from obsigate.language.text import lexicon, words
+from obsigate.language.text import fold, lexicon, words
 from obsigate.store import digest, new_id
 from obsigate.vault.index import IndexedNote, IndexedTask
 
@@ -24,6 +27,19 @@ _MOVED_ON = ">"
 _DAY = timedelta(days=1)
 _LONGEST_CARRY = 10  # daily notes
 _DEFINITE = lexicon("the this that le la les l du au ce cet cette")
+_BOX = re.compile(r"\W*\[.\]")
+_ROUTINE = re.compile(r"\b(?:habit(?:s|udes?)?|routines?|ritu[ae]ls?|tracker|every day|chaque jour)\b")
+# In folded words: a daily amount, or what people do each day for their health and their home.
+_HABIT = re.compile(
+    r"""\b\d+\s?(?:k\s|000\s)?(?:min|mn|minutes|pages|steps|pas|l|litres?|glasses|verres|words|mots)\b
+    | \b(?:medit|stretch|etirement|yoga|workout|pushups|push\sups|pompes|gainage|floss|journall?ing|gratitude
+        |duolingo|anki|skincare|inbox\szero|before\s(?:bed|midnight)|avant\s(?:minuit|de\sdormir))
+    | ^(?:no|pas\sde?|zero|drink|boire|exercise|practi[cs]e|pratiquer|go\sfor\sa|go\sto\s(?:bed|the\sgym)
+        |se\s(?:coucher|lever)|faire\s(?:du\ssport|(?:le|mon)\slit)|make\s(?:the|my)\sbed)\b
+    | ^(?:take|prendre)\s(?:\w+\s)?(?:vitamin|meds|medic|pill|pilule|supplement|complement|cachet)
+    | ^(?:walk|feed|sortir|promener|nourrir)\s(?:the|le|les)\s(?:dog|cat|chien|chat)""",
+    re.VERBOSE,
+)
 
 
 @dataclass(kw_only=True)
@@ -142,15 +158,26 @@ def _often_moved(count: Count, ws: Workspace, times: int) -> list[str]:
     return [history.id for history in moved if not (history.daily and history.words in templated)]
 
 
-def _is_a_daily_box(ws: Workspace, task: IndexedTask) -> bool:
-    """Unlike "Stretch" or "Drink water", a task that is put off began one day, or names its object."""
+def _is_a_habit(ws: Workspace, task: IndexedTask) -> bool:
+    """By its words or its heading. Else a real task began one day, or names its object."""
     copies, said = ws.index.copies(task), task.description.split()
     if _is_dated(task) or any(each.status == _MOVED_ON for each in copies):
         return False
+    plain = " ".join(words(task.description))
+    if _HABIT.search(plain) or _ROUTINE.search(f"{plain} {_heading_above(ws, task)}"):
+        return True
     first = min((each.day for each in copies if each.day), default=ws.today)
     has_begun = bool(ws.index.notes("daily", ws.today - DORMANT, first - _DAY))
     is_definite = not _DEFINITE.isdisjoint(words(task.description)) or any(map(str.istitle, said[1:]))
     return len(said) < 2 or not (has_begun or (is_definite and len(copies) <= _LONGEST_CARRY))
+
+
+def _heading_above(ws: Workspace, task: IndexedTask) -> str:
+    """Or the label that stands for one, such as `**Habits**` or a parent bullet."""
+    with suppress(Problem):
+        above = ws.vault.note(task.path).body.splitlines()[: task.line - 1]
+        return fold(next((line for line in reversed(above) if words(line) and not _BOX.match(line)), ""))
+    return ""
 
 
 def _examine(name: str, count: Count, ws: Workspace, id: str, times: int) -> Observation | None:
@@ -160,7 +187,7 @@ def _examine(name: str, count: Count, ws: Workspace, id: str, times: int) -> Obs
     task = open_task(ws, history)
     if task is None or task.recurring or (count == "snoozed" and not task.reminder):
         return None
-    if history.daily and _is_a_daily_box(ws, task):
+    if history.daily and _is_a_habit(ws, task):
         return None
     return Observation(
         task.description,
@@ -170,6 +197,7 @@ def _examine(name: str, count: Count, ws: Workspace, id: str, times: int) -> Obs
         path=task.path,
         action="drop_reminder" if count == "snoozed" else "task",
         is_asked=changes.is_in_question(ws, task),
+        is_late=task.due is not None and task.due < ws.today,
     )
 
 

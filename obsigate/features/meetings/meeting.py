@@ -159,7 +159,8 @@ def _invitation(description: str) -> Iterator[str]:
             if number:
                 return
         elif words(line) and plain(line) not in _AGENDA:
-            yield line
+            label, _, rest = line.partition(":")
+            yield rest.strip() if plain(label) in _AGENDA else line
 
 
 def _merged(notes: list[Meeting], events: list[Meeting]) -> list[Meeting]:

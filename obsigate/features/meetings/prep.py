@@ -254,7 +254,9 @@ class _PrepPage:
             owed = [each for each in soonest if name and projects.of(each) == name][:MOST_LINES]
         yield from (f"- {commitments.summary(ws, each, self.path)}" for each in owed)
         tasks = (task for person in self.meeting.people for task in activity.of(ws, person).tasks)
-        lines = (task_line(ws, task, self.path) for task in tasks if task["path"] != self.meeting.path)
+        told = {description for each in owed for description in each.tasks}
+        others = (task for task in tasks if task["path"] != self.meeting.path and task["text"] not in told)
+        lines = (task_line(ws, task, self.path) for task in others)
         yield from (f"- {ws.t('people.task', task=line)}" for line in list(dict.fromkeys(lines))[:MOST_LINES])
         theirs = "status = 'pending' AND direction NOT NULL AND person_id IN (SELECT value FROM json_each(?))"
         if count := ws.store[Card].count(theirs, [person.id for person in self.meeting.people]):

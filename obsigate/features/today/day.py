@@ -45,11 +45,21 @@ def day_ahead(ws: Workspace) -> date:
 def due(ws: Workspace, until: date) -> list[Due]:
     """What is late, then what is for each day up to `until`. Of cards, only those due today."""
     found = [
-        *(Due(each.due, each) for each in commitments.due_by(ws, until) if each.due),
+        *(
+            Due(each.due, each)
+            for each in commitments.due_by(ws, until)
+            if each.due and not has_died(ws, each)
+        ),
         *(each for each in planned_tasks(ws) if each.day <= until),
         *(Due(ws.today, card) for card in cards_due(ws, ws.today)),
     ]
     return sorted(found, key=lambda each: (each.day, _rank(ws, each)))
+
+
+def has_died(ws: Workspace, owed: Commitment) -> bool:
+    """What was owed to or by them stays on its own page, and is never called late."""
+    person = people.get(ws, owed.person_id)
+    return person is not None and bool(person.died)
 
 
 def cards_due(ws: Workspace, until: date) -> list[Card]:

@@ -21,6 +21,7 @@ from obsigate.features import commitments, meetings, people
 from obsigate.features.commitments import Commitment
 from obsigate.features.people import Person, activity
 from obsigate.features.projects import Projects, name_of
+from obsigate.features.today.day import has_died
 from obsigate.features.today.week import late, owed_line
 from obsigate.language.names import name_key
 from obsigate.language.text import lexicon, words
@@ -111,7 +112,7 @@ def _render(
 
 def _owed(ws: Workspace, owed: Commitment, note: IndexedNote) -> str:
     line = _what(ws, owed, note)
-    if owed.due is None:
+    if owed.due is None or has_died(ws, owed):
         return line
     key = late(ws, owed) if owed.due < ws.today else "due"
     return f"{line} — *{ws.t(f'week.{key}', day=ws.spelled(owed.due))}*"

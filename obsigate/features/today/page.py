@@ -194,6 +194,8 @@ def _remark(ws: Workspace, due: Due, path: str) -> str:
         if at := thing.reminder:
             when = f"{at:%H:%M}" if at.date() == ws.today else f"{_short_day(ws, at.date())} {at:%H:%M}"
             said.append(ws.t("today.reminder", when=when))
+        elif said and not thing.due:
+            said = [ws.t("today.planned", day=_short_day(ws, due.day))]
         said += [ws.t("today.repeats")] if thing.recurring else []
     elif said and followups.is_owed(thing):
         said += _follow_up(ws, thing, path)

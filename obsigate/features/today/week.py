@@ -116,6 +116,8 @@ class _Week:
         if closed := commitments.closed_on(ws, owed):
             when = closed
             part, key = ("kept", "closed") if owed.status == "done" else ("dropped", "dropped")
+        elif day.has_died(ws, owed):
+            part, key, when = "open", "undated", owed.made_on
         elif due and due < ws.today and not owed.later_until:
             part, key, when = "slipped", late(ws, owed), due
         elif due and owed.was_due and owed.was_due < due and (owed.moved_on or date.min) >= self.first:
@@ -186,7 +188,7 @@ class _Week:
         ws, lines = self.ws, []
         for direction in ("je_dois", "on_me_doit"):
             owed = (each for each in self.open if each.direction == direction and each.person)
-            counts = Counter((each.person_id, each.person) for each in owed)
+            counts = Counter((each.person_id, each.person) for each in owed if not day.has_died(ws, each))
             names = [
                 people.link(ws, *who, self.path) + (f" ({count})" if count > 1 else "")
                 for who, count in counts.most_common()

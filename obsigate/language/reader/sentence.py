@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from obsigate.language.dates import DateMention, Repeat, find_dates, find_deadline, find_repeat
 from obsigate.language.dates.mentions import deadline_among
-from obsigate.language.reader import evidence, signs, weights, wording
+from obsigate.language.reader import evidence, requests, signs, weights, wording
 from obsigate.language.reader.claims import SHAPES, Claim
 from obsigate.language.reader.clauses import Clause, tokens_of
 from obsigate.language.reader.jottings import jottings
@@ -32,6 +32,12 @@ class _Weighed:
 
 
 def findings_in(scene: Scene, line: int) -> list[Finding]:
+    if scene.genre == "mail":
+        return requests.without_manners(requests.by_formula(scene, line) or _best_claims(scene, line))
+    return _best_claims(scene, line)
+
+
+def _best_claims(scene: Scene, line: int) -> list[Finding]:
     """The claims that reach a maybe; failing that the best one, however weak."""
     weighed = _candidates(scene)
     best = max(weighed, key=lambda each: each.score, default=None)

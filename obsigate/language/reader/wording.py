@@ -21,6 +21,12 @@ _HANDING = ("envoyer", "transmettre", "adresser", "donner", "fournir", "communiq
 _TO_THEM = "your=their you=them ton=son ta=sa tes=ses votre=leur vos=ses te=lui t'=lui toi=lui vous=lui"
 _TO_ME = "your=my you=me ton=mon ta=ma tes=mes votre=notre vos=mes te=me t'=me toi=moi vous=me"
 _OF_THEM = "my=their our=their me=them us=them mon=son ma=sa mes=ses notre=leur nos=leurs m'=lui moi=lui"
+_FEMININE = re.compile(
+    r"(?:[tsxn]ion|aison|ure|[ae]nce|tte|ie|ee|i[sd]e|ade|nde|che|ece|onse|lle|[aeo][rn]te|ote)$"
+)
+_MASCULINE = re.compile(
+    r"(?<!pa)ge$|(?:ier|et|is|at|ent|an|our|ort|[aei]l|rib|tif|eau|ing|compte|texte|aire)$"
+)
 _TOLD = ("dire", "répondre", "écrire", "téléphoner", "parler", "faire", "montrer", "expliquer")
 _HESITATIONS = ("um", "uh", "erm", "mm", "hmm", "euh", "heu")
 
@@ -97,17 +103,31 @@ def turned(text: str, *, by_user: bool) -> str | None:
     for index, token in reversed(list(enumerate(tokens))):
         after, word = at(tokens, index + 1), swaps.get(token.key)
         is_infinitive = lexicon.language == "fr" and any(form.tense == "infinitive" for form in after.forms)
-        if token.is_("i", "we", "you") and after.forms and not is_infinitive and (word or not by_user):
-            return None
-        if not (word and token.is_("my", "your", "me", "thee")):
+        verb = next((each for each in tokens[index + 1 :] if not each.is_("clitic", "ne")), after)
+        is_conjugated = verb.forms and not (lexicon.language == "fr" and verb.forms[0].tense == "infinitive")
+        is_subject = token.is_("i", "we", "you") and is_conjugated and not is_infinitive
+        if is_subject and (word or not by_user):
+            if lexicon.language == "fr" or verb.forms[0].lemma == "be":
+                return None
+            word = "I" if token.is_("you") and not by_user else "they"
+        if not (word and (is_subject or token.is_("my", "your", "me", "thee"))):
             continue
         if lexicon.language == "fr" and word in ("me", "lui", "them"):
             word = _object(after if is_infinitive else None, lexicon, is_user=word == "me")
+        if token.key == "votre":
+            word = _possessive(after.key, "m" if word == "notre" else "s") or word
         if word is None:
             return None
         rest = text[after.start :] if after.is_("word") else text[token.end :]
         text = text[: token.start] + word + " " * (after.is_("word") and word[-1] != "'") + rest
     return text
+
+
+def _possessive(noun: str, person: str) -> str | None:
+    """« Mon » or « ma », « son » or « sa ». None if the noun's ending does not show its gender."""
+    if noun[:1] in "aeiou" or _MASCULINE.search(noun):
+        return f"{person}on"
+    return f"{person}a" if _FEMININE.search(noun) else None
 
 
 def _object(verb: Token | None, lexicon: Lexicon, *, is_user: bool) -> str | None:
