@@ -136,6 +136,31 @@ def test_an_event_gives_its_agenda_and_place_and_its_title_the_person_and_projec
     assert "Choisir l'hébergeur" in prep and "Zx81" not in prep
 
 
+@pytest.mark.parametrize(
+    ("title", "project"),
+    [
+        ("Paie avec Karim", "Refonte paie"),
+        ("Site vitrine : maquettes avec Karim", "Nouveau site vitrine"),
+        ("Visite du site avec Karim", None),
+    ],
+)
+def test_a_title_may_shorten_the_name_of_its_project(home, title, project):
+    for name in ("Refonte paie", "Nouveau site vitrine"):
+        home.write(f"Projets/{name}.md", "")
+    book(home, event(title, more=["DESCRIPTION:Ordre du jour : budget et délais"]))
+    home.sync()
+    (prep,) = [home.read(path) for path in home.files() if "préparation" in path]
+    assert f"14:00{f' · [[{project}]]' if project else ''}\n" in prep and "- budget et délais (" in prep
+
+
+def test_a_task_that_is_also_a_commitment_is_listed_once(atlas):
+    atlas.json("commitments", "add", "envoyer la maquette", "--person", "Marie")
+    atlas.daily("- [ ] Envoyer la maquette à Marie")
+    atlas.sync()
+    owed = atlas.read(PREP).split("### Ce que nous nous devons")[1].split("###")[0]
+    assert owed.count("maquette") == 1
+
+
 def test_a_promise_that_is_not_approved_yet_is_only_counted(atlas):
     atlas.daily("Je dois à Marie un devis pour vendredi.")
     atlas.sync()

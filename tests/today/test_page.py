@@ -256,3 +256,12 @@ def test_a_scheduled_task_that_was_missed_is_late_unless_it_has_a_deadline_or_a_
     home.sync()
     assert boxes(home) == ["Ranger ([[Maison]]) — *en retard, prévu vendredi*"]
     assert "Semer" in home.read("Assistant/Semaine.md")
+
+
+def test_what_someone_owed_when_they_died_is_not_called_late(home):
+    promise(home, "rendre le livre", due=-3, direction="on_me_doit")
+    home.person("Marie Lefèvre", died="2026-10-11", obsigate="historique")
+    home.sync("--tidy")
+    assert "livre" not in home.json("brief")["text"] and home.line(COMMITMENTS, "- [ ] rendre le livre")
+    for path in ("Assistant/Semaine.md", "Personnes/Marie Lefèvre.md"):
+        assert "livre" in home.read(path) and "en retard" not in home.read(path)
