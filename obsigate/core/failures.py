@@ -110,6 +110,10 @@ class BackOff:
         """The wait grows with each failure in a row."""
         return self.first * min(float(self.factor ** min(failures - 1, 20)), self.longest / self.first)
 
+    def is_waiting(self, retry_at: datetime | None, now: datetime) -> bool:
+        """A time further ahead than the longest wait was set under a wrong clock, and does not count."""
+        return retry_at is not None and now < retry_at <= now.astimezone(UTC) + self.longest
+
 
 LOCAL = BackOff(timedelta(seconds=2), timedelta(minutes=1))  # a locked file, a full disk
 SERVER = BackOff(timedelta(minutes=1), timedelta(minutes=30))  # a try costs nothing, so `sync` never waits

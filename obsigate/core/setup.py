@@ -6,7 +6,6 @@ A fault in the settings file is reported by its line and key, never by its value
 import json
 import re
 import sqlite3
-from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -19,7 +18,7 @@ from typing import Any
 from platformdirs import user_config_path, user_data_path
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
-from ruamel.yaml import YAML, MappingNode, SequenceNode
+from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from obsigate.base.clock import Clock
@@ -85,8 +84,8 @@ def read_settings(config: Path, vault: Path) -> Settings:
         )
     except ValidationError as wrong:
         t = Catalogue(language_of(config))
-        lines = dict(_lines(YAML(typ="safe", pure=True).compose(config.read_bytes())))
-        found = [_described(t, error, lines) for error in wrong.errors()]
+        with_lines = YAML().load(config.read_bytes())
+        found = [_described(t, error, with_lines) for error in wrong.errors()]
         faults = "; ".join(text for _, text in sorted(found))
         raise WrongSettings("settings.invalid", path=str(config), faults=faults) from None
 
@@ -107,23 +106,20 @@ def _syntax_fault(error: Exception, content: bytes) -> tuple[int, str]:
     return mark.line + 1, name
 
 
-def _lines(node: object, key: Key = ()) -> Iterator[tuple[Key, int]]:
-    """The line of each key and list entry."""
-    children = []
-    if isinstance(node, MappingNode):
-        children = [(str(name.value), name, value) for name, value in node.value]
-    elif isinstance(node, SequenceNode):
-        children = [(number, item, item) for number, item in enumerate(node.value)]  # type: ignore[misc]
-    for name, start, value in children if len(key) < 8 else ():  # An alias can refer to itself.
-        yield (*key, name), start.start_mark.line + 1
-        yield from _lines(value, (*key, name))
+def _line_of(values: Any, key: Key) -> int:
+    """A missing key has no line, so the line of its section is given."""
+    line = 0
+    with suppress(AttributeError, KeyError, TypeError):
+        for name in key:
+            line, values = values.lc.data[name][0], values[name]
+    return line + 1
 
 
 def _setting_names(section: type[SettingGroup] = SettingGroup) -> set[str]:
     return set(section.model_fields).union(*map(_setting_names, section.__subclasses__()))
 
 
-def _described(t: Catalogue, error: ErrorDetails, lines: dict[Key, int]) -> tuple[int, str]:
+def _described(t: Catalogue, error: ErrorDetails, with_lines: Any) -> tuple[int, str]:
     key, kind, fields = error["loc"], error["type"], error.get("ctx", {})
     if key[0] == "sources" and len(key) > 1:  # pydantic puts the source's type after its number
         key = (*key[:2], *key[3:], *(["type"] if kind.startswith("union_tag") else []))
@@ -133,9 +129,7 @@ def _described(t: Catalogue, error: ErrorDetails, lines: dict[Key, int]) -> tupl
         kind, fields = "misplaced" if near[0] == key[-1] else "misspelt", {"name": near[0]}
     known = t.entry("settings.faults")
     name = next((name for name in (kind, kind.partition("_")[0]) if name in known), "other")
-    # A missing key has no line, so the line of its section is given.
-    line = next((lines[key[:end]] for end in range(len(key), 0, -1) if key[:end] in lines), 1)
-    cause = t(f"settings.faults.{name}", **fields)
+    line, cause = _line_of(with_lines, key), t(f"settings.faults.{name}", **fields)
     names = (str(name).partition(":")[0] for name in key)  # `{password:secret}` is read as one long key
     return line, t("settings.fault", line=line, key=".".join(names), cause=cause)
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from obsigate.base.errors import BadUsage, NotFound, Problem
 from obsigate.core import backups
 from obsigate.core.setup import Setup
-from obsigate.core.workspace import Workspace
 from obsigate.engine import recovery
 from obsigate.engine.engine import Engine
 from obsigate.engine.files import Files, SavedBytes
@@ -88,7 +87,8 @@ def recover_version(engine: Engine, id: str, target: Path | None = None) -> Vers
     """Put a version back in its note, whose present bytes are kept in turn; or copy it to `target`."""
     with engine.locked():
         ws = engine.read()
-        saved = _saved(ws, id)
+        if (saved := ws.store[SavedBytes].get(id)) is None:
+            raise NotFound("state.unknown_version", id=id)
         content, files = ws.store.cipher.open(saved.sealed), Files(ws)
         if target and target.exists():
             raise BadUsage("state.file_exists", path=str(target))
@@ -97,12 +97,6 @@ def recover_version(engine: Engine, id: str, target: Path | None = None) -> Vers
         elif not files.write(saved.path, files.read(saved.path), decode(content, saved.path)):
             raise Problem("pages.busy", path=saved.path)
     return VersionView(saved.id, saved.path, saved.at.astimezone(ws.clock.zone))
-
-
-def _saved(ws: Workspace, id: str) -> SavedBytes:
-    if saved := ws.store[SavedBytes].get(id):
-        return saved
-    raise NotFound("state.unknown_version", id=id)
 
 
 def show_key(engine: Engine) -> KeyView:

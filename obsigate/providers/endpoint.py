@@ -1,11 +1,10 @@
 """Calls to an OpenAI-compatible server: the client, its failures, and what each call used."""
 
-import json
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from pydantic import BaseModel, NonNegativeFloat, ValidationError
 
@@ -63,15 +62,21 @@ def connect(settings: Endpoint) -> Iterator["OpenAI"]:
         raise _refusal(error.status_code, error.body, settings) from error
 
 
-def raise_if_error(body: str, settings: Endpoint) -> None:
-    """OpenRouter passes on a provider's failure with HTTP 200."""
-    try:
-        error = json.loads(body)["error"]
-    except (ValueError, TypeError, KeyError):
-        return
-    if error:
-        code = error.get("code") if isinstance(error, dict) else None
-        raise _refusal(code if isinstance(code, int) else 200, error, settings)
+class Answer(BaseModel):
+    """What any answer may hold. The openai package takes answers on trust, so we check them."""
+
+    usage: object = None
+    error: object = None
+
+    @classmethod
+    def read(cls, body: str, settings: Endpoint) -> Self:
+        """An empty answer if it is malformed. OpenRouter passes on a provider's failure with HTTP 200."""
+        with suppress(ValidationError):
+            if error := Answer.model_validate_json(body).error:
+                code = error.get("code") if isinstance(error, dict) else None
+                raise _refusal(code if isinstance(code, int) else 200, error, settings)
+            return cls.model_validate_json(body)
+        return cls()
 
 
 def _key(settings: Endpoint) -> str:

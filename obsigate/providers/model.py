@@ -12,9 +12,9 @@ from pydantic import BaseModel, ValidationError
 from obsigate.base.errors import Problem
 from obsigate.base.settings import Llm
 from obsigate.language.masking import mask
-from obsigate.providers.endpoint import Exchange, Report, connect, raise_if_error, read_usage
+from obsigate.providers.endpoint import Answer, Exchange, Report, connect, read_usage
 
-Answer = TypeVar("Answer", bound=BaseModel)
+Schema = TypeVar("Schema", bound=BaseModel)
 
 _OPENING = re.compile(r"\{|^\[", re.MULTILINE)
 _MOST_OPENINGS = 20
@@ -43,29 +43,24 @@ class _Choice(BaseModel):
     finish_reason: str | None = None
 
 
-class _Completion(BaseModel):
-    """A completion or a streamed chunk. The openai package takes any answer on trust, so we check it."""
+class _Completion(Answer):
+    """A completion or a streamed chunk."""
 
     choices: list[_Choice] | None = None
-    usage: object = None
 
     @property
     def choice(self) -> _Choice:
         return self.choices[0] if self.choices else _Choice()
 
 
-def structured(settings: Llm, instructions: str, text: str, schema: type[Answer], report: Report) -> Answer:
+def structured(settings: Llm, instructions: str, text: str, schema: type[Schema], report: Report) -> Schema:
     # Some servers ignore `response_format` without a word, so the schema is in the prompt too.
     shape = json.dumps(schema.model_json_schema(), separators=(",", ":"))
     instructions, text = f"{mask(instructions)}\nAnswer with JSON of this schema only: {shape}", mask(text)
     with connect(settings) as client:
         parse = client.chat.completions.with_raw_response.parse
         body = _ask(parse, settings, instructions, text, response_format=schema, temperature=0).text
-    raise_if_error(body, settings)
-    try:
-        completion = _Completion.model_validate_json(body)
-    except ValidationError:
-        completion = _Completion()
+    completion = _Completion.read(body, settings)
     message = completion.choice.message
     content = message.text.strip() or message.reasoning_content  # where LM Studio may put the answer
     usage = read_usage(completion.usage)

@@ -132,6 +132,16 @@ def test_a_failure_halfway_backs_off_and_pays_for_each_part_once(home, server):
     ]
 
 
+def test_a_failure_under_a_wrong_clock_is_tried_again_once_the_clock_is_right(home, server):
+    server.script(failure(503), transcript("Une idée de roman."))
+    home.write(NOTE, AUDIO)
+    home.later(days=3000)
+    home.sync(warnings=True)
+    home.later(days=-3000)
+    home.sync(warnings=True)
+    assert "> Une idée de roman." in home.read(INBOX)
+
+
 @pytest.mark.parametrize("reply", [Reply(hangs=True), Reply("<html>")], ids=["time-out", "malformed"])
 def test_a_try_that_may_have_been_billed_is_repeated_only_after_a_tick(home, server, reply):
     home.configure(transcription=server.settings | {"timeout_seconds": 1})

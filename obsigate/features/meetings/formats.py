@@ -10,18 +10,17 @@ from typing import NamedTuple
 
 from obsigate.base.errors import Problem
 from obsigate.language.text import legible
+from obsigate.providers.text import decoded
 
 MOST_MEGABYTES = 20  # once unzipped
 
 
 def transcript_text(path: str, content: bytes) -> str:
     """In a Word file, which has no lines of its own, each paragraph or line break counts as one."""
-    from bs4 import UnicodeDammit
-
     _refuse_oversized(path, len(content))
     if path.lower().endswith(".docx"):
         return legible(_word_text(path, content))
-    return legible(UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or "")
+    return legible(decoded(content))
 
 
 def _word_text(path: str, content: bytes) -> str:

@@ -15,7 +15,7 @@ from obsigate.features.models.costs import Meter
 from obsigate.features.models.history import Journal
 from obsigate.features.people.directory import frozen_names
 from obsigate.language.fingerprints import NameFinder
-from obsigate.providers.endpoint import Exchange, Temporary
+from obsigate.providers.endpoint import Temporary
 from obsigate.store import digest
 from obsigate.vault.index.privacy import private_text
 
@@ -60,14 +60,11 @@ class Model:
 
     @contextmanager
     def _sending(self, *texts: str) -> Iterator[list[str]]:
-        self.meter.check()
+        if refusal := self.meter.refusal():
+            raise refusal
         sent = [self._allowed(text) for text in texts]
-        try:
+        with self.meter.reporting_timeouts("\n\n".join(sent)):
             yield sent
-        except Problem as problem:
-            if problem.code == "timeout":  # It may well be billed.
-                self.meter.report(Exchange(self.settings.model, "\n\n".join(sent), "", {}))
-            raise
 
 
 def model(ws: Workspace) -> Model | None:

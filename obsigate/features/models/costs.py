@@ -1,10 +1,12 @@
 """What calls cost, by the user's own prices. A price that is not there is unknown, never zero."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from obsigate.base.errors import Problem
 from obsigate.base.i18n import Catalogue
-from obsigate.base.settings import Costs, Price
+from obsigate.base.settings import Price
 from obsigate.core.workspace import Workspace
 from obsigate.features.models import history
 from obsigate.features.models.history import Journal
@@ -52,7 +54,7 @@ class Meter:
     def refusal(self, estimate: float | None = None) -> Problem | None:
         """Why the next call must not be made."""
         settings = self.journal.ws.settings
-        costs: Costs = settings.costs
+        costs = settings.costs
         if costs.monthly_cap is None or cost_of({}, self.price) == 0:
             return None
         if cost_of({"input": 1, "output": 1, "seconds": 1}, self.price) is None:
@@ -63,9 +65,15 @@ class Meter:
         cap, spent = (money(t, amount, costs.currency) for amount in (costs.monthly_cap, self.spent))
         return Temporary("runs.cap_reached", cap=cap, spent=spent)
 
-    def check(self) -> None:
-        if problem := self.refusal():
-            raise problem
+    @contextmanager
+    def reporting_timeouts(self, sent: str) -> Iterator[None]:
+        """A call that timed out may well be billed."""
+        try:
+            yield
+        except Problem as problem:
+            if problem.code == "timeout":
+                self.report(Exchange(self.model, sent, "", {}))
+            raise
 
     def report(self, exchange: Exchange) -> None:
         cost = cost_of(exchange.usage, self.price)

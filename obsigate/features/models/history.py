@@ -185,8 +185,9 @@ def forget(ws: Workspace, *ids: str) -> None:
     """Delete some runs. What they cost still counts towards the cap."""
     collect(ws)
     before = month(ws).charged
-    for id in [] if ws.dry_run else ids:
-        Journal(ws, id).file.unlink(missing_ok=True)
+    for id in ids:
+        if not ws.dry_run:
+            Journal(ws, id).file.unlink(missing_ok=True)
         ws.store[Run].delete(id)
     ws.store.remember("runs:erased", {})
     ws.store.remember("runs:erased", {f"{ws.today:%Y-%m}": before - month(ws).charged})
@@ -214,7 +215,6 @@ def forget_erased(ws: Workspace, erased: Erased) -> None:
     named |= {run.id for run in ws.store[Run].where() if erased.is_in(f"{run.ref}\n{run.error}")}
     if named:
         forget(ws, *named)
-        ws.store[Run].delete_where("id IN (SELECT value FROM json_each(?))", list(named))
 
 
 def _fresh(ws: Workspace) -> list[Run]:

@@ -204,7 +204,7 @@ def _server(ws: Workspace) -> str:
 
 
 def _is_due(ws: Workspace, known: ReadSegment) -> bool:
-    is_time = known.retry_at is not None and known.retry_at <= ws.now
+    is_time = known.retry_at is not None and not BILLED.is_waiting(known.retry_at, ws.now)
     return is_time or known.failed_with not in ("", _server(ws))
 
 

@@ -30,7 +30,6 @@ from obsigate.features.voice.recording import (
 from obsigate.language import sentences
 from obsigate.language.text import ENGLISH, FRENCH, lexicon, words
 from obsigate.providers import speech
-from obsigate.providers.endpoint import Exchange
 from obsigate.store import digest
 from obsigate.vault.writer import NotYet, wait_for_quiet
 
@@ -58,7 +57,7 @@ def start(ws: Workspace) -> None:
     for recording in ws.store[Recording].where("status IN ('new', 'measured') ORDER BY rowid"):
         queue = (recording.status, recording.note is None)
         begin = _start_measuring if recording.status == "new" else _start_transcribing
-        if recording.retry_at and recording.retry_at > ws.now:
+        if recording.retry_at and COSTLY.is_waiting(recording.retry_at, ws.now):
             ws.wake_at(recording.retry_at)
         elif queue not in busy and begin(ws, settings, recording):
             busy.add(queue)
@@ -134,12 +133,8 @@ def _transcribe(recording: Recording, file: Path, kept: Path, settings: Transcri
     if stamp_of(file) != recording.stamp:
         raise Problem("speech.cut_short")
     with meter.journal.attempt("transcription", recording.path or recording.name, settings.model_name):
-        try:
+        with meter.reporting_timeouts("audio"):
             text = transcribe_in_parts(file, kept, settings, meter.report)
-        except Problem as problem:
-            if problem.code == "timeout":
-                meter.report(Exchange(settings.model_name, "audio", "", {}))
-            raise
         if not text:
             raise Problem("voice.silent")
     return text

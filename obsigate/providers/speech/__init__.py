@@ -10,12 +10,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
-
 from obsigate.base.errors import Problem
 from obsigate.base.invocation import expanded
 from obsigate.base.settings import Transcription
-from obsigate.providers.endpoint import Exchange, Report, Temporary, connect, raise_if_error, read_usage
+from obsigate.providers.endpoint import Answer, Exchange, Report, Temporary, connect, read_usage
 from obsigate.providers.speech import audio
 from obsigate.providers.speech.audio import MB, RATE, Audio, created, probe
 from obsigate.providers.speech.hallucinations import without_hallucinations
@@ -98,9 +96,8 @@ _FORM_BYTES = 4_000
 _ACCEPTED = (".flac", ".m4a", ".mp3", ".mp4", ".ogg", ".wav", ".webm")
 
 
-class _Answer(BaseModel):
+class _Transcript(Answer):
     text: str | None = None
-    usage: object = None
 
 
 def _remotely(recording: Audio, settings: Transcription, report: Report, skip: int) -> Iterator[str]:
@@ -150,17 +147,10 @@ def _send(
             languages=[settings.language] if takes_a_list and settings.language else omit,
             response_format="json",
         ).text
-    raise_if_error(body, settings)
-    try:
-        answer = _Answer.model_validate_json(body)
-    except ValidationError:
-        answer = _Answer()
+    answer = _Transcript.read(body, settings)
     usage = ({"seconds": round(seconds, 2)} if seconds else {}) | read_usage(answer.usage)
-    report(
-        Exchange(
-            settings.model_name, f"audio{extension}, {len(content) // 1000} kB", answer.text or body, usage
-        )
-    )
+    sent = f"audio{extension}, {len(content) // 1000} kB"
+    report(Exchange(settings.model_name, sent, answer.text or body, usage))
     if answer.text is None:
         raise Problem("model.malformed", host=settings.host)
     return answer.text
