@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from obsigate.base.errors import Problem
-from obsigate.language.fingerprints import Form, NameFinder
+from obsigate.language.fingerprints import Form, NameList
 from obsigate.store import Store, digest, new_id
 from obsigate.store.private import write_private
 
@@ -82,7 +82,7 @@ def _erasure(entry: dict[str, Any]) -> Erasure:
     return Erasure(entry["scope"], entry["at"], tombstones, entry["removed"], entry["id"])
 
 
-class Erased(NameFinder):
+class Erased(NameList):
     """What must stay out of the state and the pages. False while there is nothing."""
 
     def __init__(

@@ -1,6 +1,7 @@
-"""Finding and hiding given names in any text: those of frozen and erased people.
+"""Matching a list of names against any text, to leave out frozen people and to hide erased ones.
 
-They are known by their fingerprints, so that an erased name need not be stored.
+The names are given as fingerprints, so that an erased one need not be stored. `names.find_names` would miss
+too much here: it reads prose only, and needs capitals, while a name may also be in code, a path or a URL.
 """
 
 import re
@@ -57,7 +58,7 @@ def forms_of(name: str) -> dict[str, Form]:
     return {word: form for word, form in short.items() if len(word) > 1} | dict.fromkeys(whole, "full")
 
 
-class NameFinder:
+class NameList:
     """A full name matches in any case. A first name or a surname must be capitalised, and stand alone."""
 
     def __init__(self, names: Iterable[tuple[str, Form]], is_taken: Callable[[str], bool]) -> None:
@@ -69,15 +70,15 @@ class NameFinder:
             self._by_first_word[name.partition(" ")[0]].append((name.split(), form))
 
     @staticmethod
-    def in_any_case(fingerprints: Iterable[str]) -> "NameFinder":
-        """For leaving out whole lines, where a doubt is enough. It can be used from any thread."""
-        return NameFinder(((each, "full") for each in fingerprints), lambda name: False)
+    def in_any_case(fingerprints: Iterable[str]) -> "NameList":
+        """A list in which every name matches, whoever else bears it. It can be used from any thread."""
+        return NameList(((each, "full") for each in fingerprints), lambda name: False)
 
     def is_in(self, text: str, *, any_case: bool = False) -> bool:
         return bool(self._by_first_word) and any(self._spans(_plain(unquote(text)), any_case))
 
     def is_name(self, name: str) -> bool:
-        """Whether a whole name is one of ours. With one more word, it is someone else's."""
+        """Whether this is a listed name and nothing else. With one more word, it is someone else's."""
         name = _plain(without_remark(name))
         found = list(self._spans(name, True)) if self._by_first_word else []
         others = (w[0] for w in re.finditer(_WORD, name) if not any(a <= w.start() < b for a, b in found))
@@ -134,7 +135,7 @@ class NameFinder:
 
 
 def _is_ordinary_word(word: re.Match[str], form: Form) -> bool:
-    """As in "the May invoice" and "Mark the date". A month or a town must stand for a person."""
+    """As in "the May invoice" and "Mark the date". Only the words around it tell a month from a person."""
     text, name = word.string, fold(word[0])
     before, after = text[max(word.start() - 20, 0) : word.start()], text[word.end() : word.end() + 20]
     if name in _ALSO_VERBS and _OBJECT.match(after) and not before.rstrip()[-1:].isalnum():

@@ -12,6 +12,11 @@ DEBRIS = re.compile(rf"[\x00-\x08\x0e-\x1f\x7f{_UNSEEN}](?:(?<=\x1b)\[[\d;]{{0,2
 _ACCENTS = re.compile(f"[\u0300-\u036f\ufe0e\ufe0f{_UNSEEN}]")
 _VARIANTS = str.maketrans({"’": "'", "‘": "'", "ʼ": "'", "œ": "oe", "æ": "ae", "‐": "-"})
 _WORD = re.compile(r"[^\W_]+")
+_HIDDEN = re.compile(
+    r"^[ \t>]*+(?:[-*] )?(?P<fence>```|~~~)[^`\n]*\n.*?(?:^[ \t>]*+(?P=fence)[^\n]*|\Z)|<!--.*?(?:-->|\Z)"
+    r"|^%%(?![^\n]*%%).*?(?:%%|\Z)|%%[^\n]{0,2000}?%%|<%.*?(?:%>|\Z)",
+    re.MULTILINE | re.DOTALL,
+)
 
 
 def fold(text: str) -> str:
@@ -24,6 +29,16 @@ def fold(text: str) -> str:
 def legible(text: str) -> str:
     """Without the invisible characters that come with text copied from a page, a chat or a terminal."""
     return text if text.replace("\n", "").replace("\t", "").isprintable() else DEBRIS.sub("", text)
+
+
+def without_hidden(text: str) -> str:
+    """Without fenced code, comments and Templater commands, on the same line numbers."""
+    return _HIDDEN.sub(blank, text)
+
+
+def blank(found: re.Match[str]) -> str:
+    """To replace a match and keep the line numbers."""
+    return "\n" * found[0].count("\n")
 
 
 def words(text: str) -> list[str]:

@@ -8,7 +8,7 @@ from obsigate.features import models
 from obsigate.features.models.costs import cost_of
 from obsigate.features.models.history import Journal
 from obsigate.features.registry import all_features
-from obsigate.language.fingerprints import NameFinder, fingerprint
+from obsigate.language.fingerprints import NameList, fingerprint
 from tests.openai_server import OpenAIServer, Reply, completion, failure
 
 PRICE = {"input": 100, "output": 1000}  # 0.20 for the server's usual call
@@ -124,7 +124,7 @@ def test_frozen_people_are_never_sent(home, server):
 
 
 def test_names_in_other_scripts():
-    names = NameFinder.in_any_case(map(fingerprint, ["Ольга", "田中"]))
+    names = NameList.in_any_case(map(fingerprint, ["Ольга", "田中"]))
     assert [names.is_in(text) for text in ("vu Olga", "明日田中さんに", "vu Marie")] == [
         True,
         True,

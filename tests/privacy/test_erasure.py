@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from obsigate.language.fingerprints import NameFinder, fingerprint, forms_of
+from obsigate.language.fingerprints import NameList, fingerprint, forms_of
 from tests.harness import APPROVALS, COMMITMENTS, CONTROL, PEOPLE, TODAY
 
 
@@ -282,4 +282,4 @@ def test_an_unknown_name_is_refused(home):
 )
 def test_names_are_found_by_their_fingerprints(name, text, hidden):
     forms = [(fingerprint(written), form) for written, form in forms_of(name).items()]
-    assert NameFinder(forms, lambda name: name == "Karim").hide(text) == (hidden or text)
+    assert NameList(forms, lambda name: name == "Karim").hide(text) == (hidden or text)

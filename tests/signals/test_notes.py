@@ -27,6 +27,15 @@ def test_a_large_vault_gives_a_bounded_number_of_signals_and_a_new_index_changes
     assert signals.all() == before
 
 
+def test_a_frozen_person_is_known_however_the_name_is_typed_and_a_namesake_is_not(home, signals):
+    home.person("Lena Vogel", obsigate="frozen")
+    home.person("Lena Rossi")
+    hidden = ["kayak avec lena vogel", "Kayak prêté par Lena V.", "Le kayak de Mme Vogel", "Kayak : @lvogel"]
+    shown = ["Kayak avec Lena Rossi", "Lena repeint son kayak"]
+    home.daily("\n\n".join([*hidden, *shown]))
+    assert sorted(each["text"] for each in signals.all("ayak")) == shown
+
+
 def test_a_frozen_person_gives_no_signal(home, signals):
     home.person("Marie Lefèvre", obsigate="frozen")
     home.daily("Marie déménage. Karim déménage.")

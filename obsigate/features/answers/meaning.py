@@ -15,7 +15,7 @@ from obsigate.base.errors import Problem
 from obsigate.core.workspace import Job, Workspace
 from obsigate.features.people.directory import frozen_names
 from obsigate.language import sentences
-from obsigate.language.fingerprints import NameFinder
+from obsigate.language.fingerprints import NameList
 from obsigate.language.links import without_links
 from obsigate.language.masking import mask
 from obsigate.language.text import legible, words
@@ -179,7 +179,7 @@ def _current_passages(ws: Workspace, matches: list[Match]) -> Iterator[NearPassa
             yield NearPassage(path, found[1], similarity)
 
 
-def _passages(ws: Workspace, path: str, frozen: NameFinder) -> dict[str, tuple[str, str]]:
+def _passages(ws: Workspace, path: str, frozen: NameList) -> dict[str, tuple[str, str]]:
     """By key: what the encoder reads, which begins with the note's title, and what the user is shown."""
     note = ws.index.note(path)
 

@@ -62,7 +62,7 @@ def _holds(written: list[str], block: Block) -> bool:
 def _minutes(record: WriteUp, ws: Workspace, _: View | None = None) -> Block:
     if not record.material:
         return Block()
-    minutes = _Minutes(ws, Content.read(record.content), record.path)
+    minutes = _Minutes(ws, record.minutes, record.path)
     lines: list[str] = []
     for file in minutes.content.recordings:
         lines += [ws.t("meetings.minutes.not_transcribed", file=ws.link(file, record.path)), ""]

@@ -6,9 +6,11 @@ An event and the note for it are one meeting.
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, replace
 from datetime import date, datetime
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
+
+from pydantic import TypeAdapter
 
 from obsigate.base.errors import NotFound, Problem
 from obsigate.core.workspace import Workspace
@@ -17,15 +19,12 @@ from obsigate.features.people import Attendee, Person
 from obsigate.features.projects import IN_ANY_TITLE, active_projects
 from obsigate.language.attendance import LIST_ITEM
 from obsigate.language.masking import mask
-from obsigate.language.text import legible, words
+from obsigate.language.text import blank, legible, without_hidden, words
 from obsigate.store import new_id
 from obsigate.vault.index.signs import plain, plain_set
 from obsigate.vault.note import Note
 
 _AGENDA = plain_set(["agenda", "ordre du jour", "odj", "topics", "sujets", "questions and topics"])
-_HIDDEN = re.compile(
-    r"^ {0,3}(`{3,}|~{3,}).*?(?:^ {0,3}\1|\Z)|%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)|<%.*?(?:%>|\Z)", re.M | re.S
-)
 _QUOTATION = re.compile(r"(?:^ {0,3}>.*\n?)+", re.MULTILINE)
 _CALLOUT_OR_TURN = re.compile(
     r">> [^:\n]{1,40}: |"  # as captions mark a new speaker
@@ -100,18 +99,14 @@ def of_note(ws: Workspace, path: str) -> Meeting:
 
 def own_text(note: Note) -> str:
     """Masked, on the file's line numbers, without code, comments, quotations or the tasks that we added."""
-    text = _HIDDEN.sub(_blank, legible(without_ours(note.body)))
-    text = _QUOTATION.sub(lambda quote: quote[0] if _CALLOUT_OR_TURN.match(quote[0]) else _blank(quote), text)
+    text = without_hidden(legible(without_ours(note.body)))
+    text = _QUOTATION.sub(lambda quote: quote[0] if _CALLOUT_OR_TURN.match(quote[0]) else blank(quote), text)
     return mask(text)
 
 
 def without_ours(text: str) -> str:
     """Without the tasks and the transcripts that we added."""
-    return _OURS.sub(_blank, text)
-
-
-def _blank(found: re.Match[str]) -> str:
-    return "\n" * found[0].count("\n")
+    return _OURS.sub(blank, text)
 
 
 def _agenda_in(text: str) -> Iterator[str]:
@@ -231,19 +226,8 @@ class Content:
     doubts: int = 0  # the lines that may be actions, asked as maybes or not
     recordings: list[str] = field(default_factory=list)  # those that had no transcript yet
 
-    @classmethod
-    def read(cls, stored: dict[str, Any]) -> Self:
-        def points(listed: list[dict[str, Any]]) -> list[Point]:
-            return [Point(**_fields_of(Point, each)) for each in listed]
 
-        found = {name: points(stored.get(name, [])) for name in ("summary", "decisions", "actions")}
-        themes = {title: points(listed) for title, listed in stored.get("themes", {}).items()}
-        return cls(**{**_fields_of(cls, stored), **found, "themes": themes})
-
-
-def _fields_of(shape: Any, stored: dict[str, Any]) -> dict[str, Any]:
-    """Earlier versions stored more."""
-    return {each.name: stored[each.name] for each in fields(shape) if each.name in stored}
+_CONTENT = TypeAdapter(Content)  # It skips the fields that only earlier versions stored.
 
 
 @dataclass
@@ -256,6 +240,10 @@ class WriteUp:
     to_show: bool = False  # until the block holds `content`; after that, it is the user's to correct
     message_to_show: bool = False  # the same for the follow-up message, each time a card is approved
     was_gone: bool = False  # its note was deleted, and its cards are to come back with it
+
+    @property
+    def minutes(self) -> Content:
+        return _CONTENT.validate_python(self.content)
 
     @property
     def block(self) -> str:
@@ -292,7 +280,7 @@ def store_minutes(ws: Workspace, path: str, content: Content, material: str) -> 
 
 def content_of(ws: Workspace, path: str) -> Content:
     record = find_write_up(ws, path)
-    return Content.read(record.content if record else {})
+    return record.minutes if record else Content()
 
 
 def is_written_up(ws: Workspace, path: str) -> bool:

@@ -14,7 +14,7 @@ from obsigate.features.models import history
 from obsigate.features.models.costs import Meter
 from obsigate.features.models.history import Journal
 from obsigate.features.people.directory import frozen_names
-from obsigate.language.fingerprints import NameFinder
+from obsigate.language.fingerprints import NameList
 from obsigate.providers.endpoint import Temporary
 from obsigate.store import digest
 from obsigate.vault.index.privacy import private_text
@@ -32,7 +32,7 @@ class Model:
 
     settings: Llm
     meter: Meter
-    left_out: NameFinder
+    left_out: NameList
 
     def run(self, kind: str, ref: str | None = None) -> AbstractContextManager[None]:
         """Make the calls inside this `with` block, which journals them as one run."""
@@ -73,7 +73,7 @@ def model(ws: Workspace) -> Model | None:
         return None
     meter = Meter(Journal(ws), llm.model, ws.settings.costs.prices.get(llm.model), history.month(ws).charged)
     names = (name for name, form in (*frozen_names(ws).names, *ws.erased.names) if form == "full")
-    return Model(llm, meter, NameFinder.in_any_case(names))
+    return Model(llm, meter, NameList.in_any_case(names))
 
 
 def ask_model(

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 from obsigate.base.errors import BadUsage, NotFound
 from obsigate.core import backups
 from obsigate.core.workspace import Workspace
-from obsigate.language.fingerprints import NameFinder, fingerprint, forms_of
+from obsigate.language.fingerprints import Form, NameList, fingerprint, forms_of
 from obsigate.language.links import find_links
 from obsigate.language.names import mention_keys, name_key, name_parts, without_remark
 from obsigate.language.text import lexicon
@@ -168,10 +168,6 @@ def named_in(ws: Workspace, text: str) -> dict[str, Person]:
     return {key: people[0] for key, people in found.items() if len(people) == 1}
 
 
-def names_someone_frozen(ws: Workspace, text: str) -> bool:
-    return any(person.frozen for person in named_in(ws, text).values())
-
-
 def has_name(ws: Workspace, name: str) -> bool:
     return bool(ws.store.rows("SELECT 1 FROM person_names WHERE key = ? LIMIT 1", name_key(name)))
 
@@ -301,19 +297,34 @@ def _keys(person: Person) -> dict[str, int]:
     return keys | dict.fromkeys(short, SHORTENED) | {name_key(each): GIVEN for each in (*names, *note)}
 
 
-# Keeping frozen people out of searches and of what a model is sent. In doubt, a line is left out
+# Frozen people are looked for as erased ones are
 
 
-def frozen_names(ws: Workspace) -> NameFinder:
-    """Every name of the frozen people, first names and surnames included."""
+def names_someone_frozen(ws: Workspace, text: str) -> bool:
+    """A name that someone else also answers to does not count."""
+    return _frozen(ws)[0].is_in(text)
 
-    def build() -> NameFinder:
-        everyone = ws.store[Person].where("instr(profile || given, 'frozen') OR merged_into NOT NULL")
-        frozen = [each for each in everyone if each.frozen or (get(ws, each.id) or each).frozen]
-        query = "SELECT key FROM person_names WHERE person_id IN (SELECT value FROM json_each(?))"
-        keys = [key for (key,) in ws.store.execute(query, [person.id for person in frozen])]
-        names = [name for person in frozen for name in (person.name, *person.aliases)]
-        forms = (form for name in names for form in forms_of(name))
-        return NameFinder.in_any_case(map(fingerprint, [*keys, *forms]))
+
+def frozen_names(ws: Workspace) -> NameList:
+    """For searches and for what a model is sent, where any of their names counts, in any case."""
+    return _frozen(ws)[1]
+
+
+def _frozen(ws: Workspace) -> tuple[NameList, NameList]:
+    def is_taken(name: str) -> bool:
+        return not all(person.frozen for person in _answering_to(ws, name_key(name)))
+
+    def build() -> tuple[NameList, NameList]:
+        found = ws.store[Person].where("instr(profile || given, 'frozen') OR merged_into NOT NULL")
+        frozen = [each for each in found if each.frozen or is_frozen(ws, each.id)]
+        keys = {key: rank for person in frozen for key, rank in _keys(person).items()}
+        forms: dict[str, Form] = {
+            fingerprint(key): "last" if rank == SURNAME else "first"
+            for key, rank in keys.items()
+            if not key.startswith(INITIALS)
+        }
+        for name in (name for person in frozen for name in (person.name, *person.aliases)):
+            forms |= {fingerprint(written): form for written, form in forms_of(name).items()}
+        return NameList(forms.items(), is_taken), NameList.in_any_case([*forms, *map(fingerprint, keys)])
 
     return ws.cached("frozen names", revision(ws), build)

@@ -6,13 +6,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal
 
-from obsigate.language.text import fold, legible, lexicon
+from obsigate.language.text import fold, legible, lexicon, without_hidden
 
-_HIDDEN = re.compile(
-    r"^[ \t>]*+(?:[-*] )?(?P<fence>```|~~~)[^`\n]*\n.*?(?:^[ \t>]*+(?P=fence)[^\n]*|\Z)|<!--.*?(?:-->|\Z)"
-    r"|^%%(?![^\n]*%%).*?(?:%%|\Z)|%%[^\n]{0,2000}?%%|<%.*?(?:%>|\Z)",
-    re.MULTILINE | re.DOTALL,
-)
 _QUOTE = re.compile(r"(?>(?:\s*+>)+) ?")
 _CALLOUT = re.compile(r"\[!(?P<type>[\w-]+)\][+-]? *")
 _HEADING = re.compile(r"(#{1,6})\s+(.*)")
@@ -48,7 +43,7 @@ class SourceLine:
 def cut_lines(text: str, *, is_mail: bool = False) -> list[SourceLine]:
     """Code and comments are left out, and a wrapped sentence is one line."""
     text = unicodedata.normalize("NFC", legible(text.replace("\r\n", "\n").replace("\r", "\n")))
-    written = _HIDDEN.sub(lambda hidden: "\n" * hidden[0].count("\n"), text).replace("\xa0", " ").split("\n")
+    written = without_hidden(text).replace("\xa0", " ").split("\n")
     lines: list[SourceLine] = []
     last, in_callout, in_table, wrapped = "", False, False, list[str]()
     for number, raw in enumerate(written, 1):
