@@ -57,7 +57,7 @@ def remove(ws: Workspace, path: str, *lines: str) -> None:
 
 
 def remove_exactly(ws: Workspace, path: str, *lines: str) -> None:
-    """Remove lines as they were read in the note."""
+    """Remove lines given exactly as the note has them. `remove` first escapes them as `append` did."""
     _record(ws, path, "replace", "\n".join(lines), None)
 
 
@@ -124,7 +124,7 @@ def _addition(body: str, bare: list[str], added: list[str], newline: str) -> str
 
 
 def _text(lines: tuple[str, ...]) -> str:
-    """The lines made harmless, but for an item's id at their end, which `inert` text cannot have forged."""
+    """Escape the lines, but keep an item's id at their end. It is ours, as `inert` breaks any other."""
     parts = (_OWN_ID.split(line) for line in lines)
     return "\n".join(harmless_line(words) + "".join(id) for words, *id in parts)
 

@@ -50,7 +50,7 @@ def strings_in(value: Any) -> Iterator[str]:
     """Every string in a JSON value."""
     if isinstance(value, str):
         yield value
-        with suppress(UnicodeError):  # A batch of signals holds its bytes as Latin-1.
+        with suppress(UnicodeError):  # Signals that wait to be parsed hold their UTF-8 bytes as Latin-1.
             yield value.encode("latin-1").decode()
     elif isinstance(value, dict | list):
         for each in value.values() if isinstance(value, dict) else value:
@@ -73,7 +73,7 @@ def record(state: Path, erasures: list[Erasure]) -> None:
 
 
 def ask_for_purge(store: Store, *reasons: str) -> None:
-    """Have the bytes of deleted rows cleared. With `traces`, the automatic backups are replaced too."""
+    """Have the pass end by clearing the bytes of deleted rows. `privacy.sweep.purge` lists the reasons."""
     store.remember(TO_PURGE, sorted({*(store.recall(TO_PURGE) or []), *reasons}))
 
 
@@ -83,7 +83,7 @@ def _erasure(entry: dict[str, Any]) -> Erasure:
 
 
 class Erased(NameList):
-    """What must stay out of the state and the pages. False while there is nothing."""
+    """What must stay out of the state and the pages. It is false if nothing was ever erased."""
 
     def __init__(
         self, erasures: Iterable[Erasure], is_taken: Callable[[str], bool], *, even_lifted: bool = False

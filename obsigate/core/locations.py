@@ -33,7 +33,7 @@ class PageRecord:
     cleared_on: date | None = None
     copies: list[str] = field(default_factory=list)  # duplicates, never to be taken for the page
     seen: dict[str, Any] = field(default_factory=dict)  # gestures counted since the latest revision
-    absorbed: list[str] = field(default_factory=list)
+    absorbed: list[str] = field(default_factory=list)  # fingerprints of the edited lines that were understood
     deleted: dict[str, Any] = field(default_factory=dict)  # lines whose return would be an undo
     tidy_asked: bool = False
     digest: str = ""  # of the file, when its gestures were last read

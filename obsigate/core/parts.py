@@ -52,7 +52,7 @@ class Page(Part):
     name: str | None = None  # under the pages' folder, without .md; by default from the catalogue
     host: str | None = None  # the user's note that holds the block, when it is not a page of ours
     goes_when_empty: bool = False  # An empty block is removed, unless the user has written in it.
-    holds_originals: bool = False  # Open lines that the store lacks, as after a restore, are kept.
+    holds_originals: bool = False  # It keeps open lines that the store lacks, as after a restore.
     typed: Callable[[Workspace, str, str], Item | None] | None = None  # makes an item of a typed checkbox
 
 
@@ -96,12 +96,12 @@ class Holds(Part):
 
     table: Any  # its row class, or only its name if it is not exported
     exported_as: str = ""  # the key in an export; none for cursors, fingerprints and work under way
-    columns: str = ""  # A column is part of the export's format once it is named here.
+    columns: str = ""  # Those exported. Once named here, a column is promised to users.
     # A row that names an erased person loses the name, or goes whole. `sealed` rows are decrypted to see.
     erasure: Literal["name", "row", "sealed", "none"] = "name"
     spared: str = "0"  # an SQL condition: the rows that an erasure leaves alone
     source: str = ""  # the column with a row's source note; the row is deleted if that note is excluded
-    orphans: str = ""  # an SQL condition: the rows that are of no use once those have been deleted
+    orphans: str = ""  # an SQL condition: the rows to delete after an exclusion has deleted others
     quotes_signals: str = ""  # the column that may quote a signal; the row goes when signals are erased
     counted_as: str = ""  # what an erasure calls these rows, when it says how many went
     lasting: str = ""  # an SQL condition: rows that only an erasure deletes, so that their loss shows damage

@@ -41,7 +41,7 @@ class Part:
 
 @dataclass(frozen=True)
 class KnownNames(Part):
-    """Whether someone known answers to a name. An erasure never hides a name that someone else bears."""
+    """Says whether a known person has this name. An erasure never hides a name that someone else has."""
 
     has: Callable[["Workspace", str], bool]
 
@@ -100,7 +100,7 @@ class Workspace:
         # These differ from `now` only after a jump of the clock, which must not make anything expire early.
         self.trusted_now = min(self.now, trusted)  # for deciding what has expired
         self.trusted_today = self.trusted_now.date()
-        self.kept_from = max(self.now, trusted)  # the date to put on what must be kept for a while
+        self.kept_from = max(self.now, trusted)  # for dating what must be kept for some days
         self.new_day = False
         self.gestured = False  # the user has just answered or edited an item
         self.dry_run = False  # the store is rolled back afterwards, but files in the state folder are not
@@ -128,9 +128,7 @@ class Workspace:
 
     def _mask_held_numbers(self) -> None:
         sealed = self.store.rows("SELECT sealed FROM held_numbers")
-        with suppress(
-            Problem
-        ):  # A missing key is reported by whatever writes, and must not stop `key reset`.
+        with suppress(Problem):  # A missing key is reported elsewhere, and must not stop `key reset`.
             opened = self.cached("numbers", sealed, lambda: [self.store.cipher.open(n) for (n,) in sealed])
             masking.hold(b" ".join(opened).decode().split())
 
@@ -255,7 +253,7 @@ class Workspace:
         due = self.occasion == "sync" or (self.occasion == "daemon" and elapsed)
         if due:
             self.store.remember(f"timer:{timer}", last := now)
-        # A command leaves an elapsed timer to the daemon, whose next heartbeat then finds it due.
+        # A command runs no timer. It asks for a pass in a second, so that the daemon runs one that is late.
         self.wake_at(datetime.fromtimestamp(max(last + every.total_seconds(), now + 1), self.clock.zone))
         return due
 

@@ -51,7 +51,7 @@ class Notes:
         return [hit.path for hit in self._ws.index.search(f"og {id}", _MOST_NOTES)]
 
     def lines(self, path: str, home: str) -> list[Line]:
-        """Those outside blocks, and those pasted into a block other than `home`."""
+        """The note's lines outside blocks, and those pasted into a block other than `home`."""
         if path in self._copies_of_pages:
             return []
         text = self._ws.vault.text(path)
@@ -76,7 +76,7 @@ class Notes:
         return None
 
     def unread_with(self, id: str, since: float) -> str | None:
-        """A file that has lately got this id where lines are not read: in code, a canvas, a template."""
+        """A recently saved file that has this id where we read no lines: in code, a canvas or a template."""
         paths = [*self.changed_with_ids, *self._ws.index.unread(since)[:_MOST_READ_FOR_WORDS]]
         texts = ((path, self._text(path)) for path in paths)
         return next((path for path, text in texts if f"^og-{id}" in text and not any(find_spans(text))), None)
@@ -105,7 +105,7 @@ def follow(
         here, saved = {each["id"]: each for each in known if each["path"] == path}, stamp(ws.vault.file(path))
         try:
             lines = _lines_of_items(ws, opened, notes, path, shown, here) if saved else {}
-        except Problem:  # Unreadable means unchanged.
+        except Problem:  # A note that cannot be read counts as unchanged.
             record.moved += here.values()
             continue
         for id, line in lines.items():
@@ -127,7 +127,7 @@ def follow(
 
 
 def catch_up(record: PageRecord, versions: Mapping[str, int]) -> None:
-    """After gestures on moved lines, those lines show the new `versions` of their items."""
+    """Record the new `versions` of items just changed from their moved lines, so later gestures count."""
     for each in (each for each in record.moved if each["id"] in versions):
         each["shown"] = list(Shown(*each["shown"])._replace(version=versions[each["id"]]))
 

@@ -21,7 +21,9 @@ _KINDS_OF_WORK = lexicon(
 )
 
 
-class Owed(Protocol):
+class Promise(Protocol):
+    """What is read of a commitment, whose feature is above this one."""
+
     text: str
     source_ref: str | None
     person_id: str | None
@@ -62,7 +64,7 @@ class Projects:
             raise BadUsage("projects.several", name=written, names=", ".join(found))
         return found[0]
 
-    def of(self, owed: Owed) -> str | None:
+    def of(self, owed: Promise) -> str | None:
         """That of its words, else of its source, else of its person."""
         person = people.get(self._ws, owed.person_id)
         return self.of_text(owed.text, owed.source_ref) or self.of_text("", person.path if person else None)

@@ -89,7 +89,7 @@ def entries(lines: Sequence[str], titles: Collection[str] = ()) -> Iterator[List
 
 
 def in_title(title: str) -> list[Listed]:
-    """Those of "Call with Ann and Tom Roy"."""
+    """The people in a title such as "Call with Ann and Tom Roy"."""
     names = found[1] if (found := _WITH.search(title)) else ""
     return [
         Listed(each.name, 1, False)
@@ -144,7 +144,7 @@ def _is_names(line: str) -> bool:
 
 
 def _items(lines: Iterator[tuple[int, str]], depth: int) -> list[Listed]:
-    """Deeper items are remarks, except under a group. Where some are ticked, the others were away."""
+    """Nested items are remarks, unless under a group's label. If some are ticked, the rest were absent."""
     items = []
     for number, line in lines:
         if not _is_filler(line.strip(" >\t")):

@@ -62,7 +62,7 @@ _NUMBER_AND_NAME = re.compile(
 )
 _TOWN = re.compile(r"\b\d{4,5}\b|\b[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z][A-Z\d]\b")
 _ADDRESS_LINES = 4
-# With no label it takes a number, a word for a street, a name and a postcode.
+# An address with no label needs a number, a word for a street, a name and a postcode.
 _NAME = r"[A-ZÀ-Ý][\w'’.-]{1,30}+"
 _NAMES = rf"{_NAME}(?: {_NAME}){{0,2}}"
 _HOUSE = r"\d{1,5}(?:[A-Za-z]| ?bis| ?ter)?"

@@ -17,7 +17,7 @@ FEWEST_HELD = 6  # A shorter number is an extension, and would hide years and pr
 _WITHOUT_ZERO = (1, 34, 39, 351, 45, 47, 48, 420, 30, 7, 52, 55, 56, 57, 91, 86, 65, 852, 216, 221)
 
 _GAP = r"(?:[ \xa0]?[./-][ \xa0]?|[ \xa0]{1,2})"
-# A first class of plain ranges is tested three times faster than `\d`, at each character of a note.
+# It starts with explicit ranges because they are three times faster to search for than `\d`.
 _STRETCH = re.compile(r"[+(0-9\u0660-\U0010ffff](?<=[+(\d])[\d+() ./·\xa0\u2009\u202f\u2010-\u2013-]{5,}+")
 _PLAIN = str.maketrans("\xa0\u2009\u202f\u2010\u2011\u2012\u2013·", "   ----.")
 _DAY, _MONTH, _YEAR = r"(?:0[1-9]|[12]\d|3[01])", r"(?:0[1-9]|1[0-2])", r"(?:19|20)\d\d"

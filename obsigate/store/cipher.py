@@ -65,7 +65,7 @@ class Cipher:
         return place
 
     def key(self) -> Key:
-        """The record is read each time: a rollback or a restore may have changed it."""
+        """The key that the store names. The store is asked each time, as a restore may have changed it."""
         record = self._store.recall("key") or self._choose_key()
         wanted = record["fingerprint"]
         if wanted not in self._found:
@@ -113,9 +113,7 @@ class Cipher:
         secret = secrets.token_urlsafe(32)
         if kept := keychain.keep(name, secret):
             return Key("keyring", kept)
-        if (
-            self.file.exists() and self.file.stat().st_size
-        ):  # A key file that cannot be read is never replaced.
+        if self.file.exists() and self.file.stat().st_size:  # It cannot be read, and must not be replaced.
             raise Problem("keys.file.key_unavailable", file=self.file)
         write_private(self.file, secret + "\n")
         return Key("file", secret)

@@ -18,7 +18,7 @@ def write_private(file: Path, text: str) -> None:
 
 
 def close_to_others(*paths: Path) -> None:
-    """For what was made beforehand, or copied. A folder that is meant to be shared stays so."""
+    """Remove others' rights from files that we did not create. A shared folder such as /tmp is skipped."""
     for path in paths:
         with suppress(OSError):
             mode = path.stat().st_mode

@@ -28,7 +28,15 @@ from obsigate.core.cards.decisions import (
     save,
     undo,
 )
-from obsigate.core.cards.proposals import as_allowed, fold, propose, reconcile, repeated, repeats_of, unfold
+from obsigate.core.cards.proposals import (
+    as_allowed,
+    ask_on_its_own,
+    keep_as_repeat,
+    propose,
+    reconcile,
+    repeated,
+    repeats_of,
+)
 from obsigate.core.parts import Follows, Holds, Page, Recovery, Step
 from obsigate.core.workspace import Feature
 

@@ -45,7 +45,7 @@ class CardData(TypedDict, total=False):
     variant: str  # tells apart the kinds that share a name
     source: str  # what to call an origin that is no note
     two_readings: str  # the words of its date, if they are ambiguous
-    doubts: list[str]  # other sentences of the source, to check against
+    doubts: list[str]  # other sentences of the source that may contradict it
     transcript: str
     options: list[list[str]]  # of a draft: [label, value] pairs to choose from
     chosen: str  # the value of the ticked option
@@ -55,7 +55,7 @@ class CardData(TypedDict, total=False):
     time: str  # of a task's reminder, as HH:MM
     repeat: str  # of a task, in the words of the Tasks plugin: "every week"
     asked_by: str
-    repeats: str  # the id of the card that first asked it
+    repeats: str  # the id of the first card that asked the same
     commitment_id: str  # the id that its commitment had before a restore
 
 
@@ -201,7 +201,7 @@ class CardFilter(Part):
 
 @dataclass(frozen=True)
 class Observer(Part):
-    """Told of what happens to any card, inside the same transaction."""
+    """Is told what happens to any card, inside the same transaction."""
 
     notice: Callable[[Workspace, Card, Event], None]
 

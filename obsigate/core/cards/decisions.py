@@ -55,7 +55,7 @@ def approve(ws: Workspace, card: Card, option: Option | None = None, *, reason: 
     if option:
         card.data["chosen"] = option.value
     _settle(ws, card, "approved", reason)
-    if card.result_id is None:  # Otherwise an undo has left the result in place.
+    if card.result_id is None:  # It has one if an undo could not remove its earlier result.
         card.result_id = kind_of(ws, card).approve(ws, card)
         ws.store[Card].put(card)
     announce(ws, card, "approved")
@@ -89,7 +89,7 @@ def expire(ws: Workspace, card: Card, reason: str) -> Card:
 
 
 def undo(ws: Workspace, card: Card) -> Card:
-    """Ask again. The card keeps its `reason`, so observers can tell whose decision was undone."""
+    """Make the card pending again. It keeps its `reason`, so that observers know how it was decided."""
     if card.is_open or card.status == "expired":
         return card
     if card.status == "rejected" and card.origin_type == "mail" and card.text == MARK:

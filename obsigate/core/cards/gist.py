@@ -34,7 +34,8 @@ _DAYS = lexicon("""
 _SMALL = (FRENCH | ENGLISH | _DETERMINERS | lexicon("me m te t se s n y on or as so up pr re ll")) - _DAYS
 _WORD = re.compile(r"[€$£]|[^\W_]+(?:(?<=\d)[./-]\d+)*[+#]*")  # 2.1 is not 1.2, nor C# C++
 _CURRENCIES = {"€": "euro", "EUR": "euro", "$": "dollar", "USD": "dollar", "£": "pound", "GBP": "pound"}
-_VERB_STEM = 4  # letters: « envoie » is « envoyer »
+# « Envoie » is « envoyer ». The reader's stemmer is not used: a stored gist must outlast changes to it.
+_VERB_LETTERS = 4
 
 
 def gist_of(card: Card) -> Gist:
@@ -44,7 +45,7 @@ def gist_of(card: Card) -> Gist:
         "kind": f"{card.asks_for} {card.direction}",
         "who": _fingerprint(name[0] if name else ""),
         "name": list(map(_fingerprint, name)),
-        "verb": verb and _fingerprint(verb[:_VERB_STEM]),
+        "verb": verb and _fingerprint(verb[:_VERB_LETTERS]),
         "words": list(map(_fingerprint, things)),
         "quote": _fingerprint(" ".join(words(card.origin_quote or card.text))),
         "due": card.due.isoformat() if card.due else None,
@@ -76,7 +77,7 @@ def likeness(known: Card, new: Card) -> float:
     if known.status != "pending" and differ_in_a_mark(known.origin_quote or "", new.origin_quote or ""):
         return 0
     if known.gist["quote"] == new.gist["quote"]:
-        return 4 + (shared + _same_party(known, new) + (known.gist["kind"] == new.gist["kind"])) / 4
+        return 4 + (shared + _same_person(known, new) + (known.gist["kind"] == new.gist["kind"])) / 4
     if not _same_occasion(known, new):
         return 0
     if _same_sentence(known, new) and (shared or known.origin_line == new.origin_line):
@@ -101,9 +102,7 @@ def is_same_matter(known: Card, new: Card) -> bool:
     old, now = known.gist, new.gist
     answered = known.due and known.due.isoformat()
     same_date = now["due"] in (old["due"], answered) or None in (old["due"], now["due"])
-    if not (same_date and _same_party(known, new) and _side(old) == _side(now)) or _has_another_owner(
-        known, new
-    ):
+    if not (same_date and _same_parties(known, new)):
         return False
     if known.origin_ref == new.origin_ref and known.origin_day == new.origin_day:
         return (old["verb"], old["words"]) == (now["verb"], now["words"])
@@ -115,7 +114,7 @@ def is_same_matter(known: Card, new: Card) -> bool:
 
 def _is_reworded(known: Card, new: Card) -> bool:
     """Words were added or removed, the verb was changed, or a typo was fixed, but no noun was replaced."""
-    if not _same_party(known, new) or _side(known.gist) != _side(new.gist) or _has_another_owner(known, new):
+    if not _same_parties(known, new):
         return False
     old, now = set(known.gist["words"]), set(new.gist["words"])
     if not (old and now):
@@ -123,8 +122,14 @@ def _is_reworded(known: Card, new: Card) -> bool:
     return old <= now or now <= old or _is_typo(known, new)
 
 
+def _same_parties(known: Card, new: Card) -> bool:
+    """The same person, in the same direction, about a thing that belongs to the same one of them."""
+    is_same = _same_person(known, new) and _side(known.gist) == _side(new.gist)
+    return is_same and not _has_another_owner(known, new)
+
+
 def _has_another_owner(known: Card, new: Card) -> bool:
-    """In a promise that someone else words, "my" may be that person."""
+    """As with "my CV" and "her CV". Not where the other person is speaking, whose "my" is our "her"."""
     is_ours = all(
         card.direction != "on_me_doit" or not is_first_person(card.origin_quote or "I")
         for card in (known, new)
@@ -154,7 +159,7 @@ def _same_occasion(known: Card, new: Card) -> bool:
     return known.origin_day == new.origin_day or None in (known.origin_day, new.origin_day)
 
 
-def _same_party(known: Card, new: Card) -> bool:
+def _same_person(known: Card, new: Card) -> bool:
     if known.person_id and new.person_id and not known.edited:
         return known.person_id == new.person_id
     old, now = set(known.gist["name"]), set(new.gist["name"])
@@ -176,7 +181,7 @@ def _terms(gist: Gist) -> set[str]:
 
 
 def _split(card: Card) -> tuple[str, list[str]]:
-    """The verb, known by the determiner after it, and the other words that matter."""
+    """The verb, taken to be a first word that a determiner follows, and the other words that matter."""
     written = [_CURRENCIES.get(word, word) for word in _WORD.findall(without_links(card.text))]
     party = set(words(card.person or ""))
     written = [word for word in written if fold(word) not in party] or written

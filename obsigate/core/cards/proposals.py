@@ -23,7 +23,7 @@ _FIRST = "json_extract(data, '$.repeats')"
 
 def propose(ws: Workspace, new: Card) -> Card:
     """Returns the stored card: `new`, or the one that already asked this, whatever its answer was."""
-    if (allowed := as_allowed(ws, new)) is None:
+    if (allowed := as_allowed(ws, new)) is None:  # Callers may store rows that refer to the card.
         blank = Card(
             id=LEFT_OUT, kind="task", text=MARK, origin_type="erasure", key=LEFT_OUT, status="expired"
         )
@@ -45,7 +45,7 @@ def _add(ws: Workspace, new: Card) -> Card:
         if _is_revived(known, new) or (known.maybe and not new.maybe and known.is_open):
             return _update(ws, known, new)
         if not new.key and new.origin_ref not in (None, known.origin_ref) and "options" not in new.data:
-            fold(ws, replace(new, created_at=ws.now, data=new.data.copy()), known)
+            keep_as_repeat(ws, replace(new, created_at=ws.now, data=new.data.copy()), known)
         return known
     new.created_at = ws.now
     options = new.data.pop("options", [])
@@ -55,14 +55,14 @@ def _add(ws: Workspace, new: Card) -> Card:
     return new
 
 
-def fold(ws: Workspace, card: Card, first: Card | None) -> None:
-    """Keep a card that repeats a known matter as one more source of the `first`, without asking it."""
+def keep_as_repeat(ws: Workspace, card: Card, first: Card | None) -> None:
+    """Store a card without asking it, as one more source of the `first` card that asked the same."""
     card.data["repeats"] = first.id if first else ""
     expire(ws, card, REPEAT)
 
 
-def unfold(ws: Workspace, card: Card) -> None:
-    """Undo `fold`: ask the card as a question of its own."""
+def ask_on_its_own(ws: Workspace, card: Card) -> None:
+    """Undo `keep_as_repeat`."""
     ws.store[Card].delete(card.id)
     card.data.pop("repeats", None)
     _add(ws, replace(card, status="pending", reason=None, decided_at=None, shown_on=None))
@@ -104,9 +104,9 @@ def reconcile(ws: Workspace, detector: str | tuple[str, ...], found: Mapping[str
         others = [card for card in known if card.detector not in ours and not card.is_gone]
         paired |= {new.id for _, new in _pair(others, drafts, _read_twice)}
         for new in (each for each in drafts if each.id not in paired):
-            # Version 0.1.0 may have worded this sentence's card differently. The answer given then holds.
+            # A card stored in format 1 may word this sentence differently. Its answer still holds.
             if first := answered.get(new.gist.get("quote", "")):
-                fold(ws, replace(new, created_at=ws.now), first)
+                keep_as_repeat(ws, replace(new, created_at=ws.now), first)
             else:
                 unmatched.append(new)
         paired |= {card.id for card in older if card.status == "pending" and _is_still_in_its_note(ws, card)}
@@ -122,7 +122,7 @@ def reconcile(ws: Workspace, detector: str | tuple[str, ...], found: Mapping[str
     for card in orphans.values():
         expire(ws, card, GONE)
         for again in repeats_of(ws, card.id):  # Another source still says it.
-            unfold(ws, again)
+            ask_on_its_own(ws, again)
     return bool(orphans)
 
 
@@ -172,7 +172,7 @@ def _read_twice(known: Card, new: Card) -> float:
 
 def as_allowed(ws: Workspace, new: Card) -> Card | None:
     """The one place where frozen and erased people are left out."""
-    return spared(ws.erased, new) if all(f.allows(ws, new) for f in ws.parts(CardFilter)) else None
+    return without_erased(ws.erased, new) if all(f.allows(ws, new) for f in ws.parts(CardFilter)) else None
 
 
 def _with_gist(card: Card) -> Card:
@@ -250,7 +250,7 @@ def _set_options(ws: Workspace, card: Card, wanted: Sequence[Sequence[str]]) -> 
         table.delete(option.id)
 
 
-def spared(erased: Erased, card: Card) -> Card | None:
+def without_erased(erased: Erased, card: Card) -> Card | None:
     """None for a card about an erased person. A card about someone else only loses the erased name."""
     if not erased.has_people:
         return card

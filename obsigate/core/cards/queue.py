@@ -99,7 +99,7 @@ def _edit(ws: Workspace, id: str, line: str) -> bool:
 
 
 def _in_our_order(ws: Workspace, card: Card, line: str) -> str:
-    """A tag, a time or a sign typed before "I owe Ann:" or "Task:" joins the card's own words."""
+    """Move a tag, a time or a sign that the user typed before "I owe Ann:" or "Task:" into the text."""
     ours = as_typed(item(ws, card, ws.page_path("cards")).text)
     opening, found, _ = ours.partition(card.text) if card.text else ("", "", "")
     typed, found, rest = line.partition(opening) if opening and found else ("", "", "")
@@ -176,7 +176,7 @@ def _next_in_turn(ws: Workspace, shown: list[Card]) -> list[Card]:
 
 def age(ws: Workspace) -> None:
     """Bring back postponed cards, and expire those shown for too long, but never before their due date."""
-    # An expiry dated in the future came from a wrong clock.
+    # A card that expired "in the future" did so under a wrong clock, and comes back.
     for card in ws.store[Card].where("reason = ? AND decided_at > ? AND text != ?", AGED, ws.now, MARK):
         announce(
             ws, decisions.save(ws, replace(card, status="pending", reason=None, decided_at=None)), "revived"

@@ -121,7 +121,7 @@ def _part(piece: str) -> str:
     )
 
 
-# Lines that several pages write alike. `path` is the page's
+# Lines that several pages write alike. `path` is that of the page being written.
 
 
 def cited(ws: Workspace, text: str, note: str | None, path: str, due: date | None = None) -> str:

@@ -51,7 +51,7 @@ def notice(ws: Workspace, card: Card, event: Event) -> None:
         same_line = "origin_ref = ? AND origin_line IS ? AND +reason = ? AND NOT maybe"
         passed_over += ws.store[Card].where(same_line, card.origin_ref, card.origin_line, cards.REPEAT)
     for again in passed_over:
-        cards.unfold(ws, again)
+        cards.ask_on_its_own(ws, again)
 
 
 def _link_tasks(ws: Workspace, approved: list[OpenItem]) -> None:
@@ -101,7 +101,7 @@ def _fold(ws: Workspace, found: dict[str, Card], told: list[Told]) -> None:
         if is_moved and same:
             _offer_its_date(ws, same[0], card)
         if same := same or [item for item in known if _is_changed_by(ws, item, card, told)]:
-            cards.fold(ws, card, same[0].card)
+            cards.keep_as_repeat(ws, card, same[0].card)
 
 
 def _is_alive(ws: Workspace, item: OpenItem) -> bool:

@@ -208,7 +208,7 @@ def _withdraw(ws: Workspace, path: str, segments: Sequence[Segment]) -> None:
     said = {sentence for each in segments if waiting or spared for sentence in sentences_of(each.text)}
     for card in spared:
         if card.data_as(_Spared)["ended_by"][1] not in {digest(" ".join(each)) for each in said}:
-            cards.unfold(ws, card)
+            cards.ask_on_its_own(ws, card)
     for card in waiting:
         if not sentences_of(card.origin_quote or "") <= said:
             cards.expire(ws, card, GONE)

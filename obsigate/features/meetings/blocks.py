@@ -35,7 +35,7 @@ def pages(ws: Workspace) -> Iterator[Page]:
 
 
 def note_shown(ws: Workspace) -> None:
-    """Once a block holds what it should, it is not written again."""
+    """Mark each block that now holds what it should, so that it is not written again."""
     for record in ws.store[WriteUp].where(_TO_SHOW):
         with suppress(Problem):
             text = ws.vault.note(record.path, own_blocks=True).body

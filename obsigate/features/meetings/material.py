@@ -142,7 +142,7 @@ def _in_its_note(ws: Workspace, meeting: Meeting, path: str) -> Source:
         return Source(
             None, sections if sections or holds_a_transcript(ws, path) else segments, turns, context
         )
-    if context.genre != "meeting":  # The user says that it is one.
+    if context.genre != "meeting":  # It is not marked as a meeting, but the user asked for minutes.
         typed, context = speech.split(typed, _person_test(ws)).typed, replace(context, genre="meeting")
     segments = list(source.segments) if context == source.context else reader.segments(typed, context)
     return Source(None, segments, _turns_in(ws, path, "meeting"), context)
@@ -178,7 +178,7 @@ def _speaker_names(ws: Workspace, meeting: Meeting, path: str) -> Callable[[str]
 
     @cache
     def name(label: str) -> str | None:
-        if not words(label):  # Callers' numbers are all masked alike.
+        if not words(label):  # A masked phone number, which cannot tell callers apart.
             return None
         label = told.get(label, label)
         if fold(label) in speech.MY_SIDE or people.is_me(ws, label):

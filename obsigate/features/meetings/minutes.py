@@ -174,7 +174,7 @@ def _to_ask(found: Found) -> Found:
 
 
 def _is_same(old: Finding, new: Finding) -> bool:
-    """A model may quote the acceptance where the rules quote the request, a turn or two before."""
+    """Whether both are one action, even if the rules quote the request and the model its acceptance."""
     if new.act == "fact":
         return False
     shares_words = not set(stems(old.what)).isdisjoint(stems(new.what))
@@ -315,7 +315,7 @@ def improve(ws: Workspace) -> None:
 
 def _is_improved(ws: Workspace, path: str) -> bool:
     note, written = ws.index.note(path), find_write_up(ws, path)
-    with suppress(Problem):  # The offline minutes stand.
+    with suppress(Problem):  # The minutes written without the model stay.
         if note and written and written.material:
             meeting, steps = with_note(ws, path), load_procedure(ws)
             # A long transcript takes many calls, and every pass until the last would cut it up again.

@@ -132,7 +132,7 @@ def write_up_as_asked(ws: Workspace, path: str) -> None:
 
 
 def follow_notes(ws: Workspace) -> None:
-    """For the meeting notes that are gone. The block of its minutes finds one that was only renamed."""
+    """Withdraw the cards of a deleted meeting note, unless its minutes are found under another name."""
     for path in set(ws.changes.removed) - ws.changes.renamed.keys():
         written = find_write_up(ws, path)
         holders = ws.index.holding(written.block) if written else []

@@ -205,7 +205,7 @@ def _typed_line(written: str, number: int, is_person: IsPerson) -> list[_Piece]:
         return [_Piece(number, text, "heading", len(opening[1] or "#######"))]
     if _RULE.fullmatch(text):
         return []
-    # Copying may run the turns together. A first name alone may as well be somebody who is spoken to.
+    # Pasted turns may share a line. It is not cut at a lone first name, which may be someone addressed.
     cuts = [
         found.end()
         for found in _NEXT_LABEL.finditer(text)
@@ -290,7 +290,7 @@ def _shapes_in_use(lines: list[_Piece], is_person: IsPerson, is_all_speech: bool
 
 
 def _is_a_conversation(said: list[str]) -> bool:
-    """People who talk say "I" and "you". `Marie: quote by Friday` is typed."""
+    """Speech has "I" and "you" in it, unlike a typed line such as `Marie: quote by Friday`."""
     return len(said) > 1 and 3 * sum(map(_is_personal, said)) >= len(said)
 
 

@@ -76,7 +76,7 @@ def who_is(ws: Workspace, written: str, source: str) -> Attendee:
     strangers = [each for each in present if not each.matches and key in name_key(each.name).split()]
     if not strangers:
         return Attendee(anyone.name, known) if known else anyone
-    # With a namesake in the room, the name stays as written.
+    # If two attendees have that name, it is tied to neither.
     return strangers[0] if len(strangers) == 1 and not known else Attendee(anyone.name)
 
 

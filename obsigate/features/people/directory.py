@@ -37,7 +37,7 @@ class Person:
     name: str
     path: str | None = None  # of their note
     profile: dict[str, Any] = field(default_factory=dict)  # what their note says
-    given: dict[str, Any] = field(default_factory=dict)  # what commands, cards and merges added, same keys
+    given: dict[str, Any] = field(default_factory=dict)  # the same facts, from commands, cards or merges
     contacts: bytes | None = None  # sealed; those in a note are read there when needed, and never stored
     card_id: str | None = None
     merged_into: str | None = None
@@ -261,7 +261,7 @@ def delete(ws: Workspace, person: Person) -> None:
 
 
 def touch_names(ws: Workspace, *ids: str) -> None:
-    """Have the activity of everyone who shares a name with these people worked out again."""
+    """Mark the names of these people, so that `activity.refresh` updates everyone who has one of them."""
     ws.store.execute(
         f"INSERT OR IGNORE INTO touched_names SELECT key FROM person_names WHERE {_AMONG}", list(ids)
     )

@@ -43,7 +43,7 @@ def person_card(name: str, cause: Card) -> Card:
 
 
 def is_not_on_another_card(ws: Workspace, card: Card) -> bool:
-    """False for a name that a group's card has listed, or that is short for one on a pending card."""
+    """False for a name that a card for several people has listed, or a short form of a pending one."""
     if not card.key.startswith("person:"):
         return True
     in_a_group = "kind = 'person' AND instr(json_extract(data, '$.asked'), ?)"
@@ -53,7 +53,7 @@ def is_not_on_another_card(ws: Workspace, card: Card) -> bool:
 
 
 def propose(ws: Workspace) -> None:
-    """Look for strangers once a day, and put them on one card with those that this pass has met."""
+    """Look for strangers once a day. They share one card with those whom this pass's cards name."""
     unseen = "kind = 'person' AND status = 'pending' AND shown_on IS NULL AND origin_type != 'mail'"
     met = ws.store[Card].where(f"{unseen} AND key LIKE 'person:%' AND NOT edited ORDER BY rowid")
     found = _discovered(ws) if (ws.new_day or ws.changes.everything) and _may_ask_more(ws) else []

@@ -133,7 +133,7 @@ def _sign_of_a_person(mention: Mention, spotted: Spotted) -> Literal["sure", "so
 
 
 def may_be_someone(ws: Workspace, name: str, source: str, *, is_listed: bool = False) -> bool:
-    """False for a role, a firm, a product, a place or the title of a note. A list may give handles."""
+    """False for a role, a firm, a product, a place or a note's title. A listed attendee may be a handle."""
     if "," in name or name == ws.t("people.nameless") or _PLACEHOLDERS.intersection(words(name)):
         return False
     if ws.index.resolve(name, source) or _notes_for(ws, name):
@@ -149,7 +149,7 @@ def may_be_someone(ws: Workspace, name: str, source: str, *, is_listed: bool = F
 
 
 def _notes_for(ws: Workspace, name: str) -> list[str]:
-    """The notes that look like this person's, though nobody has said so."""
+    """The notes that look like this person's, although they are not marked as a person's."""
     alike = ws.index.likely_people(name.split()[0]) if name.strip() else []
     if " " not in name:
         return alike if len(name) > 2 else []
@@ -159,7 +159,7 @@ def _notes_for(ws: Workspace, name: str) -> list[str]:
 
 
 def _is_an_ordinary_word(ws: Workspace, word: str) -> bool:
-    """Whether the reader knows the word, it ends like a common noun, or the notes use it as one."""
+    """Whether the reader knows the word, or it ends like a common noun, or the notes use it as one."""
     from obsigate.language import reader
 
     if len(word := word.lower().rstrip(".")) == 1 or is_first_name(word):
@@ -170,7 +170,7 @@ def _is_an_ordinary_word(ws: Workspace, word: str) -> bool:
 
 
 def is_likely_someone(name: str) -> bool:
-    """One unknown word may be a product, unless it has an accent or a hyphen."""
+    """False for one unknown word with no accent or hyphen, which is as likely to be a product."""
     return " " in name or "-" in name or not name.isascii() or is_first_name(name)
 
 

@@ -236,7 +236,7 @@ def _read_fact(fact: str, value: Any, said: list[str]) -> object:
             return not {"frozen", "gele", "gelee"}.isdisjoint(words(" ".join(said)))
         case "inactive":
             return str(value).strip().lower() in _NO
-        case "died":  # A template's blank, a dash or "n/a" says nothing.
+        case "died":  # Only a yes or a year counts: not a blank, a dash or "n/a".
             return bool(re.search(r"(?i)^(?:true|yes|oui)$|\d{4}", str(value).strip()))
         case "org":  # A vCard puts the department after a semicolon.
             said = [text.partition(";")[0] for text in said]

@@ -59,7 +59,7 @@ def _of_people(ws: Workspace, name: str | None) -> list[Tombstone]:
 
 
 def _has_left_traces(ws: Workspace, tombstone: Tombstone) -> bool:
-    """Deleting someone's note removes their record, but not what backups and kept versions hold."""
+    """Whether backups or kept versions name someone who has no record, as after their note is deleted."""
     erased = ws.erased_by(Erasure("person", "", [Tombstone(_fullest(tombstone.names))]))
     backed_up = (directory.names_in_backup(file) for file in backups.automatic(ws.state))
     if any(erased.is_name(name) for names in backed_up for name in names):
@@ -113,7 +113,7 @@ def follow_notes(ws: Workspace) -> None:
             naming.add(digest(path))
             notes.clear_blocks(ws, erased, path, text)
     ws.store.remember(_NAMING, sorted(before - looked_at | naming))
-    # An edit that leaves the name in a note waits for the next day: a purge costs the size of the vault.
+    # A purge is slow. If the edited notes still hold the name, it waits for the next day.
     if looked_at - naming or (ws.new_day and ws.store.recall(_EDITED)):
         erasures.ask_for_purge(ws.store, "traces" if sweep.remove_traces(ws, erased) else "notes")
         ws.store.remember(_EDITED, False)

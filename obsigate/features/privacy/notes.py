@@ -43,7 +43,7 @@ def marks_of_lines(ws: Workspace, erased: Erased, path: str, text: str) -> list[
 
 
 def clear_blocks(ws: Workspace, erased: Erased, path: str, text: str) -> None:
-    """For what no page rewrites: past prep notes, minutes, and the prose of an unknown revision."""
+    """Remove our lines about them from blocks that are not written again, such as minutes or old preps."""
     blocks = _blocks(path, text)
     if erased.is_in(path) and _is_all_ours(path, text):
         written = lines_of_revision(ws, blocks[0].revision)

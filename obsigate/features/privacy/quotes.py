@@ -20,7 +20,7 @@ _EXCLUDED = "privacy:excluded"  # the index and the backups still hold what was 
 
 
 def forget_excluded(ws: Workspace) -> None:
-    """What the user approved or corrected keeps its wording. A refusal holds by its fingerprints."""
+    """Drop what cards quote from excluded notes. Only an approved or edited card keeps its own text."""
     if not (ws.changes.everything or any(_is_excluded(ws, path) for path in ws.changes.removed)):
         return
     before = ws.store.connection.total_changes
@@ -45,7 +45,7 @@ def clear_backups(ws: Workspace) -> None:
     if not (forgotten or ws.store.recall(_EXCLUDED)):
         return
     for file in backups.automatic(ws.state):
-        with suppress(sqlite3.DatabaseError):  # A damaged backup is of no use to anyone, and ages out.
+        with suppress(sqlite3.DatabaseError):  # A damaged backup is skipped. Newer ones will replace it.
             _clear(ws, file, forgotten)
     is_cleared = not ws.store.recall(_EXCLUDED) or ws.index.forget(lambda text: False)
     # Another process may be reading the store. The next pass then tries again.
@@ -77,7 +77,7 @@ def _remove_copies(ws: Workspace, store: sqlite3.Connection) -> None:
 
 
 def _is_excluded(ws: Workspace, ref: str | None) -> bool:
-    """A note that has moved into an excluded folder is only known by its name there."""
+    """A note that has moved into an excluded folder is not followed, so it is looked for by its name."""
     if ref is None or not is_note(ref):
         return False
     namesakes = ws.index.names.bearers(file_name(ref))

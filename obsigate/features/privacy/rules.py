@@ -11,7 +11,7 @@ MOST_ERASURES = 5
 
 
 def allows_card(ws: Workspace, card: Card) -> bool:
-    """A promise to someone else may still name them, and so may what the user asks for in the inbox."""
+    """Refuses a card about a frozen person. A promise to someone else, or an inbox line, may name one."""
     if card.person_id:
         is_theirs = people.is_frozen(ws, card.person_id)
     else:

@@ -11,7 +11,7 @@ from contextlib import suppress
 from obsigate.base.errors import Problem
 from obsigate.core import backups
 from obsigate.core.cards.card import Card, Option
-from obsigate.core.cards.proposals import spared
+from obsigate.core.cards.proposals import without_erased
 from obsigate.core.erasures import Erased, Erasure, strings_in
 from obsigate.core.parts import Forgets, Holds
 from obsigate.core.tables import every_table, forget_versions
@@ -51,7 +51,7 @@ def remove_traces(ws: Workspace, erased: Erased) -> bool:
     _remove_cards(ws, erased)
     for part in ws.parts(Forgets):
         part.run(ws, erased)
-    with suppress(Problem):  # Without the key, the purge waits for it and comes back to these.
+    with suppress(Problem):  # If the key is missing, `purge` deletes these once it is back.
         remove_sealed(ws, erased)
     for table in every_table(ws):
         if table.erasure != "none":
@@ -105,12 +105,12 @@ def _remove_people(ws: Workspace, erasure: Erasure, ids: set[str]) -> None:
 
 
 def _remove_cards(ws: Workspace, erased: Erased) -> None:
-    """Those about someone who has no record, or no longer has one."""
+    """Delete the cards that name an erased person but are tied to no record of them."""
     theirs = {
         each.card_id: each.person_id is None and erased.is_name(each.person) for each in commitments.every(ws)
     }
     for card in ws.store[Card].where():
-        if theirs.get(card.id, spared(erased, card) is None):
+        if theirs.get(card.id, without_erased(erased, card) is None):
             ws.store[Card].delete(card.id)
 
 

@@ -86,7 +86,7 @@ def parse(ws: Workspace, batch: SealedLines, receipt: Receipt) -> None:
 
 
 def parse_leftovers(ws: Workspace) -> None:
-    """The batches of a command that was interrupted. Nobody waits for their receipt."""
+    """Parse the lines that an interrupted command had stored. Their errors become warnings."""
     for batch in ws.store[SealedLines].where("1 ORDER BY rowid"):
         if batch.at + ABANDONED_AFTER > ws.now:
             ws.wake_at(batch.at + ABANDONED_AFTER)

@@ -60,7 +60,7 @@ def reached(ws: Workspace) -> list[Reminder]:
 
 
 def rearm(ws: Workspace) -> None:
-    """Once a task is closed, the same words in a new one make a new reminder."""
+    """Forget a reminder once its task is closed, so that a new task with the same words can fire."""
     for fired in ws.store[Reached].where():
         if ws.changes.everything or fired.path in ws.changes.changed or fired.path in ws.changes.removed:
             tasks = ws.index.tasks(open=True, containing=[fired.text])

@@ -142,7 +142,7 @@ _content = attrgetter("stream", "kind", "text", "detail", "day", "last_day", "re
 
 
 def _fulfil_wishes(ws: Workspace, purchase: Signal) -> list[str]:
-    """What was wished for and then bought is no longer the user's intention, but something received."""
+    """Resolve the wishes that a purchase satisfies, and move them to the `received` stream."""
     if purchase.kind not in PURCHASES:
         return []
     wishes = ws.store[Signal].where(
@@ -170,7 +170,7 @@ def _offer_changes(ws: Workspace, signal: Signal) -> None:
         changes.from_text(ws, signal.text, origin, cited)
 
 
-# Once a night, a model looks for the links that shared words cannot show. It answers with line numbers only
+# Once a night, a model looks for links that shared words cannot show. It answers with line numbers only.
 
 
 class Pair(BaseModel):

@@ -47,7 +47,7 @@ MOST_LINES, _CONSIDERED = 3, 200
 _JUST_BEFORE = timedelta(days=2)
 
 
-# Links. Every search is bounded, so its cost does not grow with the store
+# Links. Every search has a limit, so that its cost does not grow with the store.
 
 
 def link(ws: Workspace, signal: Signal) -> set[str]:
@@ -158,7 +158,7 @@ class Neighbour(NamedTuple):
 
 
 def rescore(ws: Workspace, ids: Iterable[str]) -> None:
-    """A score that time alone may change is worked out again tomorrow."""
+    """Store new scores. One that time alone may change is marked to be worked out again tomorrow."""
     query = "UPDATE signals SET score = ?, reasons = ?, review_on = ? WHERE id = ?"
     for signal in ws.store[Signal].where("id IN (SELECT value FROM json_each(?))", list(ids)):
         around = _neighbours(ws, signal)
@@ -295,7 +295,7 @@ def _stored_score(ws: Workspace, key: str) -> float:
 
 
 def lines(ws: Workspace, path: str) -> list[str]:
-    """One for each matter, without what Today shows elsewhere or a card has settled."""
+    """One line for each matter, leaving out what Today shows elsewhere and what a card has answered."""
     best = ws.store[Signal].where(
         """score > ? AND stream != 'context' AND kind NOT IN ('commitment', 'question')
         AND (kind != 'task' OR day IS NULL) AND NOT EXISTS (
