@@ -23,7 +23,7 @@ _FIRST = "json_extract(data, '$.repeats')"
 
 def propose(ws: Workspace, new: Card) -> Card:
     """Returns the stored card: `new`, or the one that already asked this, whatever its answer was."""
-    if (allowed := as_allowed(ws, new)) is None:  # Callers may store rows that refer to the card.
+    if (allowed := as_allowed(ws, new)) is None:
         blank = Card(
             id=LEFT_OUT, kind="task", text=MARK, origin_type="erasure", key=LEFT_OUT, status="expired"
         )
