@@ -101,7 +101,8 @@ def add(
         data: cards.CardData = {} if note else {"note": None}
         card = cards.draft("person", checked_text(name), cards.Origin("command"), person=name, data=data)
         person = people.named(ws, cards.record(ws, card).result_id or "")
-        every_alias = list(dict.fromkeys([*person.given.get("aliases", []), *map(mask, aliases)]))
+        named = (mask(checked_text(alias)) for alias in aliases if alias.strip())
+        every_alias = list(dict.fromkeys([*person.given.get("aliases", []), *named]))
         facts = {"aliases": every_alias, "role": role and mask(role), "org": org and mask(org)}
         person.given |= {fact: value for fact, value in facts.items() if value}
         person.given |= {"birthday": parse_birthday(birthday)} if birthday else {}

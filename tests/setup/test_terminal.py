@@ -93,3 +93,8 @@ def test_a_list_says_in_words_who_owes_whom(home):
 def test_a_commitment_to_oneself_is_refused(home, name):
     refusal = home.json("commitments", "add", "ranger la cave", "--person", name, status=2)
     assert refusal["error"]["code"] == "owed_to_myself" and home.commitments() == []
+
+
+def test_a_blank_alias_is_not_kept(home):
+    (person,) = home.json("people", "add", "Ann Roy", "--alias", "", "--alias", " Annie ")
+    assert person["aliases"] == ["Annie"]
