@@ -294,6 +294,14 @@ def test_the_draft_greets_and_signs_as_the_mail_does(home, deliver, mine, theirs
     assert (lines[0], lines[-1]) == (opening, signature)
 
 
+def test_the_draft_gives_a_verb_back_the_pronoun_that_it_had_in_the_note(home):
+    home.daily("Marie me rappelle jeudi pour le prêt.")
+    home.sync()
+    home.json("cards", "approve", home.cards()[0]["id"])
+    overdue(home)
+    assert "Pourriez-vous me rappeler pour le prêt" in home.read(APPROVALS)
+
+
 def test_an_answered_card_keeps_its_link_and_not_the_whole_draft(home):
     owe(home)
     overdue(home)

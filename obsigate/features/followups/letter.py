@@ -41,12 +41,16 @@ def thread_for(ws: Workspace, commitment: Commitment) -> Thread | None:
 def write(ws: Workspace, commitment: Commitment, *, again: bool) -> tuple[str, str]:
     """A subject and a body."""
     thread, card = thread_for(ws, commitment), ws.store[Card].get(commitment.card_id)
-    language, familiar = _style(ws, commitment, thread, (card and card.origin_quote) or "")
+    quote = (card and card.origin_quote) or ""
+    language, familiar = _style(ws, commitment, thread, quote)
     # The first release kept a mail's own pronouns.
     is_theirs = commitment.source == "connector" and card and not card.data.keys() & {"turned", "variant"}
     noted = turned(commitment.text, by_user=False) if is_theirs else commitment.text
     matter = Phrasing("label", commitment.text, commitment.text)
     if noted:
+        # « Nadia me rappelle lundi » was noted as « rappelle ».
+        pronoun = re.search(rf"\b(me |m['’]){re.escape(noted.partition(' ')[0])}\b", quote)
+        noted = pronoun[1] + noted if pronoun and language == "fr" and not thread else noted
         matter = phrased(noted, language, commitment.person, familiar=familiar)
     t, register = Catalogue(language), f"followups.{'familiar' if familiar else 'formal'}"
     day = t.day(commitment.due, weekday=True) if commitment.due else ""
