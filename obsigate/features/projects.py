@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Protocol
 
 from obsigate.base.errors import BadUsage, NotFound, Problem
+from obsigate.core import cards
 from obsigate.core.workspace import Workspace
 from obsigate.features import people
 from obsigate.language.links import find_links
@@ -27,6 +28,7 @@ class Promise(Protocol):
     text: str
     source_ref: str | None
     person_id: str | None
+    card_id: str
 
 
 def name_of(project: IndexedNote) -> str:
@@ -65,9 +67,12 @@ class Projects:
         return found[0]
 
     def of(self, owed: Promise) -> str | None:
-        """That of its words, else of its source, else of its person."""
+        """That of its words, else of its source, else of its other sources, else of its person."""
+        if found := self.of_text(owed.text, owed.source_ref):
+            return found
+        others = (self.of_text("", each.origin_ref) for each in cards.repeats_of(self._ws, owed.card_id))
         person = people.get(self._ws, owed.person_id)
-        return self.of_text(owed.text, owed.source_ref) or self.of_text("", person.path if person else None)
+        return _only(filter(None, others)) or self.of_text("", person.path if person else None)
 
     def of_text(self, text: str, source: str | None) -> str | None:
         """That of something written in the note at `source`."""

@@ -62,3 +62,32 @@ def test_a_repeat_goes_from_the_line_to_its_card_and_to_the_task(home):
     home.tick(APPROVALS, "sortir les poubelles")
     home.sync()
     assert "sortir les poubelles 🔁 every week on Wednesday 📅 2026-10-13" in home.read(TASKS)
+
+
+def test_a_task_retyped_with_another_capital_is_a_copy(home):
+    home.write("Journal/2026-10-11.md", "- [ ] Réserver le train 📅 2026-10-11\n")
+    home.sync()
+    note = home.daily("- [ ] réserver le train 📅 2026-10-11")
+    assert open_tasks(home) == [note] and len(home.items(TODAY, "le train")) == 1
+
+
+def test_a_promise_that_is_a_task_already_is_one_more_source_of_it(home):
+    home.person("Marie Lefèvre", obsigate="historique")
+    home.write("Liste.md", "- [ ] Envoyer le devis à Marie 📅 2026-10-16\n")
+    home.daily("Je vais envoyer le devis à Marie vendredi.")
+    home.sync()
+    assert home.cards() == []
+    assert "([[Liste]])\n    - Aussi dans [[2026-10-12]]\n" in home.read(COMMITMENTS)
+    assert "Dans mes tâches\n\n- Envoyer le devis à Marie" in home.read("Personnes/Marie Lefèvre.md")
+    home.json("erase", "person", "Marie Lefèvre", "--yes")
+    assert "Marie" not in str(home.json("export")["cards"])
+
+
+def test_a_commitment_has_the_project_of_any_of_its_sources(home):
+    home.write("Projets/Atlas.md", "")
+    home.write("Journal/2026-10-11.md", "Karim va m'envoyer le planning jeudi.\n")
+    home.sync()
+    home.json("cards", "approve", home.cards()[0]["id"])
+    home.write("Réunions/2026-10-12 Point Atlas.md", "Karim va m'envoyer le planning jeudi.\n")
+    home.sync()
+    assert len(home.commitments("--project", "Atlas")) == len(home.commitments()) == 1

@@ -295,7 +295,7 @@ def test_the_draft_greets_and_signs_as_the_mail_does(home, deliver, mine, theirs
 
 
 def test_the_draft_gives_a_verb_back_the_pronoun_that_it_had_in_the_note(home):
-    home.daily("Marie me rappelle jeudi pour le prêt.")
+    home.daily("Karim me rappelle jeudi pour le prêt.")
     home.sync()
     home.json("cards", "approve", home.cards()[0]["id"])
     overdue(home)
@@ -343,7 +343,7 @@ def test_a_second_one_comes_after_a_week_of_silence_and_no_third(home, deliver):
     overdue(home)
     assert offered(home) == []
     overdue(home)
-    assert "mon précédent message" in followup(home, id)["last_followup"]["text"]
+    assert "Mon précédent message" in followup(home, id)["last_followup"]["text"]
     home.tick(APPROVALS, offered(home)[0]["id"])
     home.sync()
     home.later(days=20)

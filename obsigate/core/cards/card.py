@@ -55,7 +55,7 @@ class CardData(TypedDict, total=False):
     time: str  # of a task's reminder, as HH:MM
     repeat: str  # of a task, in the words of the Tasks plugin: "every week"
     asked_by: str
-    repeats: str  # the id of the first card that asked the same
+    repeats: str  # the id of the card that first asked it, or the key of the user's task that says it
     commitment_id: str  # the id that its commitment had before a restore
 
 

@@ -45,7 +45,7 @@ def _add(ws: Workspace, new: Card) -> Card:
         if _is_revived(known, new) or (known.maybe and not new.maybe and known.is_open):
             return _update(ws, known, new)
         if not new.key and new.origin_ref not in (None, known.origin_ref) and "options" not in new.data:
-            keep_as_repeat(ws, replace(new, created_at=ws.now, data=new.data.copy()), known)
+            keep_as_repeat(ws, replace(new, created_at=ws.now, data=new.data.copy()), known.id)
         return known
     new.created_at = ws.now
     options = new.data.pop("options", [])
@@ -55,9 +55,9 @@ def _add(ws: Workspace, new: Card) -> Card:
     return new
 
 
-def keep_as_repeat(ws: Workspace, card: Card, first: Card | None) -> None:
-    """Store a card without asking it, as one more source of the `first` card that asked the same."""
-    card.data["repeats"] = first.id if first else ""
+def keep_as_repeat(ws: Workspace, card: Card, first: str) -> None:
+    """Keep a card that repeats a known matter as one more source of the `first`, without asking it."""
+    card.data["repeats"] = first
     expire(ws, card, REPEAT)
 
 
@@ -106,7 +106,7 @@ def reconcile(ws: Workspace, detector: str | tuple[str, ...], found: Mapping[str
         for new in (each for each in drafts if each.id not in paired):
             # A card stored in format 1 may word this sentence differently. Its answer still holds.
             if first := answered.get(new.gist.get("quote", "")):
-                keep_as_repeat(ws, replace(new, created_at=ws.now), first)
+                keep_as_repeat(ws, replace(new, created_at=ws.now), first.id)
             else:
                 unmatched.append(new)
         paired |= {card.id for card in older if card.status == "pending" and _is_still_in_its_note(ws, card)}

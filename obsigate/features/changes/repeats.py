@@ -101,7 +101,10 @@ def _fold(ws: Workspace, found: dict[str, Card], told: list[Told]) -> None:
         if is_moved and same:
             _offer_its_date(ws, same[0], card)
         if same := same or [item for item in known if _is_changed_by(ws, item, card, told)]:
-            cards.keep_as_repeat(ws, card, same[0].card)
+            first, task = same[0].card, same[0].task
+            cards.keep_as_repeat(
+                ws, card, commitments.task_key(task.description) if task else first.id if first else ""
+            )
 
 
 def _is_alive(ws: Workspace, item: OpenItem) -> bool:

@@ -22,6 +22,7 @@ from obsigate.features.commitments.commitment import (
     release_tasks,
     reopen,
     still_open,
+    task_key,
     tasks_of,
     with_person,
     with_tasks,

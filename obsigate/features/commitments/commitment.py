@@ -17,6 +17,7 @@ from obsigate.vault.index import IndexedTask
 
 Ending = Literal["done", "dropped"]
 
+TASK_PREFIX = "task:"
 _SOURCES = {"mail": "connector", "meeting": "meeting", "consolidation": "consolidation", "command": "manual"}
 
 
@@ -93,6 +94,11 @@ def add_task(ws: Workspace, commitment: Commitment, task: IndexedTask) -> None:
     if commitment.status == "open" and task.description not in commitment.tasks:
         commitment.tasks.append(task.description)
         ws.store[Commitment].put(commitment)
+
+
+def task_key(description: str) -> str:
+    """What a card refers to when it only repeats one of the user's tasks."""
+    return TASK_PREFIX + description
 
 
 def with_tasks(ws: Workspace) -> list[Commitment]:

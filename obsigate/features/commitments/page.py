@@ -14,7 +14,14 @@ from obsigate.core.parts import View
 from obsigate.core.workspace import Workspace
 from obsigate.features import people
 from obsigate.features.commitments import wording
-from obsigate.features.commitments.commitment import Commitment, still_open, tasks_of, with_tasks
+from obsigate.features.commitments.commitment import (
+    TASK_PREFIX,
+    Commitment,
+    still_open,
+    task_key,
+    tasks_of,
+    with_tasks,
+)
 from obsigate.features.people import activity
 from obsigate.features.people.page import task_line
 from obsigate.vault.escape import inert
@@ -52,15 +59,17 @@ def item(ws: Workspace, commitment: Commitment, path: str, *, mirror: bool = Fal
         text,
         LATER if commitment.later_until else _MARKS[commitment.status],
         commitment.version,
-        []
-        if mirror
-        else [
-            f"- {each}" for each in (inert(commitment.reason or ""), _also_in(ws, commitment, path)) if each
-        ],
+        [] if mirror else _details(ws, commitment, path),
         mirror=mirror,
         words=commitment.text,
         source=commitment.source_ref,
     )
+
+
+def _details(ws: Workspace, commitment: Commitment, path: str) -> list[str]:
+    repeats, notes = cards.repeats_of(ws, commitment.card_id), [t.path for t in tasks_of(ws, commitment)]
+    also_in = _also_in(ws, repeats, notes, commitment.source_ref, path)
+    return [f"- {each}" for each in (inert(commitment.reason or ""), also_in) if each]
 
 
 def render(ws: Workspace, view: View) -> Block:
@@ -69,11 +78,11 @@ def render(ws: Workspace, view: View) -> Block:
         ORDER BY direction, due IS NULL, due, rowid""",
         list(view.shown),
     )
-    outro = _own_tasks(ws, view.path)
+    repeated = cards.repeated(ws)
+    outro = _own_tasks(ws, view.path, repeated)
     if all(commitment.status != "open" for commitment in shown):
         outro = [ws.t("commitments.none"), "", *outro]
     links = (view.path, ws.index.names.revision, people.revision(ws))
-    repeated = cards.repeated(ws)
     items = [
         item(ws, each, view.path)
         if each.tasks or each.card_id in repeated
@@ -111,14 +120,17 @@ def source_of(ws: Workspace, commitment: Commitment, path: str) -> str:
     return f" ({source})" if source else ""
 
 
-def _also_in(ws: Workspace, commitment: Commitment, path: str) -> str:
-    said = ((each.origin_ref, each.origin_day) for each in cards.repeats_of(ws, commitment.card_id))
+def _also_in(ws: Workspace, repeats: list[Card], notes: list[str], own: str | None, path: str) -> str:
+    """The places that say the same, apart from its `own` source."""
+    said = [*((each.origin_ref, each.origin_day) for each in repeats), *((note, None) for note in notes)]
     named = [
         ws.link(ref, path)
         if is_note(ref)
-        else ws.t("commitments.mail_of", day=ws.spelled(day or commitment.made_on))
-        for ref, day in (*said, *((task.path, None) for task in tasks_of(ws, commitment)))
-        if ref and ref != commitment.source_ref
+        else ws.t("commitments.mail_of", day=ws.spelled(day))
+        if day
+        else ws.t("mail.undated")
+        for ref, day in said
+        if ref and ref != own
     ]
     return ws.t("commitments.also_in", sources=", ".join(dict.fromkeys(named))) if named else ""
 
@@ -136,14 +148,27 @@ def without_our_lines(ws: Workspace, tasks: Iterable[IndexedTask]) -> list[Index
     return [task for task in tasks if not is_ours(task)]
 
 
-def _own_tasks(ws: Workspace, path: str) -> list[str]:
+def _own_tasks(ws: Workspace, path: str, repeated: set[str]) -> list[str]:
+    """Those that name a person, have one of our tags, or stand for a promise that was written elsewhere."""
+    promised = [
+        activity.as_row(task)
+        for key in sorted(repeated)
+        if key.startswith(TASK_PREFIX)
+        for task in ws.index.alike(key.removeprefix(TASK_PREFIX), open=True)
+        if any(each.direction for each in cards.repeats_of(ws, key))
+    ]
     tagged = [activity.as_row(task) for tag in TAGS for task in ws.index.tasks(open=True, tag=tag)]
     beside = {task for note in moved_to(ws.store, "commitments") for task in ws.index.tasks(path=note)}
     moved = {(task.path, task.description) for task in beside.difference(without_our_lines(ws, beside))}
     moved |= {(task.path, task.description) for each in with_tasks(ws) for task in tasks_of(ws, each)}
-    tasks = [task for task in tagged + activity.tasks_naming_anyone(ws) if task["path"] != path]
+    tasks = [task for task in promised + tagged + activity.tasks_naming_anyone(ws) if task["path"] != path]
     tasks = _soonest([task for task in tasks if (task["path"], task["text"]) not in moved])
-    lines = [f"- {task_line(ws, task, path)}" for task in tasks[:MOST_TASKS]]
+    lines = []
+    for task in tasks[:MOST_TASKS]:
+        lines.append(f"- {task_line(ws, task, path)}")
+        repeats = cards.repeats_of(ws, key) if (key := task_key(task["text"])) in repeated else []
+        if also_in := _also_in(ws, repeats, [], task["path"], path):
+            lines.append(f"    - {also_in}")
     more = ["", ws.t("commitments.more_tasks")] if len(tasks) > MOST_TASKS else []
     return [f"### {ws.t('commitments.own_tasks')}", "", *lines, *more] if lines else []
 

@@ -22,7 +22,7 @@ ALTER TABLE tasks ADD COLUMN gone_on TEXT;
 CREATE TABLE mirrored_tasks (
     id TEXT PRIMARY KEY,
     path TEXT NOT NULL,
-    description TEXT NOT NULL,
+    description TEXT NOT NULL COLLATE NOCASE,
     due TEXT,
     mark TEXT NOT NULL,
     shown_on TEXT NOT NULL

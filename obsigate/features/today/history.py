@@ -20,6 +20,7 @@ from obsigate.core.workspace import Workspace
 from obsigate.features import commitments, meetings, people
 from obsigate.features.commitments import Commitment
 from obsigate.features.people import Person, activity
+from obsigate.features.people.page import task_line
 from obsigate.features.projects import Projects, name_of
 from obsigate.features.today.day import has_died
 from obsigate.features.today.week import late, owed_line
@@ -92,16 +93,20 @@ def _asks(note: IndexedNote) -> bool:
 def _render(
     note: IndexedNote, by_project: Callable[[], dict[str | None, ProjectHistory]], ws: Workspace, view: View
 ) -> Block:
+    tasks = []
     if note.kind == "project":
         owed, events = _of_project(ws, note, by_project())
     elif (person := people.of_note(ws, note.path)) and not person.frozen:
         owed, events = commitments.with_person(ws, person.id), _of_person(ws, person, note.path)
+        told = {description for each in owed if each.status == "open" for description in each.tasks}
+        tasks = [t for t in activity.of(ws, person).tasks if t["path"] != note.path and t["text"] not in told]
     else:
         return Block([ws.t("history.left_alone")])
     parts = {}
     for direction in ("je_dois", "on_me_doit"):
         waiting = [each for each in owed if each.status == "open" and each.direction == direction]
         parts[direction] = shortened(ws, [f"- {_owed(ws, each, note)}" for each in waiting], MOST_OWED)
+    parts["tasks"] = shortened(ws, [f"- {task_line(ws, task, note.path)}" for task in tasks], MOST_OWED)
     events += [event for each in owed for event in _of_commitment(ws, each, note)]
     latest = sorted(dict.fromkeys(events), key=lambda event: event.day, reverse=True)[:MOST_EVENTS]
     parts["title"] = [_line(ws, event, note.path) for event in latest]

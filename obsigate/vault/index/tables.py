@@ -19,7 +19,7 @@ from obsigate.vault.names import caseless, file_name
 from obsigate.vault.note import Note
 
 # Raise it when the tables, or what is read from a note, change: the index is then rebuilt.
-VERSION = 14
+VERSION = 15
 
 _SCHEMA = """
 -- `identity` changes when everything is read again, which makes earlier generations meaningless.
@@ -54,7 +54,7 @@ CREATE INDEX notes_todo ON notes (todo) WHERE todo;
 CREATE INDEX notes_project ON notes (project_folder) WHERE project_folder IS NOT NULL;
 
 CREATE TABLE tasks (
-    file INTEGER, line INTEGER, status TEXT, text TEXT, description TEXT, raw TEXT,
+    file INTEGER, line INTEGER, status TEXT, text TEXT, description TEXT COLLATE NOCASE, raw TEXT,
     open INTEGER, done INTEGER, tracked INTEGER,
     due TEXT, scheduled TEXT, start TEXT, created TEXT, completed TEXT, reminder TEXT,
     recurring INTEGER, tags TEXT, block_id TEXT COLLATE NOCASE, is_note INTEGER, PRIMARY KEY (file, line)
