@@ -1,6 +1,8 @@
 """When a file is renamed, every stored mention of its path follows. Features only say where they keep one."""
 
+import re
 from functools import partial
+from os.path import commonprefix
 from pathlib import PurePosixPath
 
 from obsigate.core.parts import Follows
@@ -12,10 +14,11 @@ def follow_renames(ws: Workspace, files: dict[str, str]) -> None:
     """`files` gives the new path of each old one. A row stays as it is if its path is unique and taken."""
     in_columns, in_bookmarks = partial(_renamed, files), partial(_renamed, files | _folders(ws, files))
     kinds = ws.folder_kinds()
+    # Only cells that hold what all the old paths start with are decoded. JSON would escape a quote in it.
+    opening = re.split(r'["\\]', commonprefix(list(files)))[0]  # noqa: RUF071
     for part in ws.parts(Follows):
         for table, column in (declared.split(".") for declared in part.columns):
-            # A file's name has a dot, so most cells of JSON need not be decoded.
-            cells = ws.store.rows(f"SELECT rowid, {column} FROM {table} WHERE instr({column}, '.')")
+            cells = ws.store.rows(f"SELECT rowid, {column} FROM {table} WHERE instr({column}, ?)", opening)
             changed = ((new, row) for row, cell in cells if (new := map_cell(cell, in_columns)) != cell)
             ws.store.execute_many(f"UPDATE OR IGNORE {table} SET {column} = ? WHERE rowid = ?", changed)
         for name in part.bookmarks:
