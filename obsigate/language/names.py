@@ -135,6 +135,12 @@ def is_first_name(word: str) -> bool:
     return fold(word) in _lists()["given"] or (rest.istitle() and fold(first) in _lists()["given"])
 
 
+def full_forms(nickname: str) -> list[str]:
+    """The first names that a nickname may stand for, in lower case: "robert" for Bob."""
+    entries = (entry.partition(":") for entry in _lists()["nicknames"])
+    return [name for short, _, names in entries if short == fold(nickname) for name in names.split(",")]
+
+
 def is_nobody(name: str) -> bool:
     """Whether it is a well-known place or product."""
     return fold(name) in _lists()["nobody"]

@@ -93,6 +93,13 @@ def test_the_users_own_tasks_are_linked_and_never_copied(home):
     assert "plans" not in home.read(COMMITMENTS) + home.read(PEOPLE)
 
 
+def test_a_task_that_repeats_a_commitment_stands_once_under_its_person(home):
+    home.json("commitments", "add", "envoyer le devis", "--person", "Marie")
+    home.write("Maison.md", "- [ ] Envoyer le devis à Marie\n- [ ] Inviter Marie au théâtre\n")
+    home.sync()
+    assert (home.read(PEOPLE).count("le devis"), home.read(PEOPLE).count("théâtre")) == (1, 1)
+
+
 def test_promises_are_not_looked_for_in_quotations_code_checkboxes_or_other_notes(home):
     promise = "Je vais envoyer le devis à Marie."
     home.daily(f"> {promise}\n\n```\n{promise}\n```\n\n- [ ] {promise}\n\n%% {promise} %%")

@@ -137,6 +137,26 @@ def test_a_misspelt_or_shortened_name_is_offered_as_an_alias(home, written):
     assert home.json("people", "get", "Nicolas Ferrand")[0]["aliases"] == []
 
 
+@pytest.mark.parametrize(
+    ("known", "written", "is_alias"),
+    [
+        (["Katherine Wu"], "Kate", True),
+        (["Robert Lund"], "Bob Lund", True),
+        (["Robert Lund"], "Bob Sand", False),
+        (["Anne Robert"], "Bob", False),
+        (["Katherine Wu", "Catherine Roy"], "Kate", False),
+    ],
+)
+def test_a_nickname_is_offered_as_an_alias_of_the_one_person_it_fits(home, known, written, is_alias):
+    for name in known:
+        home.person(name)
+    home.daily(f"Je vais envoyer le devis à {written} vendredi.")
+    home.sync()
+    assert [card["person"] for card in home.cards() if card["kind"] == "person"] == [
+        known[0] if is_alias else written
+    ]
+
+
 def test_another_first_name_is_another_person(home):
     home.daily("Je vais envoyer le devis à Maria Lefèvre vendredi.")
     home.sync()

@@ -48,7 +48,7 @@ FEATURE = Feature(
     TodaySection("loose_ends", "facts.title", facts.recent),
     Page("commitments", page.render, holds_originals=True, typed=gestures.typed),
     Recovery(gestures.adopt),
-    PersonLines(page.by_person),
+    PersonLines(page.by_person, page.tasks_shown),
     PersonLines(facts.by_person),
     Holds(
         Commitment,

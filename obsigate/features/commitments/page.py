@@ -107,6 +107,10 @@ def by_person(ws: Workspace, path: str) -> dict[str, list[str]]:
     return lines
 
 
+def tasks_shown(ws: Workspace) -> set[str]:
+    return {text for each in with_tasks(ws) if each.person_id for text in each.tasks}
+
+
 def _note(ws: Workspace, commitment: Commitment, path: str) -> str | None:
     ref = commitment.source_ref
     return ws.link(ref, path) if ref and commitment.source != "connector" and is_note(ref) else None

@@ -24,6 +24,8 @@ class PersonLines(Part):
     """What another feature adds under people, by person id, for the page at a path."""
 
     by_person: Callable[[Workspace, str], dict[str, list[str]]]
+    # The words of the user's tasks that those lines already stand for.
+    tasks: Callable[[Workspace], set[str]] = lambda ws: set()
 
 
 def render(ws: Workspace, view: View) -> Block:
@@ -31,9 +33,12 @@ def render(ws: Workspace, view: View) -> Block:
     for part in ws.parts(PersonLines):
         for id, lines in part.by_person(ws, view.path).items():
             added[id] = added.get(id, []) + lines
+    covered = {text for part in ws.parts(PersonLines) for text in part.tasks(ws)}
     revisions = (ws.index.names.revision, directory.revision(ws), activity.revision(ws))
     return ws.cached(
-        "people page", (view.path, ws.today, revisions, added), lambda: _block(ws, view.path, added)
+        "people page",
+        (view.path, ws.today, revisions, added, covered),
+        lambda: _block(ws, view.path, added, covered),
     )
 
 
@@ -48,9 +53,11 @@ def _birthday(ws: Workspace, written: str) -> str:
     return spelled if year == "-" else ws.t("people.with_year", day=spelled, year=year)
 
 
-def _block(ws: Workspace, path: str, added: dict[str, list[str]]) -> Block:
+def _block(ws: Workspace, path: str, added: dict[str, list[str]], covered: set[str]) -> Block:
     table, shown = ws.store[Person], _chosen(ws, list(added))
     met, entries, names = activity.of_all(ws, shown), [], []
+    for each in met.values():
+        each.tasks = [task for task in each.tasks if task["text"] not in covered]
     for person in sorted(shown, key=lambda person: (fold(person.name), person.path or "")):
         name, facts = directory.link_to(ws, person, path), []
         if person.frozen:

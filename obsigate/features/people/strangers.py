@@ -181,11 +181,14 @@ def attended(ws: Workspace, name: str, source: str) -> bool:
 
 
 def close_to(ws: Workspace, name: str) -> Person | None:
-    """The one known person whose name this one misspells or shortens."""
+    """The one known person whose name this one misspells, shortens, or gives with a nickname."""
     if directory.is_known(ws, name):
         return None
     key = name_key(name)
     close = [known for known in directory.keys_starting_with(ws, key[:1]) if _is_a_variant(key, known)]
+    first, space, rest = key.partition(" ")
+    close += [full + space + rest for full in names.full_forms(first)]
+    close = [known for known in close if directory.answers_to(ws, known)]
     people = {person.id: person for known in close for person in directory.matches(ws, known)}
     return next(iter(people.values())) if len(people) == 1 else None
 
