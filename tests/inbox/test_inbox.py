@@ -113,6 +113,28 @@ def test_the_same_words_a_week_later_ask_again(home, line):
     assert len(home.cards()) == 1
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "is_asked"),
+    [
+        ("call the plumber about the boiler", "call the plumber", True),
+        ("buy milk", "buy oat milk", True),
+        ("call the plumber tomorrow", "call the plumber on Friday", True),
+        ("call the plumber", "call the plumber (the new one)", False),
+        ("call the plumbr", "call the plumber", False),
+    ],
+)
+def test_a_line_typed_in_place_of_one_settled_last_week_is_new_unless_it_mends_it(home, old, new, is_asked):
+    jot(home, old)
+    home.tick(APPROVALS, old[:8])
+    home.sync()
+    home.tick("Assistant/Tâches.md", old[:8])
+    home.sync()
+    home.later(weeks=1)
+    home.replace(INBOX, old, new)
+    home.sync()
+    assert [card["kind"] for card in home.cards()] == ["task"] * is_asked
+
+
 def test_a_promise_also_in_the_journal_is_asked_once(home):
     jot(home, "Je vais envoyer le devis à Marie vendredi")
     home.daily("Je vais envoyer le devis à Marie vendredi.")

@@ -198,9 +198,11 @@ def follow_lines(ws: Workspace, path: str) -> None:
         for item in same
         if not (item.gone_at or (is_writing and not item.line))
     ]
-    moment = _last_saved(ws, path)
+    moment, decided = _last_saved(ws, path), decided_ids(ws)
+    settled = {item.id for item in left if item.id in decided and item.first_seen < ws.today}
     for line in unknown:
-        earlier = _earlier_wording(line, left) if len(left) * len(unknown) <= MOST_REWORDED**2 else None
+        is_edit = len(left) * len(unknown) <= MOST_REWORDED**2
+        earlier = _earlier_wording(line, left, settled) if is_edit else None
         if earlier:
             left.remove(earlier)
             is_dated_anew = not earlier.transcript and _dates(ws, earlier.text) != _dates(ws, line.text)
@@ -263,13 +265,17 @@ def _move(ws: Workspace, item: InboxItem, line: TypedLine) -> None:
         ws.store[InboxItem].put(moved)
 
 
-def _earlier_wording(line: TypedLine, gone: list[InboxItem]) -> InboxItem | None:
-    """The item that this line rewords: with words added or removed, a typo mended, or another date."""
+def _earlier_wording(line: TypedLine, gone: list[InboxItem], settled: set[str]) -> InboxItem | None:
+    """The item that this line rewords: with words added or removed, a typo mended, or another date.
+
+    A line `settled` on an earlier day is more often cleared than reworded. So it can only be extended at its
+    end or have a typo mended, or a new task that looks like it would get no card.
+    """
     new = _content(line.text)
     for item in gone:
         old = _content(item.text)
-        is_longer = old and new and (old <= new or new <= old)
-        if is_longer or line.text.startswith(item.text) or len(old & new) >= 0.7 * len(old | new) > 0:
+        is_alike = old and new and (old <= new or new <= old or len(old & new) >= 0.7 * len(old | new))
+        if line.text.startswith(item.text) or (is_alike and item.id not in settled):
             return item
         if len(old - new) == len(new - old) == 1:
             (before,), (after,) = old - new, new - old
