@@ -62,7 +62,7 @@ def connect(settings: Endpoint) -> Iterator["OpenAI"]:
         raise _refusal(error.status_code, error.body, settings) from error
 
 
-class Answer(BaseModel):
+class ResponseBody(BaseModel):
     """What any answer may hold. The openai package takes answers on trust, so we check them."""
 
     usage: object = None
@@ -72,7 +72,7 @@ class Answer(BaseModel):
     def read(cls, body: str, settings: Endpoint) -> Self:
         """An empty answer if it is malformed. OpenRouter passes on a provider's failure with HTTP 200."""
         with suppress(ValidationError):
-            if error := Answer.model_validate_json(body).error:
+            if error := ResponseBody.model_validate_json(body).error:
                 code = error.get("code") if isinstance(error, dict) else None
                 raise _refusal(code if isinstance(code, int) else 200, error, settings)
             return cls.model_validate_json(body)

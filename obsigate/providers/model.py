@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from obsigate.base.errors import Problem
 from obsigate.base.settings import Llm
 from obsigate.language.masking import mask
-from obsigate.providers.endpoint import Answer, Exchange, Report, connect, read_usage
+from obsigate.providers.endpoint import Exchange, Report, ResponseBody, connect, read_usage
 
 Schema = TypeVar("Schema", bound=BaseModel)
 
@@ -43,7 +43,7 @@ class _Choice(BaseModel):
     finish_reason: str | None = None
 
 
-class _Completion(Answer):
+class _Completion(ResponseBody):
     """A completion or a streamed chunk."""
 
     choices: list[_Choice] | None = None

@@ -49,9 +49,7 @@ def checked(sentence: str, sources: Sequence[Entry], t: Catalogue) -> str:
         n: f"{_label(sources[n - 1])} {sources[n - 1].text}" for n in cited(sentence) if 0 < n <= len(sources)
     }
     # By first letters, as the answer may be in another language than its source: "contract", « contrat ».
-    valid = [
-        n for n, text in held.items() if any(word[:5] == own[:5] for word in said for own in words_of(text))
-    ]
+    valid = [n for n, text in held.items() if not said.isdisjoint(words_of(text))]
     if valid and _figures(words) <= _figures(" ".join(held[n] for n in valid)):
         return words + " " + "".join(f"[{n}]" for n in valid)
     return t("context.unsourced", sentence=words)

@@ -115,8 +115,7 @@ def _planned(ws: Workspace, commitment: Commitment) -> tuple[date, str] | None:
 
 
 def _may_chase(ws: Workspace, commitment: Commitment) -> bool:
-    person = people.get(ws, commitment.person_id)
-    is_spared = person is not None and (person.frozen or person.died)
+    is_spared = people.is_left_alone(ws, commitment.person_id)
     return is_owed(commitment) and not is_spared and not changes.is_in_question(ws, commitment)
 
 

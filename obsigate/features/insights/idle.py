@@ -119,7 +119,7 @@ def _busy_days(ws: Workspace, project: IndexedNote, name: str, since: date) -> I
             yield note.day
 
 
-class Topic(NamedTuple):
+class ProjectWords(NamedTuple):
     """The words by which a line is about a project: one of its name, or two of its note."""
 
     of_name: set[str]
@@ -129,13 +129,13 @@ class Topic(NamedTuple):
         return bool(line & self.of_name) or len(line & self.of_note) > 1
 
 
-def _topic(ws: Workspace, project: IndexedNote, name: str, projects: list[str]) -> Topic:
+def _topic(ws: Workspace, project: IndexedNote, name: str, projects: list[str]) -> ProjectWords:
     """A word that two projects' names share is a weak sign of either. Of the note, verbs are left out."""
     text = " ".join(link.shown for link in find_links(str(project.properties))) + " "
     with suppress(Problem):
         text += ws.vault.note(project.path).body
     own, others = _telling(name), _singulars(" ".join(each for each in projects if each != name))
-    return Topic(own - others, own | _telling(without_links(text[:_OPENING]), verbs=False))
+    return ProjectWords(own - others, own | _telling(without_links(text[:_OPENING]), verbs=False))
 
 
 def _telling(text: str, *, verbs: bool = True) -> set[str]:

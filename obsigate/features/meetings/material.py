@@ -39,7 +39,9 @@ class Transcripts(Part):
 
 
 @dataclass(frozen=True)
-class Source:
+class Record:
+    """One file's account of the meeting."""
+
     file: str | None  # None is the meeting's note
     typed: list[Segment]
     turns: list[Turn]
@@ -61,7 +63,7 @@ class Source:
 
 @dataclass
 class Material:
-    sources: list[Source] = field(default_factory=list)
+    sources: list[Record] = field(default_factory=list)
     recordings: list[str] = field(default_factory=list)  # those that have no transcript
     problems: list[Problem] = field(default_factory=list)
 
@@ -95,7 +97,7 @@ def gather(ws: Workspace, meeting: Meeting, path: str) -> Material:
         return [Turn(mask(each.text), each.line, each.speaker and name(mask(each.speaker))) for each in turns]
 
     def add(file: str, typed: str, turns: list[Turn]) -> None:
-        material.sources.append(Source(file, reader.segments(typed, elsewhere), named(turns), elsewhere))
+        material.sources.append(Record(file, reader.segments(typed, elsewhere), named(turns), elsewhere))
 
     material.sources.append(replace(own, turns=named(own.turns)))
     supplied = {file: text for part in ws.parts(Transcripts) for file, text in part.of(ws, path)}
@@ -131,7 +133,7 @@ def read(ws: Workspace, material: Material) -> list[list[Finding]]:
     return ws.cached("meeting read", stamp, lambda: [each.findings() for each in material.sources])
 
 
-def _in_its_note(ws: Workspace, meeting: Meeting, path: str) -> Source:
+def _in_its_note(ws: Workspace, meeting: Meeting, path: str) -> Record:
     """What the note itself holds. In a daily note, only the sections that are meetings, if it has any."""
     source, note = findings.source_of(ws, path), ws.index.note(path)
     attendees = tuple(each.name for each in meeting.participants)
@@ -139,13 +141,13 @@ def _in_its_note(ws: Workspace, meeting: Meeting, path: str) -> Source:
     if note and note.kind == "daily":
         segments, turns = reader.segments(typed, context), _turns_in(ws, path, "note")
         sections = [each for each in segments if each.in_meeting]
-        return Source(
+        return Record(
             None, sections if sections or holds_a_transcript(ws, path) else segments, turns, context
         )
     if context.genre != "meeting":  # It is not marked as a meeting, but the user asked for minutes.
         typed, context = speech.split(typed, _person_test(ws)).typed, replace(context, genre="meeting")
     segments = list(source.segments) if context == source.context else reader.segments(typed, context)
-    return Source(None, segments, _turns_in(ws, path, "meeting"), context)
+    return Record(None, segments, _turns_in(ws, path, "meeting"), context)
 
 
 def holds_a_transcript(ws: Workspace, path: str) -> bool:

@@ -12,7 +12,7 @@ from obsigate.core.cards import Card, CardData, Origin
 from obsigate.core.workspace import Workspace
 from obsigate.features import findings, models, people
 from obsigate.features.meetings import kinds, prep, speech
-from obsigate.features.meetings.material import Material, Source, full_name, gather, read
+from obsigate.features.meetings.material import Material, Record, full_name, gather, read
 from obsigate.features.meetings.meeting import (
     Content,
     Meeting,
@@ -90,7 +90,7 @@ MOST_ON_A_THEME = 8
 _ACTIONS = ("promise", "task", "request")
 FOR_THE_MODEL = "assist:meetings"  # the bookmark of the meetings that the model has yet to read
 
-Found = list[tuple[Source, Finding]]
+Found = list[tuple[Record, Finding]]
 
 
 def write_up(ws: Workspace, path: str) -> None:
@@ -227,7 +227,7 @@ def _content(ws: Workspace, material: Material, found: Found, steps: Procedure) 
     )
 
 
-def _points(source: Source, finding: Finding) -> Iterator[Point]:
+def _points(source: Record, finding: Finding) -> Iterator[Point]:
     deadline = finding.deadline
     for owner in finding.who if finding.act in _ACTIONS and finding.who else [None]:
         yield Point(
@@ -271,7 +271,7 @@ def _propose(ws: Workspace, meeting: Meeting, material: Material, found: Found) 
     kinds.offer_together(ws, path)
 
 
-def _drafts(ws: Workspace, meeting: Meeting, source: Source, finding: Finding) -> list[Card]:
+def _drafts(ws: Workspace, meeting: Meeting, source: Record, finding: Finding) -> list[Card]:
     data = CardData(note=meeting.project or meeting.path)
     if source.file:
         names = {"meeting": stem(meeting.path or ""), "file": file_name(source.file), "line": finding.line}

@@ -13,7 +13,7 @@ from typing import Any
 from obsigate.base.errors import Problem
 from obsigate.base.invocation import expanded
 from obsigate.base.settings import Transcription
-from obsigate.providers.endpoint import Answer, Exchange, Report, Temporary, connect, read_usage
+from obsigate.providers.endpoint import Exchange, Report, ResponseBody, Temporary, connect, read_usage
 from obsigate.providers.speech import audio
 from obsigate.providers.speech.audio import MB, RATE, Audio, created, probe
 from obsigate.providers.speech.hallucinations import without_hallucinations
@@ -96,7 +96,7 @@ _FORM_BYTES = 4_000
 _ACCEPTED = (".flac", ".m4a", ".mp3", ".mp4", ".ogg", ".wav", ".webm")
 
 
-class _Transcript(Answer):
+class _Transcript(ResponseBody):
     text: str | None = None
 
 
