@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from functools import lru_cache
 from itertools import takewhile
 
 from obsigate.language.reader import Context
@@ -29,6 +30,7 @@ _MISSED = re.compile(
 _BOUGHT = re.compile(r"\b(?:bought|ordered|achete|commande)\b.* (?:for|pour) ")
 
 
+@lru_cache(maxsize=4096)  # Asked for each person in a sentence, and for their habits in each pass.
 def is_contact(sentence: str, day: date) -> bool:
     """A call jotted down on `day` as "call Ann" is one.
 

@@ -22,7 +22,7 @@ _DATALESS = 0x40000000  # macOS
 _RECALL_ON_ACCESS = 0x400000  # Windows
 MAX_FOLDER_DEPTH = 100
 _JUNCTION = 0xA0000003
-_NOTES_KEPT = 50
+_NOTES_KEPT, _LONGEST_KEPT = 50, 200_000
 
 Found = tuple[str, os.stat_result]  # the path has composed accents
 
@@ -34,7 +34,7 @@ class Vault:
         self.known_settings: dict[str, Part] = {}  # by file, as last read
         self._locale: Part = {"zone": zone, "month_first": month_first}
         self._settings: ObsidianSettings | None = None
-        self._parsed: dict[tuple[str, str], Note] = {}
+        self._parsed: dict[str, tuple[str, Note]] = {}  # the one used last comes last
 
     @property
     def settings(self) -> ObsidianSettings:
@@ -42,11 +42,17 @@ class Vault:
 
     def reload_settings(self) -> ObsidianSettings:
         folder = self._settings_folder()
-        self.settings_problems, self._parsed = [], {}
+        self.settings_problems = []
         parts = read_parts(lambda name, reader: self._load(f"{folder}/{name}", reader))
         logseq = os.path.lexists(self.root / "logseq/config.edn") or self.is_in_icloud("logseq/config.edn")
-        self._settings = ObsidianSettings(**parts, **self._locale, logseq=logseq)
-        return self._settings
+        settings = ObsidianSettings(**parts, **self._locale, logseq=logseq)
+        if settings != self._settings:
+            self._settings, self._parsed = settings, {}
+        return settings
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The processes that share a first reading have no use for the notes parsed here."""
+        return vars(self) | {"_parsed": {}}
 
     def is_in_icloud(self, path: str) -> bool:
         """Whether iCloud has left a stub, `.name.icloud`, in the place of the file."""
@@ -71,12 +77,14 @@ class Vault:
         return Note(path, text, self.settings, own_blocks=True) if own_blocks else self.parsed(path, text)
 
     def parsed(self, path: str, text: str) -> Note:
-        """Until the settings are next read, the index and the features share the notes that they parse."""
-        if (note := self._parsed.get((path, text))) is None:
+        """The index and the features share one `Note` for as long as its text is the same."""
+        known, note = self._parsed.pop(path, ("", None))
+        if note is None or known != text:
             note = Note(path, text, self.settings)
-            if len(self._parsed) >= _NOTES_KEPT:
-                del self._parsed[next(iter(self._parsed))]
-            self._parsed[path, text] = note
+        if len(text) <= _LONGEST_KEPT:
+            self._parsed[path] = text, note
+        if len(self._parsed) > _NOTES_KEPT:
+            del self._parsed[next(iter(self._parsed))]
         return note
 
     def _settings_folder(self) -> str:

@@ -91,3 +91,17 @@ def test_a_commitment_has_the_project_of_any_of_its_sources(home):
     home.write("Réunions/2026-10-12 Point Atlas.md", "Karim va m'envoyer le planning jeudi.\n")
     home.sync()
     assert len(home.commitments("--project", "Atlas")) == len(home.commitments()) == 1
+
+
+def test_a_running_daemon_shows_a_task_as_it_now_stands(home):
+    path = "Maison.md"
+    with home.engine() as engine:
+        for text, shown in (
+            ("- [ ] Peindre la grille 📅 2026-10-12\n", "Peindre"),
+            ("Au jardin :\n\n- [ ] Poncer la grille 📅 2026-10-12\n", "Poncer"),
+            ("Au jardin : rien.\n", None),
+        ):
+            home.write(path, text)
+            engine.run_pass("daemon", [path])
+            week = home.read("Assistant/Semaine.md")
+            assert [verb for verb in ("Peindre", "Poncer") if verb in week] == [shown] * bool(shown)

@@ -117,9 +117,11 @@ def tasks_near(ws: Workspace, texts: Iterable[str], among: list[IndexedTask] | N
 
 
 def _open_tasks(ws: Workspace) -> list[tuple[IndexedTask, set[str]]]:
-    """A pass asks for them several times, and a tick changes none."""
+    """A pass asks for them several times, and most edits change none."""
     return ws.cached(
-        "open tasks", ws.index.cursor, lambda: _with_keys(ws.index.tasks(open=True, limit=MOST_TASKS))
+        "open tasks",
+        ws.index.tasks_revision(),
+        lambda: _with_keys(ws.index.tasks(open=True, limit=MOST_TASKS)),
     )
 
 

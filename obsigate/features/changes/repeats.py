@@ -100,7 +100,9 @@ def _fold(ws: Workspace, found: dict[str, Card], told: list[Told]) -> None:
             continue
         if is_moved and same:
             _offer_its_date(ws, same[0], card)
-        if same := same or [item for item in known if _is_changed_by(ws, item, card, told)]:
+        if not same and _may_be_news(ws, card, told):
+            same = [item for item in known if _is_changed_by(ws, item, card, told)]
+        if same:
             first, task = same[0].card, same[0].task
             cards.keep_as_repeat(
                 ws, card, commitments.task_key(task.description) if task else first.id if first else ""
@@ -122,6 +124,15 @@ def _same_as(ws: Workspace, card: Card, known: list[OpenItem]) -> list[OpenItem]
         if not (item.task and (item.task.path, item.task.line) == (card.origin_ref, card.origin_line))
         if said.since <= (item.matter.until or said.since) and is_repeated(item.matter, said)
     ]
+
+
+def _may_be_news(ws: Workspace, card: Card, told: list[Told]) -> bool:
+    """Whether its line was ever read as news of anything."""
+    place = card.origin_ref, card.origin_line
+    offered = ws.store[Card].first(
+        "origin_ref IS ? AND origin_line IS ? AND +detector = ?", *place, offers.DETECTOR
+    )
+    return offered is not None or any((each.origin.ref, each.origin.line) == place for each in told)
 
 
 def _is_changed_by(ws: Workspace, item: OpenItem, card: Card, told: list[Told]) -> bool:

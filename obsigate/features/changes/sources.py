@@ -169,7 +169,10 @@ def _spare_questions(ws: Workspace, notes: list[IndexedNote]) -> None:
     rivals = [item.matter for item in items.owed_since(ws, ws.today)]
     for note in notes:
         with suppress(Problem):
-            for each in changes(*_news_in(ws, note), [*asked, *rivals]):
+            segments, context = _news_in(ws, note)
+            last_day = max((each.day for each in segments if each.day), default=date.min)
+            older = [matter for matter in asked if matter.since <= last_day]
+            for each in changes(segments, context, [*older, *rivals]) if older else ():
                 item, origin = asked.get(each.matter), Origin("note", note.path, each.line, day=each.day)
                 if (
                     item

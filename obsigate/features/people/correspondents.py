@@ -77,7 +77,7 @@ def _odd_numbers(ws: Workspace, person: Person) -> set[str]:
     with suppress(Problem):
         if person.path and _LONG_NUMBER.search(text := ws.vault.text(person.path)):
             details += [*_in_note(ws, person.path), *(each.value for each in find_contacts(text, ()))]
-    numbers = [found[1] for detail in details if (found := _NUMBER.fullmatch(detail))]
+    numbers = {found[1] for detail in details if (found := _NUMBER.fullmatch(detail))}
     return {
         digits
         for number in numbers

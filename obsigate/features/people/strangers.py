@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import date, timedelta
-from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 from unicodedata import normalize
 
@@ -203,4 +202,6 @@ def _is_a_variant(key: str, known: str) -> bool:
         return other.removeprefix(word) not in ("ine", "ette", "elle", "ane", "iane")  # Paul is not Pauline.
     if is_first_name(word) and is_first_name(other) and (len(mine) == 1 or word[-2:] != other[-2:]):
         return False  # Paula Roy is not Paul Roy, but Nicholas Roy may be Nicolas Roy.
-    return min(len(word), len(other)) >= 4 and SequenceMatcher(None, word, other).ratio() >= 0.8
+    from rapidfuzz.distance import Indel
+
+    return min(len(word), len(other)) >= 4 and Indel.normalized_similarity(word, other) >= 0.8

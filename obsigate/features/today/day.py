@@ -116,7 +116,7 @@ def recent_tasks(ws: Workspace) -> list[IndexedTask]:
         }
         return sorted(found, key=lambda task: (task.path, task.line))
 
-    return ws.cached("recent tasks", (today, ws.index.cursor), find)
+    return ws.cached("recent tasks", (today, ws.index.tasks_revision()), find)
 
 
 def reminders(ws: Workspace) -> list[Reminder]:

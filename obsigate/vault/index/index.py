@@ -184,6 +184,10 @@ class Index(Cache):
         order = "+path, line" if limit is None else f"tasks.rowid DESC LIMIT {limit:d}"
         return [_task(row) for row in self._rows(f"{_TASKS} WHERE {where} ORDER BY {order}", *values)]
 
+    def tasks_revision(self) -> Row:
+        """Changes with any task. Most edits change none."""
+        return self._rows("SELECT identity, tasks FROM state")[0]
+
     def alike(self, description: str, *, open: bool = False) -> list[IndexedTask]:
         """The tasks that have these very words."""
         only = f"AND +open AND NOT {_ROLLED_OVER}" if open else ""

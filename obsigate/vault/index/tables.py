@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import sha256
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,10 +25,11 @@ VERSION = 15
 _SCHEMA = """
 -- `identity` changes when everything is read again, which makes earlier generations meaningless.
 -- `listing` goes up when any file is added or removed, even one that is not read.
+-- `tasks` goes up when any task comes, goes, moves or changes.
 -- `settings_files` keeps what Obsidian's settings said, for the time when they are in the cloud only.
 CREATE TABLE state (
     identity TEXT NOT NULL, generation INTEGER NOT NULL, listing INTEGER NOT NULL, settings TEXT NOT NULL,
-    settings_files TEXT NOT NULL
+    settings_files TEXT NOT NULL, tasks INTEGER NOT NULL
 );
 
 -- Every file that a link can name. `digest` is null for those that are not read.
@@ -187,7 +189,7 @@ def _create(db: sqlite3.Connection) -> None:
         if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
             for statement in _SCHEMA.split(";\n"):
                 db.execute(statement)
-            db.execute("INSERT INTO state VALUES (?, 0, 0, '', '{}')", (new_identity(),))
+            db.execute("INSERT INTO state VALUES (?, 0, 0, '', '{}', 0)", (new_identity(),))
             texts = Database(db, recursive_triggers=False, execute_plugins=False).table("texts")
             texts.enable_fts(["name", "text"], tokenize="unicode61 remove_diacritics 2")
             # Fewer, larger segments to merge: a first index spends a third less on its words.
@@ -210,7 +212,7 @@ class Tables:
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
         self.generation: int = db.execute("SELECT generation + 1 FROM state").fetchone()[0]
-        self.changed = self.listing_changed = False
+        self.changed = self.listing_changed = self.tasks_changed = False
         self.keys: set[str] = set()
         self.project_folders: set[str | None] = set()
         self.pending: dict[str, list[Row]] = defaultdict(list)
@@ -241,6 +243,7 @@ class Tables:
             self.listing_changed = True
         file, _, previous, born, generation = known or IndexedFile(self.last_id)
         changed = digest != previous
+        self._compare_tasks(file if known else None, extract)
         before = self._delete_rows(file, path, changed) if known else set()
         self._touch_keys(before.symmetric_difference(extract.rows["mentions"] if extract else ()))
         if changed:
@@ -260,6 +263,7 @@ class Tables:
         file, digest, born = self.db.execute(
             "SELECT id, digest, born FROM files WHERE path = ?", (path,)
         ).fetchone()
+        self._compare_tasks(file, None)
         self._touch_keys(self._delete_rows(file, path, changed=True))
         self.listing_changed = True
         if digest:
@@ -272,8 +276,9 @@ class Tables:
         self.db.executemany(
             "REPLACE INTO touched_keys VALUES (?, ?)", ((key, self.generation) for key in self.keys)
         )
-        if self.listing_changed:
-            self.db.execute("UPDATE state SET listing = listing + 1")
+        if self.listing_changed or self.tasks_changed:
+            query = "UPDATE state SET listing = listing + ?, tasks = tasks + ?"
+            self.db.execute(query, (self.listing_changed, self.tasks_changed))
         if self.changed:
             self.db.execute(
                 """DELETE FROM tombstones
@@ -312,6 +317,15 @@ class Tables:
             self.db.executemany("INSERT OR IGNORE INTO texts_fts (rowid, name, text) VALUES (?, ?, ?)", texts)
         self.pending.clear()
         self.characters = 0
+
+    def _compare_tasks(self, file: int | None, extract: Extract | None) -> None:
+        """With their note's day and kind, which tell whether a task is a copy of an earlier one."""
+        if not self.tasks_changed:
+            query = "SELECT tasks.*, kind IS 'daily', day FROM tasks JOIN notes USING (file) WHERE file = ?"
+            before = {row[1:] for row in self.db.execute(query, (file,))} if file else set()
+            rows = product(extract.rows["tasks"], extract.rows["notes"]) if extract else ()
+            now = {(*task, kind == "daily", day) for task, (kind, _, day, *_) in rows}
+            self.tasks_changed = before != now
 
     def _touch_keys(self, mentions: set[Row]) -> None:
         self.keys.update(key for key, *_ in mentions)
