@@ -132,7 +132,7 @@ def _is_same(own: float, whole: float) -> bool:
 
 
 def _opens_alike(item: Item, text: str) -> bool:
-    """As when the line was retyped from its middle: it is the same as far as the item's second word."""
+    """Whether `text` starts like the item's line, up to the second of the item's own words."""
     opening = " ".join(words(item.words)[:2])
     before, found, _ = " ".join(words(item.text)).partition(opening) if opening else ("", "", "")
     return bool(found) and f"{' '.join(words(text))} ".startswith(f"{before}{found} ")

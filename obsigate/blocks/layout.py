@@ -91,7 +91,7 @@ def _prose(text: str) -> Unit:
 
 
 def _anchors(units: Sequence[Unit]) -> Iterator[tuple[str, int]]:
-    """A name for each unit, by which the user's lines stay under it, and its rank."""
+    """A lasting name for each unit, and its rank. A line of the user's stays under the unit above it."""
     occurrences = Counter[str]()
     for rank, head in ((rank, unit[0]) for rank, unit in enumerate(units) if unit):
         occurrences[head.fingerprint] += not head.id

@@ -120,7 +120,7 @@ def checksum(revision: Revision) -> str:
 
 
 def written_lines(lines: Sequence[Line], token: str) -> list[Line]:
-    """Our lines: those that add up to the token's sum, leaving out at most two runs of other lines."""
+    """The lines that add up to the token's sum, if the user has added lines in at most two places."""
     lines = [line for line in lines if line.raw.strip()]
     if len(token) <= DIGITS or token[-DIGITS:].strip("0123456789abcdef"):
         return []

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 from itertools import chain, product, takewhile
 
-from obsigate.blocks.model import OPEN, YES, Item, Revision
+from obsigate.blocks.model import OPEN, YES, Item, Revision, with_options
 from obsigate.blocks.replay import MOST_BOXES, Replay
 
 MOST_TRIALS = 40  # layouts, for one write
@@ -28,7 +28,7 @@ class Risks:
     def __init__(self, replay: Callable[[], Replay], text_of: Callable[[list[Item]], str]) -> None:
         self._load, self._text_of = replay, text_of
         # Each trial is compared with the same layout, and a replay can take half a second.
-        self._count = cache(lambda page: len(set(self._replay.reached(page))))
+        self._reached = cache(lambda page: set(self._replay.reached(page)))
 
     @cached_property
     def _replay(self) -> Replay:
@@ -38,10 +38,12 @@ class Risks:
         return self._replay.reached_by_a_patch(self._text_of(items))
 
     def is_as_safe(self, tried: list[Item], current: list[Item], *, safer: bool = False) -> bool:
-        found = set()
+        """No more boxes can be reached, and no more open ones: a stray tick on those would be asked again."""
+        still_open, found = {item.id for item in with_options(tried) if item.mark == OPEN}, set()
         for id in self._replay.reached(self._text_of(tried)):
             found.add(id)
-            if len(found) > self._count(self._text_of(current)) - safer:
+            before = self._reached(self._text_of(current))
+            if len(found) > len(before) - safer or len(found & still_open) > len(before & still_open):
                 return False
         return True
 
@@ -114,8 +116,8 @@ def moved_up(items: list[Item], new: list[Item], wanted: Sequence[Item], risks: 
     rank = {item.id: at for at, item in enumerate(wanted)}
 
     def stays_safe(item: Item, tried: list[Item]) -> bool:
-        """Later writes will tick or shift the line that it pushes down, so that line's tick must not fit
-        the new box even when it has nowhere else to land."""
+        """Also checks that a late tick on the line pushed down cannot land on the new box, once that line
+        has been ticked or cleared."""
         pushed = next((other for other in tried[tried.index(item) :] if other not in new), None)
         without = [other for other in tried if other is not pushed]
         ticked = [replace(other, mark=YES) if other is pushed else other for other in tried]

@@ -41,8 +41,11 @@ def publish(ws: Workspace, files: Files, page: Page, *, tidy: bool) -> tuple[str
         block = page.render(ws, View(record.path, rewrite.disk.ids))
     if block is not None:
         is_new_day = record.cleared_on is not None and record.cleared_on < ws.today
-        tidy = tidy or record.tidy_asked or (is_new_day and ws.settings.tidy == "daily")
+        is_asked = tidy or record.tidy_asked
+        tidy = is_asked or (is_new_day and ws.settings.tidy == "daily")
         text = rewrite.show(_without_erased_names(ws.erased, block), tidy=tidy)
+        if is_asked:  # The user has said that no device holds an older version.
+            revisions.forget_replaced_texts(ws, record.block)
         if (page.typed or record.moved) and opened.text and not rewrite.is_latest and text != opened.text:
             files.retry(0)  # Typed and moved lines are read in full only on the latest revision.
     return record.path, digest(text)
@@ -102,7 +105,7 @@ class _Rewrite:
         return text
 
     def _safely_ordered(self, block: Block, risks: Risks, done: PageRecord) -> list[Item]:
-        """Lines keep their places and new ones go last, but for the changes that no tick can suffer from."""
+        """Lines keep their places and new ones go last, unless moving them sends no more ticks astray."""
         placed, new = arrange(block.items, self.disk.ids, self.latest)
         items, tried_at = [*placed, *new], self.record.cleared_at
         old = self._old(placed)

@@ -109,8 +109,12 @@ def keep_texts(ws: Workspace, block: str, old: str | None, new: str) -> None:
                 table.put(RecentPage(key, block, replaced_at, ws.store.cipher.seal(text.encode())))
 
 
+def forget_replaced_texts(ws: Workspace, block: str) -> None:
+    ws.store[RecentPage].delete_where("block = ? AND replaced_at IS NOT NULL", block)
+
+
 def replay(ws: Workspace, block: str, on_disk: str | None) -> Replay:
-    """The ticks that may still come, which the next version of the page must not mislead."""
+    """The ticks that another device may still send: one for each open box of the recent versions."""
     recent = "block = ? AND (replaced_at IS NULL OR replaced_at > ?)"
     texts = _texts(ws, recent, block, ws.ago(KEEPS_ITS_PLACE))
     return Replay(filter(None, [with_open_boxes(on_disk or ""), *texts]))

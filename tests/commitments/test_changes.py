@@ -298,7 +298,7 @@ def test_one_matter_in_a_note_a_meeting_and_a_task_is_one_item_with_its_sources(
     home.sync()
     assert [card for card in home.cards() if card["kind"] != "minutes"] == []
     page = home.read(COMMITMENTS)
-    assert "Aussi dans [[2026-10-13 Chantier]], [[Maison]]" in page and page.count("devis") == 1
+    assert "[[2026-10-12]], [[2026-10-13 Chantier]], [[Maison]]" in page and page.count("devis") == 1
     home.tick(COMMITMENTS, "devis")
     home.sync()
     home.tick(APPROVALS, "Cocher la tâche")

@@ -209,7 +209,7 @@ def test_a_tag_before_the_words_is_kept_and_doubles_nothing(vault, page):
         ("[[Marie Lefèvre]]", "Karim", {"person": "Karim Haddad"}),
         ("[[Marie Lefèvre]]", "Marie Dupont", {"person": "Marie Dupont"}),
         ("je dois à [[Marie Lefèvre]]", "Marie me doit", {"direction": "on_me_doit"}),
-        ("]]) ", "]]) signé ", {"text": "envoyer le devis signé"}),
+        ("]] ", "]] signé ", {"text": "envoyer le devis signé"}),
         ("vendredi", "vendredi (signé)", {"text": "envoyer le devis (signé)"}),
     ],
 )

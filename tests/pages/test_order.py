@@ -83,8 +83,10 @@ def test_a_tick_finds_its_card_although_the_cards_above_have_grown(alike):
     assert misplaced(on_the_phone, alike.read(APPROVALS)) == []
 
 
-def test_with_obsidian_sync_a_box_that_another_tick_could_reach_is_asked_again(alike):
-    alike.write(".obsidian/core-plugins.json", '{"sync": true}')
+@pytest.mark.parametrize("plugins", ['{"sync": true}', None])
+def test_a_box_that_another_tick_could_reach_is_asked_again(alike, plugins):
+    if plugins:
+        alike.write(".obsidian/core-plugins.json", plugins)
     on_the_phone = alike.read(APPROVALS)
     alike.write(APPROVALS, "Un mot à moi.\n" * 40 + on_the_phone)  # Too far a shift for any merge.
     alike.tick(APPROVALS, "lot 10")
@@ -98,6 +100,25 @@ def test_with_obsidian_sync_a_box_that_another_tick_could_reach_is_asked_again(a
     alike.tick(APPROVALS, "lot 16")
     alike.sync(warnings=True)
     assert len(alike.commitments()) == 2 and "Cochez de nouveau" not in alike.read(APPROVALS)
+
+
+def test_with_obsidian_sync_off_every_tick_counts(alike):
+    alike.write(".obsidian/core-plugins.json", '{"sync": false}')
+    alike.write(APPROVALS, "Un mot à moi.\n" * 40 + alike.read(APPROVALS))
+    for number in (10, 16):
+        alike.tick(APPROVALS, f"lot {number}")
+        alike.sync()
+    assert len(alike.commitments()) == 2
+
+
+def test_after_a_tidy_that_the_user_asked_for_every_tick_counts(alike):
+    for number in range(10, 16):
+        alike.tick(APPROVALS, f"lot {number}", "-")
+    alike.sync("--tidy")
+    for number in range(16, 22):
+        alike.tick(APPROVALS, f"lot {number}")
+    alike.sync()
+    assert len(alike.commitments()) == 6
 
 
 def test_the_quicker_merge_finds_the_same_differences_as_the_library():

@@ -20,7 +20,6 @@ from obsigate.features.commitments.detection import PROMISES
 from obsigate.features.commitments.kinds import ask_before_dropping
 from obsigate.language.links import find_links
 from obsigate.language.masking import mask
-from obsigate.vault.escape import as_typed
 from obsigate.vault.markdown import TAG
 from obsigate.vault.tasks import split_planning
 
@@ -44,7 +43,6 @@ def _answer(ws: Workspace, id: str, answer: Answer) -> None:
 
 def _edit(ws: Workspace, id: str, line: str, *, mirror: bool = False) -> bool:
     commitment = find(ws, id)
-    line = line.replace(as_typed(page.source_of(ws, commitment, ws.page_path("commitments"))), "", 1)
     line, planning = _split_planning(ws, line, commitment.text)
     edited = replace(commitment, planning=planning or (commitment.planning if mirror else ""))
     if not wording.read(ws, edited, line):
@@ -101,7 +99,7 @@ def adopt(ws: Workspace) -> None:
     for line, below in pairwise([*lines, read_line("")]):
         if line.id and line.mark not in (YES, NO, None) and not ws.store[Commitment].get(line.id):
             with suppress(Problem):  # A line that cannot be read stays on the page as text.
-                _adopt(ws, line, _origin(ws, line, below, path))
+                _adopt(ws, line, _origin(ws, below, path))
 
 
 def _adopt(ws: Workspace, line: Line, origin: Origin) -> None:
@@ -123,11 +121,10 @@ def _adopt(ws: Workspace, line: Line, origin: Origin) -> None:
     ws.store.execute("UPDATE commitments SET planning = ? WHERE id = ?", planning, line.id)
 
 
-def _origin(ws: Workspace, line: Line, below: Line, page: str) -> Origin:
-    """The link in brackets on the line. The first release wrote it on the line below."""
-    in_brackets = "".join(wording.SOURCE.findall(line.text)[-1:])
+def _origin(ws: Workspace, below: Line, page: str) -> Origin:
+    """The first note that the line under a commitment links to."""
     is_child = below.id is None and below.raw[:1].isspace()
-    for link in find_links(in_brackets or (below.text if is_child else "")):
+    for link in find_links(below.text if is_child else ""):
         if note := ws.index.note(ws.index.resolve(link.target, page) or ""):
             return Origin("meeting" if note.kind == "meeting" else "note", note.path, day=note.day)
     return Origin("command")

@@ -52,7 +52,7 @@ def item(ws: Workspace, commitment: Commitment, path: str, *, mirror: bool = Fal
     else:
         day = f"{wording.APART}{weekday(ws, commitment.due)}" if commitment.due else ""
         fields = task_fields(ws.vault.settings, commitment.due, commitment.planning)
-        text = f"{text}{source_of(ws, commitment, path)}{day} {fields}".rstrip()
+        text = f"{text}{day} {fields}".rstrip()
     return Item(
         commitment.id,
         MIRRORED if mirror else AT_HOME,
@@ -67,9 +67,14 @@ def item(ws: Workspace, commitment: Commitment, path: str, *, mirror: bool = Fal
 
 
 def _details(ws: Workspace, commitment: Commitment, path: str) -> list[str]:
+    """Never empty: a line below each commitment carries the landmark that a merge finds the next one by."""
     repeats, notes = cards.repeats_of(ws, commitment.card_id), [t.path for t in tasks_of(ws, commitment)]
-    also_in = _also_in(ws, repeats, notes, commitment.source_ref, path)
-    return [f"- {each}" for each in (inert(commitment.reason or ""), also_in) if each]
+    others = _other_sources(ws, repeats, notes, commitment.source_ref, path)
+    if named := list(filter(None, [_first_source(ws, commitment, path), *others])):
+        origin = ws.t("commitments.sources", count=len(named), sources=", ".join(named))
+    else:
+        origin = ws.t("commitments.added_on", day=ws.spelled(commitment.made_on))
+    return [f"- {each}" for each in (origin, inert(commitment.reason or "")) if each]
 
 
 def render(ws: Workspace, view: View) -> Block:
@@ -118,13 +123,19 @@ def _note(ws: Workspace, commitment: Commitment, path: str) -> str | None:
 
 def source_of(ws: Workspace, commitment: Commitment, path: str) -> str:
     """In brackets after a space, or nothing."""
-    source = _note(ws, commitment, path)
-    if source is None and (card := ws.store[Card].get(commitment.card_id)):
-        source = inert(card.data.get("source", ""))
-    return f" ({source})" if source else ""
+    return f" ({source})" if (source := _first_source(ws, commitment, path)) else ""
 
 
-def _also_in(ws: Workspace, repeats: list[Card], notes: list[str], own: str | None, path: str) -> str:
+def _first_source(ws: Workspace, commitment: Commitment, path: str) -> str:
+    if note := _note(ws, commitment, path):
+        return note
+    card = ws.store[Card].get(commitment.card_id)
+    return inert(card.data.get("source", "")) if card else ""
+
+
+def _other_sources(
+    ws: Workspace, repeats: list[Card], notes: list[str], own: str | None, path: str
+) -> list[str]:
     """The places that say the same, apart from its `own` source."""
     said = [*((each.origin_ref, each.origin_day) for each in repeats), *((note, None) for note in notes)]
     named = [
@@ -136,7 +147,7 @@ def _also_in(ws: Workspace, repeats: list[Card], notes: list[str], own: str | No
         for ref, day in said
         if ref and ref != own
     ]
-    return ws.t("commitments.also_in", sources=", ".join(dict.fromkeys(named))) if named else ""
+    return list(dict.fromkeys(named))
 
 
 def without_our_lines(ws: Workspace, tasks: Iterable[IndexedTask]) -> list[IndexedTask]:
@@ -171,8 +182,8 @@ def _own_tasks(ws: Workspace, path: str, repeated: set[str]) -> list[str]:
     for task in tasks[:MOST_TASKS]:
         lines.append(f"- {task_line(ws, task, path)}")
         repeats = cards.repeats_of(ws, key) if (key := task_key(task["text"])) in repeated else []
-        if also_in := _also_in(ws, repeats, [], task["path"], path):
-            lines.append(f"    - {also_in}")
+        if others := _other_sources(ws, repeats, [], task["path"], path):
+            lines.append("    - " + ws.t("commitments.also_in", sources=", ".join(others)))
     more = ["", ws.t("commitments.more_tasks")] if len(tasks) > MOST_TASKS else []
     return [f"### {ws.t('commitments.own_tasks')}", "", *lines, *more] if lines else []
 

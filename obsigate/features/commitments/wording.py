@@ -14,7 +14,7 @@ from obsigate.features.commitments.commitment import Commitment
 from obsigate.features.people.kinds import rename
 from obsigate.language import reader
 from obsigate.language.dates import find_deadline
-from obsigate.language.links import LINK_PATTERN, find_links, without_links
+from obsigate.language.links import find_links, without_links
 from obsigate.language.names import is_first_name
 from obsigate.language.reader.tokens import at
 from obsigate.language.text import words
@@ -26,7 +26,6 @@ APART = " · "
 _LONGEST_NAME = 4  # words
 _DIRECTIONS = ("je_dois", "on_me_doit")
 _LEADING_TAGS = re.compile(r"(?:#[^\s#]+ +)+")
-SOURCE = re.compile(rf" \({LINK_PATTERN}\)")
 _WAITING = re.compile(r"\b(?:waiting|awaiting|expecting|attendre|attends|attente|attendue?s?)\b")
 _CHASING = re.compile(r"(?:chase|nudge|relancer|reclamer|recuperer)\b|(?:get|collect) .* from ")
 
@@ -124,7 +123,7 @@ def _as_parts(ws: Workspace, owed: Owed, line: str) -> tuple[str, str, str] | No
 def _party(ws: Workspace, part: str) -> tuple[str, str, str] | None:
     """The direction, the person, and any other words."""
     for direction in _DIRECTIONS:
-        if fields := read_back(f"commitments.typed_party.{direction}", SOURCE.sub("", part)):
+        if fields := read_back(f"commitments.typed_party.{direction}", part):
             person, added = _split_name(ws, fields["person"])
             return direction, person, f"{added} {fields.get('text', '')}".strip()
     return None
