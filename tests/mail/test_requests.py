@@ -123,6 +123,7 @@ def test_my_ok_makes_it_a_commitment_for_my_date(home, deliver, monkeypatch, arr
         ("Désolé du retard, je te l'adresse demain.", [("commitment", "je_dois", "2026-10-14")]),
         ("Vendredi, ça me va.", [("commitment", "je_dois", "2026-10-16")]),
         ("I'll have a look and get back to you by Friday.", [("commitment", "je_dois", "2026-10-16")]),
+        ("That's fine, I'll have it ready for Monday.", [("commitment", "je_dois", "2026-10-19")]),
         ("Happy to. Leave it with me.", [("commitment", "je_dois", "2026-10-15")]),
         ("Pas encore, je suis en déplacement.", [("request", "je_dois", "2026-10-15")]),
         ("Oui, le code est 4512.", []),
@@ -152,6 +153,7 @@ def test_a_request_takes_the_date_of_the_next_sentence_if_that_is_a_deadline(hom
     ("text", "offered"),
     [
         ("Oui pardon, je te les rapporte lundi !", [("change", "2026-10-19")]),
+        ("Désolée ! Mercredi, ça irait ?", [("change", "2026-10-21")]),
         ("Je ne les retrouve pas.", []),
         ("Les voici.", [("confirm", None)]),
     ],

@@ -265,3 +265,10 @@ def test_what_someone_owed_when_they_died_is_not_called_late(home):
     assert "livre" not in home.json("brief")["text"] and home.line(COMMITMENTS, "- [ ] rendre le livre")
     for path in ("Assistant/Semaine.md", "Personnes/Marie Lefèvre.md"):
         assert "livre" in home.read(path) and "en retard" not in home.read(path)
+
+
+def test_the_evening_review_says_that_tomorrow_is_free_above_what_is_still_open(home):
+    promise(home, "rendre le livre", due=0)
+    home.later(hours=9)
+    home.sync()
+    assert home.read(TODAY).index("Rien de prévu demain") < home.read(TODAY).index("rendre le livre")

@@ -28,7 +28,7 @@ _WILL_BE = re.compile(r"\b(?:sera|seront|will be|ll be)\b")
 _NEEDED_BY = re.compile(r"\b(?:need|deadline|due|at the latest|besoin|faudrait|limite|au plus tard)")
 _HELLO = re.compile(r"(?:hi|hey|hello|dear|bonjour|bonsoir|salut|coucou|chere?)\b[^,]{0,30},?|[^,]{1,30},")
 _IS = lexicon("is are 's was est sont etait")
-_NO_THING = lexicon("look go read crack best oeil œil point retour necessaire suite plus")
+_NO_THING = lexicon("look go read crack best ready pret prete oeil œil point retour necessaire suite plus")
 _GREETING = re.compile(r"[^\n,:!.]{1,50}(?=[,:!\n])")
 
 
@@ -148,34 +148,35 @@ def _with_its_date(request: Finding, text: str, written: date | None) -> Finding
 
 
 def _answer(text: str, written: date | None, promises: list[Finding]) -> tuple[Answer, date | None]:
-    """How the mail would answer a request, and for what day if it takes it on."""
+    """How the mail would answer a request, and the day that it gives for it."""
     sure = [each for each in promises if each.is_sure]
+    opening = " ".join(
+        [each for each in sentences.split(text[:1000]) if not _HELLO.fullmatch(fold(each))][:2]
+    )
+    tokens = reader.tokenize(opening, written)[0]
+    day = next((each.date.day for each in tokens if each.date and not each.date.past), None)
     if any(map(says_what, sure)):
         return "ends", None
     if sure:
-        return "accepts", next((each.deadline.day for each in sure if each.deadline), None)
-    said = sentences.split(text[:1000])
-    opening = " ".join([each for each in said if not _is_a_greeting(each)][:2])
-    tokens = reader.tokenize(opening, written)[0]
-    day = next((each.date.day for each in tokens if each.date and not each.date.past), None)
+        return "accepts", next((each.deadline.day for each in sure if each.deadline), day)
+    is_denied = any(each.is_("not") and not _agrees([each]) for each in tokens)
     if "?" in opening or has(tokens, "cue:waiting", "if"):
-        return "defers", None
-    if any(each.is_("not") and not _agrees([each]) for each in tokens):
+        return "defers", None if is_denied else day
+    if is_denied:
         return "ends", None
-    is_done = has(tokens, "cue:done", "cue:courtesy") and not _WILL_BE.search(fold(opening))
-    rest = [each for each in tokens if each.is_content and each.text.islower()]
-    is_brief = len(rest) <= 3 and (_WILL_BE.search(fold(opening)) or not any(e.key in _IS for e in rest))
-    if not is_done and (_agrees(tokens if day else tokens[:4]) and (day or is_brief)):
+    is_to_come = bool(_WILL_BE.search(fold(opening)))
+    if has(tokens, "cue:done", "cue:courtesy") and not is_to_come:
+        return "defers" if "?" in text else "settles", None
+    # "Yes, the code is 4512" gives an answer, and takes nothing on.
+    rest = [each.key for each in tokens if each.is_content and each.text.islower()]
+    is_brief = len(rest) <= 3 and (is_to_come or _IS.isdisjoint(rest))
+    if _agrees(tokens) if day else is_brief and _agrees(tokens[:4]):
         return "accepts", day
-    return "defers" if "?" in text or (day and not is_done) else "settles", None
+    return "defers" if day or "?" in text else "settles", day
 
 
 def _agrees(tokens: list[Token]) -> bool:
     return has(tokens, "cue:yes", "cue:assent", "cue:agreeing")
-
-
-def _is_a_greeting(sentence: str) -> bool:
-    return bool(_HELLO.fullmatch(fold(sentence)))
 
 
 def _correspondent(mail: Mail, known: Known, sent: bool) -> Address | None:

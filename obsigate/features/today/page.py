@@ -60,6 +60,8 @@ def render(ws: Workspace, view: View) -> Block:
         return Block(intro if agenda else [*intro, _calm(ws)], shown, outro)
     hint = ws.t("today.hint")
     current = {id for id, (when, _) in boxes.items() if when == day.day_ahead(ws)}
+    if day.is_evening(ws) and not (agenda or current):
+        intro += [_calm(ws), ""]
 
     def intro_for(placed: Sequence[Item]) -> list[str]:
         """A box cannot always move up safely. What is for the day is then named on the first screen."""
