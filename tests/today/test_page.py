@@ -272,3 +272,13 @@ def test_the_evening_review_says_that_tomorrow_is_free_above_what_is_still_open(
     home.later(hours=9)
     home.sync()
     assert home.read(TODAY).index("Rien de prévu demain") < home.read(TODAY).index("rendre le livre")
+
+
+def test_what_is_for_today_is_named_above_a_long_list_that_it_cannot_lead(home):
+    for number in range(8):
+        promise(home, f"relire le chapitre {number}", due=-1)
+    promise(home, "rendre le livre", due=1)
+    home.later(days=1)
+    home.sync()
+    first_screen = home.read(TODAY).split("- [ ] ")[:2]
+    assert "rendre le livre (Marie)" in first_screen[0] or first_screen[1].startswith("rendre le livre")

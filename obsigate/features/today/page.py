@@ -19,6 +19,7 @@ from obsigate.features.commitments import Commitment
 from obsigate.features.today import day
 from obsigate.features.today.day import Due
 from obsigate.language.links import without_links
+from obsigate.language.names import name_parts
 from obsigate.vault.escape import as_typed, inert
 from obsigate.vault.index import IndexedTask
 from obsigate.vault.names import stem
@@ -68,14 +69,18 @@ def render(ws: Workspace, view: View) -> Block:
         is_crowded = any(item.id not in current for item in placed[:ON_THE_FIRST_SCREEN])
         below = [item for item in placed[ON_THE_FIRST_SCREEN:] if item.id in current]
         # Kept short: the further this line shifts the boxes, the less surely a merge finds them.
-        named = [
-            inert(shorten(without_links(item.words), 32, placeholder="…")) for item in below[:MOST_NAMED]
-        ]
+        named = [_in_brief(ws, item) for item in below[:MOST_NAMED]]
         things = " · ".join(named + ["…"] * (len(below) > MOST_NAMED))
         pointer = [ws.t("today.below", things=things), ""] if below and is_crowded else []
         return [*intro, *pointer, hint + landmark(placed[0].id) if placed else hint]
 
     return Block([*intro, hint], shown, outro, keeps_order=True, intro_for=intro_for)
+
+
+def _in_brief(ws: Workspace, item: Item) -> str:
+    words, owed = shorten(without_links(item.words), 32, placeholder="…"), commitments.get(ws, item.id)
+    who = next(iter(name_parts(owed.person)), "") if owed else ""
+    return inert(f"{words} ({who})" if who and who not in words else words)
 
 
 def briefing(ws: Workspace) -> tuple[list[Section], str]:
