@@ -12,7 +12,7 @@ from obsigate.features import people
 from obsigate.features.projects import active_projects
 from obsigate.language import reader
 from obsigate.language.links import find_links
-from obsigate.language.masking import mask
+from obsigate.language.masking import held_numbers, mask
 from obsigate.language.reader import ME, Context, Finding, Segment
 from obsigate.vault.index import IndexedNote
 from obsigate.vault.tasks import as_checkboxes
@@ -63,7 +63,7 @@ class _Reader:
     def _source(self, path: str, digest: str | None, text: str, since: date) -> Source:
         """The `digest` stands for its properties, which give its kind, day and attendees."""
         ws, note = self._ws, self._ws.index.note(path)
-        text = as_checkboxes(text, ws.vault.settings)
+        text = as_checkboxes(mask(text), ws.vault.settings)
         if note is None:
             return Source(text, self.context)
         day = None if note.kind in ("person", "project", "weekly") else note.day
@@ -79,7 +79,7 @@ class _Reader:
 
 
 def _reader(ws: Workspace) -> _Reader:
-    stamp = (ws.today, people.revision(ws), ws.index.names.revision)
+    stamp = (ws.today, people.revision(ws), ws.index.names.revision, held_numbers())
     return ws.cached("reader", stamp, partial(_Reader, ws))
 
 
@@ -90,7 +90,7 @@ def context(ws: Workspace) -> Context:
 
 def source_of(ws: Workspace, path: str, since: date = date.min) -> Source:
     """A log may leave out its entries from before `since`. Raises a Problem if the note cannot be read."""
-    note, text = ws.index.note(path), mask(ws.vault.note(path).body)
+    note, text = ws.index.note(path), ws.vault.note(path).body
     since = date.min if note is None or note.kind in ("daily", "meeting") else since
     return _reader(ws).source(path, note and note.digest, text, min(since, ws.today - RECENT))
 

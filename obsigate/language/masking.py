@@ -100,6 +100,10 @@ def hold(numbers: Iterable[str]) -> None:
     _held = frozenset(numbers)
 
 
+def held_numbers() -> frozenset[str]:
+    return _held
+
+
 def mask(text: str) -> str:
     return (_masked_line if len(text) <= _LONGEST_LINE else _masked)(text, _held)
 

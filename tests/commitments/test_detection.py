@@ -130,3 +130,20 @@ def test_a_running_daemon_follows_an_edit_that_changes_what_later_lines_mean(hom
             home.write(path, opening + promise)
             engine.run_pass("daemon", [path])
             assert [(card["person"], card["origin"]["line"]) for card in home.cards()] == [(person, line)]
+
+
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [
+        ("Nadia O'Brien", "O'Brien"),
+        ("Jean-Paul Vasseur", "JPV"),
+        ("Zoé Ørsted", "zoe"),
+        ("Ирина Орлова", "Ирина"),
+    ],
+)
+def test_an_unchanged_note_is_read_again_when_its_person_becomes_known(home, name, written):
+    home.daily(f"{written} va m'envoyer le devis vendredi.")
+    home.sync()
+    home.person(name)
+    home.sync()
+    assert [card["person"] for card in home.cards() if card["kind"] == "commitment"] == [name]

@@ -30,6 +30,7 @@ from obsigate.features.commitments.commitment import (
 from obsigate.features.commitments.gestures import MIRROR
 from obsigate.features.commitments.kinds import COMMITMENT, ask_to_close
 from obsigate.features.commitments.page import item, source_of, summary, without_our_lines
+from obsigate.features.people import NamesChanged
 from obsigate.features.people.page import PersonLines
 
 FEATURE = Feature(
@@ -43,6 +44,7 @@ FEATURE = Feature(
     Follows("commitments.source_ref"),
     Step("commitments follow", commitment.follow),
     Step("promises", detection.detect),
+    NamesChanged(detection.follow_people),
     facts.FACT,
     Observer(facts.offer_promotion),
     TodaySection("loose_ends", "facts.title", facts.recent),

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -24,6 +25,7 @@ BULK = 100
 MOST_SKIMMED = 20_000
 LONGEST_WHOLE_LINE = 400  # A maybe in a longer paragraph quotes only its sentence.
 _FIRST_PERSON = lexicon("j je m me moi nous i my we us")
+_UNREAD = "promises:unread"  # the notes whose people have changed since they were read
 _RULES = 2  # Raise it to have recent notes read again after an upgrade.
 
 
@@ -46,6 +48,15 @@ class _Skimming:
 
 def read_again(ws: Workspace) -> None:
     ws.store.remember("promises:settings", None)
+
+
+def follow_people(ws: Workspace, may_name: Callable[[str], bool]) -> None:
+    """A line may read otherwise once its person is known, frozen, or no longer the only one of that name."""
+    paths = ws.store.recall(_UNREAD) or []
+    for path in dict.fromkeys([*_dated(ws, ws.unread_since), *_with_pending_cards(ws)]):
+        with suppress(Problem):
+            paths += [path] if may_name(f"{path}\n{ws.vault.text(path)}") else []
+    ws.store.remember(_UNREAD, paths)
 
 
 def detect(ws: Workspace) -> None:
@@ -72,16 +83,16 @@ def _propose(ws: Workspace, found: dict[str, list[Card] | None]) -> bool:
 
 
 def _to_read(ws: Workspace, since: date) -> list[str]:
-    """The notes that changed; and all recent ones when the day, the people or the settings have changed."""
-    paths = [*ws.changes.removed, *ws.changes.changed]
+    """The notes that changed, or whose people did; and all recent ones on a new day or with new settings."""
+    paths = [*ws.changes.removed, *ws.changes.changed, *(ws.store.recall(_UNREAD) or [])]
+    ws.store.remember(_UNREAD, None)
     settings = [_RULES, ws.settings.detection.lookback_days, *people.my_names(ws)]
     if ws.changes.everything or ws.store.recall("promises:settings") != settings:
         saved = ws.at(since).timestamp()
         paths = [path for kind in (*UNDATED, "meeting") for path in ws.index.last_changed(kind, saved)]
-    elif ws.store.recall("promises:people") == people.revision(ws) and not ws.new_day:
-        return paths
+    elif not ws.new_day:
+        return list(dict.fromkeys(paths))
     ws.store.remember("promises:settings", settings)
-    ws.store.remember("promises:people", people.revision(ws))
     return list(dict.fromkeys([*_dated(ws, since), *paths, *_with_pending_cards(ws)]))
 
 

@@ -4,7 +4,7 @@ from obsigate.core.cards import CardFilter
 from obsigate.core.parts import Follows, Holds, Page, Step
 from obsigate.core.workspace import Feature, KnownNames
 from obsigate.features.people import activity, folders, kinds, newcomers, page, upkeep
-from obsigate.features.people.activity import ContactDay, record_contact
+from obsigate.features.people.activity import ContactDay, NamesChanged, record_contact
 from obsigate.features.people.attendees import Attendee, as_attendees, attendees, meant
 from obsigate.features.people.directory import (
     Activity,

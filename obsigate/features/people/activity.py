@@ -1,17 +1,21 @@
 """When the user last dealt with each person, and which of their open tasks name them."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from itertools import pairwise
 from statistics import median_low
 from typing import Any, ClassVar, Literal, NamedTuple
 
-from obsigate.core.workspace import Workspace
+from obsigate.core.workspace import Part, Workspace
 from obsigate.features.people import directory
 from obsigate.features.people.attendees import meant
 from obsigate.features.people.directory import Activity, Person
 from obsigate.language.links import find_links
 from obsigate.language.names import mention_keys, name_key, name_parts
+from obsigate.language.text import words
 from obsigate.store import new_id
 from obsigate.vault.index import IndexedTask, Mention
 
@@ -20,6 +24,7 @@ TASKS_KEPT = 20
 FEWEST_GAPS, SHORTEST_HABIT = 3, 21  # four contacts, over three weeks
 _GAPS_READ = 8
 _MENTIONS_READ = (8, 200)  # for each interaction wanted: a few first, as they are nearly always enough
+_WRITTEN_WORD = re.compile(r"[\w'’.\u0300-\u036f-]+")
 _WITH_DUPLICATES = "SELECT ?1 UNION ALL SELECT id FROM people WHERE merged_into = ?1"
 
 
@@ -30,6 +35,13 @@ class ContactDay:
     person_id: str
     day: date
     source: str
+
+
+@dataclass(frozen=True)
+class NamesChanged(Part):
+    """Hears that people came, went or changed. It is given a test of whether a text may name one of them."""
+
+    run: Callable[[Workspace, Callable[[str], bool]], None]
 
 
 class Keys(NamedTuple):
@@ -168,7 +180,10 @@ def refresh(ws: Workspace) -> None:
         directory.touch_names(ws, *{each.person_id for each in ws.store[ContactDay].where()})
     elif ws.new_day and ws.last_day:
         keys |= ws.index.mention_keys_dated(*sorted((ws.last_day, ws.today)))
-    keys |= {key for (key,) in ws.store.rows("SELECT key FROM touched_names")}
+    touched = {key for (key,) in ws.store.rows("SELECT key FROM touched_names")}
+    for part in ws.parts(NamesChanged) if touched else ():
+        part.run(ws, partial(_may_name, {word for key in touched for word in _long_words(key)}))
+    keys |= touched
     ws.store.execute("DELETE FROM touched_names")
     ws.store.remember("people:cursor", ws.index.cursor)
     keys |= {directory.INITIALS + key for key in keys if len(key) <= 4}
@@ -177,6 +192,18 @@ def refresh(ws: Workspace) -> None:
     people = (directory.get(ws, each.id) if each.merged_into else each for each in found)
     if _update(ws, list(filter(None, people))) or ws.changes.everything:
         ws.store.remember("people:activity", new_id())
+
+
+def _long_words(key: str) -> list[str]:
+    """Those of `marie l` or `^ml`. An initial alone is in every text."""
+    return [word for word in words(key) if len(word) > 1] or words(key)
+
+
+def _may_name(name_words: set[str], text: str) -> bool:
+    """However the name is written: in another script, or cut up as in "O'Neil" and "J.-P."."""
+    keys = {name_key(each) for each in set(_WRITTEN_WORD.findall(text))}
+    spellings = (each for key in keys for each in (*key.split(), key.replace(" ", "")))
+    return not name_words.isdisjoint([*words(text), *spellings])
 
 
 def revision(ws: Workspace) -> str:
