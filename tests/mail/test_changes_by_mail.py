@@ -54,7 +54,7 @@ def test_a_mail_that_repeats_a_promise_is_one_more_source_and_leaves_no_words(ho
     deliver(letter("Je vous transmets le devis vendredi."))
     home.sync()
     assert home.cards() == []
-    assert ", un courriel du lundi 12 octobre" in home.read(COMMITMENTS)
+    assert "Source\xa0: un courriel du lundi 12 octobre" in home.read(COMMITMENTS)
     assert "vous transmets" not in str(home.json("export"))
 
 
