@@ -18,7 +18,7 @@ from obsigate.vault.index import IndexedNote
 from obsigate.vault.tasks import as_checkboxes
 
 RECENT = timedelta(days=30)  # A log is laid out at least this far back, so that one layout serves all.
-NOTES_KEPT, SEGMENTS_KEPT = 200, 1000
+NOTES_KEPT, SEGMENTS_KEPT = 200, 600
 _NOTES = ("note", "meeting")
 
 

@@ -9,7 +9,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import get_args
 
@@ -19,7 +19,7 @@ from obsigate.language.reader.mentions import Reference, mentions
 from obsigate.language.reader.model import ME, Context, Finding, Segment
 from obsigate.language.reader.outcomes import Outcome as Outcome
 from obsigate.language.reader.outcomes import heir, outcomes
-from obsigate.language.reader.reading import Scenes, Work, each_segment, quotation, scenes
+from obsigate.language.reader.reading import Scenes, each_segment, quotation, scenes
 from obsigate.language.reader.sameness import is_repeated
 from obsigate.language.reader.scene import Scene
 from obsigate.language.reader.sentence import findings_in
@@ -92,7 +92,11 @@ def weights() -> dict[str, float]:
 
 def changes(segments: Sequence[Segment], context: Context, matters: Sequence[Matter]) -> Iterator[Change]:
     """In the order of the source."""
-    for scene, found in candidates(segments, context, matters):
+    return each_segment(_concerning(segments, matters), context, _changes_in, tuple(matters))
+
+
+def _changes_in(sentences: Scenes, matters: tuple[Matter, ...]) -> Iterator[Change]:
+    for scene, found in _as_news(sentences, matters):
         ranked = sorted((each for each in found if each.score > MAYBE), key=lambda each: each.score)
         best = list({each.change.matter: each for each in ranked}.values())
         for each in best:
@@ -119,18 +123,20 @@ def candidates(
     segments: Sequence[Segment], context: Context, matters: Sequence[Matter]
 ) -> Iterator[tuple[Scene, list[Candidate]]]:
     """For each sentence, every way of reading it as news."""
+    return each_segment(_concerning(segments, matters), context, _as_news, tuple(matters))
+
+
+_indexed = lru_cache(maxsize=4)(Matters)  # Each segment asks for them.
+
+
+def _concerning(segments: Sequence[Segment], matters: Sequence[Matter]) -> list[Segment]:
     news = [each for each in segments if each.day and each.box != "open" and each.role not in _NOT_NEWS]
     news = [each for each in news if each.speaker or not each.is_quoted]
-    known, work = context.remember(_looking_for, *matters)
-    return each_segment(known.concerning(news), context, work)
+    return _indexed(tuple(matters)).concerning(news)
 
 
-def _looking_for(*matters: Matter) -> tuple[Matters, Work[tuple[Scene, list[Candidate]]]]:
-    known = Matters(matters)
-    return known, partial(_as_news, known)
-
-
-def _as_news(known: Matters, sentences: Scenes) -> Iterator[tuple[Scene, list[Candidate]]]:
+def _as_news(sentences: Scenes, matters: tuple[Matter, ...]) -> Iterator[tuple[Scene, list[Candidate]]]:
+    known = _indexed(matters)
     earlier: Scene | None = None
     for outer, line in sentences:
         inner = quotation(outer)  # In `Ann: "you'll have it on Monday"`, the news is in her words.

@@ -1,6 +1,6 @@
 """From a source to its findings: layout, then each sentence, then what the sentences say of each other."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from operator import call
@@ -24,7 +24,7 @@ MOST_CLAUSES = 40
 
 T = TypeVar("T")
 Scenes = Iterator[tuple[Scene, int]]  # each sentence, parsed, with its line
-Work = Callable[[Scenes], Iterable[T]]
+Work = Callable[..., Iterable[T]]
 
 
 def read(text: str, context: Context) -> list[Finding]:
@@ -70,8 +70,10 @@ def scenes(segments: Sequence[Segment], context: Context) -> Scenes:
     return each_segment(segments, replace(context, remember=call), iter)
 
 
-def each_segment(segments: Sequence[Segment], context: Context, work: Work[T]) -> Iterator[T]:
-    """What `work` makes of the sentences of each segment.
+def each_segment(
+    segments: Sequence[Segment], context: Context, work: Work[T], *given: Hashable
+) -> Iterator[T]:
+    """What `work(sentences, *given)` makes of each segment. The context may keep it, so it must be small.
 
     A pronoun may point to the lines just above, so an edit has the rest of its section read again.
     """
@@ -80,12 +82,17 @@ def each_segment(segments: Sequence[Segment], context: Context, work: Work[T]) -
     for segment in segments:
         if earlier and (segment.above != earlier.segment.above or segment.line - earlier.segment.line > 3):
             earlier = None
-        made, earlier = context.remember(_read, segment, context, usual, earlier, work)
+        made, earlier = context.remember(_read, segment, context, usual, earlier, work, *given)
         yield from made
 
 
 def _read(
-    segment: Segment, context: Context, usual: Language, earlier: Scene | None, work: Work[T]
+    segment: Segment,
+    context: Context,
+    usual: Language,
+    earlier: Scene | None,
+    work: Work[T],
+    *given: Hashable,
 ) -> tuple[list[T], Scene | None]:
     """Also returns the last sentence. Each is parsed after the work on the one before, which finds names."""
 
@@ -98,7 +105,7 @@ def _read(
                 earlier = Scene(text, clauses, segment, cast, earlier)
                 yield earlier, line
 
-    return list(work(parsed())), earlier
+    return list(work(parsed(), *given)), earlier
 
 
 def _sentences(segment: Segment, day: date) -> Iterator[tuple[str, int]]:
