@@ -258,3 +258,38 @@ def test_erasing_someone_takes_the_request_that_they_made_as_a_stranger(home, de
     home.person("Inès Caron")
     home.json("erase", "person", "Inès Caron", "--yes")
     assert home.json("export")["mail_requests"] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "stays"),
+    [
+        ("Petite relance : peux-tu m'envoyer le bail ? Merci !", True),
+        ("Des nouvelles ?\n\nMerci,\nMarie", True),
+        ("Je suis à Lyon cette semaine.\n\nMerci d'avance,\nMarie", True),
+        ("Bien reçu le bail, merci !", False),
+    ],
+)
+def test_the_thanks_that_end_a_reminder_do_not_end_the_request(home, deliver, text, stays):
+    deliver(letter(ASK))
+    home.sync()
+    home.later(days=1)
+    deliver(reply(text))
+    home.sync()
+    assert [card["kind"] for card in home.cards()] == ["request"] * stays
+
+
+def test_a_request_holds_the_list_that_it_announces(home, deliver):
+    deliver(letter("Pourriez-vous m'envoyer ces pièces :\n\n- le bail ;\n- un RIB.\n\nÀ jeudi."))
+    home.sync()
+    assert [card["text"] for card in home.cards()] == ["envoyer ces pièces : le bail, un RIB"]
+
+
+def test_i_do_not_wait_for_what_my_notes_say_has_come(home, deliver):
+    deliver(letter("Peux-tu m'envoyer le bail ?", **MINE))
+    home.sync()
+    home.later(days=1)
+    home.daily("- reçu le bail de Marie par la poste")
+    home.sync()
+    home.later(days=3)
+    home.json("sync")
+    assert "- [ ] En attente" not in home.read(APPROVALS) and home.cards() == []

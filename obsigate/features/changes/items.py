@@ -77,7 +77,7 @@ def asked_about(ws: Workspace, person: str) -> list[OpenItem]:
 
 def asked_from_notes(ws: Workspace) -> list[OpenItem]:
     found = ws.store[Card].where(
-        """status = 'pending' AND origin_type IN ('note', 'meeting') AND NOT edited AND key = ''
+        """status = 'pending' AND origin_type IN ('note', 'meeting', 'mail') AND NOT edited AND key = ''
         ORDER BY rowid DESC LIMIT ?""",
         MOST_TASKS,
     )

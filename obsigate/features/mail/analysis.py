@@ -9,6 +9,7 @@ from typing import Literal
 from obsigate.features.mail.appointments import Appointment, find_appointment
 from obsigate.features.people.correspondents import name_of
 from obsigate.language import reader, sentences
+from obsigate.language.attendance import LIST_ITEM
 from obsigate.language.dates import find_deadline
 from obsigate.language.masking import mask
 from obsigate.language.names import name_key
@@ -23,10 +24,16 @@ from obsigate.providers.mail.message import Mail
 # it off; or ends it some other way, with a refusal or with a promise that has a card of its own.
 Answer = Literal["accepts", "settles", "defers", "ends"]
 
+MOST_LISTED = 8
 _LONG_AGO = timedelta(days=400)
 _WILL_BE = re.compile(r"\b(?:sera|seront|will be|ll be)\b")
 _NEEDED_BY = re.compile(r"\b(?:need|deadline|due|at the latest|besoin|faudrait|limite|au plus tard)")
 _HELLO = re.compile(r"(?:hi|hey|hello|dear|bonjour|bonsoir|salut|coucou|chere?)\b[^,]{0,30},?|[^,]{1,30},")
+_THANKS = re.compile(
+    r"(?:^|(?<=[.?!] ))(?:(?:many )?thanks|thank you|thx|cheers|merci)"
+    r"(?: (?:again|a lot|so much|in advance|beaucoup|bien|encore|d['’]avance|par avance))?(?: ?[.!]+|,? *$)",
+    re.IGNORECASE | re.MULTILINE,
+)
 _IS = lexicon("is are 's was est sont etait")
 _NO_THING = lexicon("look go read crack best ready pret prete oeil œil point retour necessaire suite plus")
 _GREETING = re.compile(r"[^\n,:!.]{1,50}(?=[,:!\n])")
@@ -72,12 +79,13 @@ def read(mail: Mail, known: Known) -> Analysis:
     text, written = mask(mail.subject if is_all_subject else mail.text), mail.writers_day(known.zone)
     context = replace(known.context, genre="mail", day=written, writer=writer, addressee=addressee)
     found = reader.read(text, context) if written else _read_undated(text, context)
+    found = [each for each in found if each.is_sure or not _is_a_formality(each.quote)]
     promises = [each for each in found if each.act == "promise" and each.direction]
     offer = find_appointment(text, written) if written else None
     if offer and any(each.is_sure and each.quote in offer.quote for each in promises):
         offer = None
     requests = [
-        _with_its_date(replace(each, who=(addressee,), to=writer), text, written)
+        _completed(replace(each, who=(addressee,), to=writer), text, written)
         for each in found
         if each.act == "request" and each.is_sure and not (offer and each.quote in offer.quote)
         if each.who == (addressee,) and _is_to_one_person(mail, known, other.name if sent else None)
@@ -96,6 +104,14 @@ def read(mail: Mail, known: Known) -> Analysis:
         accepted_for=day,
         thread=(other.email, topic_of(mail.subject)),
     )
+
+
+def without_sign_off(analysis: Analysis) -> str:
+    """A bare "thanks" says that something has arrived only if it opens a mail that asks for nothing."""
+    said = [each for each in sentences.split(analysis.mail.text) if not _HELLO.fullmatch(fold(each))]
+    is_asking = bool(analysis.requests) or analysis.answer == "defers"
+    opening = "" if is_asking or not said else said[0]
+    return _THANKS.sub(lambda found: found[0] if found[0].strip() in opening else "", analysis.mail.text)
 
 
 def says_what(promise: Finding) -> bool:
@@ -137,9 +153,14 @@ def _read_undated(text: str, context: Context) -> list[Finding]:
     ]
 
 
-def _with_its_date(request: Finding, text: str, written: date | None) -> Finding:
-    """The date may come in the next sentence: "Could you send the photos? I need them by Friday"."""
+def _completed(request: Finding, text: str, written: date | None) -> Finding:
+    """With the list that it announces, or the date of its next sentence: "I need them by Friday"."""
     rest = text.partition(request.quote)[2]
+    lines = filter(None, map(str.strip, rest.splitlines())) if request.quote.endswith(":") else ()
+    if items := [item[3].rstrip(" ,;.") for item in takewhile(bool, map(LIST_ITEM.fullmatch, lines)) if item]:
+        listed = ", ".join(items[:MOST_LISTED] + ["…"] * (len(items) > MOST_LISTED))
+        colon = " :" if request.quote[-2].isspace() else ":"
+        return replace(request, what=f"{request.what}{colon} {listed}")
     following = next(iter(sentences.split(rest.strip()[:300])), "")
     if request.deadline or not written or not _NEEDED_BY.search(fold(following)):
         return request
@@ -173,6 +194,11 @@ def _answer(text: str, written: date | None, promises: list[Finding]) -> tuple[A
     if _agrees(tokens) if day else is_brief and _agrees(tokens[:4]):
         return "accepts", day
     return "defers" if day or "?" in text else "settles", day
+
+
+def _is_a_formality(sentence: str) -> bool:
+    """A greeting or a sign-off."""
+    return bool(_HELLO.fullmatch(fold(sentence)) or _THANKS.match(sentence))
 
 
 def _agrees(tokens: list[Token]) -> bool:

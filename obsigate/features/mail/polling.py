@@ -172,8 +172,10 @@ def _take_personal(
 
 
 def _offer_changes(ws: Workspace, analysis: "Analysis", person: Person) -> None:
-    mail, day = analysis.mail, analysis.day
-    words = {"subject": mail.subject, "text": mail.text, "label": candidates.label(ws, day, mail.subject)}
+    from obsigate.features.mail.analysis import without_sign_off
+
+    mail, day, text = analysis.mail, analysis.day, without_sign_off(analysis)
+    words = {"subject": mail.subject, "text": text, "label": candidates.label(ws, day, mail.subject)}
     changes.from_mail(ws, Origin("mail", mail.id, day=day), person=person.name, sent=analysis.sent, **words)
 
 
