@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.harness import APPROVALS, COMMITMENTS, INSIGHTS, PEOPLE, TODAY, Home
+from tests.harness import APPROVALS, COMMITMENTS, INSIGHTS, PEOPLE, Home
 from tests.shared_data import DATA, needs_shared_data
 
 PREP = "Assistant/Réunions/2026-10-13 Point - préparation.md"
@@ -32,17 +32,16 @@ def go_round_the_loop(home):
     assert "envoyer le devis" in home.read(PEOPLE).split("### [[Marie Lefèvre]]")[1].split("###")[0]
     assert "envoyer le devis" in home.read(PREP)
 
-    for days, expected in ((5, 0), (1, 1)):
-        home.later(days=days)
-        home.sync(warnings=True)
-        late = [each for each in home.json("insights", "list") if "devis" in each["object"]]
-        assert len(late) == expected
-    assert "en retard" in home.line(TODAY, "devis") and "devis" not in home.read(INSIGHTS)
-    home.json("insights", "dismiss", late[0]["id"])
+    home.later(days=5)
+    home.sync(warnings=True)
+    assert home.items(INSIGHTS, "devis") == []
+    home.later(days=1)
+    home.sync(warnings=True)
+    home.delete(INSIGHTS, "devis")
     for _ in range(2):
-        home.later(days=10)
         home.sync(warnings=True)
-        assert not any("devis" in each["object"] for each in home.json("insights", "list"))
+        assert "devis" not in home.read(INSIGHTS)
+        home.later(days=10)
     assert before.items() <= home.files().items()
 
 

@@ -143,8 +143,7 @@ def test_its_own_lines_are_not_taken_for_the_users(home):
         (home.vault / path).unlink()
     home.sync("--tidy", warnings=True)
     for path, text in with_them.items():
-        lines = [line for line in text.splitlines()[1:] if "promis à" not in line]  # Today has what is late.
-        assert sorted(lines) == sorted(home.read(path).splitlines()[1:])
+        assert sorted(text.splitlines()[1:]) == sorted(home.read(path).splitlines()[1:])
 
 
 def test_earned_trust_holds(home):

@@ -5,65 +5,51 @@ import pytest
 
 from obsigate.features.insights.idle import HABIT_BROKEN
 from obsigate.features.insights.owed import cadence
-from tests.harness import COMMITMENTS, INBOX, INSIGHTS, TASKS, TODAY
+from tests.harness import COMMITMENTS, INBOX, INSIGHTS, TASKS
 from tests.insights.vaults import aged, counts, day, insights, promise
 
 PROJECT = "Projets/Refonte.md"
 
 
-def test_a_late_commitment_is_listed_from_its_second_day_but_asked_about_on_today_alone(home):
+def test_a_commitment_is_raised_two_days_past_due_and_a_deleted_line_never_comes_back(home):
     promise(home, "envoyer le devis", due=0)
     home.later(days=1)
     assert insights(home) == []
     home.later(days=1)
-    (late,) = insights(home)
-    assert late["evidence"] == "promis à Marie Lefèvre pour le lundi 12 octobre"
-    for _ in range(5):
-        home.later(days=1)
-        home.daily("Journée calme.")
-        home.sync()
-        assert "devis" not in home.read(INSIGHTS) and home.read(TODAY).count("devis") == 1
-    assert counts(home, "commitment_overdue") == (1, 0, 0, 0)
-    home.json("insights", "dismiss", late["id"])
+    home.sync()
+    assert home.line(INSIGHTS, "devis").startswith(
+        "- [ ] **envoyer le devis** ([[Engagements]]) : promis à Marie Lefèvre pour le lundi 12 octobre."
+    )
+    home.delete(INSIGHTS, "devis")
+    home.sync()
     home.replace(COMMITMENTS, "2026-10-12", "2026-10-13")
-    assert insights(home) == [] and counts(home, "commitment_overdue") == (1, 0, 1, 0)
+    home.later(days=5)
+    home.sync()
+    assert "devis" not in home.read(INSIGHTS)
+    assert counts(home, "commitment_overdue") == (1, 0, 1, 0)
 
 
-def test_acting_on_what_i_owe_adds_a_task(home):
+def test_a_tick_on_what_i_owe_adds_a_task_and_an_untick_takes_it_back(home):
     promise(home, "envoyer le devis", due=-3)
-    home.json("insights", "act", insights(home)[0]["id"])
+    home.tick(INSIGHTS, "devis")
+    home.sync()
     assert home.line(TASKS, "devis").startswith("- [ ] Pour Marie Lefèvre : envoyer le devis")
+    assert "→ [[Tâches]]" in home.line(INSIGHTS, "devis")
+    home.tick(INSIGHTS, "devis", " ")
+    home.sync()
+    assert "devis" not in home.read(TASKS)
+    assert counts(home, "commitment_overdue") == (1, 0, 0, 0)
 
 
-def test_closing_a_late_commitment_counts_as_accepted(home):
+def test_an_insight_leaves_with_its_cause_which_counts_as_accepted(home):
     promise(home, "envoyer le devis", due=-3)
-    home.tick(TODAY, "devis")
-    assert insights(home) == [] and counts(home, "commitment_overdue") == (1, 1, 0, 0)
-
-
-def test_an_untick_takes_the_task_back_and_a_line_leaves_with_its_cause(home):
-    aged(home, "Todo.md", "- [ ] Ranger\n", 30)
+    home.tick(COMMITMENTS, "devis")
     home.sync()
-    for mark in ("x", " "):
-        home.tick(INSIGHTS, "Todo", mark)
-        home.sync()
-        assert ("[[Todo]]" in home.read(TASKS)) == (mark == "x")
-    home.replace("Todo.md", "[ ]", "[x]")
-    home.sync()
-    assert "~~" in home.line(INSIGHTS, "Todo")
+    assert "~~" in home.line(INSIGHTS, "devis")
     home.later(days=2)
     home.sync()
-    assert "Todo" not in home.read(INSIGHTS)
-
-
-def test_a_postponed_task_has_no_line_while_it_is_late(home):
-    for offset in range(-4, 0):
-        home.write("Liste.md", f"- [ ] Appeler la banque 📅 {day(home, offset)}\n")
-        home.sync()
-    assert len(insights(home, "task_postponed")) == 1 and "banque" not in home.read(INSIGHTS)
-    home.write("Liste.md", f"- [ ] Appeler la banque 📅 {day(home, 3)}\n")
-    home.sync()
-    assert home.line(INSIGHTS, "banque")
+    assert "devis" not in home.read(INSIGHTS)
+    assert counts(home, "commitment_overdue") == (1, 1, 0, 0)
 
 
 def test_an_undated_wait_is_raised_after_two_weeks(home):
@@ -391,9 +377,10 @@ def test_sync_searches_where_the_daemon_has_left_it_for_the_night(home):
     assert home.line(INSIGHTS, "[[Refonte]]")
 
 
-def test_a_tick_on_what_i_am_owed_offers_a_follow_up(home):
-    promise(home, "rendre le livre", direction="on_me_doit")
-    home.later(days=14)
+@pytest.mark.parametrize(("due", "days"), [(0, 2), (None, 14)])
+def test_a_tick_on_what_i_am_owed_offers_a_follow_up(home, due, days):
+    promise(home, "rendre le livre", due=due, direction="on_me_doit")
+    home.later(days=days)
     home.sync()
     for mark, kinds in (("x", ["followup"]), (" ", []), ("x", ["followup"])):
         home.tick(INSIGHTS, "livre", mark)

@@ -69,5 +69,5 @@ def test_the_demo_leaves_room_for_the_insight_of_a_new_promise(obsigate):
     vault = Path(obsigate("demo", *saturday)["vault"])
     promise = ["envoyer la maquette", "--person", "Marie", "--due", "vendredi"]
     obsigate("commitments", "add", *promise, "--vault", vault, *saturday)
-    listed = obsigate("insights", "list", "--vault", vault, "--now", "2026-12-27T10:00")
-    assert "envoyer la maquette" in [each["object"] for each in listed]
+    obsigate("sync", "--vault", vault, "--now", "2026-12-27T10:00")
+    assert "envoyer la maquette" in (vault / "Assistant/Insights.md").read_text("utf-8")

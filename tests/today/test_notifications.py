@@ -1,6 +1,6 @@
 from datetime import datetime
 
-from tests.harness import CONTROL, TODAY
+from tests.harness import CONTROL, INSIGHTS, TODAY
 from tests.insights.vaults import aged, counts, promise
 
 
@@ -38,7 +38,7 @@ def test_the_briefing_counts_today_and_nothing_overdue_notifies(home, listener):
     promise(home, "envoyer le devis", due=1)
     for moment in ("12 11:00", "13 07:30", "13 08:00", "13 09:00", "14 08:00"):
         sync_at(home, moment)
-    assert home.line(TODAY, "livre")
+    assert home.line(INSIGHTS, "livre")
     assert listener.messages == ["Aujourd’hui : 1 engagement."]
 
 

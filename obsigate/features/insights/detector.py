@@ -24,7 +24,6 @@ class Observation:
     task: str = ""  # the words of the task that a tick adds, if not the detector's `task` in the catalogue
     person_id: str | None = None
     is_asked: bool = False  # a card asks about it already
-    is_late: bool = False  # Today asks about it already, so it gets no line on the insights page
     in_note: bool = False  # whether that task goes to the note at `path`
     days: int | None = None  # the cadence that a tick sets
 
@@ -52,7 +51,6 @@ class InsightData(CardData, total=False):
     task: str
     typed: str  # the words that the user gave to the task instead
     in_note: bool  # whether the task goes to the note that the insight is about
-    is_late: bool
     days: int  # the cadence that a tick sets
     removed: tuple[int, str]  # where a reminder stood in its line, and its text
 

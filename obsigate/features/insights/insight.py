@@ -138,7 +138,6 @@ def _may_be_shown(ws: Workspace, card: Card) -> bool:
 def _draft(ws: Workspace, detector: Detector, object: str, finding: Observation, threshold: int) -> Card:
     data = InsightData(object=object, state=finding.state, threshold=threshold)
     data |= {"action": finding.action, "task": finding.task, "in_note": finding.in_note}
-    data |= {"is_late": finding.is_late}
     data |= {"days": finding.days} if finding.days else {}
     origin = Origin("insight", finding.path, quote=finding.evidence)
     card = cards.draft(KIND, finding.label, origin, detector=detector.name, key=new_id(), data=data)
@@ -313,7 +312,7 @@ INSIGHT = CardKind(
 
 def render(ws: Workspace, view: View) -> Block:
     shown = [card for id in view.shown if (card := ws.store[Card].get(id))]
-    waiting = [card for card in still_open(ws) if card.id in view.shown or not data_of(card).get("is_late")]
+    waiting = still_open(ws)
     listed = {card.id: card for card in (*waiting, *shown)}.values()
     items = [replace(item(ws, card, view.path), children=()) for card in listed]
     return Block([ws.t("insights.hint")], items, [] if waiting else [ws.t("insights.none")])

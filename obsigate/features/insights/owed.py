@@ -43,7 +43,6 @@ def _finding(ws: Workspace, commitment: Commitment, evidence: str, since: date) 
         else "",
         person_id=commitment.person_id,
         is_asked=_has_a_card(ws, commitment),
-        is_late=commitment.due is not None,
     )
 
 

@@ -197,7 +197,6 @@ def _examine(name: str, count: Count, ws: Workspace, id: str, times: int) -> Obs
         path=task.path,
         action="drop_reminder" if count == "snoozed" else "task",
         is_asked=changes.is_in_question(ws, task),
-        is_late=task.due is not None and task.due < ws.today,
     )
 
 

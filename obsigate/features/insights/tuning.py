@@ -80,12 +80,11 @@ def last_rank(ws: Workspace) -> int:
 
 
 def _count_active_day(ws: Workspace) -> None:
-    # A card that waits for its turn, or that has no line, cannot have been ignored.
+    # A card that waits for its turn in the queue has not been seen, so it cannot have been ignored.
     waiting = "SELECT id FROM cards WHERE status = 'pending' AND later_until IS NULL AND kind"
     seen = ws.store[Emission].where(
         f"""outcome IS NULL AND last_active IS NOT ?1 AND card_id IN (
-            {waiting} = ?2 AND json_extract(data, '$.is_late') IS NOT 1
-            UNION ALL SELECT * FROM ({waiting} != ?2 {SOONEST_FIRST} LIMIT ?3))""",
+            {waiting} = ?2 UNION ALL SELECT * FROM ({waiting} != ?2 {SOONEST_FIRST} LIMIT ?3))""",
         *(ws.today, KIND, OPEN_AT_ONCE),
     )
     for emission in seen:
