@@ -18,7 +18,8 @@ from obsigate.vault.index import IndexedNote
 from obsigate.vault.tasks import as_checkboxes
 
 RECENT = timedelta(days=30)  # A log is laid out at least this far back, so that one layout serves all.
-NOTES_KEPT, SEGMENTS_KEPT = 200, 600
+NOTES_KEPT = 100  # A new card is set against a month of notes.
+SEGMENTS_KEPT = 400  # enough for the note that is being typed; each takes about 30 kB
 _NOTES = ("note", "meeting")
 
 
@@ -30,7 +31,7 @@ class Speech(Part):
 
 
 @dataclass(frozen=True)
-class Source:
+class TypedNote:
     """What the user typed in a note, masked. Every feature that reads the note is given the same one."""
 
     text: str
@@ -60,12 +61,12 @@ class _Reader:
         note = self._ws.index.note(self._ws.index.resolve(name, "") or "")
         return note is not None and note.kind != "person" and not self.context.known(name)
 
-    def _source(self, path: str, digest: str | None, text: str, since: date) -> Source:
+    def _source(self, path: str, digest: str | None, text: str, since: date) -> TypedNote:
         """The `digest` stands for its properties, which give its kind, day and attendees."""
         ws, note = self._ws, self._ws.index.note(path)
         text = as_checkboxes(mask(text), ws.vault.settings)
         if note is None:
-            return Source(text, self.context)
+            return TypedNote(text, self.context)
         day = None if note.kind in ("person", "project", "weekly") else note.day
         known = replace(self.context, day=day, since=None if day else since)
         for part in ws.parts(Speech):
@@ -75,7 +76,7 @@ class _Reader:
         elif note.kind == "meeting":
             names = (each.person.name if each.person else each.name for each in people.attendees(ws, path))
             known = replace(known, genre="meeting", attendees=tuple(names))
-        return Source(text, known)
+        return TypedNote(text, known)
 
 
 def _reader(ws: Workspace) -> _Reader:
@@ -88,7 +89,7 @@ def context(ws: Workspace) -> Context:
     return _reader(ws).context
 
 
-def source_of(ws: Workspace, path: str, since: date = date.min) -> Source:
+def source_of(ws: Workspace, path: str, since: date = date.min) -> TypedNote:
     """A log may leave out its entries from before `since`. Raises a Problem if the note cannot be read."""
     note, text = ws.index.note(path), ws.vault.note(path).body
     since = date.min if note is None or note.kind in ("daily", "meeting") else since

@@ -1,7 +1,10 @@
 """What the reader makes of the shapes in which people write. The day is Monday 12 October 2026."""
 
+import random
 from dataclasses import replace
 from datetime import date
+from functools import lru_cache
+from operator import call
 
 import pytest
 
@@ -318,3 +321,21 @@ def test_in_speech_with_no_label_i_is_nobody():
 )
 def test_monday_in_short_is_no_sign_of_french(text, language):
     assert guess_language(text) == language
+
+
+def test_a_reader_that_remembers_finds_what_a_fresh_one_does_after_any_edit():
+    lines = ["## Omar", "## Divers", "Vu Claire.", "Karim a appelé.", "Je lui envoie le devis vendredi."]
+    lines += [
+        "Elle me renvoie le contrat jeudi.",
+        "- Helen:",
+        "  - will send the plans",
+        "told him I'd call",
+        "",
+    ]
+    chance, note, remembering = random.Random(0), [], replace(NOTE, remember=lru_cache(50)(call))
+    for _ in range(60):
+        at = chance.randint(0, len(note))
+        note[at : at + chance.randint(0, 1)] = [chance.choice(lines)]
+        found = reader.read("\n".join(note), NOTE)
+        assert reader.read("\n".join(note), remembering) == found
+    assert len({each.who for each in found}) > 1

@@ -62,7 +62,10 @@ def at(tokens: Sequence[Token], index: int) -> Token:
 
 
 def has(tokens: Sequence[Token], *tags: str) -> bool:
-    return any(not token.tags.isdisjoint(tags) for token in tokens)
+    for token in tokens:  # noqa: SIM110 - the reader's most frequent call, and much slower with `any`
+        if not token.tags.isdisjoint(tags):
+            return True
+    return False
 
 
 def tokenize(text: str, day: date | None = None, usual: Language = "fr") -> tuple[list[Token], Lexicon]:
