@@ -293,3 +293,31 @@ def test_i_do_not_wait_for_what_my_notes_say_has_come(home, deliver):
     home.later(days=3)
     home.json("sync")
     assert "- [ ] En attente" not in home.read(APPROVALS) and home.cards() == []
+
+
+@pytest.mark.parametrize(
+    ("asker", "text", "headers", "stays"),
+    [
+        ({}, "Bien reçu, merci Marie.", MINE, True),
+        ({}, "Thanks Marie, received.", MINE, True),
+        ({}, "Pas la peine de te presser.", {}, True),
+        ({}, "Laisse tomber, je l'ai retrouvé !", {}, False),
+        (MINE, "Please ignore that, I found it.", MINE, False),
+        (MINE, "Le bail est signé et posté.", {"Subject": "Nouvelles", "In_Reply_To": None}, False),
+        (MINE, "Le plan est signé et posté.", {"Subject": "Nouvelles", "In_Reply_To": None}, True),
+    ],
+)
+def test_a_request_ends_with_news_of_it_and_not_with_a_receipt(home, deliver, asker, text, headers, stays):
+    deliver(letter(ASK, **asker))
+    home.sync()
+    home.later(days=1)
+    deliver(reply(text, **headers))
+    home.later(days=3)
+    home.sync()
+    assert [card["kind"] for card in home.cards()] == ["request"] * stays
+
+
+def test_a_request_that_names_no_thing_takes_its_subject(home, deliver):
+    deliver(letter("Please pay by 20 October.", Subject="Re: Invoice 204"))
+    home.sync()
+    assert [card["text"] for card in home.cards()] == ["pay (Invoice 204)"]

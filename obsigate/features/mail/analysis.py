@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, replace
 from datetime import date, timedelta, tzinfo
 from itertools import takewhile
-from typing import Literal
 
 from obsigate.features.mail.appointments import Appointment, find_appointment
+from obsigate.features.mail.replies import Answer, answer_in, is_a_formality, is_a_withdrawal, says_what
 from obsigate.features.people.correspondents import name_of
 from obsigate.language import reader, sentences
 from obsigate.language.attendance import LIST_ITEM
@@ -14,28 +14,15 @@ from obsigate.language.dates import find_deadline
 from obsigate.language.masking import mask
 from obsigate.language.names import name_key
 from obsigate.language.reader import ME, Context, Finding
-from obsigate.language.reader.tokens import Token, at, has
-from obsigate.language.text import fold, lexicon
+from obsigate.language.text import fold
 from obsigate.providers.accounts import Address
 from obsigate.providers.mail.body import topic_of
 from obsigate.providers.mail.message import Mail
 
-# What a mail does about a request: takes it on; gives what was asked for; asks something back or puts
-# it off; or ends it some other way, with a refusal or with a promise that has a card of its own.
-Answer = Literal["accepts", "settles", "defers", "ends"]
-
-MOST_LISTED = 8
+MOST_LISTED, LONGEST_SUBJECT = 8, 60
+_PREFIXES = re.compile(r"^(?:(?:re|fwd?|tr) ?: *)+", re.IGNORECASE)
 _LONG_AGO = timedelta(days=400)
-_WILL_BE = re.compile(r"\b(?:sera|seront|will be|ll be)\b")
 _NEEDED_BY = re.compile(r"\b(?:need|deadline|due|at the latest|besoin|faudrait|limite|au plus tard)")
-_HELLO = re.compile(r"(?:hi|hey|hello|dear|bonjour|bonsoir|salut|coucou|chere?)\b[^,]{0,30},?|[^,]{1,30},")
-_THANKS = re.compile(
-    r"(?:^|(?<=[.?!] ))(?:(?:many )?thanks|thank you|thx|cheers|merci)"
-    r"(?: (?:again|a lot|so much|in advance|beaucoup|bien|encore|d['’]avance|par avance))?(?: ?[.!]+|,? *$)",
-    re.IGNORECASE | re.MULTILINE,
-)
-_IS = lexicon("is are 's was est sont etait")
-_NO_THING = lexicon("look go read crack best ready pret prete oeil œil point retour necessaire suite plus")
 _GREETING = re.compile(r"[^\n,:!.]{1,50}(?=[,:!\n])")
 
 
@@ -79,7 +66,7 @@ def read(mail: Mail, known: Known) -> Analysis:
     text, written = mask(mail.subject if is_all_subject else mail.text), mail.writers_day(known.zone)
     context = replace(known.context, genre="mail", day=written, writer=writer, addressee=addressee)
     found = reader.read(text, context) if written else _read_undated(text, context)
-    found = [each for each in found if each.is_sure or not _is_a_formality(each.quote)]
+    found = [each for each in found if each.is_sure or not is_a_formality(each.quote)]
     promises = [each for each in found if each.act == "promise" and each.direction]
     offer = find_appointment(text, written) if written else None
     if offer and any(each.is_sure and each.quote in offer.quote for each in promises):
@@ -90,9 +77,13 @@ def read(mail: Mail, known: Known) -> Analysis:
         if each.act == "request" and each.is_sure and not (offer and each.quote in offer.quote)
         if each.who == (addressee,) and _is_to_one_person(mail, known, other.name if sent else None)
     ]
-    answer, day = _answer(text, written, promises)
-    if answer == "accepts":  # "Leave it with me" asks for nothing.
+    answer, day = answer_in(text, written, promises)
+    requests = [each for each in requests if not is_a_withdrawal(each.quote)]
+    if answer == "accepts":  # "Leave that to me" asks for nothing.
         requests = list(filter(says_what, requests))
+    about = "" if is_all_subject else mask(_PREFIXES.sub("", mail.subject))[:LONGEST_SUBJECT]
+    # "Please pay" says little without its subject.
+    requests = [e if says_what(e) or not about else replace(e, what=f"{e.what} ({about})") for e in requests]
     promises = [each for each in promises if not (offer and each.quote in offer.quote)]
     return replace(
         analysis,
@@ -104,42 +95,6 @@ def read(mail: Mail, known: Known) -> Analysis:
         accepted_for=day,
         thread=(other.email, topic_of(mail.subject)),
     )
-
-
-def without_sign_off(analysis: Analysis) -> str:
-    """A bare "thanks" says that something has arrived only if it opens a mail that asks for nothing."""
-    said = [each for each in sentences.split(analysis.mail.text) if not _HELLO.fullmatch(fold(each))]
-    is_asking = bool(analysis.requests) or analysis.answer == "defers"
-    opening = "" if is_asking or not said else said[0]
-    return _THANKS.sub(lambda found: found[0] if found[0].strip() in opening else "", analysis.mail.text)
-
-
-def says_what(promise: Finding) -> bool:
-    """False for "I'll send it" or « je regarde et je reviens vers vous », which mean what was asked."""
-    tokens = reader.tokenize(promise.what, promise.day or date.today())[0]
-    start = max((n for n, token in enumerate(tokens) if token.is_("i") and _is_main(tokens, n)), default=0)
-    tokens = list(takewhile(lambda token: not token.is_("when", "if"), tokens[start:]))
-    start = max((n for n, token in enumerate(tokens) if token.is_("comma")), default=0)
-    if has(tokens[:start], "cue:yes", "cue:assent", "cue:agreeing", "filler"):
-        tokens = tokens[start:]
-    return any(_is_a_noun(tokens, n) for n in range(len(tokens)))
-
-
-def _is_main(tokens: list[Token], index: int) -> bool:
-    return not has(tokens[:index], "when", "if", "that", "which")
-
-
-def _is_a_noun(tokens: list[Token], index: int) -> bool:
-    """A word that can be a verb is a noun after an article or a verb: "the report", "send comments"."""
-    word, before = tokens[index], at(tokens, index - 1)
-    if not word.is_content or word.key in _NO_THING or word.is_("cue:done", "cue:urgent"):
-        return False
-    if before.is_("clitic") and (index < 2 or at(tokens, index - 2).is_("i", "we", "you", "clitic")):
-        return before.is_("article") and not word.forms  # « je vous le transmets »
-    if before.is_("it") and word.forms:  # « ce sera fait »
-        return False
-    is_an_object = before.is_("article") or (index == 1 and bool(before.forms) and before.is_content)
-    return is_an_object or (index > 0 and not word.forms and not word.key.startswith("'"))
 
 
 def _read_undated(text: str, context: Context) -> list[Finding]:
@@ -166,43 +121,6 @@ def _completed(request: Finding, text: str, written: date | None) -> Finding:
         return request
     deadline = find_deadline(following, written)
     return replace(request, deadline=deadline, quote=f"{request.quote} {following}") if deadline else request
-
-
-def _answer(text: str, written: date | None, promises: list[Finding]) -> tuple[Answer, date | None]:
-    """How the mail would answer a request, and the day that it gives for it."""
-    sure = [each for each in promises if each.is_sure]
-    opening = " ".join(
-        [each for each in sentences.split(text[:1000]) if not _HELLO.fullmatch(fold(each))][:2]
-    )
-    tokens = reader.tokenize(opening, written)[0]
-    day = next((each.date.day for each in tokens if each.date and not each.date.past), None)
-    if any(map(says_what, sure)):
-        return "ends", None
-    if sure:
-        return "accepts", next((each.deadline.day for each in sure if each.deadline), day)
-    is_denied = any(each.is_("not") and not _agrees([each]) for each in tokens)
-    if "?" in opening or has(tokens, "cue:waiting", "if"):
-        return "defers", None if is_denied else day
-    if is_denied:
-        return "ends", None
-    is_to_come = bool(_WILL_BE.search(fold(opening)))
-    if has(tokens, "cue:done", "cue:courtesy") and not is_to_come:
-        return "defers" if "?" in text else "settles", None
-    # "Yes, the code is 4512" gives an answer, and takes nothing on.
-    rest = [each.key for each in tokens if each.is_content and each.text.islower()]
-    is_brief = len(rest) <= 3 and (is_to_come or _IS.isdisjoint(rest))
-    if _agrees(tokens) if day else is_brief and _agrees(tokens[:4]):
-        return "accepts", day
-    return "defers" if day or "?" in text else "settles", day
-
-
-def _is_a_formality(sentence: str) -> bool:
-    """A greeting or a sign-off."""
-    return bool(_HELLO.fullmatch(fold(sentence)) or _THANKS.match(sentence))
-
-
-def _agrees(tokens: list[Token]) -> bool:
-    return has(tokens, "cue:yes", "cue:assent", "cue:agreeing")
 
 
 def _correspondent(mail: Mail, known: Known, sent: bool) -> Address | None:

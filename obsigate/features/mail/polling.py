@@ -150,7 +150,7 @@ def _take_personal(
     other: "Address",
     identify: Callable[[str, str], list[Person]],
 ) -> None:
-    from obsigate.features.mail.analysis import says_what
+    from obsigate.features.mail.replies import says_what
 
     mail, day, found = analysis.mail, analysis.day, identify(other.name, other.email)
     if ws.erased.is_person(other.name, other.email) or (found and all(person.frozen for person in found)):
@@ -172,9 +172,10 @@ def _take_personal(
 
 
 def _offer_changes(ws: Workspace, analysis: "Analysis", person: Person) -> None:
-    from obsigate.features.mail.analysis import without_sign_off
+    from obsigate.features.mail.replies import without_sign_off
 
-    mail, day, text = analysis.mail, analysis.day, without_sign_off(analysis)
+    mail, day = analysis.mail, analysis.day
+    text = without_sign_off(mail.text, is_asking=bool(analysis.requests) or analysis.answer == "defers")
     words = {"subject": mail.subject, "text": text, "label": candidates.label(ws, day, mail.subject)}
     changes.from_mail(ws, Origin("mail", mail.id, day=day), person=person.name, sent=analysis.sent, **words)
 

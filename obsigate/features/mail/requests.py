@@ -17,6 +17,8 @@ from obsigate.features.mail import threads
 from obsigate.features.mail.candidates import DETECTOR, label, thread_ids, turn
 from obsigate.features.people import Person
 from obsigate.language.masking import mask
+from obsigate.language.reader.tokens import tokenize
+from obsigate.language.text import words as words_of
 from obsigate.providers.mail.body import topic_of
 from obsigate.store import digest, new_id
 
@@ -54,7 +56,7 @@ class Reply:
     topic: str
     is_mine: bool
     sent: datetime
-    answer: str  # see `analysis.Answer`
+    answer: str  # see `replies.Answer`
     due: date | None
 
 
@@ -64,6 +66,8 @@ def record(ws: Workspace, source: str, analysis: "Analysis", other: "Address", p
     subject = topic_of(mail.subject)
     person_id = person.id if person else None
     topic = digest(f"{person_id or other.email} {subject}") if subject else new_id()
+    if not (mail.references or analysis.sent) and (awaited := _awaited_in(ws, analysis, person_id)):
+        topic = awaited.topic
     parent = digest(mail.references[-1]) if mail.references else ""
     reply = Reply(digest(mail.id), parent, topic, analysis.sent, sent, analysis.answer, analysis.accepted_for)
     ws.store[Reply].put(reply)
@@ -88,6 +92,18 @@ def record(ws: Workspace, source: str, analysis: "Analysis", other: "Address", p
         )
     theirs = ws.store[Request].where("person_id IS ?", person_id) if analysis.answer == "accepts" else []
     return any(reply.id == getattr(_reply(ws, each), "id", None) for each in theirs)
+
+
+def _awaited_in(ws: Workspace, analysis: "Analysis", person_id: str | None) -> Request | None:
+    """The user's request that a new thread of theirs answers: it names the thing that was asked for."""
+    said = set(words_of(f"{analysis.mail.subject} {analysis.mail.text}"))
+    for request in ws.store[Request].where("is_mine AND person_id = ?", person_id):
+        card = ws.store[Card].get(request.card_id)
+        tokens = tokenize(card.text if card else request.words.get("text", ""))[0]
+        thing = {token.key for token in tokens[1:] if token.is_content}
+        if thing and thing <= said:
+            return request
+    return None
 
 
 def follow(ws: Workspace, *, is_all_read: bool) -> None:
@@ -116,7 +132,8 @@ def forget_old(ws: Workspace) -> None:
 def _reply(ws: Workspace, request: Request) -> Reply | None:
     """The first reply that answers it. A reply that puts it off only counts if the request is the user's."""
     replies = ws.store[Reply].where(
-        "is_mine != ?1 AND (parent = ?2 OR topic = ?3 AND sent > ?4) ORDER BY sent",
+        """(is_mine != ?1 OR answer = 'withdraws' AND sent > ?4)
+        AND (parent = ?2 OR topic = ?3 AND sent > ?4) ORDER BY sent""",
         *(request.is_mine, digest(request.message), request.topic, request.sent),
     )
     return next((each for each in replies if each.answer != "defers" or request.is_mine), None)
@@ -152,6 +169,8 @@ def _offer_a_change(ws: Workspace, card: Card, reply: Reply, day: date) -> None:
     source = ws.t("mail.i_replied" if reply.is_mine else "mail.replied", day=with_weekday(ws, day))
     if owed and reply.answer == "settles":
         changes.offer(ws, owed, "done", origin, source=source)
+    elif owed and reply.answer == "withdraws":
+        changes.offer(ws, owed, "cancelled", origin, source=source)
     elif owed and reply.due:
         changes.offer(ws, owed, "moved", origin, reply.due, source)
 

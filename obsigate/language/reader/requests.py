@@ -49,7 +49,7 @@ _MANNERS = re.compile(
     r"|excuser|trouver ci|croire|agreer|(?:recevoir|accepter) (?:mes|nos|l')|noter|avoir \w+(?:e|is?|u|it)\b)"
 )
 _AT_LEISURE = re.compile(
-    r",? (?:please|pls|plz|stp|svp|when(?:ever)? you (?:can|(?:get|have) (?:a|the) \w+)"
+    r",? (?:please|pls|plz|stp|svp|when(?:ever)? you(?: can|['’]re free| (?:get|have) (?:a|the) \w+)"
     r"|quand (?:tu|vous) (?:peux|pouvez|pourras|pourrez|aur(?:as|ez) (?:un|le|cinq) \w+))$",
     re.IGNORECASE,
 )
