@@ -140,12 +140,12 @@ def meanings(word: str) -> frozenset[str]:
     return frozenset(f"#{number}" for number, group in enumerate(vocabulary().alike) if stem(word) in group)
 
 
-@lru_cache(maxsize=1 << 16)  # Each word of a note is set against each word of every matter.
 def is_same_word(one: str, other: str) -> bool:
     """The same but for an ending, or one is short for the other: "sched", "dwgs", « chiffrage »."""
-    short, long = sorted((stem(one), stem(other)), key=len)
-    if short == long or not (short.isalpha() and long.isalpha()) or short[0] != long[0]:
-        return short == long
+    first, second = stem(one), stem(other)
+    if first[:1] != second[:1] or first == second or not (first.isalpha() and second.isalpha()):
+        return first == second
+    short, long = sorted((first, second), key=len)
     written, whole = (word.removesuffix("s") for word in sorted((one, other), key=len))
     if len(written) >= 3 and not re.search("[aeiouy]", written[1:]):
         letters = iter(whole)
