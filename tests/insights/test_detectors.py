@@ -62,6 +62,17 @@ def test_an_undated_wait_is_raised_after_two_weeks(home):
     assert [(i["detector"], i["object"]) for i in insights(home)] == [("waiting_too_long", "rendre le livre")]
 
 
+def test_what_is_promised_for_the_middle_of_a_month_is_awaited_from_then(home):
+    home.person("Marie Lefèvre")
+    home.daily("Marie va me rendre le livre mi-novembre.")
+    home.sync()
+    home.json("cards", "approve", home.cards()[0]["id"])
+    home.later(days=42)
+    assert insights(home) == []
+    home.later(days=1)
+    assert [each["detector"] for each in insights(home)] == ["waiting_too_long"]
+
+
 def test_only_an_idle_project_with_no_open_task_is_raised(home):
     aged(home, PROJECT, "- [x] Maquette\n", 7)
     aged(home, "Projets/Récent.md", "Idée\n", 6)

@@ -51,6 +51,7 @@ def test_phrases(phrase, day):
         "bientôt",
         "early next week",
         "mi-novembre",
+        "in the new year",
         "by Thanksgiving",
         "on 11/1",
         "le vendredi",
@@ -226,3 +227,16 @@ def test_a_repeat_keeps_all_its_weekdays(words, rule, first):
 def test_a_range_of_times_starts_in_its_own_half_of_the_day():
     times = [find_dates(words, date(2026, 10, 12))[0].time for words in ("tmrw 11am-1pm", "tmrw night at 1")]
     assert times == [time(11), None]
+
+
+@pytest.mark.parametrize(
+    ("phrase", "day"),
+    [
+        ("the first week of January", date(2027, 1, 8)),
+        ("la première semaine de décembre", date(2026, 12, 4)),
+        ("la deuxième semaine du mois prochain", date(2026, 11, 13)),
+        ("the last week of December", date(2026, 12, 31)),
+    ],
+)
+def test_a_week_of_a_month_gives_its_friday(phrase, day):
+    assert [(each.words, each.day) for each in find_dates(phrase, MONDAY)] == [(phrase, day)]

@@ -3,11 +3,13 @@
 import re
 from datetime import date, timedelta
 
+from obsigate.core.cards import Card
 from obsigate.core.workspace import Workspace
 from obsigate.features import changes, commitments, followups, people, tasks
 from obsigate.features.commitments import Commitment
 from obsigate.features.insights.detector import DORMANT, Detector, Observation
 from obsigate.features.people import activity
+from obsigate.language.dates import find_dates
 from obsigate.language.text import fold
 from obsigate.store import digest
 from obsigate.vault.index import IndexedTask
@@ -87,12 +89,13 @@ def _examine_awaited(ws: Workspace, id: str, days: int) -> Observation | None:
     awaited = _open(ws, id)
     if awaited is None or awaited.due or awaited.direction != "on_me_doit":
         return None
-    if (ws.today - awaited.made_on).days < days:
+    card = ws.store[Card].get(awaited.card_id)
+    said = find_dates((card and card.origin_quote) or awaited.text, awaited.made_on)
+    since = max([awaited.made_on, *filter(None, (each.not_before for each in said))])
+    if (ws.today - since).days < days:  # What is promised for "mid-January" is not awaited in December.
         return None
-    evidence = ws.t(
-        "insights.waiting_too_long.evidence", person=awaited.person, day=ws.spelled(awaited.made_on)
-    )
-    return _finding(ws, awaited, evidence, awaited.made_on)
+    evidence = ws.t("insights.waiting_too_long.evidence", person=awaited.person, day=ws.spelled(since))
+    return _finding(ws, awaited, evidence, since)
 
 
 WAITING_TOO_LONG = Detector("waiting_too_long", 14, _awaited, _examine_awaited)

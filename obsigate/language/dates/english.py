@@ -117,6 +117,7 @@ WORDS = {
     "not before, not until, not on, not by, no earlier than, not earlier than",
     "owner": "my, our, your, his, their",
     "possessive": "'s",
+    "new_year": "in the new year, early in the new year, after new year, after the new year",
     "vague": "soon, asap, shortly, at some point, eventually, one of these days, in a few days, in a bit, "
     "in a couple of days, in a few weeks, in a couple of weeks, in the next few days, in the coming days, "
     "in the coming weeks, as soon as possible, in due course, when i can, in a day or two, in a week or two, "

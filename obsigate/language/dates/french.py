@@ -65,6 +65,7 @@ WORDS = {
     "next": "prochain, prochaine, pro, proch, prochains, prochaines",
     "coming": "qui vient, a venir",
     "following": "suivant, suivante, d'apres",
+    "first": "premiere, 1ere, 1re",
     "last": "dernier, derniere",
     "previous": "passe, passee, precedent, precedente",
     "end": "fin, toute fin",
@@ -104,6 +105,7 @@ WORDS = {
     "morrow": "lendemain",
     "not_due": "depuis, apres, a partir de, a partir du, a compter de, a compter du, chaque, tous les, sauf, "
     "pas, pas avant, pas pour, date du, datee du",
+    "new_year": "apres les fetes, apres le nouvel an, apres le jour de l'an",
     "vague": "bientot, prochainement, sous peu, rapidement, au plus vite, des que possible, un de ces jours, "
     "un de ces quatre, plus tard, ces jours ci, dans quelques jours, d'ici quelques jours, d'ici peu, "
     "dans quelques semaines, dans les prochains jours, dans les jours qui viennent, a l'occasion, "

@@ -21,6 +21,7 @@ class Reading(NamedTuple):
     needs_introduction: bool = False  # a date only after a word such as "by", or on its own
     is_period: bool = False
     delay: timedelta | None = None
+    not_before: date | None = None  # for vague words, such as "mid-January"
 
 
 Rule = Callable[[Phrase], Reading | None]
@@ -284,6 +285,17 @@ def _nth_of_month(phrase: Phrase) -> Reading:
     return Reading(day if day >= phrase.today else None)
 
 
+@rule(f"the? (?:ordinal|first|last) week (?:of|in) {_THAT_MONTH}")
+def _week_of_month(phrase: Phrase) -> Reading:
+    """A week belongs to the month of its Wednesday."""
+    ahead = bool(phrase.role("next", "coming", "following"))
+    end = _end_of_named_month(phrase) if "month" in phrase else days.month_end(phrase.today, ahead)
+    month = (end.replace(day=number) for number in range(1, end.day + 1))
+    fridays = [min(days.in_week(day, days.FRIDAY), end) for day in month if day.weekday() == 2]
+    rank = 1 if "first" in phrase else sum(phrase.values("ordinal"))
+    return Reading(fridays[rank - 1] if rank <= len(fridays) else None, ambiguous=True, is_period=True)
+
+
 def _end_of_named_month(phrase: Phrase) -> date:
     first = _dated(phrase, phrase["month"], 28, phrase.values("year"))
     return days.month_end(first)
@@ -341,6 +353,8 @@ _THAT_PERIOD = f"the? (?:this coming? {_PERIOD} | {_WHICH} {_PERIOD} | {_PERIOD}
 )
 def _period(phrase: Phrase) -> Reading:
     unit, away = phrase.role(*PERIODS), _periods_away(phrase)
+    if away >= 0 and "early" in phrase and unit == "a_year" and (away or phrase.today.month > 9):
+        return Reading(None, not_before=date(phrase.today.year + 1, 1, 1))
     if away >= 0 and ("early" in phrase or "following" in phrase or phrase.text.word(phrase.end) == "of"):
         return Reading(None)
     day = days.period_end(phrase.today, unit, away)
@@ -353,6 +367,11 @@ def _period(phrase: Phrase) -> Reading:
         needs_introduction=unit == "weekend" and phrase.end - phrase.start == 2 and "the" in phrase,
         is_period="end" not in phrase,
     )
+
+
+@rule("new_year")
+def _new_year(phrase: Phrase) -> Reading:
+    return Reading(None, not_before=date(phrase.today.year + (phrase.today.month > 3), 1, 1))
 
 
 @rule("the? week number (?!hour|minute|day|month|of)")
@@ -380,7 +399,10 @@ def _abbreviated_end(phrase: Phrase) -> Reading:
 def _month(phrase: Phrase) -> Reading | None:
     if "in" in phrase and phrase.word("month") == "sept":
         return None
-    return Reading(None if "early" in phrase else _end_of_named_month(phrase))
+    end = _end_of_named_month(phrase)
+    if "early" in phrase:
+        return Reading(None, not_before=end.replace(day=10 if phrase.word("early").startswith("mi") else 1))
+    return Reading(end)
 
 
 @rule("(?:on|by) month (?!dom|dot dom|the|possessive) year?")

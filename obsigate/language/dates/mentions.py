@@ -31,6 +31,7 @@ class DateMention:
     past: bool = False
     role: Role = "plain"
     delay: timedelta | None = None  # "in 20 minutes": from the moment of writing, which only the caller knows
+    not_before: date | None = None  # the earliest day that vague words can mean, if they tell
 
 
 @dataclass
@@ -275,7 +276,18 @@ def _mention(text: Text, span: _Span, floor: int) -> DateMention | None:
     past = reading.day is not None and reading.day < text.today
     clock = time_of(span.phrases)
     quote = text.written[start:end]
-    return DateMention(start, end, quote, reading.day, clock, reading.ambiguous, past, role, reading.delay)
+    return DateMention(
+        start,
+        end,
+        quote,
+        reading.day,
+        clock,
+        reading.ambiguous,
+        past,
+        role,
+        reading.delay,
+        reading.not_before,
+    )
 
 
 def _belongs_elsewhere(text: Text, span: _Span, core: int) -> bool:
