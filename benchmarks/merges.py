@@ -66,7 +66,11 @@ def live(home, days, chance):
         with home.engine() as engine:
             for page in engine.ws.store[PageRecord].where():
                 token = revisions.latest_token(engine.ws, page.block)
-                unsure = revisions.reachable(engine.ws, page.block, token) if page.path in PAGES else set()
+                unsure = (
+                    revisions.reachable(engine.ws, page.block, token, home.now)
+                    if page.path in PAGES
+                    else set()
+                )
                 versions[page.path].append(Version(home.now, home.read(page.path), unsure))
         home.later(hours=(4, 5, 15)[moment % 3])  # 10:00, 14:00, 19:00
     return {page: versions[page] for page in PAGES}

@@ -96,8 +96,13 @@ def _changes(
     for gone in reversed(stale):
         yield changed({gone.id: None})
     reached = set(risks.reached_by_a_patch(items)) if waiting else ()
+    # Even the end of a page can be where another box once stood. New items can push the lines back there.
+    if any(item.id in reached for item in waiting):
+        others = [item for item in items if item not in waiting]
+        for at in range(min(len(others), MOST_PLACES)):
+            yield [*others[:at], *waiting, *others[at:]], waiting
     for item in waiting:
-        if item.id in reached:  # Even the end of a page can be where another box once stood.
+        if item.id in reached:
             others = [other for other in items if other is not item]
             for at in reversed(range(len(others))[-MOST_PLACES:]):
                 yield [*others[:at], item, *others[at:]], [item]

@@ -4,7 +4,7 @@ import logging
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 
 from obsigate.base.errors import Problem
@@ -74,7 +74,10 @@ class _PageGestures:
 
     @cached_property
     def reachable(self) -> set[str]:
-        return revisions.reachable(self.ws, self.record.block, self.opened.disk.revision)
+        ws, record = self.ws, self.record
+        note = ws.index.note(record.path)  # The tick may have waited for days, while the computer slept.
+        saved_at = min(datetime.fromtimestamp(max(note.modified, 0), UTC), ws.now) if note else ws.now
+        return revisions.reachable(ws, record.block, self.opened.disk.revision, saved_at)
 
     def apply(self, files: Files, notes: moved.Notes, is_saved: bool) -> None:
         ws, record = self.ws, self.record

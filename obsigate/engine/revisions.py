@@ -115,14 +115,13 @@ def forget_replaced_texts(ws: Workspace, block: str) -> None:
 
 def replay(ws: Workspace, block: str, on_disk: str | None) -> Replay:
     """The ticks that another device may still send: one for each open box of the recent versions."""
-    recent = "block = ? AND (replaced_at IS NULL OR replaced_at > ?)"
-    texts = _texts(ws, recent, block, ws.ago(KEEPS_ITS_PLACE))
+    texts = _texts(ws, block, ws.now)
     return Replay(filter(None, [with_open_boxes(on_disk or ""), *texts]))
 
 
-def reachable(ws: Workspace, block: str, token: str | None) -> set[str]:
+def reachable(ws: Workspace, block: str, token: str | None, saved_at: datetime) -> set[str]:
     """The boxes of a revision on which Obsidian Sync may have put a tick that was made on another line."""
-    texts = _texts(ws, "block = ?", block) if ws.vault.settings.uses_sync else []
+    texts = _texts(ws, block, saved_at) if ws.vault.settings.uses_sync else []
     own = [text for text in texts if f"rev={token}" in text]
     others = [text for text in texts if text not in own]
     if not (own and others):
@@ -131,9 +130,10 @@ def reachable(ws: Workspace, block: str, token: str | None) -> set[str]:
     return {id for text in own for id in ticks.reached(text)}
 
 
-def _texts(ws: Workspace, condition: str, *values: object) -> list[str]:
-    texts = []
-    for page in ws.store[RecentPage].where(condition, *values):
+def _texts(ws: Workspace, block: str, at: datetime) -> list[str]:
+    """The versions of a page that a device may have held at that time."""
+    recent, texts = "block = ? AND (replaced_at IS NULL OR replaced_at > ?)", []
+    for page in ws.store[RecentPage].where(recent, block, at - KEEPS_ITS_PLACE):
         with suppress(Problem):
             texts.append(ws.store.cipher.open(page.sealed).decode())
     return texts

@@ -32,7 +32,7 @@ class ObsidianSettings:
     task_note_open: str = "open"
     task_note_done: tuple[str, ...] = ("done",)
     logseq: bool = False
-    uses_sync: bool = True  # Obsidian Sync. Assumed, as it may leave the settings out of a server's copy.
+    uses_sync: bool = False  # Obsidian Sync, which merges the versions of a note
     # These two come from the computer, not from a file.
     zone: tzinfo = UTC
     month_first: bool = False  # in 03-04-2026

@@ -83,10 +83,8 @@ def test_a_tick_finds_its_card_although_the_cards_above_have_grown(alike):
     assert misplaced(on_the_phone, alike.read(APPROVALS)) == []
 
 
-@pytest.mark.parametrize("plugins", ['{"sync": true}', None])
-def test_a_box_that_another_tick_could_reach_is_asked_again(alike, plugins):
-    if plugins:
-        alike.write(".obsidian/core-plugins.json", plugins)
+def test_with_obsidian_sync_a_box_that_another_tick_could_reach_is_asked_again(alike):
+    alike.write(".obsidian/core-plugins.json", '{"sync": true}')
     on_the_phone = alike.read(APPROVALS)
     alike.write(APPROVALS, "Un mot à moi.\n" * 40 + on_the_phone)  # Too far a shift for any merge.
     alike.tick(APPROVALS, "lot 10")
@@ -102,16 +100,19 @@ def test_a_box_that_another_tick_could_reach_is_asked_again(alike, plugins):
     assert len(alike.commitments()) == 2 and "Cochez de nouveau" not in alike.read(APPROVALS)
 
 
-def test_with_obsidian_sync_off_every_tick_counts(alike):
-    alike.write(".obsidian/core-plugins.json", '{"sync": false}')
+@pytest.mark.parametrize(("sync", "hours"), [("false", 0), ("true", 49)])
+def test_a_tick_counts_at_once_with_sync_off_or_two_days_after_the_lines_moved(alike, sync, hours):
+    alike.write(".obsidian/core-plugins.json", f'{{"sync": {sync}}}')
     alike.write(APPROVALS, "Un mot à moi.\n" * 40 + alike.read(APPROVALS))
     for number in (10, 16):
         alike.tick(APPROVALS, f"lot {number}")
         alike.sync()
+        alike.later(hours=hours)
     assert len(alike.commitments()) == 2
 
 
 def test_after_a_tidy_that_the_user_asked_for_every_tick_counts(alike):
+    alike.write(".obsidian/core-plugins.json", '{"sync": true}')
     for number in range(10, 16):
         alike.tick(APPROVALS, f"lot {number}", "-")
     alike.sync("--tidy")
