@@ -302,6 +302,15 @@ def test_the_draft_gives_a_verb_back_the_pronoun_that_it_had_in_the_note(home):
     assert "Pourriez-vous me rappeler pour le prêt" in home.read(APPROVALS)
 
 
+def test_a_waiting_draft_takes_the_tone_of_a_later_mail(home, deliver):
+    owe(home)
+    overdue(home)
+    deliver(letter("Salut Bruno,\n\nBon dimanche à toi.", day="2026-10-18", Subject="Nouvelles"))
+    home.json("sync")
+    home.sync()
+    assert "Pourrais-tu" in home.read(APPROVALS)
+
+
 def test_an_answered_card_keeps_its_link_and_not_the_whole_draft(home):
     owe(home)
     overdue(home)
@@ -378,6 +387,8 @@ def test_nobody_is_chased_while_a_card_asks_to_close_or_once_they_have_died(home
         ("dire si vous venez", True, None),
         ("vous les aurez", True, None),
         ("let me know what you think", False, "let them know what I think"),
+        ("let you have the decision", False, "let me have the decision"),
+        ("help you write it", True, "help them write it"),
         ("say if you are free", False, None),
         ("envoyer votre RIB, votre facture et votre avis", False, "envoyer mon RIB, ma facture et mon avis"),
         ("envoyer votre proposition", True, "envoyer sa proposition"),

@@ -338,6 +338,16 @@ def test_the_follow_up_holds_an_action_that_was_approved_before_the_meeting(owin
     assert (letter.count("contrat"), letter.count("salle"), len(owing.commitments())) == (1, 1, 4)
 
 
+def test_the_follow_up_leaves_out_what_is_done_already(home):
+    write_up(home, "## Actions\n- Karim : envoyer le contrat\n- Marie : réserver la salle\n")
+    home.tick(APPROVALS, "envoyer le contrat")
+    home.sync()
+    home.json("commitments", "close", home.commitments()[0]["id"])
+    home.tick(APPROVALS, "réserver la salle")
+    home.sync()
+    assert "salle" in message(home) and "contrat" not in message(home)
+
+
 def test_whom_an_action_is_for_is_not_said_twice(home):
     write_up(home, "## Actions\n- Je dois rappeler Marie jeudi.\n- Karim va nous envoyer le plan.\n")
     minutes = home.read(MEETING).partition("obsigate:begin")[2]

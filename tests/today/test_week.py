@@ -1,3 +1,5 @@
+import pytest
+
 from obsigate.core import cards
 from tests.harness import APPROVALS, COMMITMENTS, TODAY
 from tests.insights.vaults import promise
@@ -139,3 +141,25 @@ def test_an_organisation_joins_the_one_project_named_after_it(home):
     home.write("Projets/Site Alpina.md", "- [ ] Choisir le thème 📅 2026-10-15\n")
     home.sync()
     assert list(groups(home)) == ["Alpina", "[[Audit Alpina]]", "[[Site Alpina]]"]
+
+
+@pytest.mark.parametrize("how", ["on Today", "by a card"])
+def test_a_task_that_was_ticked_for_me_is_kept_on_that_day(home, how):
+    home.write("Maison.md", "- [ ] Payer la taxe foncière 📅 2026-09-20\n")
+    home.sync()
+    if how == "on Today":
+        home.tick(TODAY, "taxe")
+    else:
+        home.daily("- taxe foncière payée")
+        home.sync()
+        home.json("cards", "approve", home.cards()[0]["id"])
+    home.sync()
+    assert "Payer la taxe foncière ([[Maison]]) — *fait lundi 12 octobre*" in home.read(WEEK)
+
+
+def test_an_undated_task_that_is_carried_over_is_listed_and_a_habit_is_not(home):
+    for day in (10, 11, 12):
+        home.write(f"Journal/2026-10-{day}.md", "- [ ] Réparer le portail\n- [ ] Lire 20 pages\n")
+    home.sync()
+    assert "Réparer le portail ([[2026-10-12]]) — *depuis samedi 10 octobre*" in home.read(WEEK)
+    assert "20 pages" not in home.read(WEEK)

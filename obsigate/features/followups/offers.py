@@ -130,6 +130,8 @@ def _follow(ws: Workspace, card: Card, commitment: Commitment | None) -> None:
         return
     person = people.get(ws, commitment.person_id)
     is_restyled = not {letter.template_path(ws), person and person.path}.isdisjoint(ws.changes.changed)
+    mail = style_of(ws, commitment.person_id)
+    is_restyled |= mail is not None and mail.day >= ws.day_of(card.created_at)
     if is_restyled or (card.text, card.person) != (commitment.text, commitment.person):
         new = _card(ws, commitment, card.key, asked_for)
         if (new.text, new.person, new.data) != (card.text, card.person, card.data):

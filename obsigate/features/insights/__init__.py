@@ -7,6 +7,7 @@ from obsigate.features.commitments.detection import PromiseFilter
 from obsigate.features.insights import idle, insight, owed, postponed, tuning
 from obsigate.features.insights.detector import KIND
 from obsigate.features.insights.insight import action, headline, still_open
+from obsigate.features.insights.postponed import carried_over
 from obsigate.features.insights.tuning import Adjustment, DetectorView, in_words, standing
 
 # Most pressing first.

@@ -158,6 +158,13 @@ def _often_moved(count: Count, ws: Workspace, times: int) -> list[str]:
     return [history.id for history in moved if not (history.daily and history.words in templated)]
 
 
+def carried_over(ws: Workspace, since: date) -> list[IndexedTask]:
+    """The undated tasks that were copied into a daily note since that day, and are still open."""
+    histories = map(ws.store[History].get, _often_moved("postponed", ws, 1))
+    found = (open_task(ws, each) for each in histories if each and (each.daily or date.min) >= since)
+    return [task for task in found if task and not _is_dated(task) and not _is_a_habit(ws, task)]
+
+
 def _is_a_habit(ws: Workspace, task: IndexedTask) -> bool:
     """By its words or its heading. Else a real task began one day, or names its object."""
     copies, said = ws.index.copies(task), task.description.split()

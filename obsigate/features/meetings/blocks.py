@@ -12,7 +12,7 @@ from obsigate.core.cards import Card, Origin
 from obsigate.core.cards.wording import with_due
 from obsigate.core.parts import Page, View
 from obsigate.core.workspace import Workspace
-from obsigate.features import followups, people
+from obsigate.features import commitments, followups, people
 from obsigate.features.followups.drafts import accounts
 from obsigate.features.meetings import kinds
 from obsigate.features.meetings.meeting import Content, Point, WriteUp, with_note
@@ -171,6 +171,8 @@ def _letter(ws: Workspace, record: WriteUp) -> list[str]:
     approved = kinds.agreed_in(ws, record.path) if _message_title(record) else []
     parts: dict[str, list[str]] = {"decided": [], "next": [], "open": []}
     for card in approved:
+        if (owed := commitments.get(ws, card.result_id)) and owed.status != "open":
+            continue
         part = {"decision": "decided", "clarify": "open"}.get(card.kind, "next")
         parts[part].append(f"- {_promised(ws, card, has_owner=part == 'next')}")
     body = []

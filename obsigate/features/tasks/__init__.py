@@ -13,6 +13,7 @@ from obsigate.features.tasks.lines import (
     cancel,
     card_of,
     complete,
+    done_since,
     is_unwritten,
     link_to_result,
     locate,

@@ -97,7 +97,10 @@ def link_to_result(ws: Workspace, card: Card, source: str) -> str | None:
 def complete(ws: Workspace, task: IndexedTask, done: bool = True) -> bool:
     if task.is_note and (task.recurring or not task.raw):
         return False
-    return _change(ws, task, lambda line: with_status(line, done, ws.vault.settings))
+    is_there = _change(ws, task, lambda line: with_status(line, done, ws.vault.settings))
+    if is_there:
+        _record_done(ws, task, ws.today if done else None)
+    return is_there
 
 
 def cancel(ws: Workspace, task: IndexedTask) -> bool:
@@ -158,6 +161,8 @@ def report_losses(ws: Workspace) -> None:
         found = locate(ws, written.id)
         found = found or next(iter(ws.index.tasks(containing=[words], all_checkboxes=True, open=True)), None)
         if found:
+            if found.done:
+                _record_done(ws, found, ws.today)
             table.put(replace(written, path=found.path, watched=found.open, gone_on=None))
         elif (gone_on := written.gone_on or ws.today) + LOSS_REPORTED > ws.today:
             table.put(replace(written, gone_on=gone_on))
@@ -268,6 +273,7 @@ class MirroredTask:
     due: date | None
     mark: str  # an answer that has yet to reach the note
     shown_on: date
+    done_on: date | None = None  # when ObsiGate ticked it or saw it ticked; its line may not say
 
 
 def mirror(ws: Workspace, task: IndexedTask, path: str) -> Item:
@@ -278,10 +284,24 @@ def mirror(ws: Workspace, task: IndexedTask, path: str) -> Item:
     )
     found = ((row, _task(ws, row)) for row in alike)
     known = next((row for row, its in found if its and (its.path, its.due) == (task.path, task.due)), None)
-    id, mark = (known.id, known.mark) if known else (new_id(), "")
-    if (row := MirroredTask(id, task.path, task.description, task.due, mark, ws.today)) != known:
+    row = known or MirroredTask(new_id(), task.path, task.description, task.due, "", ws.today)
+    row = replace(row, path=task.path, description=task.description, due=task.due, shown_on=ws.today)
+    if row != known:
         table.put(row)
     return _item(ws, row, task, path)
+
+
+def _record_done(ws: Workspace, task: IndexedTask, day: date | None) -> None:
+    table = ws.store[MirroredTask]
+    row = table.first("description = ? AND path = ? AND due IS ?", task.description, task.path, task.due)
+    row = row or MirroredTask(new_id(), task.path, task.description, task.due, "", ws.today)
+    table.put(replace(row, shown_on=ws.today, done_on=day))
+
+
+def done_since(ws: Workspace, day: date) -> dict[IndexedTask, date]:
+    """The tasks that were ticked through ObsiGate, or that it wrote, with the day of the tick."""
+    found = ((_task(ws, row), row.done_on) for row in ws.store[MirroredTask].where("done_on >= ?", day))
+    return {task: done_on for task, done_on in found if task and task.done and done_on}
 
 
 def mirrored(ws: Workspace, id: str, path: str) -> Item | None:
@@ -338,7 +358,7 @@ def _answer(ws: Workspace, id: str, answer: Answer) -> None:
     task = _task(ws, row)
     if not (task and complete(ws, task, done=mark == YES)):
         raise Problem("tasks.not_in_note", note=row.path, task=row.description)
-    ws.store[MirroredTask].put(replace(row, path=task.path, mark=mark))
+    ws.store[MirroredTask].put(replace(ws.store[MirroredTask].get(id) or row, path=task.path, mark=mark))
 
 
 SUBJECT = Subject("task", mirrored, _answer)

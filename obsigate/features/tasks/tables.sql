@@ -25,6 +25,7 @@ CREATE TABLE mirrored_tasks (
     description TEXT NOT NULL COLLATE NOCASE,
     due TEXT,
     mark TEXT NOT NULL,
-    shown_on TEXT NOT NULL
+    shown_on TEXT NOT NULL,
+    done_on TEXT
 );
 CREATE INDEX mirrored_tasks_by_words ON mirrored_tasks (description);

@@ -15,7 +15,7 @@ from obsigate.core.cards.card import AGED
 from obsigate.core.cards.wording import cited, shortened
 from obsigate.core.parts import View
 from obsigate.core.workspace import Workspace
-from obsigate.features import changes, commitments, people
+from obsigate.features import changes, commitments, insights, people, tasks
 from obsigate.features.commitments import Commitment
 from obsigate.features.projects import active_projects
 from obsigate.features.today import day
@@ -107,6 +107,10 @@ class _Week:
             line, when = partial(kind_of(ws, card).line, ws, card, self.path), card.due or ws.today
             remark = ws.link(ws.page_path("cards"), self.path, ws.t("week.to_approve"))
             yield Bullet(self._group_of(card), "coming", when, line, remark)
+        stamp = (ws.today, ws.index.tasks_revision())
+        for task in ws.cached("carried tasks", stamp, partial(insights.carried_over, ws, self.first)):
+            since = tasks.written_on(ws, task)
+            yield self._task(task, "open", since, ws.t("week.undated", day=ws.spelled(since)))
         yield from self._done_tasks()
         yield from self._maybes()
 
@@ -142,13 +146,14 @@ class _Week:
         return self._groups[key]
 
     def _done_tasks(self) -> Iterator[Bullet]:
-        """Only tasks with a due date or a project: the other boxes of a diary are habits and errands."""
-        ws, lines = self.ws, {}
-        for task in commitments.without_our_lines(ws, day.recent_tasks(ws)):
-            when = task.completed or task.day or task.due
+        """Those with a due date, a project or a card: the other boxes of a diary are habits and errands."""
+        ws, lines, ticked = self.ws, {}, tasks.done_since(self.ws, self.first)
+        for task in commitments.without_our_lines(ws, [*day.recent_tasks(ws), *ticked]):
+            done_on = task.completed or ticked.get(task)
+            when = done_on or task.day or task.due
             if task.done and when and when >= self.first:
-                remark = ws.t("week.done", day=ws.spelled(when)) if task.completed else ""
-                if task.due or self._groups_of(task)[0]:
+                remark = ws.t("week.done", day=ws.spelled(done_on)) if done_on else ""
+                if task.due or task in ticked or self._groups_of(task)[0]:
                     lines[task.description] = self._task(task, "kept", when, remark)
         return iter(lines.values())
 

@@ -105,7 +105,9 @@ def turned(text: str, *, by_user: bool) -> str | None:
         is_infinitive = lexicon.language == "fr" and any(form.tense == "infinitive" for form in after.forms)
         verb = next((each for each in tokens[index + 1 :] if not each.is_("clitic", "ne")), after)
         is_conjugated = verb.forms and not (lexicon.language == "fr" and verb.forms[0].tense == "infinitive")
-        is_subject = token.is_("i", "we", "you") and is_conjugated and not is_infinitive
+        before = at(tokens, index - 1)
+        is_object = token.is_("thee") and (before.forms or before.is_("to", "for", "with", "of", "from"))
+        is_subject = token.is_("i", "we", "you") and is_conjugated and not (is_infinitive or is_object)
         if is_subject and (word or not by_user):
             if lexicon.language == "fr" or verb.forms[0].lemma == "be":
                 return None
