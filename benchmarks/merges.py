@@ -27,6 +27,7 @@ PAGES = (APPROVALS, COMMITMENTS, INSIGHTS, TODAY, CONTROL)
 OFFLINE = timedelta(days=2)
 PEOPLE = ("Marie Lefèvre", "Karim Haddad", "Daria Popescu", "Paul Gagnon")
 THINGS = ("le devis", "la facture", "le contrat", "le rapport", "les plans", "le budget", "les photos")
+ROOMS = ("la cuisine", "le salon", "la cave", "le grenier", "les chambres", "le garage", "la terrasse")
 DAYS = ("demain", "jeudi", "vendredi", "lundi", "aujourd'hui", "")
 BOX = re.compile(r"^\s*- \[(.)\] .*\^og-(\w+)", re.MULTILINE)
 
@@ -43,8 +44,8 @@ def live(home, days, chance):
     versions = defaultdict(list)
     for name in PEOPLE:
         home.person(name)
-    for age, thing in enumerate(THINGS):  # Projects that fall idle one after the other.
-        home.write(path := f"Projets/Revoir {thing}.md", "Quelques idées.\n")
+    for age, room in enumerate(ROOMS):  # Projects that fall idle one after the other.
+        home.write(path := f"Projets/Refaire {room}.md", "Quelques idées.\n")
         os.utime(home.vault / path, ((home.now - timedelta(days=age)).timestamp(),) * 2)
     for moment in range(days * 3):
         for _ in range(chance.randint(1, 2)):
