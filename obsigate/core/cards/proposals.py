@@ -69,7 +69,7 @@ def ask_on_its_own(ws: Workspace, card: Card) -> None:
 
 
 def repeats_of(ws: Workspace, id: str) -> list[Card]:
-    return ws.store[Card].where(f"reason = ? AND {_FIRST} = ? ORDER BY origin_day, rowid", REPEAT, id)
+    return ws.store[Card].where(f"+reason = ? AND {_FIRST} = ? ORDER BY origin_day, rowid", REPEAT, id)
 
 
 def repeated(ws: Workspace) -> set[str]:

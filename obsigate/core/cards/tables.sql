@@ -53,3 +53,4 @@ ALTER TABLE cards ADD COLUMN shown_on TEXT;
 
 UPDATE cards SET direction = json_extract(data, '$.as'), data = json_remove(data, '$.as') WHERE kind = 'fact';
 CREATE INDEX cards_by_item ON cards (json_extract(data, '$.item'));
+CREATE INDEX cards_by_first ON cards (json_extract(data, '$.repeats'));

@@ -8,6 +8,7 @@ from typing import Literal
 from unicodedata import normalize
 
 from obsigate.base.i18n import Catalogue, Language
+from obsigate.language.reader.requests import AT_LEISURE
 from obsigate.language.reader.tokens import Token, at, has, tokenize
 from obsigate.language.text import guess_language, lexicon, words
 from obsigate.vault.escape import plain_text
@@ -24,8 +25,6 @@ _ASKING = re.compile(
     r"|(?i:demander?|réclamer|récupérer) (?:à (?:[A-ZÀ-Þ]\S+ ){1,3})?"
     r"(?:(?P<de>de |d['’])|(?=(?:les?|la|une?|des|ses?|son|sa) |l['’]))"
 )
-# The draft has polite words of its own.
-_POLITE = re.compile(r",? (?:pls|plz|please|stp|svp|asap|(?:when|if) you (?:get|have) (?:a|the) \w+)$", re.I)
 _FETCHED = re.compile(r"(?i:get |collect )?(?P<thing>.+?)(?: back)? (?:from|chez|auprès de) (?P<name>.+)")
 _GIVEN_TO_ME = lexicon(
     "envoyer renvoyer transmettre adresser retourner rendre donner communiquer rapporter ramener rembourser"
@@ -52,7 +51,7 @@ def phrased(text: str, language: Language, person: str = "", *, familiar: bool) 
     is_a_thing = False
     if asked := _ASKING.match(text):
         text, is_a_thing = text[asked.end() :], not (asked["to"] or asked["de"])
-    text = _POLITE.sub("", text)
+    text = AT_LEISURE.sub("", text).removesuffix(" asap")  # The draft has polite words of its own.
     if (fetched := _FETCHED.fullmatch(text)) and set(words(fetched["name"])) <= set(words(person)):
         text, is_a_thing = fetched["thing"], True
     written_in = guess_language(text) or language

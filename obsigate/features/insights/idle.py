@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from functools import partial
 from itertools import pairwise
 from typing import ClassVar, Literal, NamedTuple
 
@@ -102,7 +103,8 @@ def _examine_project(ws: Workspace, path: str, days: int) -> Observation | None:
 def _busy_days(ws: Workspace, project: IndexedNote, name: str, since: date) -> Iterator[date]:
     """The days of what concerns it without a link. What is still owed for a project is its next action."""
     projects = active_projects(ws)
-    topic = _topic(ws, project, name, projects.names)
+    stamp = (project.digest, projects.names)
+    topic = ws.cached(f"words of {project.path}", stamp, partial(_topic, ws, project, name, projects.names))
     for owed in (*commitments.still_open(ws), *commitments.closed_since(ws, since)):
         its_project = projects.of(owed)
         if its_project == name or (not its_project and topic.is_in(_singulars(f"{owed.text} {owed.person}"))):

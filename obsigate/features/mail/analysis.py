@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from obsigate.features.mail.appointments import Appointment, find_appointment
 from obsigate.features.mail.replies import Answer, answer_in, is_a_formality, is_a_withdrawal, says_what
+from obsigate.features.mail.threads import greeting_of
 from obsigate.features.people.correspondents import name_of
 from obsigate.language import reader, sentences
 from obsigate.language.attendance import LIST_ITEM
@@ -16,14 +17,12 @@ from obsigate.language.names import name_key
 from obsigate.language.reader import ME, Context, Finding
 from obsigate.language.text import fold
 from obsigate.providers.accounts import Address
-from obsigate.providers.mail.body import topic_of
+from obsigate.providers.mail.body import topic_of, without_prefixes
 from obsigate.providers.mail.message import Mail
 
 MOST_LISTED, LONGEST_SUBJECT = 8, 60
-_PREFIXES = re.compile(r"^(?:(?:re|fwd?|tr) ?: *)+", re.IGNORECASE)
 _LONG_AGO = timedelta(days=400)
 _NEEDED_BY = re.compile(r"\b(?:need|deadline|due|at the latest|besoin|faudrait|limite|au plus tard)")
-_GREETING = re.compile(r"[^\n,:!.]{1,50}(?=[,:!\n])")
 
 
 @dataclass(frozen=True)
@@ -81,7 +80,7 @@ def read(mail: Mail, known: Known) -> Analysis:
     requests = [each for each in requests if not is_a_withdrawal(each.quote)]
     if answer == "accepts":  # "Leave that to me" asks for nothing.
         requests = list(filter(says_what, requests))
-    about = "" if is_all_subject else mask(_PREFIXES.sub("", mail.subject))[:LONGEST_SUBJECT]
+    about = "" if is_all_subject else mask(without_prefixes(mail.subject))[:LONGEST_SUBJECT]
     # "Please pay" says little without its subject.
     requests = [e if says_what(e) or not about else replace(e, what=f"{e.what} ({about})") for e in requests]
     promises = [each for each in promises if not (offer and each.quote in offer.quote)]
@@ -154,6 +153,4 @@ def _is_somebody(who: Address, known: Known, greeted: Address | None) -> bool:
 
 
 def _greets(mail: Mail, name: str) -> bool:
-    greeting = _GREETING.match(mail.text)
-    said = name_key(greeting[0]).split() if greeting else []
-    return len(said) <= 5 and not set(said).isdisjoint(name_key(name).split())
+    return not set(name_key(greeting_of(mail.text)).split()).isdisjoint(name_key(name).split())

@@ -14,7 +14,7 @@ from obsigate.language.text import fold, guess_language, lexicon, words
 
 _FAMILIAR = lexicon("tu te toi ta tes stp salut coucou")
 _TITLES = lexicon("madame monsieur maitre docteur professeur mr mrs ms miss dr prof professor")
-_GREETING = re.compile(r"[^\n,]{1,40}(?=,\s*\n)")
+_GREETING = re.compile(r"(?:(?:Dr|Mrs?|Ms|Prof)\.|[^\n,:!.]){1,50}(?=[,:!\n])")
 _FORMAL = lexicon("vous votre vos svp madame monsieur")
 
 
@@ -77,8 +77,9 @@ def learn_style(ws: Workspace, person_id: str, day: date, text: str, *, is_their
         style.language = language
     if familiar is not None and (day >= style.day or style.familiar is None):
         style.familiar = familiar
-    if (greeting := _GREETING.match(text)) and day >= style.day:
-        title = next((word for word in greeting[0].split() if fold(word).strip(".") in _TITLES), None)
+    greeting = greeting_of(text)
+    if greeting and text.startswith(f"{greeting},\n") and day >= style.day:
+        title = next((word for word in greeting.split() if fold(word).strip(".") in _TITLES), None)
         if not is_theirs:
             style.title = title and title.capitalize()
         elif not style.title:
@@ -86,6 +87,12 @@ def learn_style(ws: Workspace, person_id: str, day: date, text: str, *, is_their
     style.day = max(day, style.day)
     style.heard_on = max(day, style.heard_on or day) if is_theirs else style.heard_on
     ws.store[Style].put(style)
+
+
+def greeting_of(text: str) -> str:
+    """The few words that open a mail, before any punctuation: "Dear Ms Roy"."""
+    found = _GREETING.match(text)
+    return found[0] if found and len(words(found[0])) <= 5 else ""
 
 
 def says_tu(text: str) -> bool | None:

@@ -48,7 +48,7 @@ _MANNERS = re.compile(
     r"|(?:get|have) (?:a|the) (?:sec|second|chance|minute|moment)$"
     r"|excuser|trouver ci|croire|agreer|(?:recevoir|accepter) (?:mes|nos|l')|noter|avoir \w+(?:e|is?|u|it)\b)"
 )
-_AT_LEISURE = re.compile(
+AT_LEISURE = re.compile(
     r",? (?:please|pls|plz|stp|svp|when(?:ever)? you(?: can|['’]re free| (?:get|have) (?:a|the) \w+)"
     r"|quand (?:tu|vous) (?:peux|pouvez|pourras|pourrez|aur(?:as|ez) (?:un|le|cinq) \w+))$",
     re.IGNORECASE,
@@ -92,7 +92,7 @@ def _fits(formula: str | None, asked: list[Token], *, is_dated: bool) -> bool:
 def without_manners(findings: list[Finding]) -> list[Finding]:
     """Leaves out "please say hi to Jo", and cuts "when you get a sec" off a real request."""
     return [
-        replace(each, what=_AT_LEISURE.sub("", each.what)) if each.act == "request" else each
+        replace(each, what=AT_LEISURE.sub("", each.what)) if each.act == "request" else each
         for each in findings
         if each.act != "request" or not _MANNERS.match(fold(each.what).replace("’", "'"))
     ]

@@ -72,7 +72,11 @@ def unflowed(text: str, *, drop_space: bool) -> str:
 
 def topic_of(subject: str) -> str:
     """What the messages of a thread share: the subject without "Re:", "TR :" or the like, folded."""
-    return _REPLY_PREFIXES.sub("", fold(subject))
+    return without_prefixes(fold(subject))
+
+
+def without_prefixes(subject: str) -> str:
+    return _REPLY_PREFIXES.sub("", subject)
 
 
 def without_history(body: str, names: Sequence[str] = (), subject: str = "") -> str:
