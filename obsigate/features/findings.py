@@ -61,8 +61,8 @@ class _Reader:
         note = self._ws.index.note(self._ws.index.resolve(name, "") or "")
         return note is not None and note.kind != "person" and not self.context.known(name)
 
-    def _source(self, path: str, digest: str | None, text: str, since: date) -> TypedNote:
-        """The `digest` stands for its properties, which give its kind, day and attendees."""
+    def _source(self, path: str, version: object, text: str, since: date) -> TypedNote:
+        """`version` changes with its kind, and with the properties that give its day and attendees."""
         ws, note = self._ws, self._ws.index.note(path)
         text = as_checkboxes(mask(text), ws.vault.settings)
         if note is None:
@@ -93,7 +93,7 @@ def source_of(ws: Workspace, path: str, since: date = date.min) -> TypedNote:
     """A log may leave out its entries from before `since`. Raises a Problem if the note cannot be read."""
     note, text = ws.index.note(path), ws.vault.note(path).body
     since = date.min if note is None or note.kind in ("daily", "meeting") else since
-    return _reader(ws).source(path, note and note.digest, text, min(since, ws.today - RECENT))
+    return _reader(ws).source(path, note and (note.kind, note.digest), text, min(since, ws.today - RECENT))
 
 
 def cards_for(
