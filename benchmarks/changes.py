@@ -34,7 +34,7 @@ MISREAD = TEXTS.parent / "misread.txt"
 DAY = date(2026, 10, 12)
 ACTS = {"+": "done", "x": "cancelled", "@": "moved", "h": "handed"}
 FOLDS = 5
-RESTRAINT = 1.5  # how much evidence it takes to move a weight
+RESTRAINT = 3.5  # how much evidence it takes to move a weight
 WRONG = 1.5  # a wrong offer costs more than a miss
 NATURAL = 3  # a month or a ledger is more like real notes than a list of hard cases is
 
@@ -233,7 +233,7 @@ def learn(every: list[Example]) -> dict[str, float]:
         slope = matrix.T @ (odds * np.repeat(importance * (special.expit(scores) - is_right) / total, sizes))
         return misfit + RESTRAINT * weights @ weights / 2, slope + RESTRAINT * weights
 
-    fitted = optimize.minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    fitted = optimize.minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", tol=1e-7).x
     return {
         name: round(float(weight), 1)
         for name, weight in zip(names, fitted, strict=True)

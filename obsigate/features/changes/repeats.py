@@ -9,7 +9,7 @@ from obsigate.core.workspace import Workspace
 from obsigate.features import commitments, tasks
 from obsigate.features.changes import items, offers
 from obsigate.features.changes.items import OpenItem
-from obsigate.language.reader.sameness import is_repeated
+from obsigate.language.reader.sameness import is_recalled, is_repeated
 
 FORGOTTEN_AFTER = timedelta(days=30)  # An older task is no reason to pass over the same words.
 MOST_NOTES = 20  # When more change at once, their tasks were copied or synced, not typed.
@@ -122,7 +122,8 @@ def _same_as(ws: Workspace, card: Card, known: list[OpenItem]) -> list[OpenItem]
         for item in (*known, *items.asked_before(ws, card))
         if not (item.card and (item.card.origin_ref, item.card.origin_day) == place)
         if not (item.task and (item.task.path, item.task.line) == (card.origin_ref, card.origin_line))
-        if said.since <= (item.matter.until or said.since) and is_repeated(item.matter, said)
+        if said.since <= (item.matter.until or said.since)
+        if is_repeated(item.matter, said) or (card.maybe and is_recalled(item.matter, said))
     ]
 
 
@@ -146,6 +147,8 @@ def _is_changed_by(ws: Workspace, item: OpenItem, card: Card, told: list[Told]) 
     if any("giver" in each.data and each.status in ("pending", "approved") for each in offered):
         return True
     is_ended = any(t.act != "moved" and t.item.key == item.key and is_its_line(t.origin) for t in told)
+    if _is_only_about(card, item) and any(each.status != "rejected" for each in offered):
+        return True
     is_only_that = card.due in (None, card.origin_day) and item.matter.is_named_in(card.text)
     if is_ended and is_only_that and all(each.status != "rejected" for each in offered):
         return True
@@ -161,6 +164,12 @@ def _is_changed_by(ws: Workspace, item: OpenItem, card: Card, told: list[Told]) 
     if card.maybe:
         return any(card.due in (None, due) for due in dates)
     return card.due is not None and card.due in dates and all(each.status != "rejected" for each in offered)
+
+
+def _is_only_about(card: Card, item: OpenItem) -> bool:
+    """Whether a card holds no action, only a whole sentence about the item's person: "Ann's back Monday"."""
+    name = card.text.split()[0].removesuffix("'s") if card.text else ""
+    return item.matter.answers_to(name) and (card.origin_quote or "").startswith(name)
 
 
 def _offer_its_date(ws: Workspace, item: OpenItem, card: Card) -> None:

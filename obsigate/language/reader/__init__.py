@@ -9,7 +9,7 @@
    the best, in the writer's own `wording`. `remarks` finds decisions and open matters, and `speech` follows a
    conversation.
 5. `grounding` holds what a model or an assistant says to the same source.
-6. Following. `mentions` finds which open `matters` a later line speaks of, `reports` and `deeds` what it
+6. Following. `references` finds which open `matters` a later line speaks of, `reports` and `deeds` what it
    says has happened, and `outcomes` what that may mean for them. `changes` weighs it all. `sameness` tells
    when two matters are one.
 """

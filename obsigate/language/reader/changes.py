@@ -1,7 +1,7 @@
 """What a later line says of an open matter: that it is done, moved, cancelled or handed over.
 
 Each clause is tried as each kind of news of each matter that its sentence may speak of. `changes.json`, which
-`python -m benchmarks.changes --learn` writes, weighs the evidence from `mentions` and `outcomes`.
+`python -m benchmarks.changes --learn` writes, weighs the evidence from `references` and `outcomes`.
 """
 
 import json
@@ -15,15 +15,16 @@ from typing import get_args
 
 from obsigate.language.reader.likeness import is_thing
 from obsigate.language.reader.matters import Matter, Matters
-from obsigate.language.reader.mentions import Reference, mentions
 from obsigate.language.reader.model import ME, Context, Finding, Segment
 from obsigate.language.reader.outcomes import Outcome as Outcome
 from obsigate.language.reader.outcomes import heir, outcomes
 from obsigate.language.reader.reading import Scenes, each_segment, quotation, scenes
+from obsigate.language.reader.references import Reference, references
+from obsigate.language.reader.reports import Report
 from obsigate.language.reader.sameness import is_repeated
 from obsigate.language.reader.scene import Scene
 from obsigate.language.reader.sentence import findings_in
-from obsigate.language.reader.tokens import Token, tokenize
+from obsigate.language.reader.tokens import Token, has, tokenize
 
 WEIGHTS = Path(__file__).with_name("changes.json")
 SURE, MAYBE = 1.5, 0.1  # the two thresholds on a change's score
@@ -63,7 +64,7 @@ class Change:
 @dataclass(frozen=True)
 class Candidate:
     change: Change
-    mention: Reference
+    reference: Reference
     evidence: frozenset[str]
 
     @cached_property
@@ -77,7 +78,7 @@ class Candidate:
 
     @property
     def is_named(self) -> bool:
-        return bool(self.mention.named) or self.mention.is_named_above
+        return bool(self.reference.named) or self.reference.is_named_above
 
     @property
     def is_sure(self) -> bool:
@@ -108,7 +109,7 @@ def _changes_in(sentences: Scenes, matters: tuple[Matter, ...]) -> Iterator[Chan
 
 def _stands_in_its_way(rival: Candidate, found: Candidate) -> bool:
     """Where two matters fit the same words as well, neither is meant, unless they are really one."""
-    own, theirs = set(found.mention.named), set(rival.mention.named)
+    own, theirs = set(found.reference.named), set(rival.reference.named)
     if (own and own.isdisjoint(theirs)) or rival.score < found.score - MARGIN:
         return False
     one, other = found.change.matter, rival.change.matter
@@ -138,33 +139,59 @@ def _concerning(segments: Sequence[Segment], matters: Sequence[Matter]) -> list[
 def _as_news(sentences: Scenes, matters: tuple[Matter, ...]) -> Iterator[tuple[Scene, list[Candidate]]]:
     known = _indexed(matters)
     earlier: Scene | None = None
-    for outer, line in sentences:
+    every = list(sentences)
+    for index, (outer, line) in enumerate(every):
         inner = quotation(outer)  # In `Ann: "you'll have it on Monday"`, the news is in her words.
         scene = next((each for each, _ in scenes([inner], outer.cast.context)), outer) if inner else outer
         quote = " ".join(outer.text.split())
-        near = mentions(scene, _above(scene, earlier), known)
+        near = references(scene, _above(scene, earlier), known)
         found = findings_in(scene, line) if near and not scene.segment.box else []
-        promised = [each.what for each in found if each.is_sure]
-        yield scene, [each for mention in near for each in _candidates(mention, promised, quote, line)]
+        promised = [each for each in found if each.is_sure]
+        nearby = _nearby([each for each, _ in every], index) if near else {}
+        yield scene, [each for one in near for each in _candidates(one, promised, nearby, quote, line)]
         earlier = scene
 
 
-def _candidates(mention: Reference, promised: list[str], quote: str, line: int) -> Iterator[Candidate]:
+def _nearby(sentences: list[Scene], index: int) -> dict[Report, str]:
+    """The clauses of the sentences on each side, unless they turn to somebody else."""
+    people = {token.party for token in sentences[index].tokens}
+    return {
+        Report(clause, scene): place
+        for place, step in (("the sentence before", -1), ("the sentence after", 1))
+        for scene in sentences[max(index + step, 0) : index + step + 1]
+        if step < 0 or all(token.party in people for token in scene.tokens if token.is_("known"))
+        for clause in scene.clauses
+    }
+
+
+def _candidates(
+    reference: Reference, promised: list[Finding], nearby: dict[Report, str], quote: str, line: int
+) -> Iterator[Candidate]:
     """A sentence that promises another thing seldom gives news of this one."""
-    matter = mention.matter
-    others = [token.text for each in mention.reports for token in mention.other_things(each)]
-    is_again = any(matter.is_named_in(what) or not any(each in what for each in others) for what in promised)
-    opens = ["promises it" if is_again else "promises something else"] if promised else []
-    for report in (each for each in mention.reports if not each.is_supposed):
-        if name := heir(mention, report):
+    matter = reference.matter
+    opens = [_promise(reference, each) for each in promised]
+    if "promises another document" in opens and not reference.named:
+        return  # It shares only a person, and has a card of its own.
+    for report in (each for each in reference.reports if not each.is_supposed):
+        if name := heir(reference, report):
             due = day if (day := report.day_given(None)) and day > report.day else None
             change = Change(matter, "moved", quote, line, report.day, due, heir=name)
-            yield Candidate(change, mention, frozenset())
-        for act, due, signs in outcomes(mention, report):
-            place = list(mention.place_of(report))
-            own = [f"{act}: {each}" for each in ("any", mention.naming, *place, *signs, *opens)]
-            evidence = frozenset([*mention.evidence, *place, *own])
-            yield Candidate(Change(matter, act, quote, line, report.day, due), mention, evidence)
+            yield Candidate(change, reference, frozenset())
+        for act, due, signs in outcomes(reference, report, nearby):
+            place = list(reference.place_of(report))
+            own = [f"{act}: {each}" for each in ("any", *reference.evidence, *place, *signs, *opens)]
+            evidence = frozenset([*reference.evidence, *place, *own])
+            yield Candidate(Change(matter, act, quote, line, report.day, due), reference, evidence)
+
+
+def _promise(reference: Reference, finding: Finding) -> str:
+    others = [token for each in reference.reports for token in reference.other_things(each)]
+    others = [token for token in others if token.text in finding.what]
+    if not {"announced", "guessed"}.isdisjoint(finding.evidence):
+        return "sounds like a promise"
+    if reference.matter.is_named_in(finding.what) or not others:
+        return "promises it"
+    return "promises another document" if has(others, "cue:deliverable") else "promises something else"
 
 
 def change_of(finding: Finding, context: Context, matters: Sequence[Matter]) -> Change | None:
@@ -173,7 +200,9 @@ def change_of(finding: Finding, context: Context, matters: Sequence[Matter]) -> 
     segment = Segment(
         finding.quote, finding.line, day, finding.speaker, about=next(filter(None, names), None)
     )
-    near = [each for scene, _ in scenes([segment], context) for each in mentions(scene, [], Matters(matters))]
+    near = [
+        each for scene, _ in scenes([segment], context) for each in references(scene, [], Matters(matters))
+    ]
     meant = {each.matter for each in near if each.has_party or not (each.strangers and each.matter.people)}
     act = next((each for each in get_args(Outcome) if each == finding.act), None)
     due = finding.deadline.day if finding.deadline and act == "moved" else None
@@ -185,7 +214,7 @@ def change_of(finding: Finding, context: Context, matters: Sequence[Matter]) -> 
 def _above(scene: Scene, earlier: Scene | None) -> list[Token]:
     """The sentence before, or the parent bullet."""
     segment, context = scene.segment, scene.cast.context
-    if earlier and earlier.segment is segment and any(map(is_thing, earlier.tokens)):
+    if earlier and earlier.segment is segment and any(is_thing(t) or t.party for t in earlier.tokens):
         return earlier.tokens
     title = segment.above[-1] if segment.depth and segment.above else ""
     return scene.cast.mark(title, tokenize(title, segment.day or context.today, context.language)[0])

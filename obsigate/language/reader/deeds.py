@@ -103,7 +103,8 @@ class DeedFinder:
         )
         subject = next((token for token in reversed(tokens[:start]) if not token.is_("and")), NOTHING)
         if subject.is_("i", "we", "you", "he"):
-            return self.name(subject)
+            is_served = is_passive and may_be_past(verb) and self.kind_of(verb) in ("pay", "give")
+            return None if is_served else self.name(subject)  # "I was paid."
         if verb.is_("mark"):  # ✅
             return None
         if subject is NOTHING or may_be_past(subject):

@@ -15,6 +15,7 @@ from obsigate.language.text import ENGLISH, FRENCH, fold, lexicon, words
 
 WITHIN_A_NAME = lexicon("de d' du des la l' vous")
 _IDIOMS = ("reply", "call", "introduce")
+_DERIVED = re.compile(r"(?<=[a-z]{5})(?:ers?|eurs?|euses?|[ae]nces?|ations?|e?ments?|ages?|als?|ed|e)$")
 _HELPERS = lexicon("be have do will can must être avoir")
 
 
@@ -54,7 +55,7 @@ def _pattern(listing: str) -> re.Pattern[str]:
 
 def mark_cues(tokens: list[Token]) -> str:
     """Tag the words of each cue in a clause. Returns the clause as the cues see it."""
-    keys = ["not" if token.key == "n't" else token.key for token in tokens]
+    keys = ["not" if token.key == "n't" else token.key.replace("qu'a", "qu' a") for token in tokens]
     text, starts = " ".join(keys), list(accumulate((len(key) + 1 for key in keys), initial=0))
     for name, pattern in vocabulary().cues.items():
         for found in pattern.finditer(text):
@@ -152,6 +153,8 @@ def is_same_word(one: str, other: str) -> bool:
         if all(letter in letters for letter in written):
             return True
     shared = next((n for n, letter in enumerate(short) if letter != long[n]), len(short))
+    if shared >= 5 and _DERIVED.sub("", one) == _DERIVED.sub("", other):  # "insurer", "insurance"
+        return True
     is_clipped = len(written) >= 3 and whole.startswith(written) and len(whole) > len(written) + 2
     return is_clipped or shared == len(short) >= 5 or (shared >= 6 and len(short) - shared <= 2)
 

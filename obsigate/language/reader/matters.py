@@ -41,6 +41,13 @@ LONGEST = 300  # characters of a matter that are read
 MOST_NEAR = 12  # More matters than this are equal rivals for a sentence.
 
 _ARTICLES = lexicon("the le la les l de du")
+_DAYS = lexicon("date dates dispo dispos disponibilites availability creneau creneaux slot slots rdv")
+_KINDS = {
+    "a booking": ("book",),
+    "a thing to get": ("buy", "fetch", "find"),
+    "a reading": ("read", "approve", "sign"),
+    "a meeting": ("meet",),
+}
 _LEADING = lexicon("need must will have get go remember devoir falloir aller penser passer faire")
 
 
@@ -76,7 +83,9 @@ class Matter:
     def verbs(self) -> list[Token]:
         """There may be none: « le devis » and "window schedule" only name the thing."""
         tokens, language = self._read
-        return [token for index, token in enumerate(tokens) if _is_verb(tokens, index, language)]
+        is_an_order = language == "en" and not self.names and len(tokens) > 1  # "file accounts"
+        is_an_order = is_an_order and any(form.tense == "infinitive" for form in tokens[0].forms)
+        return [t for n, t in enumerate(tokens) if (is_an_order and not n) or _is_verb(tokens, n, language)]
 
     @cached_property
     def deeds(self) -> frozenset[str]:
@@ -89,7 +98,8 @@ class Matter:
 
     @property
     def is_an_answer(self) -> bool:
-        return self.has_verb("write") and not self.has_verb("make")
+        is_its_name = not self.verbs and is_synonym(self.head, "answer")
+        return is_its_name or (self.has_verb("write") and not self.has_verb("make"))
 
     def is_answered_by(self, letter: str) -> bool:
         """Whether a letter from whoever owes it is itself what was promised."""
@@ -101,7 +111,7 @@ class Matter:
 
     @property
     def is_a_contact(self) -> bool:
-        return self.is_an_answer or self.has_verb("call")
+        return self.is_an_answer or self.has_verb("call") or self.head in ("call", "callback", "rappel")
 
     @property
     def is_handed_over(self) -> bool:
@@ -112,17 +122,29 @@ class Matter:
         """What it takes to end it."""
         if self.has_verb("pay") and not self.has_verb("submit"):
             return "money"
+        if self.has_verb("decide"):
+            return "a decision"
         if self.is_a_contact and not self.has_verb("make"):
             return "a call or an answer"
-        if self.is_handed_over or (self.names and (not self.verbs or self.has_verb("make", "buy"))):
+        if self.is_handed_over or (self.names and (not self.verbs or self.has_verb("make", "buy", "do"))):
             return "a thing to hand over"
-        if self.has_verb("buy", "fetch", "find", "book"):
-            return "a thing to get"
-        return "work" if self.verbs else "a bare task"
+        found = (kind for kind, families in _KINDS.items() if self.has_verb(*families))
+        return next(found, "work" if self.verbs else "a bare task")
+
+    @property
+    def is_settled_by_a_day(self) -> bool:
+        """ "Dentist on the 20th" ends "book the dentist", and does not move it."""
+        is_a_call_for_one = self.has_verb("call") and not self.people
+        is_about_days = not _DAYS.isdisjoint(words(self.text[:LONGEST]))
+        return self.kind in ("a booking", "a decision") or is_a_call_for_one or is_about_days
 
     @property
     def is_money(self) -> bool:
         return self.has_verb("pay") or any(is_synonym(term, "pay") for term in self.terms)
+
+    @property
+    def is_a_price(self) -> bool:
+        return any(is_synonym(term, "quote") for term in self.terms)
 
     # Its things
 
@@ -311,7 +333,12 @@ def _is_verb(tokens: Sequence[Token], index: int, language: Language) -> bool:
         return False
     if token.forms:
         is_plain = any(form.tense in ("infinitive", "future") for form in token.forms)
-        return is_plain or (is_first and not before.is_("article") and (takes_object or before.is_("clitic")))
+        is_plain |= all(form.tense == "subjunctive" for form in token.forms)
+        return (
+            is_plain
+            or before.is_("i")
+            or (is_first and not before.is_("article") and (takes_object or before.is_("clitic")))
+        )
     return is_first and token.key.endswith(("er", "ir")) and not (token.is_("plain") or before.is_("article"))
 
 

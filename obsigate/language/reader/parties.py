@@ -115,7 +115,12 @@ class Cast:
                 break
             whole = text[first.start : word.end].lstrip("@")
             is_handle = first.is_("handle") and len(word.text) > 1  # but "@Ann B" is one name
-            if (step == 2 or is_handle or word.forms or word.is_("plain")) and not self.person(whole):
+            is_acronym = (
+                word.text[-1].isupper() and 1 < len(word.text) < 5 and self.person(first.text)
+            )  # "Ann NDA"
+            if (step == 2 or is_handle or word.forms or word.is_("plain") or is_acronym) and not self.person(
+                whole
+            ):
                 break
             end += step
             end += len(word.text) == 1 and at(tokens, end).is_("dot") and end + 1 < len(tokens)
@@ -203,6 +208,8 @@ def listed(tokens: Sequence[Token], start: int) -> tuple[Party, int]:
         )
         if not (token.party or (is_me and (token.key != "me" or not at(tokens, index + 1).forms))):
             break
+        if names and token.is_("named") and token.text.islower() and not names[0].islower():
+            break  # "from Ann, max 20"
         names.append(token.party or ME)
         kinds.append("named" if token.is_("named") else "guessed" if token.is_("guessed") else "known")
         end = index = index + 1

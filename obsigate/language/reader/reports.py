@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
 
-from obsigate.language.dates import parse_date
+from obsigate.language.dates import MONTHS, parse_date
 from obsigate.language.reader.clauses import Clause, is_modal
 from obsigate.language.reader.deeds import AUXILIARIES, Deed, DeedFinder
 from obsigate.language.reader.likeness import (
@@ -26,17 +26,20 @@ _DENIALS = ("not", "ne", "change:without", "change:nothing")
 _SHARE = re.compile(
     r"\b(\d+) ?(?:/|(?:\w+ )?(?:of|sur) )(\d+)\b|^(?:one|two|three|some) of "
 )  # "2 of 3 are in"
+_AMOUNT = re.compile(r"[€$£]|euros?|eur|balles|quid|grand|dollars|pounds|ht|ttc|[\d.,]+[ke]")
 _SOON = re.compile(r"(?!pour|for).*(?:demain|prochain|tomorrow|tmrw|next)")
 _DAY_OF_MONTH = re.compile(
     r"(?:(?:au|du|le|to|till|til|until|→|->) (?:the )?(\d\d?)(?:er)?|(\d\d?)(?:st|nd|rd|th))$"
 )
+_TO_A_MONTH = re.compile(r"\b(?:to|a) (\w+)$")
 _WEEKDAY = re.compile(r"^\D*\b(?:mon|tue|wed|thu|fri|sat|sun|lun|mar|mer|jeu|ven|sam|dim)[a-z]*$")
-_SPAN = r"((?:une?|an?|\d+|deux|trois|two|three) ?(?:sem|j|mois|w|d|month)\w*)"
-_DELAY = re.compile(rf"\b(?:de?'?|by|another|back|pushed|slipped|delayed) ?{_SPAN}")
-_MORE = re.compile(rf"\b{_SPAN} (?:de plus|de retard|de rab|de delai|suppl\w+|more|late|extension|longer)")
-_ONE_MORE = re.compile(
-    r"(?:another|one more|an extra|encore une?|(two|three|\d) more) (?=week|wk|day|month|sem|jour|mois)"
+_SPAN = r"((?:\d+ ?|[a-z]+ )(?:sem|semaines?|j|jours?|mois|h|w|wks?|weeks?|d|days?|months?)\b)"
+_DELAY = re.compile(rf"\b(?:de?'?|by|back|pushed|slipped|delayed) ?{_SPAN}")
+_MORE = re.compile(
+    rf"\b(?:another|extra|encore|demande|needs|wants|asks for|asked for) {_SPAN}"
+    rf"|\b{_SPAN} (?:de plus|de retard|de rab|de delai|suppl\w+|more|late|extension|longer)"
 )
+_ONE_MORE = re.compile(r"(?:another|one more|an extra|(\w+) more) (?=week|wk|day|month)")
 _SIGNS = {"done": "do", "came": "arrive", "thanks": "thank", "enclosed": "give", "praised": "praise"}
 _LAST_WORDS = {"done_last": "ok", "left_last": "leave"}
 
@@ -50,6 +53,7 @@ class Report(DeedFinder):
         self.text = mark_cues(self.tokens)
         self.things = list(filter(is_thing, self.tokens))
         self.has_figure = any(token.key[0].isdigit() for token in self.things)
+        self.has_amount = any(_AMOUNT.fullmatch(token.key) for token in self.tokens)
         self.nouns = list(filter(self._is_noun, self.things))
 
     def says(self, *cues: str) -> bool:
@@ -64,11 +68,15 @@ class Report(DeedFinder):
             return not is_listed and (before.is_("article", "of") and not before.is_("it", "him"))
         clause = self.clause
         if token is clause.verb and token.forms:  # "Order arrived", but not "order the pizza".
-            has_object = has(clause.rest[:1], "article", "known", "me", "him", "particle")
-            is_bare = clause.mood in ("bare", "present") and not (is_french(token) or has_object)
+            has_object = has(clause.rest[:1], "article", "me", "him", "particle")
+            has_object |= has(clause.rest[:1], "known") and not (
+                is_french(token) and clause.mood == "present"
+            )
+            is_infinitive = is_french(token) and clause.mood == "bare"
+            is_bare = clause.mood in ("bare", "present") and not (is_infinitive or has_object)
             return not clause.subject and (is_bare or token.is_("cue:deliverable"))
-        is_infinitive = token.forms and is_french(token) and token.key == fold(token.forms[0].lemma)
-        return not is_infinitive or token.is_("cue:event", "plain")
+        is_a_lemma = token.forms and is_french(token) and token.key == fold(token.forms[0].lemma)
+        return not is_a_lemma or token.is_("cue:event", "plain")
 
     @cached_property
     def core(self) -> list[Token]:
@@ -91,17 +99,33 @@ class Report(DeedFinder):
         conditions = [each for each in self.scene.clauses if each.link == "if"]
         is_conditional = self.clause in conditions or (bool(conditions) and self.clause.mood != "past")
         is_awaited = self.clause.link == "when" or self.text.startswith("une fois")
-        return is_thought or is_conditional or is_awaited or has(self.tokens, "question", "cue:doubt")
+        is_granted = self.clause.link in ("if", "when") and has(self.scene.tokens, "change:agreed")
+        is_open = (is_thought and not self.date_word) or is_conditional or is_awaited
+        return (is_open and not is_granted) or has(self.tokens, "question")
+
+    @property
+    def is_doubted(self) -> bool:
+        """A likely day is still news, and a likely ending is none."""
+        before = self.scene.before(self.clause)[-1:]
+        is_thought = self.clause.link in ("that", "") and any(_is_wish(each.verb) for each in before)
+        return is_thought or has(self.tokens, "cue:doubt")
 
     @cached_property
     def is_ahead(self) -> bool:
         is_dated = any(token.date and (token.date.day or self.day) > self.day for token in self.tokens)
-        is_meant = self.clause.mood in _AHEAD or any(map(_is_wish, self.tokens))
+        is_meant = (
+            self.clause.mood in _AHEAD
+            or any(_is_wish(token) and token is not self.clause.verb for token in self.tokens)
+            or (self.clause.mood != "past" and self.clause.sense != "life" and _is_wish(self.clause.verb))
+        )
         return is_dated or (is_meant and not self.says("enclosed"))  # « Vous trouverez ci-joint »
 
     @cached_property
     def is_denied(self) -> bool:
-        return self.clause.is_negated or has(self.tokens, *_DENIALS)
+        is_praise = any(
+            token.is_("not") and token.is_("change:praised") for token in self.tokens
+        )  # "not bad"
+        return (self.clause.is_negated or has(self.tokens, *_DENIALS)) and not is_praise
 
     @cached_property
     def is_awaiting(self) -> bool:
@@ -115,6 +139,7 @@ class Report(DeedFinder):
         if cue is None or any(t.is_("not") and not t.is_("change:cancelled") for t in tokens[: cue + 2]):
             return False
         is_wished = clause.mood in ("should", "wish", "can") and not is_modal(tokens[cue])
+        is_wished &= not (clause.mood == "can" and has(clause.subject, "known"))  # "Ann can drop it."
         return clause.is_negated or not (is_wished or tokens[cue].key in ("cancel", "annuler"))
 
     # Deeds
@@ -127,6 +152,7 @@ class Report(DeedFinder):
         is_partial = self.says("unreal") or (share and (not share[1] or int(share[1]) < int(share[2])))
         if (
             self.is_supposed
+            or self.is_doubted
             or is_soon
             or is_partial
             or (self.clause.sense == "owe" and self.clause.mood != "past")
@@ -151,6 +177,7 @@ class Report(DeedFinder):
             yield self.deed_of(verb, "perhaps an order")
         is_present = clause.mood == "present" or verb.key == "have"
         if verb.forms and (not is_present or clause.sense in ("owe", "want", "pledge", "ask")):
+            yield from [Deed(NOTHING, f"unclear, {clause.mood}")] * (clause.mood in ("past", "progressive"))
             return
         people = [(at(self.tokens, n - 1), token.party) for n, token in enumerate(self.tokens) if token.party]
         if senders := [name for before, name in people if before.key == "from"]:
@@ -219,6 +246,10 @@ class Report(DeedFinder):
         for index, token in enumerate(self.tokens if not self.is_ahead else ()):
             if token.is_("change:across") and (self.clause.mood == "none" or self.clause.verb in self.nouns):
                 yield Deed(token, "leave", None, *self.complements(index))
+            if any(
+                form.tense == "gerund" and form.lemma in vocabulary().classes["use"] for form in token.forms
+            ):
+                yield self.deed_of(token)  # Whoever is reading a thing has it.
             kinds = [kind for cue, kind in _LAST_WORDS.items() if token.is_(f"change:{cue}")]
             if kinds and self._is_last_word(index):
                 yield Deed(token, kinds[0], None, *self.complements(index))
@@ -270,6 +301,11 @@ class Report(DeedFinder):
     def is_moving(self) -> bool:
         return self.says("moved", "postponed", "told") or self.clause.link == "arrow"
 
+    @property
+    def puts_off(self) -> bool:
+        """ "Now" and "in the end" only do so beside a date."""
+        return self.says("postponed") or (self.says("moved") and has(self.scene.tokens, "date"))
+
     @cached_property
     def date_word(self) -> Token | None:
         """The last day to come that the clause gives. It may only be a number: « décalé au 21 »."""
@@ -287,11 +323,14 @@ class Report(DeedFinder):
     def day_given(self, due: date | None) -> date | None:
         if word := self.date_word:
             return word.date.day if word.date else self._day_of_month(self.tokens.index(word))
-        said = _ONE_MORE.sub(lambda found: f"by {found[1] or 'a'} ", self.text)
-        delay = _DELAY.search(said) or _MORE.search(said) if self.is_moving else None
+        if self.is_moving and (month := _TO_A_MONTH.search(self.text)) and month[1] in MONTHS:
+            return parse_date(f"in {month[1]}", self.day) or parse_date(f"en {month[1]}", self.day)
+        said = _ONE_MORE.sub(lambda found: f"another {found[1] or 'a'} ", self.text)
+        delay = (self.is_moving and _DELAY.search(said)) or _MORE.search(said)
         if not (delay and due):
             return None
-        return parse_date(f"in {delay[1]}", due) or parse_date(f"dans {delay[1]}", due)
+        span = delay[delay.lastindex or 0]
+        return parse_date(f"in {span}", due) or parse_date(f"dans {span}", due)
 
     def _day_of_month(self, index: int) -> date | None:
         opening = ["→"] if self.clause.link == "arrow" else []

@@ -32,6 +32,14 @@ def is_repeated(first: Matter, other: Matter) -> bool:
     return _covers(first, other) or (is_twin and bool(first.names) and _covers(other, first))
 
 
+def is_recalled(first: Matter, doubtful: Matter) -> bool:
+    """Whether a doubtful promise only speaks of the first, as "Ann chasing her quote" does."""
+    is_theirs = any(first.answers_to(" ".join(name)) for name in doubtful.people)
+    is_named = any(first.head in _same_as(first, token) for token in doubtful.tokens if token.is_content)
+    is_other = differ_in_a_mark(first.text, doubtful.text) or doubtful.due not in (None, first.due)
+    return is_theirs and is_named and not is_other
+
+
 def _covers(first: Matter, other: Matter) -> bool:
     """The other may say less, but nothing else."""
     if other.people:
@@ -52,6 +60,8 @@ def _covers(first: Matter, other: Matter) -> bool:
     if any(_has_another_length(first, token.key) for token in said):
         return False
     meant = {token: _same_as(first, token) for token in said}
+    if other.people and other.due and other.due == first.due and _is_named_first(first, other):
+        return True
     is_known = all(terms or stem(token.key) in first.background for token, terms in meant.items())
     is_its_work = any(first.head in _same_as(first, verb) for verb in other.verbs)  # « chiffrer », « devis »
     return is_known and any(
@@ -59,6 +69,12 @@ def _covers(first: Matter, other: Matter) -> bool:
         for token, terms in meant.items()
         for term in terms
     )
+
+
+def _is_named_first(first: Matter, other: Matter) -> bool:
+    """The same thing, for the same person and day, is one matter whatever else is said of it."""
+    said = {term for token in other.groups[0] for term in _same_as(first, token)}
+    return all(term in said or is_vague(term) for term in first.things[0])
 
 
 def _same_as(first: Matter, token: Token) -> list[str]:

@@ -25,7 +25,7 @@ WORDY = 5  # A matter of more terms shares one with many lines.
 _INDEFINITE = ("a", "an", "some", "another", "un", "une", "des")
 
 
-def mentions(scene: Scene, above: list[Token], matters: Matters) -> list["Reference"]:
+def references(scene: Scene, above: list[Token], matters: Matters) -> list["Reference"]:
     """`above` is the line that "it" may point to."""
     day, around = scene.segment.day or scene.cast.context.today, _around(scene, above)
     near = matters.near([*scene.tokens, *above], around)
@@ -36,6 +36,8 @@ def mentions(scene: Scene, above: list[Token], matters: Matters) -> list["Refere
     ]
     # Where one matter explains all that another does, and more, the sentence is not about that other.
     widest = [each for each in found if not any(each.explained < other.explained for other in found)]
+    for each in widest:
+        each.rivals = [other for other in found if other is not each and not other.matter.until]
     return [each for each in widest if day <= (each.matter.until or day)]
 
 
@@ -55,6 +57,7 @@ class Reference:
         self, scene: Scene, reports: Sequence[Report], above: list[Token], around: list[str], matter: Matter
     ) -> None:
         self.scene, self.reports, self.matter = scene, reports, matter
+        self.rivals: list[Reference] = []  # the other open matters that it may speak of
         self.parties = [token for token in scene.tokens if matter.is_party(token)]
         self.strangers = [
             token
@@ -79,7 +82,9 @@ class Reference:
     def _terms(self, token: Token, report: Report) -> list[str]:
         """Its verb only names it as a noun does: "the order came", but not "order the pizza"."""
         matter = self.matter
-        if token in self.parties:
+        before = at(report.tokens, report.tokens.index(token) - 1)
+        is_conjugated = token.forms and before.is_("i", "he", "clitic") and not before.is_("article")
+        if token in self.parties or is_conjugated:  # « Il me demande » is no « demande ».
             return []
         terms = matter.terms_for(token)
         return [each for each in terms if token in report.nouns or any(each in t for t in matter.things)]
@@ -96,7 +101,7 @@ class Reference:
         """ "Invoice 115" is not invoice 114, nor are "flights to Madrid" those to Lisbon."""
         if not self._phrase:
             return False
-        has_a_number = any(re.search(r"\d", token.key) for token in self._phrase if token not in self.terms)
+        has_a_number = any(re.match(r"(?!v\d).*\d", token.key) for token in self._phrase if token not in self.terms)
         if has_a_number and re.search(r"\d", "".join(self._missing)):
             return True
         report = next(filter(self.is_in, self.reports))
@@ -200,10 +205,16 @@ class Reference:
             "it opens the sentence": self.named and self.named[0] in self.scene.tokens[:2],
             "the matter has many words": len(matter.terms) > WORDY,
             "another party": matter.names and not self.has_party and has(foreign, "role", "named"),
+            f"{how}, its person has other matters": self.has_party and any(r.has_party for r in self.rivals),
+            "the other person has a matter": not self.has_party and any(r.has_party for r in self.rivals),
+            f"{how}, somebody close to its person": self._is_of_a_relative,
+            f"{how}, its person opens it": self.parties and self.parties[0] in self.scene.tokens[:1],
+            f"{how}, other things {min(len(foreign), 4)}": True,
             "other people too": self.has_party and self.strangers,
             "describes another thing": describes and is_a_known_noun,  # "passport photos"
             "describes some word": describes and not is_a_known_noun,
             "another kind": added and self._missing and not describes,  # "the sales deck"
+            "another kind, its person": added and self._missing and self.has_party,
             f"{how}, long": len(self.scene.tokens) > LONG,
             f"{how}, nothing else": not foreign,
             f"{how}, long overdue": left < -FAR_OFF,
@@ -211,6 +222,17 @@ class Reference:
             f"{how}, not due": left >= FAR_OFF,
         }
         return [self.naming, who, f"{self.naming}, {who}", *shown(signs)]
+
+    @property
+    def _is_of_a_relative(self) -> bool:
+        """ "Ann's dad", « le fils de Marie »."""
+        tokens = self.scene.tokens
+        owned = [
+            at(tokens, index + 2 if at(tokens, index + 1).key == "'s" else index - 2)
+            for index in map(tokens.index, self.parties)
+            if at(tokens, index + 1).key == "'s" or at(tokens, index - 1).is_("of")
+        ]
+        return has(owned, "role")
 
     def place_of(self, report: Report) -> Iterator[str]:
         """For and against one clause's being about it."""
@@ -225,6 +247,7 @@ class Reference:
             "a pronoun for it": has(tokens, "it") or has(report.clause.clitics, "article"),
             "an event instead": self.has_event(report),
             "any document instead": is_loose,
+            f"some document, {self.matter.kind}": is_loose or has(report.nouns, "cue:deliverable"),
             "another document instead": not is_loose and has(others, "cue:deliverable", "cue:message"),
             "something new instead": any(token.key in _INDEFINITE for token in before),
             "other things before": not self.named and any(map(self.other_things, earlier)),
