@@ -34,7 +34,7 @@ MISREAD = TEXTS.parent / "misread.txt"
 DAY = date(2026, 10, 12)
 ACTS = {"+": "done", "x": "cancelled", "@": "moved", "h": "handed"}
 FOLDS = 5
-RESTRAINT = 3.5  # how much evidence it takes to move a weight
+RESTRAINT = 4.5  # how much evidence it takes to move a weight
 WRONG = 1.5  # a wrong offer costs more than a miss
 NATURAL = 3  # a month or a ledger is more like real notes than a list of hard cases is
 

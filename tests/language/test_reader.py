@@ -44,6 +44,8 @@ def told(finding):
         ("owe Hannah a reference letter", "me > Hannah"),
         ("waiting on Omar for the figures", "Omar"),
         ("gave Omar chapter one, the rest to follow Friday", "me > Omar @16"),
+        ("Marie me rappelle jeudi", "Marie @15"),
+        ("Call the bank re: tax", "me"),
         ("Omar paid 300, balance on the 20th", "Omar @20"),
         ("envoyé à Karim deux planches, la suite jeudi", "me > Karim @15"),
         ("Helen will let me know if the hall is free by Wed", "Helen @14"),
@@ -212,7 +214,7 @@ def test_what_its_writer_doubts_is_a_maybe():
 
 
 def test_a_call_and_a_name_may_be_a_call_that_took_place():
-    assert sure("- call Omar") == []
+    assert sure("- call Omar") == sure("- call Omar 20 min") == []
     assert sure("- call Omar tomorrow") == ["me @13"]
 
 

@@ -1,5 +1,7 @@
 """Where real text calls for more care, or less, than the texts that the weights were learned from."""
 
+import re
+
 from obsigate.language.reader.claims import Claim
 from obsigate.language.reader.clauses import tokens_of
 from obsigate.language.reader.model import ME
@@ -13,6 +15,7 @@ _SUPPORT = lexicon("""
     dated a_deliverable word_given assent awaited_from still_waiting reported to_me to_you to_them verb_give
 """)
 _TOLD = lexicon("reported word_given assent owner_given")
+_DURATION = re.compile(r"(?:\d+ ?(?:mins?|mn|minutes))?")
 _THEY = lexicon("they them their ils elles leur leurs eux")
 
 
@@ -27,17 +30,14 @@ def doubts(claim: Claim, scene: Scene, found: set[str]) -> dict[str, bool]:
         and found.isdisjoint(_TOLD)
         and not scene.is_listed
     )
-    is_call = (
-        claim.clause.verb.is_("cue:contact")
-        and all(each.party for each in claim.clause.rest)
-        and len(scene.tokens) == 2
-    )
+    said = " ".join(each.key for each in scene.tokens[1:] if not each.party)
+    is_call = claim.clause.verb.is_("cue:contact") and len(scene.tokens) > 1 and _DURATION.fullmatch(said)
     return {
         "unsupported": _is_unsupported(claim, scene, found),
         "far_fetched": scene.genre == "note" and _is_far_fetched(other, scene),
         # "call Ann", and no more, may as well be a call that took place.
         "bare_call": scene.genre == "note"
-        and is_call
+        and bool(is_call)
         and found.isdisjoint(("dated", "marked", "in_actions")),
         "idle_talk": scene.genre == "speech" and _is_idle(claim, scene, found),
         # "Jenkins will email me": a tool does what people do, but hands over no document on a given day.
@@ -47,7 +47,7 @@ def doubts(claim: Claim, scene: Scene, found: set[str]) -> dict[str, bool]:
 
 
 def leanings(claim: Claim, scene: Scene, found: set[str]) -> dict[str, bool]:
-    """Their weights are added after learning."""
+    """Corrections for real text. They are left out of learning, and keep the weight that is set."""
     clause, shape, who = claim.clause, claim.shape, claim.who
     is_work = bool(clause.subject) and clause.sense in ("give", "reach", "contact", "work")
     is_colleague = who.kind == "known" or (who.kind == "named" and scene.is_meeting)

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache, cached_property, lru_cache
+from itertools import zip_longest
 from pathlib import Path
 from typing import get_args
 
@@ -34,13 +35,14 @@ _NOT_NEWS = ("agenda", "preparation", "attendees", "steps")
 _DOUBTS = {"another kind", "describes another thing", "a vague word", "a task but another person"}
 _DOUBTS |= {"nobody but another person", "done: by some other party", "done: to some other party"}
 _DOUBTS |= {"done: a state", "done: perhaps the wrong way", "done: another object, named", "moved: denied"}
-# Plain words are not left to a sample: one of each of these is enough, with no caveat.
+# A line that says it plainly is sure, whatever was learned. It needs one name from each set, and no caveat.
 _PLAIN = (
     {"its name, its person", "its name, a task"},
     {"its clause, nothing else"},
     {"done: its own verb, the right way", "done: an ending, the right way", "done: its own verb, an errand"}
     | {"moved: postponed", "cancelled: a need has gone"},
 )
+# So is one that names its matter, and has any of these.
 _ENOUGH = {
     "done: it is enclosed",
     "cancelled: somebody else has it in hand",
@@ -140,32 +142,27 @@ def _as_news(sentences: Scenes, matters: tuple[Matter, ...]) -> Iterator[tuple[S
     known = _indexed(matters)
     earlier: Scene | None = None
     every = list(sentences)
-    for index, (outer, line) in enumerate(every):
+    for (outer, line), after in zip_longest(every, [each for each, _ in every[1:]]):
         inner = quotation(outer)  # In `Ann: "you'll have it on Monday"`, the news is in her words.
         scene = next((each for each, _ in scenes([inner], outer.cast.context)), outer) if inner else outer
         quote = " ".join(outer.text.split())
         near = references(scene, _above(scene, earlier), known)
         found = findings_in(scene, line) if near and not scene.segment.box else []
         promised = [each for each in found if each.is_sure]
-        nearby = _nearby([each for each, _ in every], index) if near else {}
-        yield scene, [each for one in near for each in _candidates(one, promised, nearby, quote, line)]
+        following = _going_on(outer, after) if near and after else []
+        yield scene, [each for one in near for each in _candidates(one, promised, following, quote, line)]
         earlier = scene
 
 
-def _nearby(sentences: list[Scene], index: int) -> dict[Report, str]:
-    """The clauses of the sentences on each side, unless they turn to somebody else."""
-    people = {token.party for token in sentences[index].tokens}
-    return {
-        Report(clause, scene): place
-        for place, step in (("the sentence before", -1), ("the sentence after", 1))
-        for scene in sentences[max(index + step, 0) : index + step + 1]
-        if step < 0 or all(token.party in people for token in scene.tokens if token.is_("known"))
-        for clause in scene.clauses
-    }
+def _going_on(scene: Scene, following: Scene) -> list[Report]:
+    """The clauses of the next sentence, unless it turns to somebody else."""
+    people = {token.party for token in scene.tokens}
+    is_about_them = all(token.party in people for token in following.tokens if token.is_("known"))
+    return [Report(clause, following) for clause in following.clauses if is_about_them]
 
 
 def _candidates(
-    reference: Reference, promised: list[Finding], nearby: dict[Report, str], quote: str, line: int
+    reference: Reference, promised: list[Finding], following: list[Report], quote: str, line: int
 ) -> Iterator[Candidate]:
     """A sentence that promises another thing seldom gives news of this one."""
     matter = reference.matter
@@ -177,7 +174,7 @@ def _candidates(
             due = day if (day := report.day_given(None)) and day > report.day else None
             change = Change(matter, "moved", quote, line, report.day, due, heir=name)
             yield Candidate(change, reference, frozenset())
-        for act, due, signs in outcomes(reference, report, nearby):
+        for act, due, signs in outcomes(reference, report, following):
             place = list(reference.place_of(report))
             own = [f"{act}: {each}" for each in ("any", *reference.evidence, *place, *signs, *opens)]
             evidence = frozenset([*reference.evidence, *place, *own])

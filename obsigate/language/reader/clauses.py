@@ -132,6 +132,8 @@ def _end_of_aside(tokens: list[Token], start: int, before: list[Token]) -> int |
 
 def _parts_clauses(link: str, tokens: list[Token], index: int, lexicon: Lexicon) -> bool:
     following = at(tokens, index + 1)
+    if link == "colon":
+        return at(tokens, index - 1).key not in ("re", "cf")
     if link == "that":
         if lexicon.language == "fr":  # not the « que » of « ne… que »
             return not (following.is_("date", "to") or following.key.isdigit())

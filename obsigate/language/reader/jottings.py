@@ -14,7 +14,7 @@ MOST_PARTIES = 3
 
 
 def jottings(scene: Scene) -> list[Claim]:
-    """What its shape suggests; then, as guesses, every other way of sharing it out."""
+    """The claim that its layout suggests, then a guess for each other choice of who owes it to whom."""
     body = [clause for clause in scene.clauses if clause not in scene.set_aside]
     words = tokens_of(body)
     things = (token for token in words if not token.party or (token.text.isupper() and scene.label.names))
@@ -36,7 +36,7 @@ def jottings(scene: Scene) -> list[Claim]:
         return [shaped] * scene.is_listed
     found = [] if (is_said or is_talk) and not scene.is_listed else [shaped]
     if scene.genre in ("note", "meeting"):
-        found += [replace(shaped, who=who, to=to, evidence=["guessed"]) for who, to in _sharings(scene)]
+        found += [replace(shaped, who=who, to=to, evidence=["guessed"]) for who, to in _pairs(scene)]
     return found
 
 
@@ -74,8 +74,8 @@ def _by_shape(scene: Scene, body: list[Clause], words: list[Token]) -> tuple[Par
     return scene.unsaid_subject(body[0])[0], NOBODY, "jotted"
 
 
-def _sharings(scene: Scene) -> Iterator[tuple[Party, Party]]:
-    """Who may be to do it, and for whom."""
+def _pairs(scene: Scene) -> Iterator[tuple[Party, Party]]:
+    """Each pair of a doer and a recipient that the sentence allows."""
     if scene.speaker != ME and not scene.is_meeting:
         yield scene.writer, scene.reader
         return

@@ -38,7 +38,7 @@ from obsigate.language.text import (
 )
 
 LONGEST = 300  # characters of a matter that are read
-MOST_NEAR = 12  # More matters than this are equal rivals for a sentence.
+MOST_NEAR = 12  # matters that are tried for one sentence
 
 _ARTICLES = lexicon("the le la les l de du")
 _DAYS = lexicon("date dates dispo dispos disponibilites availability creneau creneaux slot slots rdv")
@@ -150,7 +150,7 @@ class Matter:
 
     @cached_property
     def groups(self) -> list[list[Token]]:
-        """Words that name nothing, such as « promis pour lundi », leave that to their sentence."""
+        """The words of each thing. If its text names none (« promis pour lundi »), its sentence is used."""
         tokens = self.tokens
         verbs = [*self.verbs, *(t for n, t in enumerate(tokens) if _is_conjugated(t, at(tokens, n - 1)))]
         own = list(groups([NOTHING if t in verbs or self.is_party(t) else t for t in tokens]))
@@ -218,7 +218,7 @@ class Matter:
         last = fold(token.text.removesuffix("s")).rpartition(" ")[2]
         if token.text.removesuffix("s")[-1:].isupper() and last in self.acronyms:
             return self.acronyms[last]
-        if len(token.key) < 5 and (token.forms or token.is_("role", "plain")):  # "Man" is short for nothing.
+        if len(token.key) < 5 and (token.forms or token.is_("role", "plain")):  # "Man" is not "manual".
             return [term for term in self.terms if stem(term) == stem(token.key)]
         said = spellings(token)
         return [term for term in self.terms if any(is_same_word(term, word) for word in said)]
@@ -229,7 +229,7 @@ class Matter:
 
     @cached_property
     def background(self) -> frozenset[str]:
-        """The stems of all that was said with it, which are no sign of another thing."""
+        """The stems of its text and its sentence. A later line may repeat them, and still be about it."""
         return frozenset(map(stem, words(f"{self.text[:LONGEST]} {self.source[:LONGEST]}")))
 
     # Its people

@@ -1,7 +1,6 @@
 """The evidence that a clause ends, moves or cancels a matter: a deed that goes the right way, a day to come,
 a denial. Each piece has a name, by which `changes.json` weighs it."""
 
-from collections.abc import Iterator, Mapping
 from datetime import date, timedelta
 from typing import Literal
 
@@ -11,34 +10,23 @@ from obsigate.language.reader.matters import Matter
 from obsigate.language.reader.model import ME
 from obsigate.language.reader.references import Reference, shown
 from obsigate.language.reader.reports import Report
-from obsigate.language.reader.tokens import Token, at, has
+from obsigate.language.reader.tokens import Token, has
+from obsigate.language.text import lexicon
 
 Outcome = Literal["done", "moved", "cancelled"]
 
-_HINTS = (
-    "trouble",
-    "hedge",
-    "deadline",
-    "agreed",
-    "over",
-    "working",
-    "praised",
-    "at_last",
-    "thanks",
-    "done",
-    "elsewhere",
-    "awaited",
-)
 FURTHEST = timedelta(days=200)  # "Next year" gives no date.
-# What logic rules out is not weighed.
+# Cues that say nothing alone, but make an outcome more or less likely.
+_HINTS = lexicon("trouble hedge deadline agreed over working praised at_last thanks done elsewhere awaited")
+# An outcome with one of these is impossible, whatever the rest of its evidence weighs.
 _RULED_OUT = {"by somebody else", "to somebody else", "the wrong way", "by myself", "not needed that day"}
 _RULED_OUT |= {"only a message about it", "asked for again"}
 
 
 def outcomes(
-    reference: Reference, report: Report, nearby: Mapping[Report, str]
-) -> Iterator[tuple[Outcome, date | None, list[str]]]:
-    """`nearby` holds the clauses of the sentences before and after, with their place."""
+    reference: Reference, report: Report, following: list[Report]
+) -> list[tuple[Outcome, date | None, list[str]]]:
+    """Each with its new date and its evidence. `following` holds the clauses of the next sentence."""
     found: list[tuple[Outcome, date | None, list[str]]] = []
     matter = reference.matter
     if reference.names_every_step and not _is_taken_back(reference):
@@ -46,25 +34,16 @@ def outcomes(
     if day := _new_day(matter, report):
         found.append(("moved", day, _moved(reference, report, day)))
     if matter.is_settled_by_a_day and report.date_word and not (report.is_denied or report.is_doubted):
-        cue = "moving" if report.says("moved", "postponed") else "plain"
-        found.append(
-            ("done", None, ["its day is set", f"its day is set, {cue}", f"its day is set, {matter.kind}"])
-        )
+        kinds = ("any", matter.kind, "moving" if report.says("moved", "postponed") else "plain")
+        found.append(("done", None, [f"its day is set, {each}" for each in kinds]))
     if not report.is_doubted and (signs := _cancelled(reference, report)):
         found.append(("cancelled", None, signs))
-    if not found:
-        return iter(())
-    others = {each: _relation(reference, each) for each in reference.reports if each is not report}
-    rest = [sign for each, place in {**others, **nearby}.items() for sign in _beside(reference, each, place)]
-    said = [
-        token
-        for each in (*reference.reports, *nearby)
-        for token in each.tokens
-        if token not in reference.terms
-    ]
+    clauses = [*reference.reports, *following] if found else []
+    said = [token for each in clauses for token in each.tokens if token not in reference.terms]
+    rest = [sign for each in clauses if each is not report for sign in _beside(reference, each)]
     rest += [f"a word of {cue}" for cue in _HINTS if has(said, f"change:{cue}")]
     rest += [matter.kind, "mine" if matter.is_mine else "theirs"]
-    return ((act, day, [*signs, *rest]) for act, day, signs in found if _RULED_OUT.isdisjoint(signs))
+    return [(act, day, [*signs, *rest]) for act, day, signs in found if _RULED_OUT.isdisjoint(signs)]
 
 
 def heir(reference: Reference, report: Report) -> str | None:
@@ -74,21 +53,14 @@ def heir(reference: Reference, report: Report) -> str | None:
     cue = next((token for token in tokens if token.is_("change:takes_over", "change:handed_on")), None)
     if not (cue and len(others) == 1 and matter.names) or matter.is_mine or report.is_denied:
         return None
-    is_about_it = reference.named or (
-        reference.parties and not any(map(reference.foreign, reference.reports))
-    )
+    says_more = any(map(reference.foreign, reference.reports))
+    is_about_it = reference.named or (reference.parties and not says_more)
     is_in_place = (others[0].start < cue.start) == cue.is_("change:takes_over")
     return others[0].party if is_about_it and is_in_place else None
 
 
-def _relation(reference: Reference, report: Report) -> str:
-    if reference.is_in(report):
-        return "its clause"
-    return "an aside" if reference.other_things(report) or reference.has_event(report) else "another clause"
-
-
-def _beside(reference: Reference, report: Report, place: str) -> list[str]:
-    """What another clause says."""
+def _beside(reference: Reference, report: Report) -> list[str]:
+    """What another clause says, by where it stands."""
     kinds = {deed.kind for deed in report.deeds}
     has_a_day = (report.day_given(reference.matter.due) or report.day) > report.day
     signs = {
@@ -104,8 +76,10 @@ def _beside(reference: Reference, report: Report, place: str) -> list[str]:
         "has an event": reference.has_event(report),
         "has a figure": report.has_figure,
     }
-    is_near = report.scene is reference.scene
-    return [f"{where} {sign}" for sign in shown(signs) for where in (place, "something")[: 1 + is_near]]
+    is_aside = reference.other_things(report) or reference.has_event(report)
+    place = "its clause" if reference.is_in(report) else "an aside" if is_aside else "another clause"
+    places = (place, "any clause") if report.scene is reference.scene else ("the next sentence",)
+    return [f"{each} {sign}" for sign in shown(signs) for each in places]
 
 
 def _is_own(matter: Matter, word: Token) -> bool:
@@ -114,7 +88,7 @@ def _is_own(matter: Matter, word: Token) -> bool:
 
 
 def _way(reference: Reference, deed: Deed, report: Report, *, is_own: bool) -> str:
-    """Whether a deed goes from whoever owes it to whoever is owed. A firm or a trade may stand for either."""
+    """Whether a deed goes from whoever owes it to whoever is owed. A firm may act for either of them."""
     matter, doer = reference.matter, reference.side(deed.doer)
     to, source = ({reference.side(name) for name in names} - {None} for names in (deed.to, deed.source))
     others = "somebody else" if reference.strangers else "some other party"
@@ -124,11 +98,8 @@ def _way(reference: Reference, deed: Deed, report: Report, *, is_own: bool) -> s
         before = [token for token in report.tokens if token.start < deed.word.start]
         is_active = not is_french(deed.word) or any(token.key in ("a", "ont") for token in before)
         has_called = is_own and matter.has_verb("call") and is_active and set(before) & set(reference.named)
-        has_come = (
-            deed.kind in ("receive", "arrive")
-            and not is_own
-            and matter.kind not in ("a thing to get", "a booking")
-        )
+        is_to_get = matter.kind in ("a thing to get", "a booking")
+        has_come = deed.kind in ("receive", "arrive") and not (is_own or is_to_get)
         # "The vet rang", and "the bill came".
         return "the wrong way" if has_called else "perhaps the wrong way" if has_come else "an errand"
     is_for_the_writer = (reference.scene.speaker == ME) != matter.is_mine
@@ -172,8 +143,6 @@ def _done(reference: Reference, report: Report, deed: Deed) -> list[str]:
     is_own |= matter.is_an_answer and deed.kind == "talk"
     family, way = "its own verb" if is_own else deed.family, _way(reference, deed, report, is_own=is_own)
     how = "named" if reference.is_in(report) else "unnamed"
-    before = at(report.tokens, report.tokens.index(word) - 1) if word.text else None
-    follows_its_name = before in (*reference.named, *reference.parties)
     nouns = [token for token in report.core if token.is_content and token not in reference.terms]
     is_a_message = not matter.is_a_contact and (
         has(nouns, "cue:message", "cue:contact") or roots(word) & vocabulary().families["write"]
@@ -184,35 +153,26 @@ def _done(reference: Reference, report: Report, deed: Deed) -> list[str]:
     later = reference.reports[reference.reports.index(report) + 1 :]
     has_a_but = any(each.clause.link == "but" for each in later)
     is_chased = any(each.clause.sense == "ask" or each.is_awaiting for each in later)
+    has_amount = any(each.has_amount for each in reference.reports)
     is_new = "something new instead" in place
     whose = f"{'mine' if matter.is_mine else 'theirs'}, {'its person' if reference.has_party else 'nobody'}"
-    is_short = len(reference.scene.tokens) <= 4
     signs = {
         deed.kind: not is_own,
         f"{deed.kind}, {matter.kind}": not is_own,
-        f"{'a deed' if deed.is_a_verb else 'a sign'} right after its name": follows_its_name,
         f"another object, {how}": word.text and any(token.start > word.start for token in others),
-        f"a message, {how}": is_a_message,
         "only a message about it": is_topic
         and ((is_a_message and deed.is_a_verb and not others) or is_enclosed),
         "asked for again": has_a_but and is_chased,  # "It came, but the old one: asked for the new."
         f"{'a new' if is_new else 'the'} other object, {how}, {way}": word.text and others,
-        f"{how}, {way}": True,
         f"{family}, {how}, {whose}": True,
-        f"another subject, {how}": any(token.start < deed.word.start for token in others),
         f"nothing like it, {family}": others and not (reference.named or "any document instead" in place),
         "it is enclosed": is_enclosed and not others and way == "the right way",
         f"a figure, {'money' if matter.is_money else 'not money'}": not reference.named and report.has_figure,
-        f"an amount, {'a price' if matter.is_money or matter.is_a_price else 'no price'}": any(
-            each.has_amount for each in reference.reports
-        ),
-        "unnamed, very short": is_short and not reference.named,
+        f"an amount, {'a price' if matter.is_money or matter.is_a_price else 'no price'}": has_amount,
         "by myself": report.says("myself") and not matter.is_mine,
         "calls off": report.calls_off,
         "moves": report.puts_off,
-        f"a step by the {reference.side(deed.doer)}": family == "a step",
         "a day to come": report.is_ahead and not matter.is_settled_by_a_day,
-        "at last": report.says("at_last"),
     }
     return [family, way, *(f"{family}, {each}" for each in (matter.kind, how, way)), *shown(signs)]
 
@@ -232,7 +192,7 @@ def _new_day(matter: Matter, report: Report) -> date | None:
 def _moved(reference: Reference, report: Report, day: date) -> list[str]:
     matter, clause, word, reports = reference.matter, report.clause, report.date_word, reference.reports
     when = "a first date" if not matter.due else "later" if day >= matter.due else "sooner"
-    cues = [each for each in ("postponed", "moved", "told") if report.says(each)]
+    cues = [each for each in ("postponed", "moved", "told") if report.says(each)] if word else ["postponed"]
     cue = cues[0] if cues else "an arrow" if clause.link == "arrow" else "no cue"
     role = "a delay" if word is None else word.date.role if word.date else "plain"
     found = [when, cue, role, f"{when}, {'unsaid' if cue == 'no cue' else 'said'}"]
@@ -241,11 +201,8 @@ def _moved(reference: Reference, report: Report, day: date) -> list[str]:
         deed, is_own = report.deed_of(clause.verb), _is_own(matter, clause.verb)
         found.append({"past": "in the past", "bare": "an order"}.get(clause.mood, "to come"))
         found.append("its own verb" if is_own else deed.kind if deed.family == "a step" else deed.family)
-        found += (
-            [_way(reference, deed, report, is_own=is_own)]
-            if (is_own or deed.is_a_delivery) and cue != "postponed"
-            else []
-        )
+        if (is_own or deed.is_a_delivery) and cue != "postponed":
+            found.append(_way(reference, deed, report, is_own=is_own))
     late = (report.day - matter.due).days if matter.due else None
     is_bare = not (report is reports[0] or reference.foreign(report) or reference.has_event(report))
     nouns = "other nouns" if any(map(reference.foreign, reports)) else "no other noun"
@@ -254,7 +211,6 @@ def _moved(reference: Reference, report: Report, day: date) -> list[str]:
     signs = {
         f"nothing says that it moves, {nouns}": not any(each.is_moving for each in reports),
         f"a reason, then its day, {'its person' if reference.has_party else 'nobody'}": is_bare,
-        "only a date": not (report.things or clause.verb.forms),
         "written as it falls due": late is not None and -1 <= late <= 4,
         f"much later, {'unsaid' if cue == 'no cue' else 'said'}": matter.due
         and day > matter.due + timedelta(weeks=3),
@@ -262,13 +218,9 @@ def _moved(reference: Reference, report: Report, day: date) -> list[str]:
         "not needed that day" if report.says("needless") else "calls off": is_called_off,
         "a little later": matter.due and matter.due < day <= matter.due + timedelta(days=8),
         f"a day would settle it, {cue}": matter.is_settled_by_a_day,
-        "doubted": report.is_doubted,
         "an event": reference.has_event(report),
         "somebody is away": report.says("away"),
         "it is done for that day": any(deed.is_a_delivery or _is_own(matter, deed.word) for deed in verbs),
-        "not the last date": any(each.date_word for each in reports[reports.index(report) + 1 :]),
-        "its clause has other things": not reference.is_in(report)
-        and any(map(reference.other_things, filter(reference.is_in, reports))),
     }
     return [*found, *shown(signs)]
 
@@ -286,6 +238,8 @@ def _cancelled(reference: Reference, report: Report) -> list[str]:
     # "The Leeds trip is off", for the train to Leeds.
     is_its_occasion = reference.is_in(report) and "not its first thing" in reference.evidence
     signs = {
+        "a consequence": report.is_a_consequence,
+        "so there is none": report.is_a_consequence and report.is_denied and reference.is_in(report),
         "after all": has(reference.scene.tokens, "change:reversal"),
         "awaited": report.is_awaiting,
         "a date": report.date_word,
@@ -323,26 +277,15 @@ def _way_of_cancelling(reference: Reference, report: Report) -> list[str]:
         return ["denied", f"denied, {'a state' if clause.sense == 'state' else tense}", *shown(signs)]
     if report.says("myself"):
         return [f"myself, {'mine' if matter.is_mine else 'theirs'}"]
-    has_an_actor = clause.subject and set(clause.subject).isdisjoint(reference.named)
+    has_an_actor = (clause.subject or clause.link == "which") and set(clause.subject).isdisjoint(
+        reference.named
+    )
     is_the_work = deed and (is_own or deed.kind in ("do", "make") or clause.sense == "take")
-    if (
-        deed
-        and is_the_work
-        and has_an_actor
-        and reference.is_in(report)
-        and reference.side(deed.doer) != "ower"
-    ):
+    doer = reference.side(deed.doer) if deed else None
+    if is_the_work and has_an_actor and reference.is_in(report) and doer != "ower":
         return [f"another does it, {'past' if clause.mood == 'past' else 'to come'}"]
-    if deed and deed.kind in ("book", "make", "do") and reference.side(deed.doer) == "owed":
-        return ["the owed sees to it", f"the owed sees to it, {'named' if reference.named else 'unnamed'}"]
-    if is_own and clause.link == "which" and has(reference.scene.tokens, "change:reversal"):
-        return ["another does it, to come"]  # « C'est le notaire qui l'enverra finalement. »
+    if deed and deed.kind in ("book", "make", "do") and doer == "owed":
+        return [f"whoever was owed sees to it, {'named' if reference.named else 'unnamed'}"]
     if report.says("kept"):
         return ["what was to end is kept" if matter.has_verb("end") else "kept"]
-    if report.says("elsewhere", "over"):
-        return ["had elsewhere" if report.says("elsewhere") else "over"]
-    is_anothers = has_an_actor and not set(clause.subject) & set(reference.parties)
-    is_supplied = deed and deed.is_a_delivery and clause.mood != "past" and reference.is_in(report)
-    return (
-        ["another supplies it"] if is_anothers and is_supplied and not has(clause.subject, "i", "he") else []
-    )
+    return ["had elsewhere"] if report.says("elsewhere") else ["over"] if report.says("over") else []

@@ -286,4 +286,10 @@ def _acts(following: Token) -> bool:
         form.third_person or form.tense == "past" or form.lemma in ("will", "must", "can")
         for form in following.forms
     )
-    return is_finite or following.is_("colon", "comma", "and") or following.key in ("to", "said", "'s")
+    is_pronoun = following.is_("clitic", "ne") and not following.is_("article")  # « Marie me rappelle »
+    return (
+        is_finite
+        or is_pronoun
+        or following.is_("colon", "comma", "and")
+        or following.key in ("to", "said", "'s")
+    )

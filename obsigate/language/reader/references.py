@@ -19,8 +19,7 @@ from obsigate.language.reader.tokens import Token, at, has
 Side = Literal["ower", "owed", "other"]
 
 NEARLY_DUE, FAR_OFF = timedelta(days=2), timedelta(days=8)
-STILL_SPOKEN_OF = timedelta(days=10)  # A line about a matter that has just ended is about no other.
-LONG = 16  # tokens. Whoever writes more has room to name the thing.
+STILL_SPOKEN_OF = timedelta(days=10)  # So long after its end, a matter still claims the lines that name it.
 WORDY = 5  # A matter of more terms shares one with many lines.
 _INDEFINITE = ("a", "an", "some", "another", "un", "une", "des")
 
@@ -34,7 +33,7 @@ def references(scene: Scene, above: list[Token], matters: Matters) -> list["Refe
     found = [
         each for matter in near if (each := Reference(scene, reports, above, around, matter)).is_possible
     ]
-    # Where one matter explains all that another does, and more, the sentence is not about that other.
+    # A matter is dropped if another one accounts for the same words of the sentence, and for more.
     widest = [each for each in found if not any(each.explained < other.explained for other in found)]
     for each in widest:
         each.rivals = [other for other in found if other is not each and not other.matter.until]
@@ -101,7 +100,9 @@ class Reference:
         """ "Invoice 115" is not invoice 114, nor are "flights to Madrid" those to Lisbon."""
         if not self._phrase:
             return False
-        has_a_number = any(re.match(r"(?!v\d).*\d", token.key) for token in self._phrase if token not in self.terms)
+        has_a_number = any(
+            re.match(r"(?!v\d).*\d", token.key) for token in self._phrase if token not in self.terms
+        )
         if has_a_number and re.search(r"\d", "".join(self._missing)):
             return True
         report = next(filter(self.is_in, self.reports))
@@ -204,22 +205,15 @@ class Reference:
             "words are missing": self._missing,
             "it opens the sentence": self.named and self.named[0] in self.scene.tokens[:2],
             "the matter has many words": len(matter.terms) > WORDY,
-            "another party": matter.names and not self.has_party and has(foreign, "role", "named"),
             f"{how}, its person has other matters": self.has_party and any(r.has_party for r in self.rivals),
             "the other person has a matter": not self.has_party and any(r.has_party for r in self.rivals),
             f"{how}, somebody close to its person": self._is_of_a_relative,
-            f"{how}, its person opens it": self.parties and self.parties[0] in self.scene.tokens[:1],
-            f"{how}, other things {min(len(foreign), 4)}": True,
             "other people too": self.has_party and self.strangers,
             "describes another thing": describes and is_a_known_noun,  # "passport photos"
             "describes some word": describes and not is_a_known_noun,
             "another kind": added and self._missing and not describes,  # "the sales deck"
-            "another kind, its person": added and self._missing and self.has_party,
-            f"{how}, long": len(self.scene.tokens) > LONG,
             f"{how}, nothing else": not foreign,
-            f"{how}, long overdue": left < -FAR_OFF,
             f"{how}, nearly due": -FAR_OFF <= left <= NEARLY_DUE,
-            f"{how}, not due": left >= FAR_OFF,
         }
         return [self.naming, who, f"{self.naming}, {who}", *shown(signs)]
 
@@ -237,8 +231,7 @@ class Reference:
     def place_of(self, report: Report) -> Iterator[str]:
         """For and against one clause's being about it."""
         others, tokens = self.other_things(report), report.tokens
-        earlier = self.reports[: self.reports.index(report)]
-        yield f"{self._where(report, earlier)}, {'other things' if others else 'nothing else'}"
+        yield f"{self._where(report)}, {'other things' if others else 'nothing else'}"
         if self.is_in(report):
             return
         is_loose = any(stem(token.key) in vocabulary().loose for token in others)
@@ -250,11 +243,11 @@ class Reference:
             f"some document, {self.matter.kind}": is_loose or has(report.nouns, "cue:deliverable"),
             "another document instead": not is_loose and has(others, "cue:deliverable", "cue:message"),
             "something new instead": any(token.key in _INDEFINITE for token in before),
-            "other things before": not self.named and any(map(self.other_things, earlier)),
         }
         yield from shown(signs)
 
-    def _where(self, report: Report, earlier: Sequence[Report]) -> str:
+    def _where(self, report: Report) -> str:
+        earlier = self.reports[: self.reports.index(report)]
         if self.is_in(report):
             before = list(takewhile(lambda token: token not in self.named, report.tokens))
             is_topic = any(token.is_("change:about") and not token.is_("we") for token in before[1:][-4:])

@@ -26,12 +26,13 @@ _DENIALS = ("not", "ne", "change:without", "change:nothing")
 _SHARE = re.compile(
     r"\b(\d+) ?(?:/|(?:\w+ )?(?:of|sur) )(\d+)\b|^(?:one|two|three|some) of "
 )  # "2 of 3 are in"
-_AMOUNT = re.compile(r"[€$£]|euros?|eur|balles|quid|grand|dollars|pounds|ht|ttc|[\d.,]+[ke]")
+_AMOUNT = re.compile(r"[€$£]|euros?|eur|balles|quid|grand|dollars|pounds|ht|ttc|[\d.,]+k|\d\d+e")
 _SOON = re.compile(r"(?!pour|for).*(?:demain|prochain|tomorrow|tmrw|next)")
 _DAY_OF_MONTH = re.compile(
     r"(?:(?:au|du|le|to|till|til|until|→|->) (?:the )?(\d\d?)(?:er)?|(\d\d?)(?:st|nd|rd|th))$"
 )
 _TO_A_MONTH = re.compile(r"\b(?:to|a) (\w+)$")
+_SO = re.compile(r"(?:\b(?:so|hence|donc|dc|du coup)|→|[-=]>) *$")
 _WEEKDAY = re.compile(r"^\D*\b(?:mon|tue|wed|thu|fri|sat|sun|lun|mar|mer|jeu|ven|sam|dim)[a-z]*$")
 _SPAN = r"((?:\d+ ?|[a-z]+ )(?:sem|semaines?|j|jours?|mois|h|w|wks?|weeks?|d|days?|months?)\b)"
 _DELAY = re.compile(rf"\b(?:de?'?|by|back|pushed|slipped|delayed) ?{_SPAN}")
@@ -126,6 +127,12 @@ class Report(DeedFinder):
             token.is_("not") and token.is_("change:praised") for token in self.tokens
         )  # "not bad"
         return (self.clause.is_negated or has(self.tokens, *_DENIALS)) and not is_praise
+
+    @property
+    def is_a_consequence(self) -> bool:
+        """ "…, so no slides", « pas de slides du coup »."""
+        before = self.scene.text[: self.tokens[0].start].lower()
+        return bool(_SO.search(before)) or self.tokens[-1].key in ("then", "du coup", "alors", "donc")
 
     @cached_property
     def is_awaiting(self) -> bool:

@@ -41,7 +41,7 @@ def is_recalled(first: Matter, doubtful: Matter) -> bool:
 
 
 def _covers(first: Matter, other: Matter) -> bool:
-    """The other may say less, but nothing else."""
+    """Whether the other says only what the first does, in as many words or fewer."""
     if other.people:
         is_between_them = any(first.answers_to(" ".join(name)) for name in other.people)
     else:  # The date must stand for the person.
@@ -78,7 +78,7 @@ def _is_named_first(first: Matter, other: Matter) -> bool:
 
 
 def _same_as(first: Matter, token: Token) -> list[str]:
-    """A forecast may be called a budget, but somebody may well owe both."""
+    """Most synonyms do not count here, since somebody may well owe both a forecast and a budget."""
     is_general = stem(token.key) in vocabulary().loose | vocabulary().interchangeable
     return first.terms_for(token) if is_general else first.terms_like(token)
 

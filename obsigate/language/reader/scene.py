@@ -203,7 +203,8 @@ class Scene:
                 self.reader if first.is_("you") else Party("everyone" if first.is_("everyone") else "someone")
             )
         if (role := role_in(self.text, words)).names:
-            return role
+            is_theirs = words[-1].is_("cue:deliverable") and at(words, len(words) - 2).is_("role")
+            return THING if is_theirs else role  # "the vendor contract"
         return self._acting_thing(clause)
 
     def _acting_thing(self, clause: Clause) -> Party:

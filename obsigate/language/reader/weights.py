@@ -15,7 +15,7 @@ LEARNED = Path(__file__).with_name("learned.json")
 _DOUBTS = {"doubt", "conditional", "believed", "unsupported", "far_fetched", "idle_talk"}
 _DOUBTS |= {"by_thing", "for_thing", "bare_body", "bare_name", "bare_call"}
 SURE_GUESS = 0.7  # a guess may have the direction wrong, so it needs a margin
-MOST_UNLEARNED = 2.0  # so that what the set weights make plain is always shown
+MOST_UNLEARNED = 2.0  # the most that learning may take off a claim that the set weights make sure
 
 Weights = dict[str, dict[str, float]]
 
