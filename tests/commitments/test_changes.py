@@ -404,6 +404,43 @@ def test_no_jumble_of_words_breaks_the_reader_and_a_question_changes_nothing():
         assert list(map(len, found)) == [1, 0]
 
 
+@pytest.mark.parametrize(
+    ("text", "names", "line", "expected"),
+    [
+        ("book the chimney sweep", (), "chimney sweep coming Tues 27th", ("done", None)),
+        ("confirmer la salle", ("Marie",), "Marie a confirmé, on a la salle le 5 novembre", ("done", None)),
+        ("send the survey", ("Marie",), "Marie needs another ten days for the survey", ("moved", "10-23")),
+        ("send the survey", ("Marie",), "survey pushed to November", ("moved", "11-30")),
+        ("send the survey", ("Marie",), "survey is late, probably Friday says Marie", ("moved", "10-16")),
+        ("send the survey", ("Marie",), "house is off the market, so no survey", ("cancelled", None)),
+        ("send the survey", ("Marie",), "Marie still hasnt done the survey", None),
+        ("envoyer les photos", ("Marie",), "Marie va m'envoyer le rapport jeudi.", None),
+        ("send the survey", ("Marie",), "Marie repainted her kitchen", None),
+    ],
+)
+def test_what_a_line_does_to_a_matter(text, names, line, expected):
+    day = date(2026, 10, 12)
+    context = Context(day, day, known=lambda name: name == "Marie")
+    matter = Matter(text, day, context, names, not names, date(2026, 10, 13))
+    found = changes([Segment(line, 1, day)], context, [matter])
+    assert [(each.act, each.due and f"{each.due:%m-%d}") for each in found] == [expected] * bool(expected)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Marie impact report - still need the case studies, due Fri",
+        "Marie chasing her report, reminded her it is due Friday",
+    ],
+)
+def test_a_remark_on_an_item_is_no_second_item(home, line):
+    owe(home, "the impact report")
+    home.later(days=1)
+    home.daily(line)
+    home.sync()
+    assert home.cards() == []
+
+
 def test_a_matter_that_is_said_again_in_other_words_is_told_from_another():
     assert misjudged_repeats() == []
 

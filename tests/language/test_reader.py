@@ -45,7 +45,6 @@ def told(finding):
         ("waiting on Omar for the figures", "Omar"),
         ("gave Omar chapter one, the rest to follow Friday", "me > Omar @16"),
         ("Marie me rappelle jeudi", "Marie @15"),
-        ("Call the bank re: tax", "me"),
         ("Omar paid 300, balance on the 20th", "Omar @20"),
         ("envoyé à Karim deux planches, la suite jeudi", "me > Karim @15"),
         ("Helen will let me know if the hall is free by Wed", "Helen @14"),
@@ -193,6 +192,10 @@ def test_a_product_is_no_party(line):
 )
 def test_a_finding_keeps_the_words_of_its_writer(line, what):
     assert [each.what for each in reader.read(line, NOTE)] == [what]
+
+
+def test_re_and_its_colon_open_no_log():
+    assert sure("Call the bank re: tax", INBOX) == ["me"]
 
 
 def test_an_aside_in_brackets_is_not_what_is_to_be_done():

@@ -113,6 +113,8 @@ def _way(reference: Reference, deed: Deed, report: Report, *, is_own: bool) -> s
         return f"done by the {doer}" if doer else "done to its person" if "owed" in to else "no way said"
     if doer == "owed" and deed.kind not in ("arrive", "leave"):
         is_a_reaction = reference.named and reference.other_things(report)  # "Ann left notes on the plan."
+        if is_own and not matter.is_a_contact and [t.party for t in report.tokens] == [deed.doer, None]:
+            return "perhaps the wrong way"  # "Ann invoiced" may mean that she was.
         return "done by the owed" if is_a_reaction else "the wrong way"
     if to == {"ower"} and doer != "ower":
         return "the wrong way" if has(report.tokens, "to") else "perhaps the wrong way"

@@ -1,4 +1,8 @@
-"""Who a word names. Its place makes a word a name; the vault and the lists only add confidence."""
+"""Who a word names. Its place makes a word a name; the vault and the lists only add confidence.
+
+What a name looks like is for `language.names` to say. This module adds what only a parsed sentence shows:
+that "Mark the essays" holds no name, and that "omar to check" holds one.
+"""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +10,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from obsigate.language.dates import MONTHS
-from obsigate.language.names import PARTICLES, initials, is_first_name, is_nobody, name_key, names_a_thing
+from obsigate.language.names import PARTICLES, initials, is_first_name, is_nobody, may_name_a_person, name_key
 from obsigate.language.reader.lexicon import lexicon_of
 from obsigate.language.reader.model import ME, Context
 from obsigate.language.reader.tokens import SMALL, Token, at, link_in
@@ -179,8 +183,7 @@ class Cast:
         if name.lower() in ("all", "qui", "who", "tous"):
             return None
         is_known = party or link.shown.startswith("@") or is_first_name(name.partition(" ")[0])
-        looks_named = not link.web and name.istitle() and len(name.split()) < 4 and not re.search(r"\d", name)
-        looks_named = looks_named and not names_a_thing(name) and not _is_everyday(fold(name))
+        looks_named = not link.web and may_name_a_person(name) and not _is_everyday(fold(name))
         if not (party or ((is_known or looks_named) and not self.context.is_page(name))):
             return None
         token.party = ME if party == ME else name if link.web else f"[[{link.target.partition('#')[0]}]]"

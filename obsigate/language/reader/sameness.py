@@ -73,8 +73,9 @@ def _covers(first: Matter, other: Matter) -> bool:
 
 def _is_named_first(first: Matter, other: Matter) -> bool:
     """The same thing, for the same person and day, is one matter whatever else is said of it."""
-    said = {term for token in other.groups[0] for term in _same_as(first, token)}
-    return all(term in said or is_vague(term) for term in first.things[0])
+    said = [{term for token in group for term in _same_as(first, token)} for group in other.groups]
+    terms = {term for thing in first.things for term in thing if not is_vague(term)}
+    return first.head in said[0] and terms <= set[str]().union(*said)
 
 
 def _same_as(first: Matter, token: Token) -> list[str]:

@@ -108,6 +108,7 @@ def _pieces(text: str) -> Iterator[Token]:
 
 def _language(pieces: list[Token], usual: Language) -> Language:
     lead = sum(_lead_of_french(piece.key) for piece in pieces if "word" in piece.tags)
+    lead += sum(piece.text.endswith(("és", "ée", "ées")) for piece in pieces)  # « plans arrivés »
     return "fr" if lead > 0 else "en" if lead < 0 else usual
 
 

@@ -17,7 +17,7 @@ _EDGES = " \n\t,;:.!?-–—→>+"
 _EMPHASIS = re.compile(r"\*{2,3}|(?<!\w)[_*]{1,2}(?=\w)|(?<=\w)[_*]{1,2}(?!\w)|==|(?<!\S)_ ?_(?!\S)")
 _LEFT_BEHIND = re.compile(r" ?\( ?\)|(?<=,) ?,| (?=,)|,? +(?=\))|(?<=\() ?, ?")
 _HANDING = ("envoyer", "transmettre", "adresser", "donner", "fournir", "communiquer", "filer", "remettre")
-# The words for a letter's reader, as the user puts them if they wrote it or read it. Then for its writer.
+# How a mail's pronouns change on a card: "you" in a mail sent, "you" in one received, and its sender's "I".
 _TO_THEM = "your=their you=them ton=son ta=sa tes=ses votre=leur vos=ses te=lui t'=lui toi=lui vous=lui"
 _TO_ME = "your=my you=me ton=mon ta=ma tes=mes votre=notre vos=mes te=me t'=me toi=moi vous=me"
 _OF_THEM = "my=their our=their me=them us=them mon=son ma=sa mes=ses notre=leur nos=leurs m'=lui moi=lui"
