@@ -237,7 +237,8 @@ class Reference:
         is_loose = any(stem(token.key) in vocabulary().loose for token in others)
         before = tokens[: tokens.index(others[0])][-2:] if others else []
         signs = {
-            "a pronoun for it": has(tokens, "it") or has(report.clause.clitics, "article"),
+            "a pronoun for it": has(tokens, "it", "change:everything")
+            or has(report.clause.clitics, "article"),
             "an event instead": self.has_event(report),
             "any document instead": is_loose,
             f"some document, {self.matter.kind}": is_loose or has(report.nouns, "cue:deliverable"),
