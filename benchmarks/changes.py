@@ -235,9 +235,9 @@ def learn(every: list[Example]) -> dict[str, float]:
 
     fitted = optimize.minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", tol=1e-7).x
     return {
-        name: round(float(weight), 1)
+        name: round(float(weight), 2)
         for name, weight in zip(names, fitted, strict=True)
-        if abs(weight) > 0.05
+        if abs(weight) > 0.02
     }
 
 
