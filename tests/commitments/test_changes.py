@@ -415,6 +415,11 @@ def test_no_jumble_of_words_breaks_the_reader_and_a_question_changes_nothing():
         ("send the survey", ("Marie",), "house is off the market, so no survey", ("cancelled", None)),
         ("send the survey", ("Marie",), "Marie still hasnt done the survey", None),
         ("envoyer les photos", ("Marie",), "Marie va m'envoyer le rapport jeudi.", None),
+        ("la note de synthèse", ("Marie",), "toujours pas la note de Marie", None),
+        ("send the survey", ("Marie",), "paid Marie back", None),
+        ("send the survey", ("Marie",), "Marie no longer needs the tent", None),
+        ("choisir la couleur", ("Marie",), "Oublié la facture de Marie. Je la fais demain.", None),
+        ("file the VAT claim", ("Marie",), "VAT claim filed", ("done", None)),
         ("send the survey", ("Marie",), "Marie repainted her kitchen", None),
     ],
 )
@@ -430,6 +435,7 @@ def test_what_a_line_does_to_a_matter(text, names, line, expected):
     "line",
     [
         "Marie impact report - still need the case studies, due Fri",
+        "still nothing for Marie, report was due 30 Sep",
         "Marie chasing her report, reminded her it is due Friday",
     ],
 )

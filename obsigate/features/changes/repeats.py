@@ -123,7 +123,7 @@ def _same_as(ws: Workspace, card: Card, known: list[OpenItem]) -> list[OpenItem]
         if not (item.card and (item.card.origin_ref, item.card.origin_day) == place)
         if not (item.task and (item.task.path, item.task.line) == (card.origin_ref, card.origin_line))
         if said.since <= (item.matter.until or said.since)
-        if is_repeated(item.matter, said) or (card.maybe and is_recalled(item.matter, said))
+        if is_repeated(item.matter, said) or is_recalled(item.matter, said, is_sure=not card.maybe)
     ]
 
 

@@ -39,6 +39,9 @@ class Claim:
 
 def owed(clause: Clause, scene: Scene) -> Claim | None:
     """ "I owe Ann a review", « Tom me doit 20 € », "report due to Ann"."""
+    said = " ".join(token.key for token in clause.rest[:2])
+    if clause.form.lemma in ("have", "avoir") and said in ("my word", "my iou", "ma parole"):
+        return Claim(scene.writer, scene.subject(clause), ["owed"], clause, clause.rest[2:])
     if clause.sense != "owe" or clause.mood not in ("present", "bare", "future", "past"):
         return None
     who, to = scene.subject(clause), recipient(clause, scene)[0]
@@ -282,6 +285,8 @@ def _undertaking(clause: Clause, scene: Scene) -> str | None:
     mood, sense = clause.mood, clause.frame or clause.sense
     if clause.frame == "remind":
         return "reminder"
+    if (clause.form.lemma, mood) == ("have", "present") and clause.form.third_person:  # "Ann has it back."
+        return None
     if any(each.link == "that" and scene.teller(each) is clause for each in scene.after(clause)[:1]):
         return None
     if mood in ("past", "present", "progressive") and (

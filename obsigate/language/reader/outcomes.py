@@ -20,7 +20,7 @@ FURTHEST = timedelta(days=200)  # "Next year" gives no date.
 _HINTS = lexicon("trouble hedge deadline agreed over working praised at_last thanks done elsewhere awaited")
 # An outcome with one of these is impossible, whatever the rest of its evidence weighs.
 _RULED_OUT = {"by somebody else", "to somebody else", "the wrong way", "by myself", "not needed that day"}
-_RULED_OUT |= {"only a message about it", "asked for again"}
+_RULED_OUT |= {"only a message about it", "asked for again", "another thing is not needed"}
 
 
 def outcomes(
@@ -240,6 +240,9 @@ def _cancelled(reference: Reference, report: Report) -> list[str]:
     # "The Leeds trip is off", for the train to Leeds.
     is_its_occasion = reference.is_in(report) and "not its first thing" in reference.evidence
     signs = {
+        "another thing is not needed": "a need has gone" in found
+        and not reference.named
+        and any(token.start > report.clause.verb.start for token in reference.other_things(report)),
         "a consequence": report.is_a_consequence,
         "so there is none": report.is_a_consequence and report.is_denied and reference.is_in(report),
         "after all": has(reference.scene.tokens, "change:reversal"),
@@ -270,6 +273,8 @@ def _way_of_cancelling(reference: Reference, report: Report) -> list[str]:
         if not report.calls_off or is_handed or matter.has_verb("end"):
             return []
         return ["a cue", "a need has gone" if report.says("needless") else "called off"]
+    if report.is_denied and report.is_awaiting:  # "Still no plan."
+        return []
     if report.is_denied:
         tense = {"past": "past", "none": "no verb"}.get(clause.mood, "to come")
         signs = {

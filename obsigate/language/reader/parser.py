@@ -74,7 +74,11 @@ class _Parser(VerbFinder):
             return not self._is_possessive(index)
         verb = self._verb_at(index, guess=True)
         if verb is None or not verb.form.is_guess:
-            return verb is not None
+            is_a_noun = verb and verb.form.tense == "infinitive" and not self._is_french  # "VAT claim filed"
+            is_last = self._at(index + 1) is self._tokens[-1] and self._at(index + 1).key.endswith("ed")
+            return verb is not None and not (is_a_noun and is_last)
+        if verb.form.tense == "past" and self._at(index - 1).is_("known"):  # "Ann apologised"
+            return True
         takes_object = verb.form.tense == "present" and self._at(verb.at + 1).is_("article")
         return takes_object or verb.form.tense == "future" or has(self._tokens[index : verb.at], "me", "thee")
 

@@ -75,6 +75,10 @@ class Reference:
         self.is_named_above = not telling and any(
             is_thing(token) and not is_vague(token.key) and matter.terms_like(token) for token in above
         )
+        # In "Forgot Ann's invoice. I'll do it tomorrow", "it" is the invoice.
+        has_a_pronoun = has(scene.tokens, "it") or any(has(each.clitics, "article") for each in scene.clauses)
+        is_unnamed = not (self.named or self.is_named_above or self.parties)
+        self._follows_another = is_unnamed and has_a_pronoun and has(above, "cue:deliverable")
         self.explained: set[Token | str] = set(self.named if self.has_party else telling)
         self.explained |= {*["above"] * self.is_named_above, *["its person"] * self.has_party}
 
@@ -93,7 +97,7 @@ class Reference:
         is_anothers = self.matter.people and not self.has_party and self.scene.segment.speaker != ME
         is_only_a_name = not (self.matter.names or self.matter.terms or self.matter.verbs)  # "Ann, tomorrow"
         return bool(self.explained or self.named) and not (
-            is_anothers or is_only_a_name or self._is_another()
+            is_anothers or is_only_a_name or self._follows_another or self._is_another()
         )
 
     def _is_another(self) -> bool:

@@ -114,10 +114,10 @@ class Report(DeedFinder):
     @cached_property
     def is_ahead(self) -> bool:
         is_dated = any(token.date and (token.date.day or self.day) > self.day for token in self.tokens)
-        is_meant = (
-            self.clause.mood in _AHEAD
-            or any(_is_wish(token) and token is not self.clause.verb for token in self.tokens)
-            or (self.clause.mood != "past" and self.clause.sense != "life" and _is_wish(self.clause.verb))
+        is_meant = self.clause.mood in _AHEAD or any(
+            self._wishes(token)
+            for token in self.tokens
+            if token is not self.clause.verb or self.clause.mood != "past"
         )
         return is_dated or (is_meant and not self.says("enclosed"))  # « Vous trouverez ci-joint »
 
@@ -203,6 +203,11 @@ class Report(DeedFinder):
         else:
             yield Deed(NOTHING, "a figure" if self.has_figure else "is so" if verb.forms else "no verb")
 
+    def _wishes(self, token: Token) -> bool:
+        """Neither "claim" in "tax claim filed" does, nor « vont » in « les bottes vont bien »."""
+        is_plain = token is self.clause.verb and self.clause.sense == "life"
+        return _is_wish(token) and token not in self.clause.subject and not is_plain
+
     def _took_place(self, index: int) -> bool:
         """Not a verb that is an adjective ("the signed lease"), a wish, or in the present."""
         token, before = self.tokens[index], self.tokens[:index]
@@ -218,7 +223,7 @@ class Report(DeedFinder):
         is_in_a_name = (
             last.is_("of") or last.key == "compte" or (last.is_("article") and not last.is_("him", "it"))
         )
-        if is_in_a_name or self.says("called_off") or any(map(_is_wish, before)):
+        if is_in_a_name or self.says("called_off") or any(map(self._wishes, before)):
             return False
         is_opening = last is NOTHING and self.clause.link == "start" and is_french(token)
         if (
@@ -280,9 +285,12 @@ class Report(DeedFinder):
         )
         if not before:
             return bool(ends) and self.clause.link in ("colon", "arrow", "dash")
-        is_a_verb = self.clause.mood == "past" and (self.clause.subject or len(before) == 1)
+        is_a_verb = self.clause.mood == "past" and (
+            self.clause.subject or sum(not t.party for t in before) == 1
+        )
         is_particle = is_a_verb or at(before, 1).is_("article")
-        return bool(ends) and any(map(is_thing, before)) and not is_particle
+        is_sent = self.clause.link == "arrow" and before[-1].party  # « devis → Inès ok »
+        return bool(ends and (is_sent or any(map(is_thing, before)))) and not is_particle
 
     def _holder(self, index: int) -> str | None:
         """Who has the thing now: "Ann has the deck", « le plan est chez Tom »."""

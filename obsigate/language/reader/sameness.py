@@ -10,7 +10,7 @@ from obsigate.language.reader.likeness import (
 )
 from obsigate.language.reader.matters import LONGEST, Matter
 from obsigate.language.reader.morphology import stem
-from obsigate.language.reader.tokens import Token
+from obsigate.language.reader.tokens import Token, has
 from obsigate.language.text import (
     differ_in_a_mark,
     differ_in_owner,
@@ -32,12 +32,13 @@ def is_repeated(first: Matter, other: Matter) -> bool:
     return _covers(first, other) or (is_twin and bool(first.names) and _covers(other, first))
 
 
-def is_recalled(first: Matter, doubtful: Matter) -> bool:
+def is_recalled(first: Matter, doubtful: Matter, *, is_sure: bool) -> bool:
     """Whether a doubtful promise only speaks of the first, as "Ann chasing her quote" does."""
     is_theirs = any(first.answers_to(" ".join(name)) for name in doubtful.people)
     is_named = any(first.head in _same_as(first, token) for token in doubtful.tokens if token.is_content)
     is_other = differ_in_a_mark(first.text, doubtful.text) or doubtful.due not in (None, first.due)
-    return is_theirs and is_named and not is_other
+    is_a_complaint = has(doubtful.tokens, "cue:waiting", "cue:loose_end")  # "still nothing from Ann"
+    return is_theirs and is_named and not is_other and (is_a_complaint or not is_sure)
 
 
 def _covers(first: Matter, other: Matter) -> bool:

@@ -48,7 +48,8 @@ def what(
     """A typed task that has its sentence to itself keeps every word of it, bar those that only ask."""
     is_typed = scene.genre not in ("speech", "mail")
     body = [each for each in scene.clauses if each not in scene.set_aside]
-    own = [each for each in clauses if each in body] or [claim.clause]
+    own = [each for each in clauses if each in body and not all(t.is_("filler") for t in each.tokens)]
+    own = own or [claim.clause]
     words = claim.words or [claim.clause.verb]
     if (
         claim.is_parsed and claim.clause.verb not in words
