@@ -141,6 +141,13 @@ def full_forms(nickname: str) -> list[str]:
     return [name for short, _, names in entries if short == fold(nickname) for name in names.split(",")]
 
 
+def is_nickname(short: str, first_name: str) -> bool:
+    """Both are in lower case. "nik" is one for Nikhil, but Paul is not Pauline."""
+    rest = first_name.removeprefix(short) if len(short) > 2 else first_name
+    is_cut = 2 < len(rest) < len(first_name) and rest not in ("ine", "ina", "ette", "ane")
+    return is_cut or first_name in full_forms(short)
+
+
 def is_nobody(name: str) -> bool:
     """Whether it is a well-known place or product."""
     return fold(name) in _lists()["nobody"]

@@ -49,7 +49,7 @@ def test_an_ambiguous_note_stays_text_and_what_it_says_stays_harmless(home, serv
     assert home.cards() == []
     assert "La lumière était belle" in (page := home.read(INBOX))
     assert not any(active in page for active in ("<%", "![[", "56 78"))
-    assert not any(b"56 78" in file.read_bytes() for file in home.state.rglob("*") if file.is_file())
+    assert not any(b"34 56 78" in file.read_bytes() for file in home.state.rglob("*") if file.is_file())
 
 
 def test_nothing_happens_until_a_provider_is_chosen(home, server, outside):

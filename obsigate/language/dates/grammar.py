@@ -151,8 +151,9 @@ def _numeric(phrase: Phrase) -> Reading | None:
     if is_fraction or min(first, second) > 12:
         return None
     clear = bool(year or phrase.role("the", "le", "weekday")) or (len(written) == 5 and first > 12)
-    # Shorthand ends a line with its date. Both parts have two digits there, unlike most scores.
-    clear |= len(written) == 5 and first != second and not phrase.text.word(phrase.end).isalnum()
+    # Shorthand ends a line with its date. It is no score if both parts have two digits, or somebody says it.
+    is_told = phrase.text.word(phrase.start - 1) in ("says", "said", "now", "dit", "annonce")
+    clear |= (len(written) == 5 or is_told) and first != second and not phrase.text.word(phrase.end).isalnum()
     orders = [(second, first)] if phrase.text.language == "fr" else [(second, first), (first, second)]
     options = [_dated(phrase, month, day, year) for month, day in dict.fromkeys(orders) if month <= 12]
     options = [day for day in options or [_dated(phrase, first, second, year)] if _agrees(phrase, day)]

@@ -5,7 +5,7 @@ A shape is a function from a clause to a claim. It names its evidence, which wei
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 
 from obsigate.language.reader.clauses import Clause, tokens_of
 from obsigate.language.reader.parties import NOBODY, Party
@@ -177,9 +177,15 @@ def _is_my_word(clause: Clause) -> bool:
 
 def received(clause: Clause, scene: Scene) -> Claim | None:
     """ "You'll have it on Friday", « je l'aurai lundi »: the subject is the one who is owed."""
-    if clause.form.lemma not in _GETTING or clause.mood not in ("future", "would", "should"):
+    if clause.form.lemma not in _GETTING:
         return None
     subject, teller = scene.subject(clause), scene.teller(clause)
+    is_from_me = any(one.is_("from") and other.is_("me") for one, other in pairwise(clause.rest))
+    is_ahead = clause.mood == "future" or (clause.mood == "present" and has(clause.rest, "date"))
+    if is_from_me and is_ahead and subject.names:  # "Ann gets the draft from me on Monday"
+        return Claim(scene.writer, subject, ["received", "from_me"], clause, clause.rest)
+    if clause.mood not in ("future", "would", "should"):
+        return None
     told_by = scene.subject(teller) if teller else NOBODY
     told_by = scene.writer if teller and told_by.kind == "none" and teller.mood == "past" else told_by
     if not subject.names or (told_by.names == subject.names):

@@ -9,7 +9,7 @@ from datetime import date
 from functools import cache, cached_property, lru_cache
 
 from obsigate.base.i18n import Language
-from obsigate.language.names import initials, name_key
+from obsigate.language.names import initials, is_nickname, name_key
 from obsigate.language.reader.likeness import (
     groups,
     hands_over,
@@ -252,6 +252,7 @@ class Matter:
             all(word in full or (len(word) == 1 and word in initials(full)) for word in said)
             or (name.isupper() and len(full) > 1 and "".join(said) in initials(full))
             or (len(full) == 1 and full[0] in said)
+            or (len(said) == 1 and is_nickname(said[0], full[0]) and not self.context.known(name))
             for full in self.people
         )
 

@@ -342,7 +342,8 @@ class Report(DeedFinder):
             return parse_date(f"in {month[1]}", self.day) or parse_date(f"en {month[1]}", self.day)
         said = _ONE_MORE.sub(lambda found: f"another {found[1] or 'a'} ", self.text)
         delay = (self.is_moving and _DELAY.search(said)) or _MORE.search(said)
-        if not (delay and due):
+        is_bought = self.clause.form.lemma in ("pay", "book", "renew", "sign")  # "Paid for another year"
+        if not (delay and due) or is_bought:
             return None
         span = delay[delay.lastindex or 0]
         return parse_date(f"in {span}", due) or parse_date(f"dans {span}", due)

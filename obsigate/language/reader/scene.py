@@ -83,6 +83,9 @@ class Scene:
             and len(words) < 5
         ):
             words = words[:1]  # "Ruth at the council:"
+        if has(words, "slash") and len(known := [each for each in words if each.is_("known")]) == 1:
+            is_firm = len(words) < 6 and not self.is_meeting and not has(words, "me", "i")
+            words = known if is_firm else words  # "Ruth / Acme:"
         party = only_people(words, self.cast if may_guess and (is_expected or is_capital) else None)
         if party.kind == "none" and len(words) == 1 and words[0].is_("he"):
             party = self.antecedent(first)

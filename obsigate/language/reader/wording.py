@@ -16,6 +16,7 @@ Span = tuple[int, int]
 _EDGES = " \n\t,;:.!?-–—→>+"
 _EMPHASIS = re.compile(r"\*{2,3}|(?<!\w)[_*]{1,2}(?=\w)|(?<=\w)[_*]{1,2}(?!\w)|==|(?<!\S)_ ?_(?!\S)")
 _LEFT_BEHIND = re.compile(r" ?\( ?\)|(?<=,) ?,| (?=,)|,? +(?=\))|(?<=\() ?, ?")
+_LEADING = ("on", "to", "de", "d'")
 _HANDING = ("envoyer", "transmettre", "adresser", "donner", "fournir", "communiquer", "filer", "remettre")
 # How a mail's pronouns change on a card: "you" in a mail sent, "you" in one received, and its sender's "I".
 _TO_THEM = "your=their you=them ton=son ta=sa tes=ses votre=leur vos=ses te=lui t'=lui toi=lui vous=lui"
@@ -51,14 +52,9 @@ def what(
     own = [each for each in clauses if each in body and not all(t.is_("filler") for t in each.tokens)]
     own = own or [claim.clause]
     words = claim.words or [claim.clause.verb]
-    if (
-        claim.is_parsed and claim.clause.verb not in words
-    ):  # "asked for the figures", « j'attends toujours le retour »
+    if claim.is_parsed and claim.clause.verb not in words:  # "asked for the figures", "committed to a date"
         words = (
-            list(
-                dropwhile(lambda token: token.is_("for", "adverb") or token.key in ("on", "de", "d'"), words)
-            )
-            or words
+            list(dropwhile(lambda each: each.is_("for", "adverb") or each.key in _LEADING, words)) or words
         )
     is_cut_short = claim.shape == "delegated" and words[-1] is not claim.clause.tokens[-1]
     start, end = words[0].start, max(words[-1].end, 0 if is_cut_short else own[-1].tokens[-1].end)
