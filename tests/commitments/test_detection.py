@@ -111,7 +111,7 @@ def test_a_task_holds_every_word_typed(home, place):
     home.json("capture", "\n".join(lines)) if place == "inbox" else home.daily("\n\n".join(lines))
     home.sync()
     tasks = [card["text"] for card in home.cards()]
-    assert len(tasks) > 60
+    assert len(tasks) == len(lines)
     for text in tasks:
         typed = lines[int(re.search(r"lot(\d+)", text)[1])]
         assert re.findall(r"\w+", text) == re.findall(r"\w+", typed)

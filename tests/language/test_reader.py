@@ -247,6 +247,7 @@ def test_an_owner_and_a_date_in_brackets_leave_nothing_behind():
         "[[Buildbox]] will email me when the job is done",
         "- [[Standup]]\n  - Me: reviews, then the limiter",
         "- Always answer people within a day",
+        "- Helen: visitors mostly want to book a table online",
     ],
 )
 def test_a_tool_a_page_or_a_maxim_binds_nobody(text):

@@ -141,7 +141,7 @@ def asks_whether(clause: Clause, scene: Scene) -> bool:
 def _says_done(clause: Clause) -> bool:
     return (
         not clause.is_dependent
-        and has(clause.tokens[-2:], "cue:done")
+        and any(each.is_("cue:done") and each.key != "en fait" for each in clause.tokens[-2:])
         and clause.mood in ("none", "past")
         and not has(clause.tokens, "not")
     )

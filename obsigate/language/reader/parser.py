@@ -193,6 +193,8 @@ class _Parser(VerbFinder):
         is_personal = self._sense(Verb(index, token.forms[0])) in ("want", "pledge", "say", "owe", "wait")
         takes_object = self._at(index + 1).is_("article", "me", "to", "of", "him") or is_personal
         agrees = before.is_("role") or any(form.third_person for form in token.forms)
+        noun = self._at(index - 2) if before.is_("adverb") else before  # "guests mostly want to walk"
+        agrees |= is_personal and self._at(index + 1).key == "to" and noun.is_content and noun.key[-1:] == "s"
         if before.is_("role") and token.forms[0].tense == "gerund":
             return True
         return token.forms[0].tense in ("past", "participle") or (takes_object and agrees)

@@ -145,6 +145,8 @@ class Report(DeedFinder):
         cue = next((n for n, token in enumerate(tokens) if token.is_("change:cancelled")), None)
         if cue is None or any(t.is_("not") and not t.is_("change:cancelled") for t in tokens[: cue + 2]):
             return False
+        if tokens[cue].key in ("another", "next", "l'") and at(tokens, cue - 1).is_("for"):
+            return False  # "Renewed for another year"
         is_wished = clause.mood in ("should", "wish", "can") and not is_modal(tokens[cue])
         is_wished &= not (clause.mood == "can" and has(clause.subject, "known"))  # "Ann can drop it."
         return clause.is_negated or not (is_wished or tokens[cue].key in ("cancel", "annuler"))
