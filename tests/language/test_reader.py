@@ -51,6 +51,9 @@ def told(finding):
         ("Zorblax / Helen: will send the samples Thursday", "Helen @15"),
         ("Omar gets the rota from me on Friday", "me > Omar @16"),
         ("Omar will get the rota from me", "me > Omar"),
+        ("Omar sending the packing list tmrw", "Omar @13"),
+        ("je livre les chaises à Karim le 22 plutôt que demain", "me > Karim @22"),
+        ("I'll send Helen the rota on Thursday instead of tomorrow", "me > Helen @15"),
         ("Omar paid 300, balance on the 20th", "Omar @20"),
         ("envoyé à Karim deux planches, la suite jeudi", "me > Karim @15"),
         ("Helen will let me know if the hall is free by Wed", "Helen @14"),
@@ -247,6 +250,8 @@ def test_an_owner_and_a_date_in_brackets_leave_nothing_behind():
         "[[Buildbox]] will email me when the job is done",
         "- [[Standup]]\n  - Me: reviews, then the limiter",
         "- Always answer people within a day",
+        "- Helen back, very tanned",
+        "- Omar does have until Thursday",
         "- Helen: visitors mostly want to book a table online",
     ],
 )

@@ -114,7 +114,7 @@ WORDS = {
     "and": "and",
     "after": "after, from",
     "not_due": "since, after, from, every, each, about, re, regarding, dated, starting, as of, except, not, "
-    "not before, not until, not on, not by, no earlier than, not earlier than",
+    "not before, not until, not on, not by, no earlier than, not earlier than, instead of, rather than",
     "owner": "my, our, your, his, their",
     "possessive": "'s",
     "new_year": "in the new year, early in the new year, after new year, after the new year",

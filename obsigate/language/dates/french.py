@@ -104,7 +104,7 @@ WORDS = {
     "eve": "veille",
     "morrow": "lendemain",
     "not_due": "depuis, apres, a partir de, a partir du, a compter de, a compter du, chaque, tous les, sauf, "
-    "pas, pas avant, pas pour, date du, datee du",
+    "pas, pas avant, pas pour, date du, datee du, plutot que, plutot qu', au lieu de, au lieu du, au lieu d'",
     "new_year": "apres les fetes, apres le nouvel an, apres le jour de l'an",
     "vague": "bientot, prochainement, sous peu, rapidement, au plus vite, des que possible, un de ces jours, "
     "un de ces quatre, plus tard, ces jours ci, dans quelques jours, d'ici quelques jours, d'ici peu, "

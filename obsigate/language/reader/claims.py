@@ -293,6 +293,9 @@ def _undertaking(clause: Clause, scene: Scene) -> str | None:
         return "reminder"
     if (clause.form.lemma, mood) == ("have", "present") and clause.form.third_person:  # "Ann has it back."
         return None
+    is_empty = clause.sense in ("unknown", "other") and not any(each.is_content for each in clause.rest)
+    if mood == "present" and (is_empty or clause.form.lemma == "say") and not has(clause.tokens, "me"):
+        return None  # "Ann back", "Ann says it rained"
     if any(each.link == "that" and scene.teller(each) is clause for each in scene.after(clause)[:1]):
         return None
     if mood in ("past", "present", "progressive") and (

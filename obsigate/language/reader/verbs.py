@@ -1,6 +1,7 @@
 """Following "will have to send" to the verb that matters, and giving the clause its mood."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple, cast
 
 from obsigate.language.reader.clauses import (
@@ -57,10 +58,20 @@ class VerbFinder:
     def _sense(self, verb: Verb) -> str:
         following = ["" if token.party else token.key for token in self._tokens[verb.at + 1 : verb.at + 7]]
         sense = self._lexicon.sense(verb.form.lemma, following)
+        if sense == "idiom" and self._ends_in_a_document(verb):  # "send the packing list"
+            sense = self._lexicon.sense(verb.form.lemma, [])
         is_reflexive = any(token.key in _ONESELF for token in self._tokens[max(0, verb.at - 4) : verb.at])
         # « Il se charge du dossier », but « il charge le camion » and « en charge du dossier ».
         is_plain = sense == "take" and self._is_french and verb.form.lemma != "prendre" and not is_reflexive
         return "other" if is_plain else sense
+
+    def _ends_in_a_document(self, verb: Verb) -> bool:
+        """Whether the word that makes an idiom only describes the next one."""
+        rest = self._tokens[verb.at + 1 : verb.at + 7]
+        return any(
+            following.is_("cue:deliverable") and self._lexicon.sense(verb.form.lemma, [token.key]) == "idiom"
+            for token, following in pairwise(rest)
+        )
 
     def _first_verb(self, index: int, subject: list[Token]) -> Verb | None:
         if self._at(index).key == self._to and (verb := self._verb_at(index + 1, INFINITIVE, guess=True)):
