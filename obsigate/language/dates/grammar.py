@@ -29,11 +29,10 @@ RULES: dict[str, Rule] = {}
 
 UNITS = ("day", "workday", "week", "eight_days", "fortnight", "a_month", "quarter", "a_year")
 PERIODS = ("week", "weekend", "a_month", "quarter", "a_year")
-UNIT, _PERIOD = f"(?:{'|'.join(UNITS)})", f"(?:{'|'.join(PERIODS)})"
+UNIT, PERIOD = f"(?:{'|'.join(UNITS)})", f"(?:{'|'.join(PERIODS)})"
 _WEEKDAY = "(?:weekday | short_weekday dot?)"
 _ON_WEEKDAY = f"(?:the? this? {_WEEKDAY} next? dot? comma?)? the?"
-_WHICH = "(?:next|coming|following|last|previous|current)"
-_THAT_MONTH = f"(?:month year? | the? (?:this a_month | {_WHICH} a_month | a_month {_WHICH}?))"
+WHICH = "(?:next|coming|following|last|previous|current)"
 
 
 def rule(*patterns: str) -> Callable[[Rule], Rule]:
@@ -123,15 +122,15 @@ def _weekday_weeks_later(phrase: Phrase) -> Reading:
     return Reading(first + timedelta(weeks=weeks), ambiguous=phrase.word("weeks_later") == "after next")
 
 
-_THAT_WEEK = f"the? (?:this week | {_WHICH} week | week (?:{_WHICH}|weeks_later))"
+_THAT_WEEK = f"the? (?:this week | {WHICH} week | week (?:{WHICH}|weeks_later))"
 
 
 @rule(f"the? {_WEEKDAY} comma? (?:of|in)? {_THAT_WEEK}", f"{_THAT_WEEK} comma? on? the? weekday (?!the? dom)")
 def _weekday_of_week(phrase: Phrase) -> Reading:
-    return Reading(days.in_week(phrase.today, _named_weekday(phrase), _periods_away(phrase)))
+    return Reading(days.in_week(phrase.today, _named_weekday(phrase), periods_away(phrase)))
 
 
-def _periods_away(phrase: Phrase) -> int:
+def periods_away(phrase: Phrase) -> int:
     if "weeks_later" in phrase:
         return 2
     return bool(phrase.role("next", "coming", "following")) - bool(phrase.role("last", "previous"))
@@ -155,8 +154,8 @@ def _numeric(phrase: Phrase) -> Reading | None:
     is_told = phrase.text.word(phrase.start - 1) in ("says", "said", "now", "dit", "annonce")
     clear |= (len(written) == 5 or is_told) and first != second and not phrase.text.word(phrase.end).isalnum()
     orders = [(second, first)] if phrase.text.language == "fr" else [(second, first), (first, second)]
-    options = [_dated(phrase, month, day, year) for month, day in dict.fromkeys(orders) if month <= 12]
-    options = [day for day in options or [_dated(phrase, first, second, year)] if _agrees(phrase, day)]
+    options = [dated(phrase, month, day, year) for month, day in dict.fromkeys(orders) if month <= 12]
+    options = [day for day in options or [dated(phrase, first, second, year)] if _agrees(phrase, day)]
     if len(options) < 2:
         return Reading(options[0] if options else None, needs_introduction=not clear)
     if phrase.text.language != "fr":  # either side of the Atlantic: only one reading may be plausible
@@ -165,7 +164,7 @@ def _numeric(phrase: Phrase) -> Reading | None:
     return Reading(options[0], True, not clear)
 
 
-def _dated(phrase: Phrase, month: int, day: int, year: list[int]) -> date:
+def dated(phrase: Phrase, month: int, day: int, year: list[int]) -> date:
     if year:
         return date(year[0] if year[0] > 99 else 2000 + year[0], month, day)
     return days.without_year(phrase.today, month, day)
@@ -175,7 +174,7 @@ def _agrees(phrase: Phrase, day: date) -> bool:
     return phrase.values("weekday", "short_weekday") in ([], [day.weekday()])
 
 
-_ANOTHER_YEAR = f"comma? (?:of|in|within)? the? (?:year | {_WHICH} a_year | a_year {_WHICH})"
+_ANOTHER_YEAR = f"comma? (?:of|in|within)? the? (?:year | {WHICH} a_year | a_year {WHICH})"
 
 
 @rule(
@@ -199,7 +198,7 @@ def _written(phrase: Phrase) -> Reading | None:
         year = [int(text.word(phrase.end + 1))]  # "Oct 16 '27"
     if not year and text.starting(_ANOTHER_YEAR, phrase.end):
         return Reading(None)
-    day = _dated(phrase, phrase["month"], phrase["dom"], year)
+    day = dated(phrase, phrase["month"], phrase["dom"], year)
     return Reading(day if _agrees(phrase, day) else None)
 
 
@@ -209,22 +208,22 @@ def _written(phrase: Phrase) -> Reading | None:
 )
 def _range_of_days(phrase: Phrase) -> Reading:
     return Reading(
-        _dated(phrase, phrase["month"], phrase.values("dom")[1], phrase.values("year")), ambiguous=True
+        dated(phrase, phrase["month"], phrase.values("dom")[1], phrase.values("year")), ambiguous=True
     )
 
 
 @rule("le? dom dom year", "le dom dom dom? $")
 def _spaced_numbers(phrase: Phrase) -> Reading | None:
     day, month, *year = phrase.values("dom", "year")
-    return Reading(_dated(phrase, month, day, year)) if month <= 12 and phrase.word("dom").isdigit() else None
+    return Reading(dated(phrase, month, day, year)) if month <= 12 and phrase.word("dom").isdigit() else None
 
 
-_RELATIVE_MONTH = f"the? (?:this a_month | {_WHICH} a_month | a_month {_WHICH})"
+_RELATIVE_MONTH = f"the? (?:this a_month | {WHICH} a_month | a_month {WHICH})"
 
 
 @rule(f"(?:{_WEEKDAY} comma?)? the? dom (?:of|day of)? {_RELATIVE_MONTH}")
 def _day_of_relative_month(phrase: Phrase) -> Reading:
-    day = days.month_end(phrase.today, _periods_away(phrase)).replace(day=phrase["dom"])
+    day = days.month_end(phrase.today, periods_away(phrase)).replace(day=phrase["dom"])
     return Reading(day if _agrees(phrase, day) else None)
 
 
@@ -267,172 +266,3 @@ def _counts_something(phrase: Phrase) -> bool:
     return not (
         announced or text.symbols[phrase.end].tags or following in ("so", "as", "because", "car", "comme")
     )
-
-
-@rule(f"the? (?:ordinal|last) (?:weekday|day|workday) (?:of|in) {_THAT_MONTH}")
-def _nth_of_month(phrase: Phrase) -> Reading:
-    def pick(end: date) -> date:
-        month = [end.replace(day=number) for number in range(1, end.day + 1)]
-        wanted = phrase.values("weekday") or range(5 if "workday" in phrase else 7)
-        matching = [day for day in month if day.weekday() in wanted]
-        if rank > len(matching):
-            raise ValueError(rank)
-        return matching[rank - 1]
-
-    rank = sum(phrase.values("ordinal"))
-    if "month" in phrase:
-        return Reading(pick(_end_of_named_month(phrase)))
-    day = pick(days.month_end(phrase.today, bool(phrase.role("next", "coming", "following"))))
-    return Reading(day if day >= phrase.today else None)
-
-
-@rule(f"the? (?:ordinal|first|last) week (?:of|in) {_THAT_MONTH}")
-def _week_of_month(phrase: Phrase) -> Reading:
-    """A week belongs to the month of its Wednesday."""
-    ahead = bool(phrase.role("next", "coming", "following"))
-    end = _end_of_named_month(phrase) if "month" in phrase else days.month_end(phrase.today, ahead)
-    month = (end.replace(day=number) for number in range(1, end.day + 1))
-    fridays = [min(days.in_week(day, days.FRIDAY), end) for day in month if day.weekday() == 2]
-    rank = 1 if "first" in phrase else sum(phrase.values("ordinal"))
-    return Reading(fridays[rank - 1] if rank <= len(fridays) else None, ambiguous=True, is_period=True)
-
-
-def _end_of_named_month(phrase: Phrase) -> date:
-    first = _dated(phrase, phrase["month"], 28, phrase.values("year"))
-    return days.month_end(first)
-
-
-@rule(f"within the? (?:number|one)? {UNIT} from_now?", f"(?:number|one) {UNIT} from_now")
-def _in_so_long(phrase: Phrase) -> Reading | None:
-    unit, count = phrase.role(*UNITS), sum(phrase.values("number")) or 1
-    if not phrase.role("number", "one") and unit not in ("eight_days", "fortnight"):
-        return None
-    if phrase.text.starting("and one | minutes | or number | of", phrase.end) and phrase.text.word(
-        phrase.end
-    ) not in ("de", "d'"):
-        return Reading(None)  # "in a week and a half"
-    if phrase.text.has(phrase.end, "following") or phrase.text.word(phrase.end) in ("after", "apres"):
-        return Reading(None)  # "within 30 days after signature"
-    # « Huit jours » and « quinze jours » also mean one and two weeks.
-    idiom = unit == "eight_days" or (phrase.word("day") == "jours" and count in (8, 15))
-    return Reading(days.shift(phrase.today, count, unit), ambiguous=idiom)
-
-
-@rule("within (?:(?:number|one|the) (?:hour (?:minutes | number minute?)? | minute) | half_hour)")
-def _in_hours(phrase: Phrase) -> Reading | None:
-    count, *more = phrase.values("number") or [1]
-    if "hour" not in phrase:
-        return Reading(phrase.today, delay=timedelta(minutes=30 if "half_hour" in phrase else count))
-    if count <= 4:
-        minutes = sum([*more, *phrase.values("minutes")])
-        return Reading(phrase.today, delay=timedelta(hours=count, minutes=minutes))
-    if count % 24 == 0:
-        return Reading(phrase.today + timedelta(hours=count))
-    return None if phrase.text.has(phrase.start, "by") else Reading(None)  # « d'ici 17 h » is a time
-
-
-@rule(f"ago number {UNIT}", f"(?:number|one) {UNIT} since_then")
-def _so_long_ago(phrase: Phrase) -> Reading:
-    return Reading(days.shift(phrase.today, -(sum(phrase.values("number")) or 1), phrase.role(*UNITS)))
-
-
-@rule("number weekdays from_now")
-def _weekdays_from_now(phrase: Phrase) -> Reading:
-    return Reading(
-        days.next_weekday(phrase.today, phrase["weekdays"]) + timedelta(weeks=phrase["number"] - 1)
-    )
-
-
-_THAT_PERIOD = f"the? (?:this coming? {_PERIOD} | {_WHICH} {_PERIOD} | {_PERIOD} (?:{_WHICH}|weeks_later))"
-
-
-@rule(
-    f"(?:the? (?:end|early) (?:of|dash)?)? {_THAT_PERIOD}",
-    f"(?:the|this)? (?:end|early) (?:of|dash)? the? {_PERIOD} {_WHICH}?",
-    "in the (?:week|a_month) (?!of)",
-    "the weekend (?!of)",
-)
-def _period(phrase: Phrase) -> Reading:
-    unit, away = phrase.role(*PERIODS), _periods_away(phrase)
-    if away >= 0 and "early" in phrase and unit == "a_year" and (away or phrase.today.month > 9):
-        return Reading(None, not_before=date(phrase.today.year + 1, 1, 1))
-    if away >= 0 and ("early" in phrase or "following" in phrase or phrase.text.word(phrase.end) == "of"):
-        return Reading(None)
-    day = days.period_end(phrase.today, unit, away)
-    if away == 0 and day < phrase.today:  # "this week", said at the weekend
-        return Reading(None, ambiguous=True)
-    unsure = unit == "weekend" and away == 1 and phrase.today.weekday() <= days.FRIDAY
-    return Reading(
-        day,
-        unsure,
-        needs_introduction=unit == "weekend" and phrase.end - phrase.start == 2 and "the" in phrase,
-        is_period="end" not in phrase,
-    )
-
-
-@rule("new_year")
-def _new_year(phrase: Phrase) -> Reading:
-    return Reading(None, not_before=date(phrase.today.year + (phrase.today.month > 3), 1, 1))
-
-
-@rule("the? week number (?!hour|minute|day|month|of)")
-def _numbered_week(phrase: Phrase) -> Reading | None:
-    year, week, _ = phrase.today.isocalendar()
-    if not 0 <= (phrase["number"] - week) % 52 <= 12:  # "week 3" is more often that of a course
-        return None
-    friday = date.fromisocalendar(year + (phrase["number"] < week), phrase["number"], 5)
-    return Reading(friday, needs_introduction=phrase.word("week") != "sem", is_period=True)
-
-
-@rule("the? (?:end_of_week|end_of_month|end_of_quarter|end_of_year)")
-def _abbreviated_end(phrase: Phrase) -> Reading:
-    units = {
-        "end_of_week": "week",
-        "end_of_month": "a_month",
-        "end_of_quarter": "quarter",
-        "end_of_year": "a_year",
-    }
-    day = days.period_end(phrase.today, units[phrase.role(*units)], 0)
-    return Reading(day if day >= phrase.today else None)
-
-
-@rule("the? (?:end|early) (?:of|dash)? (?:a_month of)? month year?", "in (?:a_month of)? month (?!dom) year?")
-def _month(phrase: Phrase) -> Reading | None:
-    if "in" in phrase and phrase.word("month") == "sept":
-        return None
-    end = _end_of_named_month(phrase)
-    if "early" in phrase:
-        return Reading(None, not_before=end.replace(day=10 if phrase.word("early").startswith("mi") else 1))
-    return Reading(end)
-
-
-@rule("(?:on|by) month (?!dom|dot dom|the|possessive) year?")
-def _until_month(phrase: Phrase) -> Reading | None:
-    """ "For Jan" and "by April" may name somebody, and so may "until June calls"."""
-    word, following = phrase.word("on", "by"), phrase.text.word(phrase.end)
-    is_a_name = phrase.word("month") in ("jan", "april", "may", "june", "jun", "august", "mar", "sept")
-    is_until = word.startswith(("until", "til", "jusqu"))
-    if not (is_until or word == "by" or word.endswith("ici")) or (
-        is_a_name and (following.isalpha() or not is_until)
-    ):
-        return None
-    return Reading(_end_of_named_month(phrase), ambiguous=True)
-
-
-@rule("the? end of? (?:quarter_number year? | year)")
-def _numbered_period(phrase: Phrase) -> Reading:
-    month = 3 * sum(phrase.values("quarter_number")) or 12
-    return Reading(days.month_end(_dated(phrase, month, 28, phrase.values("year"))))
-
-
-@rule("(?:the? day of)? the? (?:floating|holiday|easter) year?")
-def _holiday(phrase: Phrase) -> Reading:
-    def of(year: int) -> date:
-        if "easter" in phrase:
-            return days.easter(year) + timedelta(phrase["easter"])
-        day = date(year, *divmod(phrase.tag("holiday"), 100))
-        return days.next_weekday(day - timedelta(1), phrase["floating"]) if "floating" in phrase else day
-
-    day = of(phrase.today.year)
-    day = of(phrase["year"]) if "year" in phrase else day if day >= phrase.today else of(day.year + 1)
-    return Reading(day, needs_introduction=True)

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Literal
 
 from obsigate.base.i18n import Language
-from obsigate.language.dates import days, english, french, symbols
+from obsigate.language.dates import days, english, french, periods, symbols  # noqa: F401 - it adds to RULES
 from obsigate.language.dates.grammar import RULES, UNIT, UNITS, Reading
 from obsigate.language.dates.symbols import Phrase, Text, any_of, compiled, letters_of, spell
 from obsigate.language.text import ENGLISH, words
