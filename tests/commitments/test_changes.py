@@ -441,6 +441,7 @@ def test_what_a_line_does_to_a_matter(text, names, line, expected):
         "Marie impact report - still need the case studies, due Fri",
         "still nothing for Marie, report was due 30 Sep",
         "Marie chasing her report, reminded her it is due Friday",
+        "I have still not put my mind to the impact report I owe Marie.",
     ],
 )
 def test_a_remark_on_an_item_is_no_second_item(home, line):
@@ -449,6 +450,14 @@ def test_a_remark_on_an_item_is_no_second_item(home, line):
     home.daily(line)
     home.sync()
     assert home.cards() == []
+
+
+def test_a_reminder_of_another_thing_is_its_own_item(home):
+    owe(home, "the impact report")
+    home.later(days=1)
+    home.daily("I still owe Marie the budget report.")
+    home.sync()
+    assert [card["text"] for card in home.cards()] == ["the budget report"]
 
 
 def test_a_matter_that_is_said_again_in_other_words_is_told_from_another():

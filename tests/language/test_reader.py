@@ -54,6 +54,8 @@ def told(finding):
         ("Omar sending the packing list tmrw", "Omar @13"),
         ("je livre les chaises à Karim le 22 plutôt que demain", "me > Karim @22"),
         ("I'll send Helen the rota on Thursday instead of tomorrow", "me > Helen @15"),
+        ("Omar to send the site plan for Zorblax House by Wed", "Omar @14"),
+        ("banque : je dois envoyer le bilan à Karim jeudi", "me > Karim @15"),
         ("Omar paid 300, balance on the 20th", "Omar @20"),
         ("envoyé à Karim deux planches, la suite jeudi", "me > Karim @15"),
         ("Helen will let me know if the hall is free by Wed", "Helen @14"),
@@ -239,6 +241,12 @@ def test_two_errands_on_a_line_are_two_tasks(line):
     assert sure(line) == ["me", "me"]
 
 
+@pytest.mark.parametrize("text", ["Don't forget the keys for Helen", "Ne pas oublier les clés de Karim"])
+def test_what_must_not_be_forgotten_keeps_its_negation(text):
+    (found,) = reader.read(text, NOTE)
+    assert found.what.split()[:3] == text.split()[:3]
+
+
 def test_an_owner_and_a_date_in_brackets_leave_nothing_behind():
     (found,) = reader.read("## Actions\n- Réserver la benne (Karim, jeudi)", MEETING)
     assert (found.what, told(found)) == ("Réserver la benne", "Karim @15")
@@ -250,6 +258,7 @@ def test_an_owner_and_a_date_in_brackets_leave_nothing_behind():
         "[[Buildbox]] will email me when the job is done",
         "- [[Standup]]\n  - Me: reviews, then the limiter",
         "- Always answer people within a day",
+        "- signed contract in from Helen",
         "- Helen back, very tanned",
         "- Omar does have until Thursday",
         "- Helen: visitors mostly want to book a table online",

@@ -12,6 +12,7 @@ from obsigate.language.reader.parties import NOBODY, Party
 from obsigate.language.reader.recipients import recipient
 from obsigate.language.reader.scene import Scene
 from obsigate.language.reader.tokens import Token, at, has
+from obsigate.language.reader.verbs import FORGETTING
 
 AHEAD = ("future", "duty", "should", "plan", "remember", "can", "attempt", "assigned", "pending", "bare")
 _IMPERSONAL = ("faut", "faudra", "faudrait", "falloir", "reste")
@@ -350,6 +351,8 @@ def _action(clause: Clause) -> list[Token]:
 
 
 def _from_verb(clause: Clause) -> list[Token]:
+    if clause.mood == "remember" and clause.form.lemma in FORGETTING:  # "Don't forget the keys"
+        return clause.tokens
     start = clause.tokens.index(clause.verb)
     while at(clause.tokens, start - 1) in clause.clitics:
         start -= 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from obsigate.language.reader.claims import Claim
 from obsigate.language.reader.clauses import Clause, tokens_of
@@ -22,9 +23,11 @@ def jottings(scene: Scene) -> list[Claim]:
         return []
     clause = body[0]
     is_statement = (bool(clause.subject) and clause.mood != "none") or clause.mood == "past"
+    has_come = any(one.key == "in" and other.key == "from" for one, other in pairwise(words))
+    is_past = any(each.mood == "past" for each in body) or (has_come and not has(words, "date"))
     signs = {
-        "statement": is_statement,
-        "in_the_past": any(each.mood == "past" for each in body) and not scene.segment.is_marked,
+        "statement": is_statement or has_come,
+        "in_the_past": is_past and not scene.segment.is_marked,
         "an_event": has(words[:3], "cue:event"),
         "long": len(words) > 12,
     }

@@ -44,6 +44,9 @@ def _named_object(clause: Clause, scene: Scene) -> tuple[Party, str] | None:
         is_direct = index == 0 or (index == 1 and before.is_("particle"))
         if token.is_("named") and not _may_receive(clause, index, is_direct=is_direct):
             continue
+        is_its_topic = token.is_("named") and before.is_("for") and scene.genre == "note"
+        if is_its_topic and scene.subject(clause).kind == "known":  # "Ann to send the plans for Elm House"
+            continue
         if token.party and (is_direct or before.is_("to", "for", "with")):
             party = listed(clause.rest, index)[0]
             if scene.is_writer(party):

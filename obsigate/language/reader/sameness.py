@@ -24,6 +24,7 @@ _SMALL_WORDS = lexicon(
     "le la les un une des du de a au aux pour sur son sa ses mon ma mes ton ta tes ce cet cette ces notre "
     "votre nos vos leur leurs the an my his her our your their this that these those some to for of on about"
 )
+_STILL, _ALSO = lexicon("still toujours tjs oublier forgotten"), lexicon("also another too aussi autre")
 
 
 def is_repeated(first: Matter, other: Matter) -> bool:
@@ -38,7 +39,20 @@ def is_recalled(first: Matter, doubtful: Matter, *, is_sure: bool) -> bool:
     is_named = any(first.head in _same_as(first, token) for token in doubtful.tokens if token.is_content)
     is_other = differ_in_a_mark(first.text, doubtful.text) or doubtful.due not in (None, first.due)
     is_a_complaint = has(doubtful.tokens, "cue:waiting", "cue:loose_end")  # "still nothing from Ann"
-    return is_theirs and is_named and not is_other and (is_a_complaint or not is_sure)
+    is_about_it = (is_named and (is_a_complaint or not is_sure)) or _is_still_owed(first, doubtful)
+    return is_theirs and is_about_it and not is_other
+
+
+def _is_still_owed(first: Matter, other: Matter) -> bool:
+    """A reminder that names one of its things, in words said of it before, and no other document."""
+    said = words(other.source[:LONGEST])
+    if first.is_mine != other.is_mine or _STILL.isdisjoint(said) or not _ALSO.isdisjoint(said):
+        return False
+    known = [group for group in other.groups if all(stem(each.key) in first.background for each in group)]
+    is_its_thing = any(first.terms_like(each) for group in known for each in group if not is_vague(each.key))
+    return is_its_thing and not any(
+        has(group, "cue:deliverable") for group in other.groups if group not in known
+    )
 
 
 def _covers(first: Matter, other: Matter) -> bool:

@@ -101,7 +101,7 @@ class Scene:
         is_chat = (
             self.is_meeting
             or has(said, "you", "thee", "your")
-            or not (self.segment.is_item or has(said, "him"))
+            or not (self.segment.is_item or has(said, "him") or party.kind == "role")  # « compta : je dois »
         )
         is_talk = has(said, "i", "we", "you") or (self.segment.is_among_labels and has(said, "cue:please"))
         if is_talk and is_chat and len(party.names) == 1 and second.link != "arrow":

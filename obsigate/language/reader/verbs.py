@@ -12,6 +12,7 @@ from obsigate.language.reader.clauses import (
 from obsigate.language.reader.morphology import Form, guessed_forms
 from obsigate.language.reader.tokens import Token, at, has
 
+FORGETTING = ("forget", "miss", "oublier", "rater")
 FRAMES = ("pledge", "offer", "ask", "remind", "wait", "take", "want")
 _MOODS: dict[str, Mood] = {
     "future": "future",
@@ -215,9 +216,7 @@ class VerbFinder:
         is_denied = has([*helping, *clause.rest[:1]], "not") or (
             has(helping, "ne") and any(token.is_("not") or token.key == "plus" for token in clause.rest[:2])
         )
-        if (
-            is_denied and verb.form.lemma in ("forget", "miss", "oublier", "rater") and not clause.subject
-        ) or (
+        if (is_denied and verb.form.lemma in FORGETTING and not clause.subject) or (
             verb.form.lemma == "penser" and verb.mood in ("bare", "duty") and self._at(verb.at + 1).is_("to")
         ):
             clause.mood, clause.sense = "remember", "work"

@@ -68,6 +68,8 @@ def what(
     stands_alone |= any(t.party not in (None, *claim.to.names, *claim.who.names) for t in claim.words)
     is_vague = not has_object(claim) and not stands_alone
     is_under_topic = clause.mood in ("bare", "pending") and clause.link in ("colon", "dash", "arrow")
+    points_back = at(clause.rest, 0).key in ("it", "one") and not at(clause.rest, 1).is_content
+    is_vague |= bool(topic) and is_typed and points_back  # "Ann needs a quote, and I'll write one"
     has_topic = bool(topic) and (is_vague or is_whole or (is_typed and is_under_topic))
     if has_topic:
         start = 0 if topic[0] is scene.clauses[0] and topic[0].is_dependent else topic[0].tokens[0].start
