@@ -15,13 +15,19 @@ MOST_BOXES = 150  # A page with more open boxes is too slow to replay.
 _BOX = re.compile(r"^[ \t]*+[-*+] \[(.)\] [^\r\n]*\^og-([a-z0-9]+)", re.MULTILINE)
 _CONTEXT = 40  # characters around a box that its patch can hold
 _REACH = 500  # characters from its place at which a patch can still apply
+_BELOW = 10_000  # characters under the last box that are replayed: they sway how the whole page is compared
 _MARK = 0xE000  # Private characters, to tell the tick of each box from the others.
 
 
 def with_open_boxes(page: str) -> str:
     """As much of a page as a tick on it depends on; nothing if it has no open box, or too many."""
     is_replayed = page.count("[ ]") <= 10 * MOST_BOXES and 0 < len(_open_boxes(page)) <= MOST_BOXES
-    return _down_to_the_last_box(page) if is_replayed else ""
+    return _down_to_the_last_box(page, _BELOW) if is_replayed else ""
+
+
+def around_boxes(page: str) -> str:
+    """Of the versions that have this part in common, one is enough to replay."""
+    return _down_to_the_last_box(page, _REACH)
 
 
 class _Tick(NamedTuple):
@@ -62,7 +68,7 @@ class Replay:
 
     def _reached_in_reverse(self, page: str) -> Iterator[str]:
         """Our changes are merged into the version that holds the ticks."""
-        page = _down_to_the_last_box(page)
+        page = _down_to_the_last_box(page, _BELOW)
         for version in self._versions:
             ticked, owners = list(version), {}
             for number, box in enumerate(_open_boxes(version)):
@@ -80,5 +86,5 @@ def _open_boxes(page: str) -> list[re.Match[str]]:
     return [box for box in _BOX.finditer(page) if box[1] == OPEN]
 
 
-def _down_to_the_last_box(page: str) -> str:
-    return page[: max((box.end() + _REACH for box in _BOX.finditer(page)), default=0)]
+def _down_to_the_last_box(page: str, more: int) -> str:
+    return page[: max((box.end() + more for box in _BOX.finditer(page)), default=0)]

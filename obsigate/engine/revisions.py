@@ -11,7 +11,7 @@ from obsigate.blocks import KEEPS_ITS_PLACE
 from obsigate.blocks.lines import DIGITS, checksum
 from obsigate.blocks.markers import DiskBlock
 from obsigate.blocks.model import Revision, Shown
-from obsigate.blocks.replay import Replay, with_open_boxes
+from obsigate.blocks.replay import Replay, around_boxes, with_open_boxes
 from obsigate.core.workspace import Workspace
 from obsigate.store import digest, new_id
 
@@ -104,7 +104,7 @@ def keep_texts(ws: Workspace, block: str, old: str | None, new: str) -> None:
     )
     for page, replaced_at in ((old, ws.kept_from), (new, None)):
         if not ws.dry_run and (text := with_open_boxes(page or "")) and not ws.erased.is_in(text):
-            key = digest(block + _TOKEN.sub(lambda token: " " * len(token[0]), text))
+            key = digest(block + _TOKEN.sub(lambda token: " " * len(token[0]), around_boxes(text)))
             with suppress(Problem):  # With no key, it is the next write that fails, and says why.
                 table.put(RecentPage(key, block, replaced_at, ws.store.cipher.seal(text.encode())))
 
