@@ -13,7 +13,6 @@ from obsigate.blocks.model import OPEN
 MOST_BOXES = 150  # A page with more open boxes is too slow to replay.
 
 _BOX = re.compile(r"^[ \t]*+[-*+] \[(.)\] [^\r\n]*\^og-([a-z0-9]+)", re.MULTILINE)
-_CONTEXT = 40  # characters around a box that its patch can hold
 _REACH = 500  # characters from its place at which a patch can still apply
 _BELOW = 10_000  # characters under the last box that are replayed: they sway how the whole page is compared
 _MARK = 0xE000  # Private characters, to tell the tick of each box from the others.
@@ -43,9 +42,10 @@ class Replay:
         from obsigate.blocks.merger import Merger
 
         self._merger, self._versions = Merger(), list(dict.fromkeys(versions))
-        boxes = (box for text in self._versions for box in _open_boxes(text))
-        distinct = {(box[2], box.start(1), _around(box)): box for box in boxes}
-        self._ticks = [self._tick(box) for box in distinct.values()]
+        ticks = (self._tick(box) for text in self._versions for box in _open_boxes(text))
+        # A patch holds more of the text around its box when other boxes look alike.
+        distinct = {(tick.id, tick.at, self._merger.diff_text1(tick.patch.diffs)): tick for tick in ticks}
+        self._ticks = list(distinct.values())
 
     def reached(self, page: str) -> Iterator[str]:
         """The boxes of `page` that another box's tick can reach, whichever device merges."""
@@ -76,10 +76,6 @@ class Replay:
                 owners[mark] = box[2]
             merged = self._merger.patch_apply(self._merger.patch_make(version, page), "".join(ticked))[0]
             yield from (id for mark, id in _BOX.findall(merged) if owners.get(mark, id) != id)
-
-
-def _around(box: re.Match[str]) -> str:
-    return box.string[max(box.start(1) - _CONTEXT, 0) : box.start(1) + _CONTEXT]
 
 
 def _open_boxes(page: str) -> list[re.Match[str]]:

@@ -8,6 +8,7 @@ from diff_match_patch import diff_match_patch
 from benchmarks.merges import outcomes
 from obsigate.blocks import order as ordering
 from obsigate.blocks.merger import Merger
+from obsigate.blocks.replay import Replay
 from tests.harness import APPROVALS, COMMITMENTS
 
 
@@ -120,6 +121,19 @@ def test_after_a_tidy_that_the_user_asked_for_every_tick_counts(alike):
         alike.tick(APPROVALS, f"lot {number}")
     alike.sync()
     assert len(alike.commitments()) == 6
+
+
+def test_a_tick_is_replayed_from_each_version_in_which_its_patch_differs():
+    """A box that is the only open one has a shorter patch, which can land elsewhere."""
+
+    def page(*lines):
+        return "".join(f"- {box}**envoyer l{'.' * 100} ^og-{id * 8}\n" for box, id in lines)
+
+    versions = [page(("[x] ", "a"), ("[x] ", "b"), ("[ ] ", "c"), (box, "d")) for box in ("[ ] ", "[x] ")]
+    versions = [f"{'.' * 24}\n{each}" for each in versions]
+    now = "\n" + page(("~~", "e"), ("[ ] ", "f"), ("~~", "c"), ("[x] ", "d"))
+    first, second = (set(Replay([each]).reached_by_a_patch(now)) for each in versions)
+    assert first - second and set(Replay(versions).reached_by_a_patch(now)) == first | second
 
 
 def test_the_quicker_merge_finds_the_same_differences_as_the_library():
