@@ -419,6 +419,7 @@ def test_no_jumble_of_words_breaks_the_reader_and_a_question_changes_nothing():
         ("send the survey", ("Marie",), "paid Marie back", None),
         ("renew the parking permit", (), "permit renewed for another year", ("done", None)),
         ("send the survey", ("Robert Hale",), "got the survey from Bob", ("done", None)),
+        ("send the survey", ("Le", "Robert Hale"), "got the survey from Bob", ("done", None)),
         ("send the survey", ("Pauline Hale",), "got the survey from Paul", None),
         ("send the survey", ("Marie",), "Marie is moving out, so scratch the survey", ("cancelled", None)),
         ("send the survey", ("Marie",), "Marie no longer needs the tent", None),

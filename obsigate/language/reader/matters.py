@@ -237,7 +237,7 @@ class Matter:
     @cached_property
     def people(self) -> list[list[str]]:
         named = (token.party for token in self.tokens if token.is_("known") and token.party != ME)
-        return [_name_words(name) for name in self.names or named if name]
+        return [said for name in self.names or named if name and (said := _name_words(name))]
 
     def is_party(self, token: Token) -> bool:
         """Whether a word names the other party, who may be "the print shop"."""
