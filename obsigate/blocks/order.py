@@ -40,9 +40,10 @@ class Risks:
     def is_as_safe(self, tried: list[Item], current: list[Item], *, safer: bool = False) -> bool:
         """No more boxes can be reached, and no more open ones: a stray tick on those would be asked again."""
         still_open, found = {item.id for item in with_options(tried) if item.mark == OPEN}, set()
+        current_text = self._text_of(current)
         for id in self._replay.reached(self._text_of(tried)):
             found.add(id)
-            before = self._reached(self._text_of(current))
+            before = self._reached(current_text)
             if len(found) > len(before) - safer or len(found & still_open) > len(before & still_open):
                 return False
         return True

@@ -216,9 +216,12 @@ class Workspace:
         words = self.t.day(day, weekday=True)
         return words if abs(day - self.today) < timedelta(days=150) else f"{words} {day.year}"
 
+    def saved_at(self, note: "IndexedNote") -> datetime:
+        """When its file was last saved, and never a time in the future."""
+        return min(datetime.fromtimestamp(max(note.modified, 0), self.clock.zone), self.now)
+
     def saved_on(self, note: "IndexedNote") -> date:
-        """The day on which its file was last saved, and never a day in the future."""
-        return min(datetime.fromtimestamp(max(note.modified, 0), self.clock.zone).date(), self.today)
+        return self.day_of(self.saved_at(note))
 
     @property
     def lookback_start(self) -> date:

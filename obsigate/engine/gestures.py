@@ -4,7 +4,7 @@ import logging
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from functools import cached_property
 
 from obsigate.base.errors import Problem
@@ -76,7 +76,7 @@ class _PageGestures:
     def reachable(self) -> set[str]:
         ws, record = self.ws, self.record
         note = ws.index.note(record.path)  # The tick may have waited for days, while the computer slept.
-        saved_at = min(datetime.fromtimestamp(max(note.modified, 0), UTC), ws.now) if note else ws.now
+        saved_at = ws.saved_at(note) if note else ws.now
         return revisions.reachable(ws, record.block, self.opened.disk.revision, saved_at)
 
     def apply(self, files: Files, notes: moved.Notes, is_saved: bool) -> None:
